@@ -1,0 +1,3 @@
+fn main() -> std::process::ExitCode {
+    evolving_claude_md::cli::main()
+}

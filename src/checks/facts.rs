@@ -1,0 +1,119 @@
+//! What the checks may look at. Each fact is computed when first asked for.
+
+use std::rc::Rc;
+
+use once_cell::unsync::OnceCell;
+
+use super::Request;
+use crate::client::{Project, Source, is_instruction_name};
+use crate::config::Config;
+use crate::document::Log;
+use crate::finding::Skipped;
+use crate::repo::{GENERATED_DIRS, Repo};
+use crate::store::Kind;
+
+pub struct Facts<'a> {
+    pub project: &'a Project,
+    pub repo: &'a Repo,
+    pub config: &'a Config,
+    pub request: &'a Request<'a>,
+    files: OnceCell<Vec<Rc<Source>>>,
+    root_text: OnceCell<String>,
+}
+
+impl<'a> Facts<'a> {
+    pub fn new(project: &'a Project, request: &'a Request) -> Self {
+        Self {
+            project,
+            repo: project.repo(),
+            config: project.config(),
+            request,
+            files: OnceCell::new(),
+            root_text: OnceCell::new(),
+        }
+    }
+
+    /// The files to check.
+    pub fn files(&self) -> &[Rc<Source>] {
+        self.files.get_or_init(|| {
+            let all = || self.project.files().iter().map(|file| Rc::clone(&file.source)).collect();
+            self.request.files.clone().unwrap_or_else(all)
+        })
+    }
+
+    /// Those of them that keep a log.
+    pub fn logs(&self) -> impl Iterator<Item = (&Source, &Log)> {
+        self.files().iter().filter_map(|file| Some((&**file, file.doc.log()?)))
+    }
+
+    /// The main file, when it speaks for the whole repository and is to be checked.
+    pub fn root_file(&self) -> Option<Rc<Source>> {
+        let is_checked = |main: &Rc<Source>| self.files().iter().any(|file| Rc::ptr_eq(file, main));
+        let is_roots =
+            |main: &Rc<Source>| main.home().is_empty() || !is_instruction_name(&main.name);
+        self.project.main_file().filter(is_roots).filter(is_checked)
+    }
+
+    /// In lower case, all that the root's instructions say or send the reader to.
+    pub fn root_text(&self) -> &str {
+        self.root_text.get_or_init(|| {
+            let mut text: String =
+                self.project.shared().map(|file| file.source.doc.visible_text() + "\n").collect();
+            if text.contains("AGENTS.md") {
+                text += &self.repo.text("AGENTS.md").unwrap_or_default();
+            }
+            text.to_lowercase()
+        })
+    }
+
+    /// The top-level directories that people work in.
+    pub fn top_dirs(&self) -> Vec<&str> {
+        let dirs = self
+            .repo
+            .tree()
+            .children("")
+            .filter(|(_, kind)| *kind == Kind::Dir)
+            .map(|(name, _)| name.as_str());
+        dirs.filter(|name| !name.starts_with('.') && !GENERATED_DIRS.contains(name)).collect()
+    }
+
+    /// Whether the project has ever written to its log.
+    pub fn has_entries(&self) -> bool {
+        self.logs().any(|(_, log)| !log.entries.is_empty() || !log.teasers.is_empty())
+    }
+
+    /// The files that were passed over or misread, and why.
+    pub(super) fn unchecked_files(&self) -> Vec<Skipped> {
+        let Some(files) = self.files.get() else { return Vec::new() };
+        let unreadable = self
+            .project
+            .loader
+            .unreadable()
+            .into_iter()
+            .map(|(name, _, error)| format!("cannot read {name}: {error}"));
+        let garbled = files.iter().filter(|file| !file.is_utf8).map(|file| {
+            format!(
+                "{} is not UTF-8, so parts of it are garbled, for the model too; save it as UTF-8",
+                file.name
+            )
+        });
+        let tree = self.request.files.is_none().then(|| self.repo.tree());
+        let links = tree.into_iter().flat_map(|_| self.project.candidate_paths());
+        let stray = links
+            .filter(|(path, kind)| *kind == Kind::Link && is_instruction_name(path))
+            .filter_map(|(path, _)| match self.repo.real_path(&self.repo.absolute(path)) {
+                None => Some(format!("{path} is a link to nothing; mend or remove it")),
+                Some(real) if !real.starts_with(self.repo.root()) => {
+                    Some(format!("{path} is a link that leaves the project; name it to check it"))
+                }
+                Some(_) => None,
+            });
+        let gap = tree.and_then(|tree| tree.gap).map(str::to_owned);
+        unreadable
+            .chain(garbled)
+            .chain(stray)
+            .chain(gap)
+            .map(|reason| Skipped { check: "all".to_owned(), reason })
+            .collect()
+    }
+}

@@ -1,0 +1,99 @@
+//! The checks: facts in, findings out. One file each, listed once in the registry.
+
+mod facts;
+mod sink;
+
+use std::rc::Rc;
+
+pub use facts::Facts;
+pub use sink::Findings;
+
+use crate::client::{Project, Source};
+use crate::finding::{Report, Severity};
+
+macro_rules! registry {
+    ($($module:ident,)*) => {
+        $(mod $module;)*
+        pub const CHECKS: &[Check] = &[$($module::CHECK),*];
+    };
+}
+
+registry! {
+    conflict_markers,
+    secret,
+    file_size,
+    log_size,
+    oversized_entry,
+    malformed_entry,
+    supersedes,
+    graduation,
+    config,
+    changelog_mirror,
+    home_path,
+    no_build_command,
+    no_layout,
+    unmentioned_dir,
+    unadopted,
+    empty_log,
+    recurrence,
+}
+
+pub struct Check {
+    pub id: &'static str,
+    pub severity: Severity,
+    pub about: &'static str,
+    pub subject: Subject,
+    run: fn(&Facts, &mut Findings),
+}
+
+/// What a check looks at, which decides when it runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    /// What any Markdown file says about the repository.
+    Claims,
+    /// The text of any Markdown file.
+    Text,
+    /// The project's instructions as a whole; not run on named files.
+    Project,
+    /// What sessions recorded. It changes with every session, so it is never cached.
+    Sessions,
+}
+
+/// Which checks to run, on what.
+#[derive(Default)]
+pub struct Request<'a> {
+    /// `None` is every instruction file of the project.
+    pub files: Option<Vec<Rc<Source>>>,
+    /// `None` is every check.
+    pub subjects: Option<&'a [Subject]>,
+    pub hints: bool,
+}
+
+pub fn find(id: &str) -> Option<&'static Check> {
+    CHECKS.iter().find(|check| check.id == id)
+}
+
+/// The one audit behind the hook and the command.
+pub fn run(project: &Project, request: &Request) -> Report {
+    let facts = Facts::new(project, request);
+    let is_wanted = |check: &&Check| {
+        let fits_files =
+            request.files.is_none() || matches!(check.subject, Subject::Claims | Subject::Text);
+        let is_disabled = project.config().is_disabled(check.id);
+        fits_files
+            && !is_disabled
+            && request.subjects.is_none_or(|subjects| subjects.contains(&check.subject))
+    };
+    let mut checks: Vec<&Check> = CHECKS.iter().filter(is_wanted).collect();
+    // Claims may need history. If time runs out there, the quick checks have still run.
+    checks.sort_by_key(|check| check.subject == Subject::Claims);
+    let mut report = Report::default();
+    for check in checks {
+        let mut findings = Findings::new(check, &facts);
+        (check.run)(&facts, &mut findings);
+        findings.finish(&mut report);
+    }
+    report.skipped.extend(facts.unchecked_files());
+    report.sort();
+    report
+}

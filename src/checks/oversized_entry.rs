@@ -1,0 +1,24 @@
+use super::{Check, Facts, Findings, Subject};
+use crate::finding::Severity;
+
+pub const CHECK: Check = Check {
+    id: "oversized-entry",
+    severity: Severity::Warning,
+    about: "A log entry that has grown into a design document",
+    subject: Subject::Text,
+    run,
+};
+
+fn run(facts: &Facts, out: &mut Findings) {
+    let limit = facts.config.mega_entry_chars;
+    for (file, log) in facts.logs() {
+        for entry in log.entries.iter().filter(|entry| entry.full_length() > limit) {
+            let message = format!(
+                "this entry has {} characters ({} bytes), over the limit of {limit}; keep one line and move the rest to docs/decisions/",
+                entry.full_length(),
+                file.doc.size_of(&entry.span),
+            );
+            out.add(file, entry.head.clone(), message).about(entry.label());
+        }
+    }
+}

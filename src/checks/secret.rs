@@ -1,0 +1,22 @@
+use super::{Check, Facts, Findings, Subject};
+use crate::finding::Severity;
+
+pub const CHECK: Check = Check {
+    id: "secret",
+    severity: Severity::Error,
+    about: "A credential in a file that git does not ignore",
+    subject: Subject::Text,
+    run,
+};
+
+fn run(facts: &Facts, out: &mut Findings) {
+    for file in facts.files().iter().filter(|file| !file.secrets.is_empty()) {
+        if facts.repo.keeps_private(&file.path) {
+            continue;
+        }
+        for secret in &file.secrets {
+            let message = format!("this is {}; revoke it, and name an environment variable instead", secret.kind);
+            out.add(file, secret.span.clone(), message).about(secret.hint(file.doc.text()));
+        }
+    }
+}

@@ -1,0 +1,120 @@
+//! Collects one check's findings: places them, and drops those that are switched off.
+
+use std::collections::HashSet;
+
+use super::{Check, Facts};
+use crate::client::Source;
+use crate::finding::{Action, Excerpt, Finding, Report, Skipped};
+use crate::text::Span;
+
+/// Bytes of a long line that are shown on each side of a finding.
+const EXCERPT_MARGIN: usize = 200;
+
+pub struct Findings<'a> {
+    check: &'a Check,
+    facts: &'a Facts<'a>,
+    found: Vec<(Finding, Standing)>,
+    skipped: Vec<String>,
+}
+
+struct Standing {
+    is_suppressed: bool,
+    /// A fix would copy the masked text over the real one.
+    touches_secret: bool,
+}
+
+impl<'a> Findings<'a> {
+    pub(super) fn new(check: &'a Check, facts: &'a Facts) -> Self {
+        Self { check, facts, found: Vec::new(), skipped: Vec::new() }
+    }
+
+    /// Reports a span of a file.
+    pub fn add(&mut self, file: &Source, span: Span, message: impl Into<String>) -> &mut Finding {
+        let doc = &file.doc;
+        let whole_line = doc.line(span.start);
+        let line_start = doc.span_of(whole_line).start;
+        let within = |offset: usize| offset.saturating_sub(line_start).min(whole_line.len());
+        let marked = within(span.start)..within(span.end);
+        let from = (0..=marked.start.saturating_sub(EXCERPT_MARGIN))
+            .rfind(|&at| whole_line.is_char_boundary(at));
+        let to = (marked.end + EXCERPT_MARGIN..whole_line.len())
+            .find(|&at| whole_line.is_char_boundary(at));
+        let (from, to) = (from.unwrap_or(0), to.unwrap_or(whole_line.len()));
+
+        self.add_file(&file.name, message);
+        let (finding, standing) = self.found.last_mut().expect("one was just added");
+        finding.line = doc.line_number(span.start);
+        finding.column = whole_line[..marked.start].chars().count() + 1;
+        finding.text = whole_line[marked.clone()].to_owned();
+        finding.excerpt = Some(Excerpt {
+            line: whole_line[from..to].to_owned(),
+            marked: marked.start - from..marked.end - from,
+        });
+        standing.is_suppressed = doc.suppressions().covers(self.check.id, finding.line);
+        standing.touches_secret = file
+            .secrets
+            .iter()
+            .any(|secret| secret.span.start < span.end && span.start < secret.span.end);
+        finding.span = span;
+        finding
+    }
+
+    /// Reports a file as a whole.
+    pub fn add_whole(&mut self, file: &Source, message: impl Into<String>) -> &mut Finding {
+        let finding = self.add(file, file.doc.full_line(0), message);
+        finding.excerpt = None;
+        finding.about(&file.name)
+    }
+
+    /// Reports a file that was not read as Markdown.
+    pub fn add_file(&mut self, name: &str, message: impl Into<String>) -> &mut Finding {
+        let finding = Finding {
+            check: self.check.id.to_owned(),
+            severity: self.check.severity,
+            file: name.to_owned(),
+            line: 1,
+            column: 1,
+            text: name.to_owned(),
+            message: message.into(),
+            evidence: None,
+            fix: None,
+            span: 0..0,
+            excerpt: None,
+            is_hint: false,
+        };
+        self.found.push((finding, Standing { is_suppressed: false, touches_secret: false }));
+        &mut self.found.last_mut().expect("one was just added").0
+    }
+
+    /// Says that the check could not run in full, and what would let it.
+    pub fn skip(&mut self, reason: impl Into<String>) {
+        self.skipped.push(reason.into());
+    }
+
+    pub(super) fn finish(self, report: &mut Report) {
+        let mut places = HashSet::new();
+        for (mut finding, standing) in self.found {
+            let is_wanted =
+                !standing.is_suppressed && (self.facts.request.hints || !finding.is_hint);
+            if is_wanted
+                && places.insert((
+                    finding.identity(),
+                    finding.line,
+                    finding.column,
+                    finding.message.clone(),
+                ))
+            {
+                finding
+                    .fix
+                    .take_if(|fix| standing.touches_secret && fix.action != Action::RenameFile);
+                report.findings.push(finding);
+            }
+        }
+        let mut reasons = self.skipped;
+        reasons.sort_unstable();
+        reasons.dedup();
+        report.skipped.extend(
+            reasons.into_iter().map(|reason| Skipped { check: self.check.id.to_owned(), reason }),
+        );
+    }
+}

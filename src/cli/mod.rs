@@ -1,0 +1,86 @@
+//! The command line's front door: parse, call, print.
+
+mod check;
+mod progress;
+mod setup;
+
+use std::io::Write;
+use std::process::ExitCode;
+
+use anyhow::Result;
+use clap::{Parser, Subcommand};
+use jiff::civil::Date;
+
+use crate::env::Env;
+
+/// Keeps a project's CLAUDE.md true, small and loaded.
+#[derive(Parser)]
+#[command(name = "evolve-md", version, max_term_width = 100)]
+#[command(after_help = "Exit status: 0 fine, 1 findings or a refused entry, 2 could not run.")]
+pub struct Cli {
+    #[command(subcommand)]
+    command: Command,
+
+    /// Use this date as today
+    #[arg(long, global = true, value_name = "YYYY-MM-DD")]
+    today: Option<Date>,
+}
+
+#[derive(Subcommand)]
+enum Command {
+    /// Report what is false, too large or not loading in the instruction files
+    Check(check::Args),
+    /// List every check with its id and severity
+    Checks,
+    /// Print the hook settings for a manual install
+    Hooks(setup::HooksArgs),
+}
+
+/// What a command has to say, and how it ends.
+#[derive(Default)]
+struct Outcome {
+    stdout: String,
+    stderr: String,
+    status: u8,
+}
+
+impl Outcome {
+    fn failing_if(self, failed: bool) -> Self {
+        Self { status: u8::from(failed), ..self }
+    }
+}
+
+impl From<String> for Outcome {
+    fn from(stdout: String) -> Self {
+        Self { stdout, ..Self::default() }
+    }
+}
+
+pub fn main() -> ExitCode {
+    let outcome = run(Cli::parse()).unwrap_or_else(|error| Outcome {
+        stderr: format!("error: {error:#}\n"),
+        status: 2,
+        ..Outcome::default()
+    });
+    let _ = anstream::stderr().write_all(outcome.stderr.as_bytes());
+    match anstream::stdout().write_all(outcome.stdout.as_bytes()) {
+        // A closed pipe means that the reader has seen enough.
+        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
+            let _ = writeln!(std::io::stderr(), "error: cannot write the output: {error}");
+            ExitCode::from(2)
+        }
+        _ => ExitCode::from(outcome.status),
+    }
+}
+
+fn run(cli: Cli) -> Result<Outcome> {
+    let mut env = Env::from_process()?;
+    if let Some(today) = cli.today {
+        env.set_today(today);
+    }
+    match cli.command {
+        Command::Check(args) => check::run(&env, &args),
+        Command::Checks => Ok(check::list()),
+        Command::Hooks(args) => setup::hooks(&args),
+    }
+}

@@ -1,0 +1,375 @@
+//! A model of the client's loader: which instruction files load, when, and why.
+
+use std::cell::RefCell;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::io;
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
+use serde::Serialize;
+
+use super::settings::ClientSettings;
+use super::{Source, rules};
+use crate::document::imports::{self, FORGIVEN_PUNCTUATION};
+use crate::env::Agent;
+use crate::repo::Repo;
+use crate::store::{INSTRUCTION_LIMIT, Kind, paths};
+
+/// How many imports deep the client goes.
+pub const IMPORT_HOPS: usize = 4;
+
+const SHARED: [&str; 2] = ["CLAUDE.md", ".claude/CLAUDE.md"];
+const LOCAL: &str = "CLAUDE.local.md";
+const AGENTS: [&str; 2] = ["AGENTS.md", ".claude/AGENTS.md"];
+/// Codex takes one file a directory. It reads CLAUDE.md where users name it as a fallback.
+const CODEX: [&str; 3] = ["AGENTS.override.md", "AGENTS.md", "CLAUDE.md"];
+
+/// Extensions that the client was seen to skip, and binary formats.
+const NOT_TEXT: &[&str] = &[
+    "mdc", "mdx", "svg", "pdf", "png", "jpg", "jpeg", "gif", "webp", "ico", "zip", "gz", "docx",
+    "xlsx",
+];
+
+pub fn is_importable(path: &Path) -> bool {
+    !path
+        .extension()
+        .is_some_and(|ext| NOT_TEXT.iter().any(|other| ext.eq_ignore_ascii_case(other)))
+}
+
+/// Whether a file would load by its name and place alone.
+pub fn is_instruction_name(path: &str) -> bool {
+    let is_rule = path.ends_with(".md")
+        && paths::parents(path).any(|dir| paths::ends_with(dir, ".claude/rules"));
+    is_rule || paths::name(path) == LOCAL || CODEX.contains(&paths::name(path))
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Scope {
+    User,
+    /// In a directory above the project.
+    Parent,
+    Project,
+    Local,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Reason {
+    Launch,
+    /// A file in or below its directory was touched.
+    Nested,
+    /// A rule whose globs, relative to the directory, match a touched file.
+    Rule {
+        base: PathBuf,
+        globs: Vec<String>,
+    },
+    Import {
+        by: String,
+    },
+    /// An AGENTS.md that a CLAUDE.md switches off. Other agents still read it.
+    Hidden {
+        by: String,
+    },
+}
+
+#[derive(Clone, Debug)]
+pub struct Loaded {
+    pub source: Rc<Source>,
+    /// The path under which the client reports it, which may be a link.
+    pub seen_as: PathBuf,
+    pub scope: Scope,
+    pub reason: Reason,
+    /// How many imports away from a file that loads by itself.
+    pub hops: usize,
+}
+
+/// Files in the order in which they load, each once.
+#[derive(Clone, Default)]
+struct Session {
+    files: Vec<Loaded>,
+    seen: HashSet<PathBuf>,
+    /// Imports from outside this directory need the user's approval.
+    boundary: PathBuf,
+}
+
+pub struct Loader {
+    pub repo: Repo,
+    pub settings: ClientSettings,
+    excludes: GlobSet,
+    sources: RefCell<HashMap<PathBuf, Rc<Source>>>,
+    unreadable: RefCell<BTreeMap<String, io::Error>>,
+}
+
+impl Loader {
+    pub fn new(repo: Repo) -> Self {
+        let settings = ClientSettings::read(&repo);
+        let mut excludes = GlobSetBuilder::new();
+        for glob in settings
+            .strings("claudeMdExcludes")
+            .flat_map(|glob| GlobBuilder::new(glob).literal_separator(true).build())
+        {
+            excludes.add(glob);
+        }
+        let excludes = excludes.build().unwrap_or_default();
+        Self {
+            repo,
+            settings,
+            excludes,
+            sources: RefCell::default(),
+            unreadable: RefCell::default(),
+        }
+    }
+
+    /// Reads and parses a file, once. One that exists but cannot be read is remembered.
+    pub fn source(&self, path: &Path) -> Option<Rc<Source>> {
+        let real = self.repo.real_path(path)?;
+        if let Some(known) = self.sources.borrow().get(&real) {
+            return Some(Rc::clone(known));
+        }
+        let name = self.repo.display(&real);
+        match self.repo.read(&real, INSTRUCTION_LIMIT) {
+            Ok(bytes) => {
+                let source = Rc::new(Source::new(real.clone(), name, bytes.into()));
+                self.sources.borrow_mut().insert(real, Rc::clone(&source));
+                Some(source)
+            }
+            Err(error) => {
+                self.unreadable.borrow_mut().insert(name, error);
+                None
+            }
+        }
+    }
+
+    /// The files met so far that could not be read, with the kind and text of the error.
+    pub fn unreadable(&self) -> Vec<(String, io::ErrorKind, String)> {
+        self.unreadable
+            .borrow()
+            .iter()
+            .map(|(name, error)| (name.clone(), error.kind(), error.to_string()))
+            .collect()
+    }
+
+    pub fn is_excluded(&self, path: &Path) -> bool {
+        self.excludes.is_match(path)
+    }
+
+    /// The file that an import names, whether or not it exists.
+    pub fn import_path(&self, from: &Source, written: &str) -> Option<PathBuf> {
+        let path = match written.strip_prefix("~/") {
+            Some(rest) => self.repo.env.home.as_ref()?.join(rest),
+            None => from.path.parent()?.join(written),
+        };
+        Some(paths::normalize(&path))
+    }
+
+    /// The file that an import loads, trying again without trailing punctuation.
+    pub fn resolve_import(&self, from: &Source, written: &str) -> Option<PathBuf> {
+        let spellings = [written, written.trim_end_matches(FORGIVEN_PUNCTUATION)];
+        let mut found =
+            spellings.into_iter().filter_map(|spelling| self.import_path(from, spelling));
+        found.find(|path| self.repo.kind(path) == Some(Kind::File) && is_importable(path))
+    }
+
+    /// What a session started in `start` loads at once, and then on touching `touched`.
+    pub fn session(&self, start: &Path, touched: Option<&Path>) -> (Vec<Loaded>, Vec<Loaded>) {
+        let mut session = Session { boundary: start.to_owned(), ..Session::default() };
+        let switch = self.launch(&mut session, start);
+        let (launch, mut waiting) = split_conditional(std::mem::take(&mut session.files));
+        let Some(touched) = touched.filter(|path| path.starts_with(start)) else {
+            return (launch, Vec::new());
+        };
+        let mut dirs: Vec<&Path> =
+            touched.ancestors().skip(1).take_while(|dir| *dir != start).collect();
+        dirs.reverse();
+        for dir in dirs {
+            self.nested(&mut session, dir, switch.clone());
+        }
+        waiting.append(&mut session.files);
+        waiting.retain(|file| match &file.reason {
+            Reason::Rule { base, globs } => paths::inside(base, touched)
+                .is_some_and(|path| rules::Matcher::new(globs).matches(&path)),
+            reason => !matches!(reason, Reason::Hidden { .. }),
+        });
+        (launch, waiting)
+    }
+
+    /// Every file that some session could load from the root and from `dirs`, and those
+    /// that are hidden. Hidden ones come last, in case an import loads them after all.
+    pub fn everything(&self, dirs: &[PathBuf]) -> Vec<Loaded> {
+        let root = self.repo.root();
+        let mut session = Session { boundary: root.to_owned(), ..Session::default() };
+        let switch = self.launch(&mut session, root);
+        for dir in dirs {
+            self.nested(&mut session, dir, switch.clone());
+        }
+        for dir in [root].into_iter().chain(dirs.iter().map(PathBuf::as_path)) {
+            let by = self.claude_file_in(dir).or(switch.clone()).unwrap_or_default();
+            for name in AGENTS.iter().chain(&CODEX) {
+                self.add(
+                    &mut session,
+                    dir.join(name),
+                    Scope::Project,
+                    Reason::Hidden { by: by.clone() },
+                    0,
+                );
+            }
+        }
+        session.files
+    }
+
+    /// Returns the file that switches AGENTS.md off, if one does.
+    fn launch(&self, session: &mut Session, start: &Path) -> Option<String> {
+        let mut dirs: Vec<&Path> = start.ancestors().collect();
+        dirs.reverse();
+        if self.repo.env.agent == Agent::Codex {
+            dirs.iter()
+                .filter(|dir| dir.starts_with(self.repo.root()))
+                .for_each(|dir| self.codex(session, dir, Reason::Launch));
+            return None;
+        }
+        if let Some(config) = &self.repo.env.config_dir {
+            self.add(session, config.join("CLAUDE.md"), Scope::User, Reason::Launch, 0);
+            self.rules(session, &config.join("rules"), start, Scope::User, &Reason::Launch);
+        }
+        let user_files = session.files.len();
+        dirs.iter().for_each(|dir| self.claude_files(session, dir, &Reason::Launch));
+        let is_switch = |file: &&Loaded| {
+            file.hops == 0 && (file.seen_as.ends_with(SHARED[0]) || file.seen_as.ends_with(LOCAL))
+        };
+        let switch = session.files[user_files..]
+            .iter()
+            .rfind(is_switch)
+            .map(|file| self.repo.display(&file.seen_as));
+        let switch = switch.filter(|_| !self.settings.loads_agents_md_too());
+        if switch.is_none() {
+            dirs.iter()
+                .filter(|dir| !self.is_main_checkouts(dir))
+                .for_each(|dir| self.agents_files(session, dir, &Reason::Launch));
+        }
+        switch
+    }
+
+    fn nested(&self, session: &mut Session, dir: &Path, switch: Option<String>) {
+        if self.repo.env.agent == Agent::Codex {
+            return self.codex(session, dir, Reason::Nested);
+        }
+        self.claude_files(session, dir, &Reason::Nested);
+        if self.settings.loads_agents_md_too()
+            || switch.or_else(|| self.claude_file_in(dir)).is_none()
+        {
+            self.agents_files(session, dir, &Reason::Nested);
+        }
+    }
+
+    fn claude_file_in(&self, dir: &Path) -> Option<String> {
+        let mut files = SHARED.iter().chain([&LOCAL]).map(|name| dir.join(name));
+        files
+            .find(|path| self.source(path).is_some_and(|source| !source.is_blank()))
+            .map(|path| self.repo.display(&path))
+    }
+
+    /// A worktree inside its main checkout has its own copy of that checkout's shared files.
+    fn is_main_checkouts(&self, dir: &Path) -> bool {
+        !dir.starts_with(self.repo.root())
+            && self.repo.layout.main_checkout().is_some_and(|main| dir.starts_with(main))
+    }
+
+    fn scope_of(&self, dir: &Path) -> Scope {
+        if dir.starts_with(self.repo.root()) { Scope::Project } else { Scope::Parent }
+    }
+
+    fn claude_files(&self, session: &mut Session, dir: &Path, reason: &Reason) {
+        if !self.is_main_checkouts(dir) {
+            for name in SHARED {
+                self.add(session, dir.join(name), self.scope_of(dir), reason.clone(), 0);
+            }
+            self.rules(session, &dir.join(".claude/rules"), dir, self.scope_of(dir), reason);
+        }
+        self.add(session, dir.join(LOCAL), Scope::Local, reason.clone(), 0);
+    }
+
+    fn agents_files(&self, session: &mut Session, dir: &Path, reason: &Reason) {
+        for name in AGENTS {
+            self.add(session, dir.join(name), self.scope_of(dir), reason.clone(), 0);
+        }
+    }
+
+    fn codex(&self, session: &mut Session, dir: &Path, reason: Reason) {
+        let has_text = |path: &PathBuf| self.source(path).is_some_and(|source| !source.is_blank());
+        if let Some(path) = CODEX.iter().map(|name| dir.join(name)).find(has_text) {
+            self.add(session, path, Scope::Project, reason, 0);
+        }
+    }
+
+    fn rules(
+        &self,
+        session: &mut Session,
+        rules_dir: &Path,
+        base: &Path,
+        scope: Scope,
+        reason: &Reason,
+    ) {
+        let (mut pending, mut visited) = (vec![rules_dir.to_owned()], HashSet::new());
+        while let Some(path) = pending.pop() {
+            let Some(real) = self.repo.real_path(&path).filter(|real| visited.insert(real.clone()))
+            else {
+                continue;
+            };
+            if scope != Scope::User && real != path && !real.starts_with(&session.boundary) {
+                continue;
+            }
+            if self.repo.kind(&real) == Some(Kind::Dir) {
+                pending.extend(
+                    self.repo.list(&real).into_iter().rev().map(|(name, _)| real.join(name)),
+                );
+            } else if path.extension().is_some_and(|ext| ext == "md") {
+                let first = session.files.len();
+                self.add(session, real, scope, reason.clone(), 0);
+                // Each file decides for itself: what a scoped rule imports loads at once.
+                for file in &mut session.files[first..] {
+                    let globs = rules::globs(file.source.doc.text());
+                    if !globs.is_empty() {
+                        file.reason = Reason::Rule { base: base.to_owned(), globs };
+                    }
+                }
+            }
+        }
+    }
+
+    fn add(&self, session: &mut Session, path: PathBuf, scope: Scope, reason: Reason, hops: usize) {
+        let Some(source) = self.source(&path).filter(|_| !self.is_excluded(&path)) else { return };
+        if source.is_blank() || !session.seen.insert(source.path.clone()) {
+            return;
+        }
+        let by = match &reason {
+            Reason::Hidden { .. } => reason.clone(),
+            _ => Reason::Import { by: source.name.clone() },
+        };
+        session.files.push(Loaded {
+            source: Rc::clone(&source),
+            seen_as: path,
+            scope,
+            reason,
+            hops,
+        });
+        if hops == IMPORT_HOPS || self.repo.env.agent == Agent::Codex {
+            return;
+        }
+        for import in imports::find(&source.doc) {
+            let Some(target) = self.resolve_import(&source, &import.path) else { continue };
+            let is_inside = self
+                .repo
+                .real_path(&target)
+                .is_some_and(|real| real.starts_with(&session.boundary));
+            if scope == Scope::User || is_inside {
+                self.add(session, target, scope, by.clone(), hops + 1);
+            }
+        }
+    }
+}
+
+/// The files that load at once, and the rules that wait for a match.
+fn split_conditional(files: Vec<Loaded>) -> (Vec<Loaded>, Vec<Loaded>) {
+    files.into_iter().partition(|file| !matches!(file.reason, Reason::Rule { .. }))
+}

@@ -1,0 +1,191 @@
+//! One project: its repository, its settings and its instruction files.
+
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
+
+use once_cell::unsync::OnceCell;
+
+use super::{Loaded, Loader, Scope, Source, is_instruction_name};
+use crate::config::{Config, Settings};
+use crate::env::Env;
+use crate::repo::{CommitId, Layout, Repo, patterns};
+use crate::store::{Disk, Kind, paths};
+
+/// Where entries go when they leave the log, from the directory that the log is for.
+pub const ARCHIVE_DIR: &str = "docs/decisions";
+
+/// Instruction files below these describe some other project: a test's, or a user's.
+const SAMPLE_DIRS: &[&str] = &[
+    "fixtures",
+    "__fixtures__",
+    "test-fixtures",
+    "test_fixtures",
+    "testdata",
+    "test-data",
+    "snapshots",
+    "__snapshots__",
+    "templates",
+    "template",
+    "node_modules",
+    "vendor",
+    "third_party",
+    "third-party",
+];
+
+pub struct Project {
+    pub loader: Loader,
+    pub settings: Settings,
+    launch: OnceCell<Vec<Loaded>>,
+    files: OnceCell<Vec<Loaded>>,
+}
+
+impl Project {
+    pub fn open(env: &Env, start: &Path) -> Self {
+        Self::on(Repo::open(env, Layout::find(env, start), Disk::default()))
+    }
+
+    pub fn on(repo: Repo) -> Self {
+        let settings = Settings::load(&repo.disk, &repo.layout.config_files(&repo.env));
+        Self {
+            loader: Loader::new(repo),
+            settings,
+            launch: OnceCell::new(),
+            files: OnceCell::new(),
+        }
+    }
+
+    /// The project at a commit, under today's settings.
+    pub fn at(&self, commit: CommitId) -> Self {
+        Self::on(self.repo().at(commit))
+    }
+
+    pub fn repo(&self) -> &Repo {
+        &self.loader.repo
+    }
+
+    pub fn env(&self) -> &Env {
+        &self.repo().env
+    }
+
+    pub fn config(&self) -> &Config {
+        &self.settings.config
+    }
+
+    /// What a session started here loads at once, the user's files included.
+    pub fn launch(&self) -> &[Loaded] {
+        self.launch.get_or_init(|| self.loader.session(&self.repo().layout.start, None).0)
+    }
+
+    pub fn owns(&self, file: &Loaded) -> bool {
+        file.source.path.starts_with(self.repo().root()) && file.scope != Scope::User
+    }
+
+    /// The files that load at launch and that the whole team gets.
+    pub fn shared(&self) -> impl DoubleEndedIterator<Item = &Loaded> + Clone {
+        self.launch().iter().filter(|file| file.scope == Scope::Project && self.owns(file))
+    }
+
+    /// Every Markdown file of the project that can load, for this client or another.
+    pub fn files(&self) -> &[Loaded] {
+        self.files.get_or_init(|| {
+            let mut files = self.loader.everything(&self.nested_dirs());
+            if let Some(source) = self
+                .chosen_file()
+                .filter(|chosen| files.iter().all(|file| file.source.path != chosen.path))
+            {
+                let seen_as = source.path.clone();
+                files.push(Loaded {
+                    source,
+                    seen_as,
+                    scope: Scope::Project,
+                    reason: super::Reason::Launch,
+                    hops: 0,
+                });
+            }
+            let excluded = patterns(self.config().exclude.iter().map(String::as_str), false);
+            files.retain(|file| {
+                self.owns(file)
+                    && file.source.is_markdown()
+                    && !excluded.matched_path_or_any_parents(&file.source.name, false).is_ignore()
+            });
+            files
+        })
+    }
+
+    /// The paths in the tree, ignored ones too, where the project's own instructions may be.
+    pub fn candidate_paths(&self) -> impl Iterator<Item = &(String, Kind)> {
+        let tree = self.repo().tree();
+        let start = self.repo().relative(&self.repo().layout.start).unwrap_or_default();
+        tree.index.items().iter().chain(&tree.ignored).filter(move |(path, _)| {
+            let is_sample = |dir: &str| {
+                SAMPLE_DIRS.contains(&paths::name(dir))
+                    && paths::below(dir, &paths::child(&start, "")).is_none()
+            };
+            !paths::parents(path).any(is_sample)
+        })
+    }
+
+    fn nested_dirs(&self) -> Vec<PathBuf> {
+        let holds_instructions =
+            |path: &&str| is_instruction_name(paths::name(path)) || paths::name(path) == ".claude";
+        let found = self
+            .candidate_paths()
+            .map(|(path, _)| path.as_str())
+            .filter(holds_instructions)
+            .map(paths::parent);
+        let mut dirs: Vec<&str> =
+            found.filter(|dir| !dir.is_empty() && paths::name(dir) != ".claude").collect();
+        dirs.sort_unstable();
+        dirs.dedup();
+        dirs.into_iter().map(|dir| self.repo().absolute(dir)).collect()
+    }
+
+    fn chosen_file(&self) -> Option<Rc<Source>> {
+        self.loader.source(&self.repo().layout.start.join(self.env().instructions_file.as_ref()?))
+    }
+
+    /// The shared file that holds the log; the nearest, if several do.
+    pub fn log_file(&self) -> Option<Rc<Source>> {
+        let has_log = |source: &Rc<Source>| source.doc.log().is_some();
+        match self.env().instructions_file {
+            Some(_) => self.chosen_file().filter(has_log),
+            None => self.shared().rev().map(|file| Rc::clone(&file.source)).find(has_log),
+        }
+    }
+
+    /// The file that speaks for the project: the log's, else the largest of the nearest ones.
+    pub fn main_file(&self) -> Option<Rc<Source>> {
+        let is_main = |file: &&Loaded| {
+            let name = self.repo().display(&file.seen_as);
+            is_instruction_name(paths::name(&name)) && !name.contains(".claude/rules/")
+        };
+        let rank = |file: &&Loaded| (file.source.home().len(), file.source.doc.size());
+        let largest = || Some(Rc::clone(&self.shared().filter(is_main).max_by_key(rank)?.source));
+        self.log_file().or_else(|| self.chosen_file()).or_else(largest)
+    }
+
+    /// The archive directory of the log in `file`, from the root.
+    pub fn archive_dir(&self, file: &Source) -> String {
+        // A log behind a link or an import belongs to the directory that loads it.
+        let is_own_place = is_instruction_name(&file.name)
+            && self.shared().all(|loaded| {
+                loaded.source.path != file.path || (loaded.hops == 0 && loaded.seen_as == file.path)
+            });
+        paths::child(if is_own_place { file.home() } else { "" }, ARCHIVE_DIR)
+    }
+
+    /// The files in that directory.
+    pub fn archives(&self, file: &Source) -> Vec<Rc<Source>> {
+        let names = self.repo().markdown_in(&self.archive_dir(file));
+        names.iter().filter_map(|name| self.loader.source(&self.repo().absolute(name))).collect()
+    }
+
+    pub fn changelog(&self) -> Option<Rc<Source>> {
+        self.loader.source(&self.repo().absolute("CHANGELOG.md"))
+    }
+
+    /// Whether the project has opted in, so that hooks may keep files in it.
+    pub fn is_adopted(&self) -> bool {
+        self.repo().layout.state_dir().is_dir() || self.log_file().is_some()
+    }
+}

@@ -1,0 +1,68 @@
+//! The client's own settings files. They are only ever read.
+
+use std::path::PathBuf;
+
+use serde_json::Value;
+
+use crate::repo::Repo;
+use crate::store::{CONFIG_LIMIT, parse_json};
+
+/// The settings files in force, weakest first.
+#[derive(Debug, Default)]
+pub struct ClientSettings {
+    pub layers: Vec<(PathBuf, Value)>,
+}
+
+impl ClientSettings {
+    /// From a subdirectory, the client skips the root's shared file but reads its local one.
+    pub fn files(repo: &Repo) -> Vec<PathBuf> {
+        let layout = &repo.layout;
+        let mut files: Vec<PathBuf> =
+            repo.env.config_dir.iter().map(|dir| dir.join("settings.json")).collect();
+        files.push(layout.start.join(".claude/settings.json"));
+        files.extend(
+            [&layout.root, &layout.start].map(|dir| dir.join(".claude/settings.local.json")),
+        );
+        files.dedup();
+        files
+    }
+
+    pub fn read(repo: &Repo) -> Self {
+        let layer =
+            |file: PathBuf| Some((parse_json(&repo.read(&file, CONFIG_LIMIT).ok()?).ok()?, file));
+        Self {
+            layers: Self::files(repo)
+                .into_iter()
+                .filter_map(layer)
+                .map(|(value, file)| (file, value))
+                .collect(),
+        }
+    }
+
+    /// The strongest layer's value under a path of keys.
+    pub fn get(&self, keys: &[&str]) -> Option<&Value> {
+        self.layers
+            .iter()
+            .rev()
+            .find_map(|(_, layer)| keys.iter().try_fold(layer, |value, key| value.get(key)))
+    }
+
+    /// A list that every layer adds to.
+    pub fn strings(&self, key: &str) -> impl Iterator<Item = &str> {
+        self.layers
+            .iter()
+            .filter_map(move |(_, layer)| layer[key].as_array())
+            .flatten()
+            .filter_map(Value::as_str)
+    }
+
+    pub fn loads_agents_md_too(&self) -> bool {
+        let option = self.get(&[
+            "pluginConfigs",
+            "cc-plugin-agents-md@builtin",
+            "options",
+            "instructionFiles",
+        ]);
+        option.is_some_and(|mode| mode == "claude-md-and-agents-md")
+    }
+}

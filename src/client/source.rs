@@ -1,0 +1,47 @@
+//! An instruction file, read for checking.
+
+use std::path::PathBuf;
+
+use crate::document::Document;
+use crate::document::secrets::{self, Secret};
+use crate::store::{Text, paths};
+
+#[derive(Debug)]
+pub struct Source {
+    /// The real file, behind any links.
+    pub path: PathBuf,
+    /// How it is shown; for a project's file, its path from the root.
+    pub name: String,
+    /// Credentials are crossed out here, so no output can repeat one.
+    pub doc: Document,
+    pub secrets: Vec<Secret>,
+    pub is_utf8: bool,
+}
+
+impl Source {
+    pub fn new(path: PathBuf, name: String, text: Text) -> Self {
+        let secrets = secrets::find(&text.content);
+        let doc = Document::parse(secrets::mask(text.content, &secrets));
+        Self { path, name, doc, secrets, is_utf8: text.is_utf8 }
+    }
+
+    pub fn dir(&self) -> &str {
+        paths::parent(&self.name)
+    }
+
+    /// The directory that the file gives instructions for.
+    pub fn home(&self) -> &str {
+        let dot_claude = paths::parents(&self.name).find(|dir| paths::name(dir) == ".claude");
+        dot_claude.map_or(self.dir(), paths::parent)
+    }
+
+    pub fn is_markdown(&self) -> bool {
+        ["md", "markdown", "mdx", "mdc"]
+            .contains(&paths::extension(&self.name).to_lowercase().as_str())
+    }
+
+    /// Whether the model would be sent nothing.
+    pub fn is_blank(&self) -> bool {
+        self.doc.visible_text().trim().is_empty()
+    }
+}

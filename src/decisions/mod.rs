@@ -1,0 +1,3 @@
+//! The log's life. These modules plan edits; `store` applies them.
+
+pub mod lint;

@@ -1,0 +1,418 @@
+//! One item of the log: `- DATE — **tag** — statement. Why: reason.`
+//!
+//! Reading is lenient, so that no entry is overlooked. What departs from the format is
+//! recorded as a [`Fault`], for the lint and the checks to weigh.
+
+use std::fmt;
+
+use jiff::civil::Date;
+
+use super::Document;
+use crate::finding::Edit;
+use crate::text::{Span, covers, one_line, quote, span_of};
+
+/// The most characters that a new entry may have after its tag.
+pub const BODY_LIMIT: usize = 500;
+
+const DASHES: [char; 6] = ['—', '–', '-', '―', '−', '‒'];
+
+#[derive(Clone, Debug)]
+pub struct Entry {
+    /// Whole lines, with the last line ending.
+    pub span: Span,
+    /// The first line after the bullet.
+    pub head: Span,
+    pub date: Option<Date>,
+    /// The date as written, which in Historic may be a month or a quarter.
+    pub date_text: String,
+    /// In lower case, without trailing punctuation or a note in brackets.
+    pub tag: Option<String>,
+    /// The text after the tag, on one line.
+    pub body: String,
+    pub is_struck: bool,
+    pub is_historic: bool,
+    pub supersedes: Vec<Reference>,
+    pub faults: Vec<Fault>,
+    /// Characters in the body, not counting its links.
+    pub length: usize,
+}
+
+/// An entry named by its date and tag.
+#[derive(Clone, Debug, PartialEq, Eq, Hash)]
+pub struct Reference {
+    pub date: Date,
+    pub tag: String,
+}
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fault {
+    NoDate,
+    ImpossibleDate(String),
+    DateSpelling(String),
+    FutureDate(Date),
+    NoTag,
+    TagSpelling(String),
+    EmptyBody,
+    BrokenLink,
+    /// Another bullet, an indent, or another dash: readable, but not the format.
+    Punctuation,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NoDate => write!(f, "it does not start with a date as YYYY-MM-DD"),
+            Self::ImpossibleDate(date) => write!(f, "{} is not a real date", quote(date)),
+            Self::DateSpelling(date) => {
+                write!(f, "the date {} is not plain YYYY-MM-DD", quote(date))
+            }
+            Self::FutureDate(date) => write!(f, "{date} is in the future"),
+            Self::NoTag => write!(f, "it has no **topic-tag** after the date"),
+            Self::TagSpelling(tag) => {
+                write!(f, "the tag {} is not lower-case words joined by hyphens", quote(tag))
+            }
+            Self::EmptyBody => write!(f, "it says nothing after the tag"),
+            Self::BrokenLink => write!(f, "`Supersedes:` is not followed by a date and a tag"),
+            Self::Punctuation => write!(
+                f,
+                "it needs `- ` at the margin and ` — ` (an em dash) after the date and the tag"
+            ),
+        }
+    }
+}
+
+impl fmt::Display for Reference {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        write!(f, "{} {}", self.date, self.tag)
+    }
+}
+
+impl Reference {
+    /// Reads `DATE TAG` from the start of `text`, and returns the rest too.
+    pub fn parse(text: &str) -> Option<(Self, &str)> {
+        let is_gap = |c: char| c.is_whitespace() || DASHES.contains(&c) || "*`".contains(c);
+        let (date, rest) = text.trim_start_matches(is_gap).split_at_checked(10)?;
+        let rest = rest.trim_start_matches(is_gap);
+        let tag = rest.split(|c| !is_tag_char(c)).next()?.trim_end_matches('.');
+        let reference = Self { date: date.parse().ok()?, tag: tag.to_lowercase() };
+        (!tag.is_empty()).then(|| (reference, rest[tag.len()..].trim_start_matches(['*', '`'])))
+    }
+}
+
+impl Entry {
+    /// `None` for a bullet that is no entry: a placeholder, or undated where that is allowed.
+    pub fn parse(doc: &Document, span: Span, is_historic: bool, is_strict: bool) -> Option<Self> {
+        let raw = doc.slice(&span);
+        let head = doc.span_of(after_bullet(doc.line(span.start).trim_start())?.trim_end());
+        let whole = one_line(&doc.text()[head.start..span.end]);
+        let plain = without_strikes(&whole);
+        let (date_text, rest) = split_date(&plain);
+        if date_text.is_empty() && (!is_strict || is_placeholder(&plain)) {
+            return None;
+        }
+        let (first_dash, rest) = split_separator(rest);
+        let (written_tag, rest) = split_tag(rest);
+        let (second_dash, body) =
+            if written_tag.is_some() { split_separator(rest) } else { (" — ", rest) };
+
+        let mut faults = Vec::new();
+        let date = read_date(date_text, is_historic, &mut faults);
+        let tag = written_tag.map(normalize_tag).filter(|tag| !tag.is_empty());
+        match (written_tag, &tag) {
+            (Some(written), Some(_)) if !is_valid_tag(written) => {
+                faults.push(Fault::TagSpelling(written.to_owned()))
+            }
+            (_, None) => faults.push(Fault::NoTag),
+            _ => {}
+        }
+        let (supersedes, length) = read_links(body, &mut faults);
+        if body.is_empty() {
+            faults.push(Fault::EmptyBody);
+        }
+        let has_odd_space = doc.slice(&head).chars().take(14).any(|c| c == '\u{a0}');
+        let dashes_fit = (date_text.is_empty() || first_dash == " — ")
+            && (body.is_empty() || second_dash == " — ");
+        if !raw.starts_with("- ") || !dashes_fit || has_odd_space {
+            faults.push(Fault::Punctuation);
+        }
+        Some(Self {
+            is_struck: is_struck(&whole, plain.len() - body.len()),
+            date_text: date_text.trim_matches(['*', '`']).to_owned(),
+            body: whole_body(&whole, body),
+            span,
+            head,
+            date,
+            tag,
+            is_historic,
+            supersedes,
+            faults,
+            length,
+        })
+    }
+
+    /// `DATE TAG`, as a `Supersedes:` link would name it.
+    pub fn label(&self) -> String {
+        match (&self.tag, self.date_text.as_str()) {
+            (Some(tag), date) => format!("{date} {tag}").trim().to_owned(),
+            (None, "") => crate::text::clip(&self.body, 40),
+            (None, date) => date.to_owned(),
+        }
+    }
+
+    pub fn reference(&self) -> Option<Reference> {
+        Some(Reference { date: self.date?, tag: self.tag.clone()? })
+    }
+
+    /// What the entry says, whatever its punctuation, wrapping or strikes.
+    pub fn key(&self) -> String {
+        let date = self.date.map_or_else(|| self.date_text.clone(), |date| date.to_string());
+        format!(
+            "{date}\0{}\0{}",
+            self.tag.as_deref().unwrap_or_default(),
+            without_strikes(&self.body)
+        )
+    }
+
+    /// The line that stands in for entries that became a rule.
+    pub fn is_graduation(&self) -> bool {
+        self.body.get(..9).is_some_and(|word| word.eq_ignore_ascii_case("graduated"))
+    }
+
+    pub fn has_reason(&self) -> bool {
+        crate::text::has_any_word(&self.body.to_lowercase(), &["why", "because", "reason"])
+            || self.is_graduation()
+    }
+
+    /// Characters after the date, as the limit on oversized entries has always counted them.
+    pub fn full_length(&self) -> usize {
+        let tag =
+            self.tag.as_ref().map_or(0, |tag| tag.chars().count() + "**** — ".chars().count());
+        tag + self.body.chars().count()
+    }
+
+    /// The faults that `counts`, and a date after `latest`, in one sentence.
+    pub fn problems(&self, latest: Date, counts: impl Fn(&Fault) -> bool) -> Option<String> {
+        let future = self.date.filter(|date| *date > latest).map(Fault::FutureDate);
+        // Without a date to find it by, a tag may only seem to be missing.
+        let is_knock_on = |fault: &Fault| {
+            *fault == Fault::NoTag && self.date_text.is_empty() && self.body.contains("**")
+        };
+        let faults =
+            self.faults.iter().chain(&future).filter(|fault| counts(fault) && !is_knock_on(fault));
+        let problems: Vec<String> = faults.map(Fault::to_string).collect();
+        (!problems.is_empty()).then(|| problems.join("; "))
+    }
+
+    /// The entry in the standard form, when that follows without guessing.
+    pub fn corrected(&self) -> Option<String> {
+        let is_mechanical = |fault: &Fault| {
+            matches!(fault, Fault::DateSpelling(_) | Fault::TagSpelling(_) | Fault::Punctuation)
+        };
+        let tag = kebab_case(self.tag.as_ref()?);
+        let line = format!("- {} — **{tag}** — {}", self.date?, self.body);
+        (self.faults.iter().all(is_mechanical) && !tag.is_empty()).then_some(line)
+    }
+
+    /// The edits that strike the entry's first paragraph through.
+    pub fn strike(&self, doc: &Document) -> Vec<Edit> {
+        let block =
+            doc.outline.block_at(self.head.start).filter(|block| block.span.end <= self.span.end);
+        let end = block.map_or(self.head.end, |block| block.span.end);
+        // Strikes do not nest, so around a partial one only the date is struck.
+        let has_strike = doc.text()[self.head.start..end].contains("~~");
+        let first_word = doc.slice(&self.head).split_whitespace().next().unwrap_or_default();
+        let end = if has_strike { self.head.start + first_word.len() } else { end };
+        vec![Edit::insert(self.head.start, "~~"), Edit::insert(end, "~~")]
+    }
+}
+
+/// `- 2026-Q1 — **archived** — 14 entries → docs/decisions/2026-Q1.md.`
+#[derive(Clone, Debug)]
+pub struct Teaser {
+    pub span: Span,
+    pub quarter: String,
+    pub count: Span,
+}
+
+impl Teaser {
+    pub(super) fn parse(doc: &Document, span: &Span) -> Option<Self> {
+        let line = after_bullet(doc.line(span.start).trim_start())?;
+        let (quarter, rest) = line.split_at_checked(7)?;
+        let is_quarter =
+            matches!(quarter.as_bytes(), [b'1' | b'2', _, _, _, b'-', b'Q' | b'q', b'1'..=b'4']);
+        let rest = split_separator(rest).1;
+        let (tag, rest) = split_tag(rest);
+        let counted = split_separator(rest).1;
+        let (number, rest) = counted.split_once(' ')?;
+        let noun = rest.split([' ', '.']).next()?;
+        let is_teaser = is_quarter
+            && number.parse::<usize>().is_ok()
+            && ["entry", "entries"].iter().any(|word| word.eq_ignore_ascii_case(noun))
+            && tag.unwrap_or(rest).to_lowercase().contains("archived")
+            && !covers(&doc.outline.struck, doc.span_of(line).start);
+        let count = doc.span_of(number).start..doc.span_of(noun).end;
+        is_teaser.then(|| Self { span: span.clone(), quarter: quarter.to_uppercase(), count })
+    }
+}
+
+/// The text after a list marker.
+pub(super) fn after_bullet(line: &str) -> Option<&str> {
+    let digits = line.bytes().take_while(u8::is_ascii_digit).count();
+    let rest = match digits {
+        0 => line.strip_prefix(['-', '*', '+', '•', '–', '—', '·', '◦', '▪'])?,
+        1..=3 => line[digits..].strip_prefix(['.', ')'])?,
+        _ => return None,
+    };
+    rest.starts_with([' ', '\t', '\u{a0}']).then(|| rest.trim_start())
+}
+
+/// Whether a nested bullet is an entry indented by mistake, not a detail of the one above.
+pub(super) fn opens_like_entry(text: &str) -> bool {
+    let (date, rest) = split_date(text);
+    let (separator, rest) = split_separator(rest);
+    date.len() == 10 && (separator.contains('—') || split_tag(rest).0.is_some())
+}
+
+fn is_placeholder(text: &str) -> bool {
+    let text = text.trim_start_matches(['(', '_', '*', '`']).to_lowercase();
+    ["yyyy", "none", "no entries", "nothing yet", "<!--"]
+        .iter()
+        .any(|start| text.starts_with(start))
+        || text.is_empty()
+}
+
+fn without_strikes(text: &str) -> String {
+    text.replace("~~", "")
+}
+
+/// Whether a strike opens before the body, or covers all of it.
+fn is_struck(whole: &str, body_start: usize) -> bool {
+    let Some(open) = whole.find("~~") else { return false };
+    let Some(length) = whole[open + 2..].find("~~") else { return false };
+    let after = &whole[open + length + 4..];
+    open < body_start || (open == body_start && !after.contains(char::is_alphanumeric))
+}
+
+/// The body with its own strikes, unless a strike reaches into it from the date or tag.
+fn whole_body(whole: &str, plain_body: &str) -> String {
+    let head = without_strikes(whole).len() - plain_body.len();
+    let is_clean_head = whole.find("~~").is_some_and(|open| open >= head);
+    if is_clean_head { &whole[head..] } else { plain_body }.to_owned()
+}
+
+fn digit(c: char) -> Option<u32> {
+    c.to_digit(10).or_else(|| ('０'..='９').contains(&c).then(|| c as u32 - '０' as u32))
+}
+
+/// Splits off a leading date in any spelling, or a word such as "yesterday" in its place.
+fn split_date(text: &str) -> (&str, &str) {
+    let bare = text.trim_start_matches(['*', '`', '[']);
+    let is_date_char = |c: char| digit(c).is_some() || "-/.–年月日XxQq".contains(c);
+    let date = bare
+        .split(|c| !is_date_char(c))
+        .next()
+        .unwrap_or_default()
+        .trim_end_matches(['-', '.', '–']);
+    let runs: Vec<usize> =
+        date.split(|c| digit(c).is_none()).map(|run| run.chars().count()).collect();
+    if runs.len() >= 2 && (runs[0] == 4 || runs.get(2) == Some(&4)) {
+        let after = &bare[date.len()..];
+        let rest =
+            if bare.len() < text.len() { after.trim_start_matches(['*', '`', ']']) } else { after };
+        return text.split_at(span_of(text, rest).start);
+    }
+    ("", text)
+}
+
+fn read_date(written: &str, is_historic: bool, faults: &mut Vec<Fault>) -> Option<Date> {
+    let runs = written.split(|c| digit(c).is_none()).filter(|run| !run.is_empty());
+    let numbers: Vec<u32> = runs
+        .map(|run| {
+            run.chars().filter_map(digit).fold(0u32, |n, d| n.saturating_mul(10).saturating_add(d))
+        })
+        .collect();
+    let date = match numbers[..] {
+        [year @ 1901..=2199, month @ 1..=12, day @ 1..=31] => {
+            Date::new(year as i16, month as i8, day as i8).ok()
+        }
+        _ => None,
+    };
+    match (date, &numbers[..]) {
+        (Some(date), _) if date.to_string() == written => {}
+        (_, []) => faults.push(Fault::NoDate),
+        (None, [_, _]) if is_historic => {}
+        (None, [year, _, _]) if *year >= 1000 => {
+            faults.push(Fault::ImpossibleDate(written.to_owned()))
+        }
+        // Day and month cannot be told apart in 01/02/2026, so `date` stays empty.
+        _ => faults.push(Fault::DateSpelling(written.to_owned())),
+    }
+    date
+}
+
+fn split_separator(text: &str) -> (&str, &str) {
+    let marked = text.trim_start();
+    let rest = match marked.trim_start_matches(|c| DASHES.contains(&c) || c == ':' || c == '：') {
+        // The hyphens belong to a flag such as `--force`.
+        rest if marked.starts_with("--") && rest.starts_with(char::is_alphanumeric) => marked,
+        rest => rest,
+    };
+    text.split_at(text.len() - rest.trim_start().len())
+}
+
+fn split_tag(text: &str) -> (Option<&str>, &str) {
+    let bold = |mark| text.strip_prefix(mark)?.split_once(mark);
+    bold("**").or_else(|| bold("__")).map_or((None, text), |(tag, rest)| (Some(tag), rest))
+}
+
+fn is_tag_char(c: char) -> bool {
+    c.is_alphanumeric() || "-._".contains(c)
+}
+
+/// Digits, dots and scripts without case are fine: `2fa`, `v1.2`, `数据库`.
+fn is_valid_tag(tag: &str) -> bool {
+    tag.starts_with(char::is_alphanumeric)
+        && tag.chars().all(|c| is_tag_char(c) && c != '_' && !c.is_uppercase())
+}
+
+fn kebab_case(tag: &str) -> String {
+    let words =
+        tag.split(|c: char| !c.is_alphanumeric() && c != '.').filter(|word| !word.is_empty());
+    words.collect::<Vec<_>>().join("-").trim_matches('.').to_owned()
+}
+
+/// The form in which two tags are the same topic.
+pub fn normalize_tag(written: &str) -> String {
+    let tag = written.trim().trim_end_matches(['.', ',', ':', ';', '!', '?']);
+    let tag = tag.rsplit_once('(').filter(|_| tag.ends_with(')')).map_or(tag, |(name, _)| name);
+    tag.trim().to_lowercase()
+}
+
+/// The `Supersedes:` links, and the length of the body without them.
+fn read_links(body: &str, faults: &mut Vec<Fault>) -> (Vec<Reference>, usize) {
+    const KEYWORD: &str = "supersedes:";
+    let (mut links, mut prose, mut rest) = (Vec::new(), String::new(), body);
+    let lower = body.to_ascii_lowercase();
+    let mut in_code = false;
+    while let Some(at) = lower[span_of(body, rest).start..].find(KEYWORD) {
+        prose.push_str(&rest[..at]);
+        in_code ^= rest[..at].matches('`').count() % 2 == 1;
+        rest = &rest[at + KEYWORD.len()..];
+        if in_code {
+            prose.push_str(KEYWORD);
+            continue;
+        }
+        let known = links.len();
+        while let Some((link, after)) =
+            Reference::parse(rest.trim_start_matches([',', ';']).trim_start_matches(" and"))
+        {
+            links.push(link);
+            rest = after;
+        }
+        rest = rest.strip_prefix('.').unwrap_or(rest);
+        if links.len() == known && !faults.contains(&Fault::BrokenLink) {
+            faults.push(Fault::BrokenLink);
+        }
+    }
+    (links, (prose + rest).trim().chars().count())
+}

@@ -1,0 +1,145 @@
+//! The process environment and the clock, read once at the front door.
+
+use std::path::{Path, PathBuf};
+use std::time::{Duration, Instant};
+
+use anyhow::{Context, Result};
+use jiff::{SignedDuration, Timestamp, civil::Date, tz::TimeZone};
+use once_cell::unsync::OnceCell;
+
+use crate::store::paths::normalize;
+
+/// The name of our directory under a project's `.claude/` and under the client's config.
+pub const PLUGIN: &str = "evolving-claude-md";
+
+/// The agent whose loading rules apply.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
+pub enum Agent {
+    #[default]
+    Claude,
+    Codex,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct Env {
+    pub cwd: PathBuf,
+    pub home: Option<PathBuf>,
+    /// `CLAUDE_CONFIG_DIR`, else `~/.claude`.
+    pub config_dir: Option<PathBuf>,
+    /// The client's `.claude.json`, which moves with `CLAUDE_CONFIG_DIR`.
+    pub client_state: Option<PathBuf>,
+    /// Where the client was started, when it tells us.
+    pub project_dir: Option<PathBuf>,
+    pub agent: Agent,
+    /// `SKILL_INSTRUCTIONS_FILE`: the file that holds the log, when it is not the usual one.
+    pub instructions_file: Option<PathBuf>,
+    pub atlas: AtlasVars,
+    pub installer: InstallerVars,
+    pub now: Timestamp,
+    pub deadline: Deadline,
+    today: OnceCell<Date>,
+}
+
+/// The `SKILL_ATLAS_*` variables.
+#[derive(Clone, Debug, Default)]
+pub struct AtlasVars {
+    pub claude_dir: Option<PathBuf>,
+    pub builtins: Option<PathBuf>,
+    pub autobuild_off: bool,
+}
+
+/// The variables by which claude-code-setup relocates its files.
+#[derive(Clone, Debug, Default)]
+pub struct InstallerVars {
+    pub claude_dir: Option<PathBuf>,
+    pub installed_file: Option<PathBuf>,
+    pub custom_dir: Option<PathBuf>,
+}
+
+impl Env {
+    pub fn from_process() -> Result<Self> {
+        let cwd = std::env::current_dir().context("cannot read the current directory")?;
+        let var = |name| std::env::var_os(name).filter(|value| !value.is_empty());
+        let path = |name| var(name).map(|value| absolute(&cwd, Path::new(&value)));
+        let home = std::env::home_dir().map(|home| absolute(&cwd, &home));
+        let custom = path("CLAUDE_CONFIG_DIR");
+        let is_codex = var("SKILL_CLIENT").is_some_and(|client| client == "codex");
+        Ok(Self {
+            client_state: custom.as_ref().or(home.as_ref()).map(|dir| dir.join(".claude.json")),
+            config_dir: custom.or_else(|| Some(home.as_ref()?.join(".claude"))),
+            project_dir: path("CLAUDE_PROJECT_DIR"),
+            agent: if is_codex { Agent::Codex } else { Agent::Claude },
+            instructions_file: var("SKILL_INSTRUCTIONS_FILE").map(PathBuf::from),
+            atlas: AtlasVars {
+                claude_dir: path("SKILL_ATLAS_CLAUDE_DIR"),
+                builtins: path("SKILL_ATLAS_BUILTINS"),
+                autobuild_off: var("SKILL_ATLAS_AUTOBUILD").is_some_and(|value| value == "0"),
+            },
+            installer: InstallerVars {
+                claude_dir: path("CLAUDE_DIR"),
+                installed_file: path("INSTALLED_FILE"),
+                custom_dir: path("CUSTOM_DIR"),
+            },
+            now: Timestamp::now(),
+            home,
+            cwd,
+            ..Self::default()
+        })
+    }
+
+    /// The local date. Lazy, because loading the time zone costs more than a whole lint.
+    pub fn today(&self) -> Date {
+        *self.today.get_or_init(|| self.now.to_zoned_datetime(TimeZone::system()).date())
+    }
+
+    pub fn days_ago(&self, days: u32) -> Date {
+        self.today().saturating_sub(SignedDuration::from_hours(24 * i64::from(days)))
+    }
+
+    pub fn set_today(&mut self, date: Date) {
+        self.today = OnceCell::with_value(date);
+    }
+
+    /// The latest date that is today anywhere, so a teammate's entry is never "in the future".
+    pub fn latest_date(&self) -> Date {
+        let earliest_zone = self.now + SignedDuration::from_hours(14);
+        let date = TimeZone::UTC.to_datetime(earliest_zone).date();
+        self.today.get().map_or(date, |today| date.max(*today))
+    }
+
+    /// Our directory in the client's config: the user's settings, cache, state and debug log.
+    pub fn user_dir(&self) -> Option<PathBuf> {
+        Some(self.config_dir.as_ref()?.join(PLUGIN))
+    }
+
+    /// A path from the command line or a payload, made absolute.
+    pub fn locate(&self, path: &Path) -> PathBuf {
+        absolute(&self.cwd, path)
+    }
+}
+
+/// Resolves links in the directories that exist, so that paths compare equal. A link
+/// that names a file is kept, because the client cares about the link's own name.
+fn absolute(cwd: &Path, path: &Path) -> PathBuf {
+    let path = normalize(&cwd.join(path));
+    let real = path.ancestors().filter(|dir| dir.is_dir()).find_map(|dir| {
+        let mut real = dunce::canonicalize(dir).ok()?;
+        real.extend(path.strip_prefix(dir).ok()?);
+        Some(real)
+    });
+    real.unwrap_or(path)
+}
+
+/// When a hook must stop working. Commands have none.
+#[derive(Clone, Copy, Debug, Default)]
+pub struct Deadline(Option<Instant>);
+
+impl Deadline {
+    pub fn after(budget: Duration) -> Self {
+        Self(Some(Instant::now() + budget))
+    }
+
+    pub fn passed(self) -> bool {
+        self.0.is_some_and(|end| Instant::now() >= end)
+    }
+}

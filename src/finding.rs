@@ -1,0 +1,202 @@
+//! What a check reports, and the edits that mend it.
+
+use serde::{Deserialize, Serialize};
+
+use crate::text::Span;
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Severity {
+    Error,
+    Warning,
+    Advice,
+}
+
+impl Severity {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Error => "error",
+            Self::Warning => "warning",
+            Self::Advice => "advice",
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Finding {
+    pub check: String,
+    pub severity: Severity,
+    /// The real file, relative to the project root.
+    pub file: String,
+    pub line: usize,
+    /// In characters, from 1.
+    pub column: usize,
+    /// The cited token as written.
+    pub text: String,
+    pub message: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub evidence: Option<Evidence>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub fix: Option<Fix>,
+    #[serde(skip)]
+    pub span: Span,
+    /// The source line to show, with any credential masked.
+    #[serde(skip)]
+    pub excerpt: Option<Excerpt>,
+    /// Suspicious but unproved.
+    #[serde(skip)]
+    pub is_hint: bool,
+}
+
+#[derive(Clone, Debug, PartialEq)]
+pub struct Excerpt {
+    pub line: String,
+    pub marked: Span,
+}
+
+impl Finding {
+    /// What stays the same while lines around the finding come and go.
+    pub fn identity(&self) -> String {
+        format!("{}\0{}\0{}", self.check, self.file, self.text)
+    }
+
+    pub fn hint(&mut self) -> &mut Self {
+        self.is_hint = true;
+        self.rated(Severity::Advice)
+    }
+
+    pub fn rated(&mut self, severity: Severity) -> &mut Self {
+        self.severity = severity;
+        self
+    }
+
+    /// Names the subject, where the marked text alone would not.
+    pub fn about(&mut self, text: impl Into<String>) -> &mut Self {
+        self.text = text.into();
+        self
+    }
+
+    pub fn proved_by(&mut self, evidence: Option<Evidence>) -> &mut Self {
+        self.evidence = evidence;
+        self
+    }
+
+    /// Offers a certain replacement for the marked text.
+    pub fn replace_with(&mut self, replacement: impl Into<String>) -> &mut Self {
+        self.fix_by(Edit::replace(self.span.clone(), replacement))
+    }
+
+    pub fn fix_by(&mut self, edit: Edit) -> &mut Self {
+        self.fix = Some(Fix { replacement: edit.text.clone(), action: Action::Edit(edit) });
+        self
+    }
+
+    /// Offers to give the file another name, relative to the project root.
+    pub fn rename_to(&mut self, name: impl Into<String>) -> &mut Self {
+        self.fix = Some(Fix { replacement: name.into(), action: Action::RenameFile });
+        self
+    }
+}
+
+#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+pub struct Evidence {
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub commit: Option<String>,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub date: Option<String>,
+    /// The manifest or other file that contradicts the claim.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub path: Option<String>,
+    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
+    pub uncommitted: bool,
+}
+
+impl Evidence {
+    pub fn in_file(path: &str) -> Self {
+        Self { path: Some(path.to_owned()), ..Self::default() }
+    }
+
+    /// `in 1a2b3c4 (2026-06-23)`, to follow a verb.
+    pub fn when(&self) -> String {
+        match (&self.commit, &self.date) {
+            (Some(commit), Some(date)) => format!("in {commit:.7} ({date})"),
+            _ => "in the work tree (not committed yet)".to_owned(),
+        }
+    }
+}
+
+#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+pub struct Fix {
+    pub replacement: String,
+    #[serde(skip)]
+    pub action: Action,
+}
+
+#[derive(Clone, Debug, Default, PartialEq)]
+pub enum Action {
+    Edit(Edit),
+    #[default]
+    RenameFile,
+}
+
+/// A check that could not run, or not in full.
+#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+pub struct Skipped {
+    pub check: String,
+    pub reason: String,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+pub struct Report {
+    pub findings: Vec<Finding>,
+    pub skipped: Vec<Skipped>,
+}
+
+impl Report {
+    pub fn count(&self, severity: Severity) -> usize {
+        self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    /// Worst first, then in reading order.
+    pub fn sort(&mut self) {
+        self.findings.sort_by_cached_key(|f| {
+            (f.severity, f.file.matches('/').count(), f.file.clone(), f.line, f.column)
+        });
+    }
+}
+
+/// Replaces one span of a text.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub struct Edit {
+    pub span: Span,
+    pub text: String,
+}
+
+impl Edit {
+    pub fn replace(span: Span, text: impl Into<String>) -> Self {
+        Self { span, text: text.into() }
+    }
+
+    pub fn insert(at: usize, text: impl Into<String>) -> Self {
+        Self::replace(at..at, text)
+    }
+
+    pub fn delete(span: Span) -> Self {
+        Self::replace(span, "")
+    }
+}
+
+/// Applies edits in one pass. One that overlaps an earlier edit is left out.
+pub fn apply_edits(source: &str, mut edits: Vec<Edit>) -> String {
+    edits.sort_by_key(|edit| (edit.span.start, edit.span.end));
+    let mut result = String::with_capacity(source.len());
+    let mut copied = 0;
+    for edit in edits {
+        if edit.span.start >= copied {
+            result.push_str(&source[copied..edit.span.start]);
+            result.push_str(&edit.text);
+            copied = edit.span.end;
+        }
+    }
+    result + &source[copied..]
+}

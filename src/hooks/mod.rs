@@ -1,0 +1,59 @@
+//! The hooks' front door. Whatever happens, a hook exits 0 and prints at most one reply.
+
+pub mod audit;
+mod debug_log;
+pub mod lint;
+mod payload;
+mod reply;
+pub mod wiring;
+
+use std::io::{Read, Write};
+use std::time::Duration;
+
+pub use debug_log::path as debug_log_path;
+pub use payload::Payload;
+pub use reply::Reply;
+
+use crate::env::{Agent, Deadline, Env};
+use crate::store::{PAYLOAD_LIMIT, parse_json};
+
+/// Work stops here, which leaves time to save progress and reply within two seconds.
+const TIME_BUDGET: Duration = Duration::from_millis(1800);
+
+/// Runs a hook on the payload from stdin.
+pub fn serve(hook: fn(&Env, &Payload) -> Option<Reply>) {
+    // The message could quote a file, so only the place is recorded.
+    std::panic::set_hook(Box::new(|panic| {
+        let place = panic.location().map_or(("?", 0), |place| (place.file(), place.line()));
+        log::error!("{}:{}: panic", place.0, place.1);
+        std::process::exit(0);
+    }));
+    let Ok(mut env) = Env::from_process() else { return };
+    env.deadline = Deadline::after(TIME_BUDGET);
+    if std::env::args_os().any(|argument| argument == "--codex") {
+        env.agent = Agent::Codex;
+        env.project_dir = None;
+    }
+    debug_log::start(&env);
+    let Some(payload) = read_payload() else { return };
+    if let Some(reply) = hook(&env, &payload) {
+        let _ = writeln!(std::io::stdout(), "{}", reply.render(&payload.event));
+    }
+}
+
+fn read_payload() -> Option<Payload> {
+    let (mut stdin, mut bytes) = (std::io::stdin().lock(), Vec::with_capacity(1 << 15));
+    let read = (&mut stdin).take(PAYLOAD_LIMIT + 1).read_to_end(&mut bytes);
+    read.inspect_err(|error| log::warn!("stdin: {:?}", error.kind())).ok()?;
+    if bytes.len() as u64 > PAYLOAD_LIMIT {
+        log::warn!("stdin: larger than 32 MiB");
+        // A closed pipe would show as a hook error in the client.
+        let _ = std::io::copy(&mut stdin.take(8 * PAYLOAD_LIMIT), &mut std::io::sink());
+        return None;
+    }
+    let parsed = parse_json::<Payload>(&bytes);
+    let payload = parsed
+        .inspect_err(|error| log::warn!("stdin:{}: {:?} error", error.line(), error.classify()))
+        .ok();
+    payload.filter(|payload| !payload.event.is_empty() || !payload.tool_name.is_empty())
+}

@@ -1,0 +1,35 @@
+//! What a hook may answer. There is no way to say `allow`: that would skip the user's
+//! permission prompt.
+
+use serde_json::json;
+
+use crate::report::model::bounded;
+
+#[derive(Debug)]
+pub enum Reply {
+    /// For the model.
+    Context(String),
+    /// Stops a tool call, and tells the model why.
+    Deny(String),
+    /// For the user alone.
+    Notice(String),
+    /// One raw line, for the event whose output the client prints as it is.
+    Plain(String),
+}
+
+impl Reply {
+    pub(super) fn render(&self, event: &str) -> String {
+        let event = if event.is_empty() { "PreToolUse" } else { event };
+        match self {
+            Self::Context(text) => json!({"hookSpecificOutput": {"hookEventName": event, "additionalContext": bounded(text)}}),
+            Self::Deny(reason) => json!({"hookSpecificOutput": {
+                "hookEventName": "PreToolUse",
+                "permissionDecision": "deny",
+                "permissionDecisionReason": bounded(reason),
+            }}),
+            Self::Notice(text) => json!({"systemMessage": bounded(text)}),
+            Self::Plain(line) => return line.clone(),
+        }
+        .to_string()
+    }
+}

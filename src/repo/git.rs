@@ -1,0 +1,124 @@
+//! Questions about commits, branches and the reflog.
+
+use std::path::Path;
+
+use anyhow::{Context, Result};
+use git2::{Oid, Repository};
+use jiff::{Timestamp, civil::Date, tz::Offset};
+
+use super::Layout;
+use crate::store::{Disk, INSTRUCTION_LIMIT};
+
+pub type CommitId = Oid;
+
+pub struct Git {
+    pub(super) repository: Repository,
+}
+
+#[allow(unsafe_code)]
+fn configure_libgit2() {
+    static ONCE: std::sync::Once = std::sync::Once::new();
+    // SAFETY: these set globals that no other thread may be using. Every repository is
+    // opened after this function has returned, and `Once` runs it a single time.
+    ONCE.call_once(|| unsafe {
+        // Git checked each object's hash on arrival; checking again dominates a history walk.
+        git2::opts::strict_hash_verification(false);
+        // A partial clone is readable, as long as a missing object is no surprise.
+        let _ = git2::opts::set_extensions(&["partialclone"]);
+    });
+}
+
+impl Git {
+    pub(super) fn open(layout: &Layout, disk: &Disk) -> Result<Self, String> {
+        let (Some(own), Some(common)) = (&layout.git_dir, &layout.common_dir) else {
+            return Err("not a git repository, so there is no history; run `git init`".to_owned());
+        };
+        disk.witness(&own.join("HEAD"));
+        disk.witness(&own.join("config.worktree"));
+        for file in ["packed-refs", "shallow", "config", "objects/pack"] {
+            disk.witness(&common.join(file));
+        }
+        configure_libgit2();
+        let repository = Repository::open(&layout.root).map_err(|error| {
+            format!(
+                "the repository cannot be opened ({}); use a clone made with \
+                 `git clone --ref-format=files`, or run `git fsck`",
+                error.message()
+            )
+        })?;
+        let git = Self { repository };
+        if let Some(branch) = git.branch() {
+            disk.witness(&common.join("refs/heads").join(branch));
+        }
+        Ok(git)
+    }
+
+    /// `None` before the first commit.
+    pub fn head(&self) -> Option<CommitId> {
+        self.repository.refname_to_id("HEAD").ok()
+    }
+
+    /// `None` when HEAD is detached.
+    pub fn branch(&self) -> Option<String> {
+        self.target_of("HEAD", "refs/heads/")
+    }
+
+    fn target_of(&self, name: &str, prefix: &str) -> Option<String> {
+        let reference = self.repository.find_reference(name).ok()?;
+        let target = String::from_utf8_lossy(reference.symbolic_target_bytes()?);
+        target.strip_prefix(prefix).map(str::to_owned)
+    }
+
+    pub fn resolve(&self, revision: &str) -> Result<CommitId> {
+        let commit =
+            self.repository.revparse_single(revision).and_then(|object| object.peel_to_commit());
+        commit.map(|commit| commit.id()).ok().with_context(|| {
+            format!(
+                "`{revision}` names no commit here; fetch it, or in CI check out the full history"
+            )
+        })
+    }
+
+    /// The day of a commit, where its committer was.
+    pub fn date(&self, commit: CommitId) -> Option<Date> {
+        let time = self.repository.find_commit(commit).ok()?.time();
+        let offset = Offset::from_seconds(time.offset_minutes() * 60).ok()?;
+        Some(offset.to_datetime(Timestamp::from_second(time.seconds()).ok()?).date())
+    }
+
+    /// How many commits `head` has, counting no further than `limit`.
+    pub fn count_commits(&self, head: CommitId, limit: usize) -> usize {
+        let (mut seen, mut pending) = (std::collections::HashSet::from([head]), vec![head]);
+        while let Some(id) = pending.pop().filter(|_| seen.len() < limit) {
+            if let Ok(commit) = self.repository.find_commit(id) {
+                pending.extend(commit.parent_ids().filter(|parent| seen.insert(*parent)));
+            }
+        }
+        seen.len()
+    }
+
+    /// The object at `path` in a commit.
+    pub(super) fn object_at(&self, commit: CommitId, path: &str) -> Option<Oid> {
+        let tree = self.repository.find_commit(commit).ok()?.tree().ok()?;
+        Some(tree.get_path(Path::new(path)).ok()?.id())
+    }
+
+    /// `None` when the object is missing, as in a partial clone, or too large.
+    pub(super) fn blob(&self, id: Oid) -> Option<Vec<u8>> {
+        let odb = self.repository.odb().ok()?;
+        let (size, kind) = odb.read_header(id).ok()?;
+        let is_readable = size as u64 <= INSTRUCTION_LIMIT && kind == git2::ObjectType::Blob;
+        is_readable.then(|| odb.read(id).ok().map(|object| object.data().to_vec()))?
+    }
+
+    pub fn text_at(&self, commit: CommitId, path: &str) -> Option<String> {
+        Some(String::from_utf8_lossy(&self.blob(self.object_at(commit, path)?)?).into_owned())
+    }
+
+    pub(super) fn is_sparse(&self) -> bool {
+        self.repository
+            .config()
+            .and_then(|config| config.get_bool("core.sparseCheckout"))
+            .unwrap_or(false)
+    }
+}

@@ -1,0 +1,78 @@
+//! Git's ignore rules, for paths that need not exist. They work without a repository.
+
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use ignore::gitignore::{Gitignore, GitignoreBuilder};
+use once_cell::unsync::OnceCell;
+
+use super::Repo;
+use crate::store::{CONFIG_LIMIT, paths};
+
+#[derive(Default)]
+pub(super) struct Ignores {
+    by_dir: RefCell<HashMap<String, Rc<Gitignore>>>,
+    /// The user's global rules, then the clone's own.
+    private: OnceCell<Gitignore>,
+    dirs: RefCell<HashMap<String, bool>>,
+}
+
+/// Compiles gitignore lines, leaving out the malformed ones as git does.
+pub fn patterns<'a>(lines: impl IntoIterator<Item = &'a str>, any_case: bool) -> Gitignore {
+    let mut builder = GitignoreBuilder::new(".");
+    let _ = builder.case_insensitive(any_case);
+    for line in lines {
+        let _ = builder.add_line(None, line.trim_start_matches('\u{feff}'));
+    }
+    builder.build().unwrap_or_else(|_| Gitignore::empty())
+}
+
+impl Ignores {
+    pub fn covers(&self, repo: &Repo, path: &str, is_dir: bool) -> bool {
+        let dirs: Vec<&str> = paths::parents(path).filter(|dir| !dir.is_empty()).collect();
+        let is_ignored_dir = |dir: &&str| {
+            let known = self.dirs.borrow().get(*dir).copied();
+            known.unwrap_or_else(|| {
+                let verdict = self.matches(repo, dir, true);
+                self.dirs.borrow_mut().insert((*dir).to_owned(), verdict);
+                verdict
+            })
+        };
+        dirs.iter().rev().any(is_ignored_dir) || self.matches(repo, path, is_dir)
+    }
+
+    /// The nearest rule that names `path` itself decides.
+    fn matches(&self, repo: &Repo, path: &str, is_dir: bool) -> bool {
+        for dir in paths::parents(path) {
+            let rules = self.rules_in(repo, dir);
+            let verdict = rules.matched(paths::below(dir, path).unwrap_or(path), is_dir);
+            if !verdict.is_none() {
+                return verdict.is_ignore();
+            }
+        }
+        self.private.get_or_init(|| private_rules(repo)).matched(path, is_dir).is_ignore()
+    }
+
+    fn rules_in(&self, repo: &Repo, dir: &str) -> Rc<Gitignore> {
+        if let Some(rules) = self.by_dir.borrow().get(dir) {
+            return Rc::clone(rules);
+        }
+        let text = repo.text(&paths::child(dir, ".gitignore"));
+        let rules =
+            Rc::new(text.map_or_else(Gitignore::empty, |text| patterns(text.lines(), false)));
+        self.by_dir.borrow_mut().insert(dir.to_owned(), Rc::clone(&rules));
+        rules
+    }
+}
+
+fn private_rules(repo: &Repo) -> Gitignore {
+    let Some(common) = &repo.layout.common_dir else { return Gitignore::empty() };
+    let configured =
+        || repo.git().ok()?.repository.config().ok()?.get_path("core.excludesFile").ok();
+    let global = configured().or_else(|| Some(repo.env.home.as_ref()?.join(".config/git/ignore")));
+    let files = global.into_iter().chain([common.join("info/exclude")]);
+    let contents: Vec<Vec<u8>> =
+        files.filter_map(|file| repo.disk.read(&file, CONFIG_LIMIT).ok()).collect();
+    patterns(String::from_utf8_lossy(&contents.join(&b'\n')).lines(), false)
+}

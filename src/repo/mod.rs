@@ -1,0 +1,119 @@
+//! What the repository holds and held. The only user of git2.
+
+mod files;
+mod git;
+mod ignores;
+mod layout;
+mod objects;
+mod path_index;
+mod tree;
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Result, anyhow};
+use once_cell::unsync::OnceCell;
+
+pub use git::{CommitId, Git};
+pub use ignores::patterns;
+pub use layout::Layout;
+pub use path_index::PathIndex;
+pub use tree::{GENERATED_DIRS, Tree};
+
+use crate::env::Env;
+use crate::store::{Disk, paths};
+use objects::Tracked;
+
+/// A project's files, in the work tree or at one commit. Facts are computed on first use.
+pub struct Repo {
+    pub env: Env,
+    pub layout: Layout,
+    pub disk: Disk,
+    /// The commit in view; `None` is the work tree.
+    pinned: Option<CommitId>,
+    git: OnceCell<Result<Git, String>>,
+    tracked: OnceCell<Tracked>,
+    tree: OnceCell<Tree>,
+    ignores: ignores::Ignores,
+}
+
+impl Repo {
+    pub fn open(env: &Env, layout: Layout, disk: Disk) -> Self {
+        Self {
+            env: env.clone(),
+            layout,
+            disk,
+            pinned: None,
+            git: OnceCell::new(),
+            tracked: OnceCell::new(),
+            tree: OnceCell::new(),
+            ignores: ignores::Ignores::default(),
+        }
+    }
+
+    /// The same project as it was at a commit.
+    pub fn at(&self, commit: CommitId) -> Self {
+        Self { pinned: Some(commit), ..Self::open(&self.env, self.layout.clone(), Disk::default()) }
+    }
+
+    pub fn is_work_tree(&self) -> bool {
+        self.pinned.is_none()
+    }
+
+    pub fn root(&self) -> &Path {
+        &self.layout.root
+    }
+
+    /// `path` relative to the root, if it lies inside.
+    pub fn relative(&self, path: &Path) -> Option<String> {
+        paths::inside(self.root(), path)
+    }
+
+    /// How a path is shown: from the root, from the home directory, or in full.
+    pub fn display(&self, path: &Path) -> String {
+        let from_home = || Some(format!("~/{}", paths::inside(self.env.home.as_ref()?, path)?));
+        self.relative(path).or_else(from_home).unwrap_or_else(|| path.display().to_string())
+    }
+
+    /// The repository, or why there is none to use and what to do about it.
+    pub fn git(&self) -> Result<&Git> {
+        let opened = self.git.get_or_init(|| Git::open(&self.layout, &self.disk));
+        opened.as_ref().map_err(|reason| anyhow!("{reason}"))
+    }
+
+    /// The commit that history starts from.
+    pub fn head(&self) -> Option<CommitId> {
+        self.pinned.or_else(|| self.git().ok()?.head())
+    }
+
+    pub fn tree(&self) -> &Tree {
+        self.tree.get_or_init(|| Tree::read(self))
+    }
+
+    fn tracked(&self) -> &Tracked {
+        let read = || Some(Tracked::read(self.git().ok()?, self.head()?));
+        self.tracked.get_or_init(|| read().unwrap_or_default())
+    }
+
+    /// Whether the head commit has a file or directory at `path`.
+    pub fn is_tracked(&self, path: &str) -> bool {
+        self.tracked().get(path).is_some()
+    }
+
+    /// Whether git's ignore rules cover `path` or a directory above it, present or not.
+    pub fn is_ignored(&self, path: &str, is_dir: bool) -> bool {
+        self.ignores.covers(self, path, is_dir)
+    }
+
+    /// Whether a file stays on this machine: git ignores it, or it is the local file outside git.
+    pub fn keeps_private(&self, file: &Path) -> bool {
+        let is_local = self.layout.git_dir.is_none() && file.ends_with("CLAUDE.local.md");
+        is_local
+            || self
+                .relative(file)
+                .is_some_and(|path| self.is_ignored(&path, false) && !self.is_tracked(&path))
+    }
+
+    pub fn absolute(&self, path: &str) -> PathBuf {
+        if path.is_empty() { self.root().to_owned() } else { self.root().join(path) }
+    }
+}

@@ -1,0 +1,137 @@
+//! Git's tree objects, read in place. Walking history compares millions of entries, and
+//! libgit2's own diff allocates for each.
+
+use std::cmp::Ordering;
+use std::collections::HashMap;
+
+use git2::{Odb, Oid};
+
+use super::{CommitId, Git};
+use crate::store::paths;
+
+/// What a tree holds under one name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) struct Node {
+    pub id: Oid,
+    pub mode: Mode,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub(super) enum Mode {
+    File,
+    Link,
+    Dir,
+    Submodule,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+struct RawEntry<'a> {
+    mode: &'a [u8],
+    name: &'a [u8],
+    id: &'a [u8],
+}
+
+impl RawEntry<'_> {
+    fn node(self) -> Result<Node, git2::Error> {
+        let mode = match self.mode {
+            b"40000" | b"040000" => Mode::Dir,
+            b"120000" => Mode::Link,
+            b"160000" => Mode::Submodule,
+            _ => Mode::File,
+        };
+        Ok(Node { id: Oid::from_bytes(self.id)?, mode })
+    }
+
+    /// Git sorts a directory as if its name ended in a slash.
+    fn order(self, other: Self) -> Ordering {
+        let slash = |entry: Self| entry.mode.ends_with(b"40000").then_some(&b'/');
+        self.name.iter().chain(slash(self)).cmp(other.name.iter().chain(slash(other)))
+    }
+}
+
+/// Each entry is `MODE NAME\0` and twenty bytes of object id.
+fn entries(mut data: &[u8]) -> impl Iterator<Item = RawEntry<'_>> {
+    std::iter::from_fn(move || {
+        let end = memchr::memchr(0, data)?;
+        let space = data[..end].iter().position(|&byte| byte == b' ')?;
+        let (id, rest) = data[end + 1..].split_at_checked(20)?;
+        let entry = RawEntry { mode: &data[..space], name: &data[space + 1..end], id };
+        data = rest;
+        Some(entry)
+    })
+}
+
+/// Calls `visit(path, old, new)` for every file and directory that differs between two
+/// trees, and descends into a directory when that returns true.
+pub(super) fn compare(
+    odb: &Odb,
+    (old, new): (Option<Oid>, Option<Oid>),
+    visit: &mut dyn FnMut(&str, Option<Node>, Option<Node>) -> bool,
+) -> Result<(), git2::Error> {
+    let mut pending = vec![(String::new(), old, new)];
+    while let Some((dir, old, new)) = pending.pop() {
+        let read = |id: Option<Oid>| id.map(|id| odb.read(id)).transpose();
+        let (old, new) = (read(old)?, read(new)?);
+        let mut olds = entries(old.as_ref().map_or(&[], |tree| tree.data())).peekable();
+        let mut news = entries(new.as_ref().map_or(&[], |tree| tree.data())).peekable();
+        loop {
+            let order = match (olds.peek(), news.peek()) {
+                (None, None) => break,
+                (Some(old), Some(new)) if old == new => {
+                    (olds.next(), news.next());
+                    continue;
+                }
+                (Some(old), Some(new)) => old.order(*new),
+                (Some(_), None) => Ordering::Less,
+                (None, Some(_)) => Ordering::Greater,
+            };
+            let (old, new) = (olds.next_if(|_| order.is_le()), news.next_if(|_| order.is_ge()));
+            let name = old.or(new).map_or(&[][..], |entry| entry.name);
+            let path = paths::child(&dir, &String::from_utf8_lossy(name));
+            let (old, new) =
+                (old.map(RawEntry::node).transpose()?, new.map(RawEntry::node).transpose()?);
+            if visit(&path, old, new) && old.or(new).is_some_and(|node| node.mode == Mode::Dir) {
+                pending.push((path, old.map(|node| node.id), new.map(|node| node.id)));
+            }
+        }
+    }
+    Ok(())
+}
+
+impl Git {
+    /// [`compare`] for two commits; `None` is the empty tree.
+    pub(super) fn compare(
+        &self,
+        (old, new): (Option<CommitId>, Option<CommitId>),
+        visit: &mut dyn FnMut(&str, Option<Node>, Option<Node>) -> bool,
+    ) -> Result<(), git2::Error> {
+        let tree = |id: Option<Oid>| {
+            id.map(|id| self.repository.find_commit(id).map(|c| c.tree_id())).transpose()
+        };
+        compare(&self.repository.odb()?, (tree(old)?, tree(new)?), visit)
+    }
+}
+
+/// Everything in one commit. The index is never read: libgit2 cannot read all its forms.
+#[derive(Default)]
+pub(super) struct Tracked(HashMap<String, Node>);
+
+impl Tracked {
+    pub fn read(git: &Git, commit: CommitId) -> Self {
+        let mut nodes = HashMap::new();
+        // A tree that a partial clone lacks leaves its files looking untracked, which is safe.
+        let _ = git.compare((None, Some(commit)), &mut |path, _, node| {
+            nodes.extend(node.map(|node| (path.to_owned(), node)));
+            true
+        });
+        Self(nodes)
+    }
+
+    pub fn get(&self, path: &str) -> Option<Node> {
+        self.0.get(path).copied()
+    }
+
+    pub fn iter(&self) -> impl Iterator<Item = (&str, Node)> {
+        self.0.iter().map(|(path, node)| (path.as_str(), *node))
+    }
+}

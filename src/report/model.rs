@@ -1,0 +1,43 @@
+//! Findings as context for the model: short, worst first, and only ever information.
+
+use crate::finding::Finding;
+use crate::text::{clip, quote};
+
+/// Characters that one hook may add to the model's context.
+pub const CONTEXT_LIMIT: usize = 2000;
+
+/// As many findings as fit in `limit` characters after the opening, and how many did.
+pub fn digest(opening: &str, findings: &[&Finding], limit: usize) -> (String, usize) {
+    const ROOM_FOR_THE_REST: usize = 60;
+    let (mut text, mut shown) = (opening.to_owned(), 0);
+    for finding in findings {
+        let line = format!("\n- {}", line(finding));
+        if text.chars().count() + line.chars().count() + ROOM_FOR_THE_REST > limit {
+            break;
+        }
+        text += &line;
+        shown += 1;
+    }
+    if shown < findings.len() {
+        text +=
+            &format!("\n… and {} more; `evolve-md check` lists them all.", findings.len() - shown);
+    }
+    (text, shown)
+}
+
+pub fn line(finding: &Finding) -> String {
+    // A file's name is repository text too; an unusual one could pass for prose.
+    let is_plain = finding.file.len() < 120
+        && finding.file.chars().all(|c| c.is_alphanumeric() || "/._-~".contains(c));
+    let file = if is_plain { finding.file.clone() } else { quote(&finding.file) };
+    let (severity, check) = (finding.severity.name(), &finding.check);
+    format!("{file}:{} {severity} [{check}] {}", finding.line, clip(&finding.message, 400))
+}
+
+/// Cuts a message of several lines to the limit.
+pub fn bounded(text: &str) -> String {
+    match text.char_indices().nth(CONTEXT_LIMIT - 1) {
+        Some((end, _)) => format!("{}…", &text[..end]),
+        None => text.to_owned(),
+    }
+}

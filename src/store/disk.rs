@@ -1,0 +1,185 @@
+//! Reading the file system, and remembering what was looked at.
+//!
+//! Every look leaves a witness: the path and a hash of its metadata. A result computed
+//! through one `Disk` still holds for as long as all its witnesses do.
+
+use std::cell::{Cell, RefCell};
+use std::collections::HashMap;
+use std::fs::{self, File, Metadata};
+use std::hash::{DefaultHasher, Hash, Hasher};
+use std::io::{self, ErrorKind, Read};
+use std::path::{Path, PathBuf};
+use std::time::{Duration, SystemTime};
+
+use anyhow::{Context, Result};
+use serde::{Deserialize, Serialize, de::DeserializeOwned};
+
+use super::{CONFIG_LIMIT, MIB};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Kind {
+    File,
+    Dir,
+    Link,
+    /// A pipe, socket or device: never opened.
+    Special,
+}
+
+impl From<fs::FileType> for Kind {
+    fn from(kind: fs::FileType) -> Self {
+        match kind {
+            _ if kind.is_file() => Self::File,
+            _ if kind.is_dir() => Self::Dir,
+            _ if kind.is_symlink() => Self::Link,
+            _ => Self::Special,
+        }
+    }
+}
+
+/// A file decoded as the client decodes it.
+#[derive(Clone, Debug, Default)]
+pub struct Text {
+    pub content: String,
+    /// False when decoding replaced bytes, so that writing it back would damage the file.
+    pub is_utf8: bool,
+}
+
+impl From<Vec<u8>> for Text {
+    fn from(bytes: Vec<u8>) -> Self {
+        let content = String::from_utf8_lossy(&bytes).into_owned();
+        Self { is_utf8: content.as_bytes() == bytes && !bytes.contains(&0), content }
+    }
+}
+
+/// Reads a regular file of at most `limit` bytes.
+pub fn read_bounded(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+    // Opening a pipe would block, so look before opening.
+    let metadata = fs::metadata(path)?;
+    if !metadata.is_file() {
+        return Err(io::Error::new(ErrorKind::InvalidInput, "not a regular file"));
+    }
+    if metadata.len() > limit {
+        let message = format!("larger than the limit of {} MiB", limit / MIB);
+        return Err(io::Error::new(ErrorKind::FileTooLarge, message));
+    }
+    let mut bytes = Vec::with_capacity(metadata.len() as usize);
+    File::open(path)?.take(limit).read_to_end(&mut bytes)?;
+    Ok(bytes)
+}
+
+pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
+    serde_json::from_str(String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}'))
+}
+
+#[derive(Debug, Default)]
+pub struct Disk {
+    /// `None` unless someone asked for witnesses.
+    seen: Option<RefCell<HashMap<PathBuf, u64>>>,
+    /// Something changed so lately that a second change might get the same timestamp.
+    unsettled: Cell<bool>,
+}
+
+impl Disk {
+    pub fn witnessed() -> Self {
+        Self { seen: Some(RefCell::default()), ..Self::default() }
+    }
+
+    /// Notes that the result depends on `path`. Call it before reading.
+    pub fn witness(&self, path: &Path) {
+        let Some(seen) = &self.seen else { return };
+        if !seen.borrow().contains_key(path) {
+            let (stamp, modified) = stamp(path);
+            self.unsettled.set(self.unsettled.get() || modified.is_some_and(is_unsettled));
+            seen.borrow_mut().insert(path.to_owned(), stamp);
+        }
+    }
+
+    /// `None` when the witnesses could miss a change.
+    pub fn witnesses(&self) -> Option<Witnesses> {
+        let seen = self.seen.as_ref().filter(|_| !self.unsettled.get())?.borrow();
+        Some(Witnesses(seen.iter().map(|(path, stamp)| (path.clone(), *stamp)).collect()))
+    }
+
+    pub fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        self.witness(path);
+        read_bounded(path, limit).inspect_err(|error| {
+            if !is_absent(error) {
+                log::warn!("{}: {:?}", path.display(), error.kind());
+            }
+        })
+    }
+
+    /// `None` when there is no such file.
+    pub fn read_if_present(&self, path: &Path, limit: u64) -> Result<Option<Vec<u8>>> {
+        match self.read(path, limit) {
+            Err(error) if is_absent(&error) => Ok(None),
+            read => read.map(Some).with_context(|| format!("cannot read {}", path.display())),
+        }
+    }
+
+    pub fn read_json<T: DeserializeOwned>(&self, path: &Path) -> Result<Option<T>> {
+        let Some(bytes) = self.read_if_present(path, CONFIG_LIMIT)? else { return Ok(None) };
+        parse_json(&bytes).map(Some).with_context(|| format!("{} is not valid", path.display()))
+    }
+
+    /// Follows links.
+    pub fn metadata(&self, path: &Path) -> Option<Metadata> {
+        self.witness(path);
+        fs::metadata(path).ok()
+    }
+
+    pub fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        self.witness(path);
+        dunce::canonicalize(path).ok()
+    }
+
+    /// A directory's entries by name; none if it cannot be listed.
+    pub fn list(&self, dir: &Path) -> Option<Vec<(String, Kind)>> {
+        self.witness(dir);
+        let named = |entry: fs::DirEntry| {
+            Some((entry.file_name().to_string_lossy().into_owned(), entry.file_type().ok()?.into()))
+        };
+        let mut entries: Vec<(String, Kind)> =
+            fs::read_dir(dir).ok()?.flatten().filter_map(named).collect();
+        entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        Some(entries)
+    }
+}
+
+fn is_absent(error: &io::Error) -> bool {
+    matches!(error.kind(), ErrorKind::NotFound | ErrorKind::NotADirectory)
+}
+
+#[derive(Debug, Default, Serialize, Deserialize)]
+pub struct Witnesses(Vec<(PathBuf, u64)>);
+
+impl Witnesses {
+    pub fn still_hold(&self) -> bool {
+        self.0.iter().all(|(path, expected)| stamp(path).0 == *expected)
+    }
+}
+
+fn stamp(path: &Path) -> (u64, Option<SystemTime>) {
+    let Ok(own) = fs::symlink_metadata(path) else { return (0, None) };
+    let target = own.is_symlink().then(|| fs::metadata(path).ok()).flatten();
+    let mut hasher = DefaultHasher::new();
+    let mut modified = None;
+    for metadata in [own].into_iter().chain(target) {
+        modified = modified.max(metadata.modified().ok());
+        (metadata.len(), modified).hash(&mut hasher);
+        #[cfg(unix)]
+        {
+            use std::os::unix::fs::MetadataExt;
+            (metadata.ino(), metadata.mode(), metadata.ctime(), metadata.ctime_nsec())
+                .hash(&mut hasher);
+        }
+    }
+    (hasher.finish(), modified)
+}
+
+fn is_unsettled(modified: SystemTime) -> bool {
+    let since_epoch = modified.duration_since(SystemTime::UNIX_EPOCH).unwrap_or_default();
+    // Some file systems keep whole seconds only; the others tick every few milliseconds.
+    let tick = Duration::from_millis(if since_epoch.subsec_nanos() == 0 { 2000 } else { 20 });
+    modified.elapsed().is_ok_and(|age| age < tick)
+}

@@ -1,0 +1,98 @@
+//! Path arithmetic that never touches the disk. Paths inside a project are strings with
+//! `/` between segments, and the root is the empty string.
+
+use std::path::{Component, Path, PathBuf};
+
+/// Resolves `.` and `..` by their spelling.
+pub fn normalize(path: &Path) -> PathBuf {
+    let mut normal = PathBuf::new();
+    for part in path.components() {
+        match part {
+            Component::CurDir => {}
+            Component::ParentDir => drop(normal.pop()),
+            other => normal.push(other),
+        }
+    }
+    normal
+}
+
+/// `path` relative to `root`, if it lies inside.
+pub fn inside(root: &Path, path: &Path) -> Option<String> {
+    let parts: Vec<_> = path.strip_prefix(root).ok()?.iter().map(|p| p.to_string_lossy()).collect();
+    Some(parts.join("/"))
+}
+
+/// `path` as seen from `dir`; `None` when it climbs out of the project.
+pub fn join(dir: &str, path: &str) -> Option<String> {
+    let mut parts = Vec::new();
+    for part in dir.split('/').chain(path.split('/')) {
+        match part {
+            "" | "." => {}
+            ".." => drop(parts.pop()?),
+            name => parts.push(name),
+        }
+    }
+    Some(parts.join("/"))
+}
+
+pub fn child(dir: &str, name: &str) -> String {
+    if dir.is_empty() { name.to_owned() } else { format!("{dir}/{name}") }
+}
+
+/// How to write `path` from within `dir`.
+pub fn relative(dir: &str, path: &str) -> String {
+    let segments = |path| str::split(path, '/').filter(|part| !part.is_empty());
+    let shared = segments(dir).zip(segments(path)).take_while(|(a, b)| a == b).count();
+    let up = segments(dir).skip(shared).map(|_| "..");
+    up.chain(segments(path).skip(shared)).collect::<Vec<_>>().join("/")
+}
+
+pub fn parent(path: &str) -> &str {
+    path.rsplit_once('/').map_or("", |(dir, _)| dir)
+}
+
+/// Every directory above `path`, nearest first, ending with the root.
+pub fn parents(path: &str) -> impl Iterator<Item = &str> {
+    path.rmatch_indices('/').map(|(at, _)| &path[..at]).chain((!path.is_empty()).then_some(""))
+}
+
+pub fn name(path: &str) -> &str {
+    path.rsplit_once('/').map_or(path, |(_, name)| name)
+}
+
+pub fn extension(path: &str) -> &str {
+    name(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map_or("", |(_, ext)| ext)
+}
+
+/// The file name up to its first dot.
+pub fn stem(path: &str) -> &str {
+    name(path).split('.').next().unwrap_or_default()
+}
+
+/// The rest of `path`, if it lies below `dir`.
+pub fn below<'a>(dir: &str, path: &'a str) -> Option<&'a str> {
+    if dir.is_empty() { Some(path) } else { path.strip_prefix(dir)?.strip_prefix('/') }
+}
+
+/// Whether `path` ends in the whole segments of `tail`.
+pub fn ends_with(path: &str, tail: &str) -> bool {
+    path.strip_suffix(tail).is_some_and(|head| head.is_empty() || head.ends_with('/'))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn join_stays_inside_the_project() {
+        assert_eq!(join("a/b", "../c/./d/").as_deref(), Some("a/c/d"));
+        assert_eq!(join("a", "../../x"), None);
+    }
+
+    #[test]
+    fn relative_is_the_inverse_of_join() {
+        for (dir, path) in [("", "a/b"), ("docs/decisions", "docs/n.md"), ("a", "b/c")] {
+            assert_eq!(join(dir, &relative(dir, path)).as_deref(), Some(path));
+        }
+    }
+}
