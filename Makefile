@@ -1,0 +1,37 @@
+CLAUDE ?= claude
+HOST := $(shell rustc -vV | sed -n 's/^host: //p')
+BUILT := target/$(HOST)/release
+
+# Linked statically, the executables start sooner and run on any Linux or Windows.
+ifeq ($(findstring apple,$(HOST)),)
+STATIC := -C target-feature=+crt-static
+endif
+
+.PHONY: build test lint dist install bench generated
+
+build:
+	RUSTFLAGS="$(RUSTFLAGS) $(STATIC)" cargo build --release --locked --target $(HOST)
+
+test:
+	scripts/fetch-clients
+	cargo test --locked
+
+lint:
+	cargo fmt --check
+	cargo check --locked
+	cargo clippy --locked --all-targets -- -D warnings
+	shellcheck .ci/run bin/* $$(find scripts -type f)
+
+dist: build
+	scripts/dist $(BUILT) dist
+
+install: dist
+	$(CLAUDE) plugin marketplace add "$(CURDIR)/dist"
+	$(CLAUDE) plugin install evolving-claude-md@evolve-md
+
+bench: dist
+	scripts/bench dist $(CORPUS)
+
+# The files that are printed from the source. A test fails when one is out of date.
+generated:
+	cargo run -q -- hooks --plugin >hooks/hooks.json
