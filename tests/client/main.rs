@@ -1,0 +1,10 @@
+//! End-to-end tests: the real client, offline, against a scripted model.
+#![cfg(target_os = "linux")]
+
+#[path = "../support/mod.rs"]
+mod support;
+
+mod harness;
+mod model;
+
+mod plugin;

@@ -1,0 +1,80 @@
+use serde_json::json;
+
+use crate::harness::isolated;
+use crate::model::call;
+use crate::support::*;
+
+#[test]
+fn validation_warns_of_the_name_alone() {
+    isolated(|| {
+        let machine = Sandbox::plain();
+        let manifests = [source_root().display().to_string(), machine.stage()].map(|root| {
+            ["plugin.json", "marketplace.json"].map(|name| format!("{root}/.claude-plugin/{name}"))
+        });
+        for manifest in manifests.as_flattened() {
+            let verdict =
+                machine.claude(&["plugin", "validate", "--json", manifest]).exits(0).json();
+            for part in verdict["contents"].as_array().unwrap().iter().chain([&verdict["manifest"]])
+            {
+                for warning in part["warnings"].as_array().unwrap() {
+                    assert!(warning["path"].as_str().unwrap().ends_with("name"), "{warning}");
+                }
+            }
+        }
+    });
+}
+
+#[test]
+fn the_audit_reaches_the_model_at_start_and_after_compaction() {
+    isolated(|| {
+        let project = Sandbox::with_log(&many_entries(40, &days_ago(1)));
+        let session = project.install().session(&["go", "/compact", "again"], vec![]);
+        assert!(session.sent(0).contains("the log has 40 entries"));
+        let after = session.last_sent();
+        assert!(after.contains("Summary.") && after.contains("the log has 40 entries"));
+        assert!(after.contains("1 warning in the project's instructions"));
+        assert!(!after.contains("hookSpecificOutput") && !after.contains("validation failed"));
+    });
+}
+
+#[test]
+fn a_healthy_project_adds_nothing() {
+    isolated(|| {
+        let project = Sandbox::with_log(&entry(&days_ago(1), "db", "use WAL"));
+        let session = project.install().session(&["go"], vec![]);
+        assert_eq!(session.hooks("SessionStart")[0]["stdout"], "");
+        assert!(!session.sent(0).contains("SessionStart hook"));
+    });
+}
+
+#[test]
+fn a_bad_entry_is_denied_and_the_corrected_one_lands_after_the_prompt() {
+    isolated(|| {
+        let project = Sandbox::with_log("");
+        let (path, date) = (project.path("CLAUDE.md"), days_ago(0));
+        let add = |line: &str| {
+            call(
+                "Edit",
+                json!({"file_path": path, "old_string": HEADING, "new_string": format!("{HEADING}{line}")}),
+            )
+        };
+        let good = entry(&date, "db", "use WAL");
+        let source = call("Write", json!({"file_path": project.path("a.rs"), "content": ""}));
+        let script = vec![
+            call("Read", json!({"file_path": path})),
+            add(&good.replace('—', "-")),
+            add(&good),
+            source,
+        ];
+        let session = project.install().session(&["go"], script);
+
+        assert!(session.sent(2).contains(&format!("Write: {}", good.trim_end())));
+        assert_eq!(
+            project.read("CLAUDE.md"),
+            log("").replace(HEADING, &format!("{HEADING}{good}"))
+        );
+        let asked: Vec<_> = session.prompts.iter().map(|prompt| &prompt["tool_name"]).collect();
+        assert_eq!(asked, ["Edit", "Write"]);
+        assert_eq!(session.hooks("PreToolUse").len(), 2, "a source file starts no process");
+    });
+}
