@@ -16,8 +16,9 @@ test:
 	scripts/fetch-clients
 	cargo test --locked
 
+# rustfmt cannot see the modules that the registry of checks declares.
 lint:
-	cargo fmt --check
+	cargo fmt --check -- src/checks/*.rs
 	cargo check --locked
 	cargo clippy --locked --all-targets -- -D warnings
 	shellcheck .ci/run bin/* $$(find scripts -type f)

@@ -15,11 +15,16 @@ const LEAST_ENTRIES: usize = 10;
 fn run(facts: &Facts, out: &mut Findings) {
     for (file, log) in facts.logs().filter(|_| facts.config.changelog_mirror) {
         let total = log.live().count();
-        let Some(changelog) = (total >= LEAST_ENTRIES).then(|| facts.project.changelog()).flatten() else { continue };
+        let Some(changelog) = (total >= LEAST_ENTRIES).then(|| facts.project.changelog()).flatten()
+        else {
+            continue;
+        };
         let mirrored = log.mirrored(&changelog.doc).len();
         let percent = mirrored * 100 / total;
         if mirrored > 0 && percent as f64 >= facts.config.changelog_mirror_pct {
-            let message = format!("{mirrored} of {total} entries ({percent}%) name a release that CHANGELOG.md records; keep only what each one taught");
+            let message = format!(
+                "{mirrored} of {total} entries ({percent}%) name a release that CHANGELOG.md records; keep only what each one taught"
+            );
             out.add(file, log.heading(), message);
         }
     }

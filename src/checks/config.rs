@@ -1,8 +1,8 @@
 use std::path::Path;
 
-use crate::text::quote;
 use super::{Check, Facts, Findings, Subject};
 use crate::finding::Severity;
+use crate::text::quote;
 
 pub const CHECK: Check = Check {
     id: "config",
@@ -17,7 +17,9 @@ fn run(facts: &Facts, out: &mut Findings) {
     for problem in &settings.problems {
         report(facts, &problem.file, problem.key.as_deref(), &problem.message, out);
     }
-    for id in facts.config.disabled_checks.iter().filter(|id| super::find(&id.to_lowercase()).is_none()) {
+    for id in
+        facts.config.disabled_checks.iter().filter(|id| super::find(&id.to_lowercase()).is_none())
+    {
         let message = format!("no check has the id {}; `evolve-md checks` lists them", quote(id));
         report(facts, &settings.origins["disabled_checks"], Some(id), &message, out);
     }
@@ -25,7 +27,9 @@ fn run(facts: &Facts, out: &mut Findings) {
 
 fn report(facts: &Facts, path: &Path, word: Option<&str>, message: &str, out: &mut Findings) {
     let file = word.and_then(|_| facts.project.loader.source(path));
-    let place = file.as_ref().zip(word).and_then(|(file, word)| Some((file, file.doc.text().find(&format!("\"{word}\""))? + 1, word)));
+    let place = file.as_ref().zip(word).and_then(|(file, word)| {
+        Some((file, file.doc.text().find(&format!("\"{word}\""))? + 1, word))
+    });
     match place {
         Some((file, start, word)) => out.add(file, start..start + word.len(), message),
         None => out.add_file(&facts.repo.display(path), message),

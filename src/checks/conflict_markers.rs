@@ -12,7 +12,11 @@ pub const CHECK: Check = Check {
 fn run(facts: &Facts, out: &mut Findings) {
     for file in facts.files() {
         for marker in file.doc.conflicts() {
-            out.add(file, marker, "unresolved merge conflict; keep what should stay and delete the markers");
+            out.add(
+                file,
+                marker,
+                "unresolved merge conflict; keep what should stay and delete the markers",
+            );
         }
     }
 }

@@ -1,7 +1,7 @@
-use crate::store::paths::extension;
-use crate::text::kilobytes;
 use super::{Check, Facts, Findings, Subject};
 use crate::finding::Severity;
+use crate::store::paths::extension;
+use crate::text::kilobytes;
 
 pub const CHECK: Check = Check {
     id: "empty-log",
@@ -24,8 +24,17 @@ fn run(facts: &Facts, out: &mut Findings) {
     let prose = docs.filter(|path| ["md", "adoc", "rst"].contains(&extension(path)));
     let bytes: usize = prose.filter_map(|path| facts.repo.size(path)).sum();
     let least = facts.config.empty_log_commits;
-    let is_busy = || facts.repo.git().ok().zip(facts.repo.head()).is_some_and(|(git, head)| git.count_commits(head, least) >= least);
-    if bytes as f64 >= facts.config.empty_log_docs_ratio * file.doc.size().max(SMALLEST_FILE) as f64 && is_busy() {
+    let is_busy = || {
+        facts
+            .repo
+            .git()
+            .ok()
+            .zip(facts.repo.head())
+            .is_some_and(|(git, head)| git.count_commits(head, least) >= least)
+    };
+    if bytes as f64 >= facts.config.empty_log_docs_ratio * file.doc.size().max(SMALLEST_FILE) as f64
+        && is_busy()
+    {
         let message = format!(
             "nothing is logged after {least} or more commits, while the docs, which do not load, hold {}; record what every session should know with `evolve-md note`",
             kilobytes(bytes)

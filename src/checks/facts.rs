@@ -5,9 +5,11 @@ use std::rc::Rc;
 use once_cell::unsync::OnceCell;
 
 use super::Request;
+use super::cited::Cited;
 use crate::client::{Project, Source, is_instruction_name};
 use crate::config::Config;
 use crate::document::Log;
+use crate::document::claims::Origin;
 use crate::finding::Skipped;
 use crate::repo::{GENERATED_DIRS, Repo};
 use crate::store::Kind;
@@ -19,6 +21,7 @@ pub struct Facts<'a> {
     pub request: &'a Request<'a>,
     files: OnceCell<Vec<Rc<Source>>>,
     root_text: OnceCell<String>,
+    cited: OnceCell<Vec<Cited>>,
 }
 
 impl<'a> Facts<'a> {
@@ -30,6 +33,7 @@ impl<'a> Facts<'a> {
             request,
             files: OnceCell::new(),
             root_text: OnceCell::new(),
+            cited: OnceCell::new(),
         }
     }
 
@@ -44,6 +48,12 @@ impl<'a> Facts<'a> {
     /// Those of them that keep a log.
     pub fn logs(&self) -> impl Iterator<Item = (&Source, &Log)> {
         self.files().iter().filter_map(|file| Some((&**file, file.doc.log()?)))
+    }
+
+    /// The paths that they cite in certain ways, each with what became of it.
+    pub(super) fn cited(&self, is_wanted: fn(Origin) -> bool) -> impl Iterator<Item = &Cited> {
+        let all = self.cited.get_or_init(|| Cited::all(self.repo, self.files()));
+        all.iter().filter(move |cited| is_wanted(cited.claim().origin))
     }
 
     /// The main file, when it speaks for the whole repository and is to be checked.

@@ -1,6 +1,6 @@
-use crate::text::{count, quote};
 use super::{Check, Facts, Findings, Subject};
 use crate::finding::Severity;
+use crate::text::{count, quote};
 
 pub const CHECK: Check = Check {
     id: "graduation",

@@ -1,7 +1,7 @@
-use crate::document::secrets::home_paths;
-use crate::text::{count, quote};
 use super::{Check, Facts, Findings, Subject};
+use crate::document::secrets::home_paths;
 use crate::finding::Severity;
+use crate::text::{count, quote};
 
 pub const CHECK: Check = Check {
     id: "home-path",
@@ -14,9 +14,19 @@ pub const CHECK: Check = Check {
 fn run(facts: &Facts, out: &mut Findings) {
     for file in facts.files().iter().filter(|file| !file.name.ends_with(".local.md")) {
         let found = home_paths(file.doc.text());
-        let is_shown = |span: &&std::ops::Range<usize>| !file.doc.suppressions().covers(CHECK.id, file.doc.line_number(span.start));
-        let Some(first) = found.iter().find(is_shown).filter(|_| !facts.repo.keeps_private(&file.path)) else { continue };
-        let others = if found.len() > 1 { format!(" ({} here)", count(found.len(), "such path")) } else { String::new() };
+        let is_shown = |span: &&std::ops::Range<usize>| {
+            !file.doc.suppressions().covers(CHECK.id, file.doc.line_number(span.start))
+        };
+        let Some(first) =
+            found.iter().find(is_shown).filter(|_| !facts.repo.keeps_private(&file.path))
+        else {
+            continue;
+        };
+        let others = if found.len() > 1 {
+            format!(" ({} here)", count(found.len(), "such path"))
+        } else {
+            String::new()
+        };
         let message = format!(
             "{} exists on one machine only{others}; write `~` or a relative path, or move the line to CLAUDE.local.md",
             quote(file.doc.slice(first))

@@ -1,5 +1,5 @@
-use crate::finding::Edit;
 use super::{Check, Facts, Findings, Subject};
+use crate::finding::Edit;
 use crate::finding::Severity;
 
 pub const CHECK: Check = Check {
@@ -13,13 +13,20 @@ pub const CHECK: Check = Check {
 fn run(facts: &Facts, out: &mut Findings) {
     for (file, log) in facts.logs() {
         for entry in log.live() {
-            let Some(problems) = entry.problems(facts.repo.env.latest_date(), |_| true) else { continue };
+            let Some(problems) = entry.problems(facts.repo.env.latest_date(), |_| true) else {
+                continue;
+            };
             let line = file.doc.line(entry.span.start);
             // Only a one-line entry at the margin is rewritten: joining lines could change a meaning.
-            let is_one_line = file.doc.slice(&entry.span).trim_end() == line.trim_end() && !line.starts_with([' ', '\t']);
+            let is_one_line = file.doc.slice(&entry.span).trim_end() == line.trim_end()
+                && !line.starts_with([' ', '\t']);
             let span = file.doc.span_of(line.trim_end());
-            let finding = out.add(file, span.clone(), format!("malformed entry: {problems}")).about(entry.label());
-            if let Some(corrected) = entry.corrected().filter(|corrected| is_one_line && corrected != line.trim_end()) {
+            let finding = out
+                .add(file, span.clone(), format!("malformed entry: {problems}"))
+                .about(entry.label());
+            if let Some(corrected) =
+                entry.corrected().filter(|corrected| is_one_line && corrected != line.trim_end())
+            {
                 finding.fix_by(Edit::replace(span, corrected));
             }
         }

@@ -1,8 +1,13 @@
 //! The checks: facts in, findings out. One file each, listed once in the registry.
 
+mod citation;
+mod cited;
 mod facts;
+pub mod fix;
+mod locate;
 mod sink;
 
+use std::collections::HashMap;
 use std::rc::Rc;
 
 pub use facts::Facts;
@@ -19,8 +24,16 @@ macro_rules! registry {
 }
 
 registry! {
+    missing_path,
+    path_case,
+    broken_link,
+    dead_command,
+    version_mismatch,
+    stale_sequence,
+    missing_symbol,
     conflict_markers,
     secret,
+    size_growth,
     file_size,
     log_size,
     oversized_entry,
@@ -67,6 +80,8 @@ pub struct Request<'a> {
     /// `None` is every check.
     pub subjects: Option<&'a [Subject]>,
     pub hints: bool,
+    /// An earlier state of the project, whose findings are left out.
+    pub base: Option<&'a Project>,
 }
 
 pub fn find(id: &str) -> Option<&'static Check> {
@@ -95,5 +110,22 @@ pub fn run(project: &Project, request: &Request) -> Report {
     }
     report.skipped.extend(facts.unchecked_files());
     report.sort();
+    if let Some(base) = request.base {
+        drop_inherited(&mut report, base, request);
+    }
     report
+}
+
+fn drop_inherited(report: &mut Report, base: &Project, request: &Request) {
+    let then = |files: &Vec<Rc<Source>>| {
+        files.iter().filter_map(|file| base.loader.source(&file.path)).collect()
+    };
+    let old =
+        run(base, &Request { files: request.files.as_ref().map(then), base: None, ..*request });
+    let mut inherited: HashMap<String, usize> = HashMap::new();
+    old.findings.iter().for_each(|finding| *inherited.entry(finding.identity()).or_default() += 1);
+    report.findings.retain(|finding| {
+        let left = inherited.get_mut(&finding.identity()).filter(|left| **left > 0);
+        left.map(|left| *left -= 1).is_none()
+    });
 }

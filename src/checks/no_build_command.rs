@@ -1,6 +1,6 @@
-use crate::text::{find_word, has_any_word};
 use super::{Check, Facts, Findings, Subject};
 use crate::finding::Severity;
+use crate::text::{find_word, has_any_word};
 
 pub const CHECK: Check = Check {
     id: "no-build-command",
@@ -18,7 +18,10 @@ const TOOLS: &[(&str, &[&str])] = &[
     ("Cargo.toml", &["cargo"]),
     ("go.mod", &["go build", "go test", "go run"]),
     ("package.json", &["npm", "npx", "pnpm", "yarn", "bun", "deno", "turbo", "nx"]),
-    ("pyproject.toml", &["pytest", "python -m", "python3 -m", "uv", "poetry", "tox", "hatch", "nox", "pdm", "pip"]),
+    (
+        "pyproject.toml",
+        &["pytest", "python -m", "python3 -m", "uv", "poetry", "tox", "hatch", "nox", "pdm", "pip"],
+    ),
     ("Gemfile", &["bundle exec", "bundle install", "rake", "bin/rails", "rspec"]),
     ("composer.json", &["composer"]),
     ("mix.exs", &["mix test", "mix compile", "mix deps"]),
@@ -43,21 +46,29 @@ fn run(facts: &Facts, out: &mut Findings) {
     if RUNNERS.iter().any(|(name, program)| has_file(name) && shows_command(text, program)) {
         return;
     }
-    let mut present: Vec<(&str, &[&str])> = TOOLS.iter().copied().filter(|(name, _)| tree.has(name) && builds(facts, name)).collect();
+    let mut present: Vec<(&str, &[&str])> =
+        TOOLS.iter().copied().filter(|(name, _)| tree.has(name) && builds(facts, name)).collect();
     present.dedup_by_key(|(_, programs)| programs[0]);
     let is_make_only = present.is_empty() && tree.has("Makefile");
     present.retain(|(_, programs)| !has_any_word(text, programs));
     let makefile = is_make_only.then_some(("Makefile", "make"));
-    for (name, program) in present.iter().map(|(name, programs)| (*name, programs[0])).chain(makefile) {
-        let message = format!("the project has a {name}, but no `{program}` command is given; add how to build and test");
+    for (name, program) in
+        present.iter().map(|(name, programs)| (*name, programs[0])).chain(makefile)
+    {
+        let message = format!(
+            "the project has a {name}, but no `{program}` command is given; add how to build and test"
+        );
         out.add_whole(&file, message).about(name);
     }
 }
 
 /// These two also serve only to hold a linter's or formatter's settings.
 fn builds(facts: &Facts, name: &str) -> bool {
-    let is_only_build_file = || TOOLS.iter().all(|(other, _)| *other == name || !facts.repo.tree().has(other));
-    let holds = |marks: &[&str]| facts.repo.text(name).is_some_and(|text| marks.iter().any(|mark| text.contains(mark)));
+    let is_only_build_file =
+        || TOOLS.iter().all(|(other, _)| *other == name || !facts.repo.tree().has(other));
+    let holds = |marks: &[&str]| {
+        facts.repo.text(name).is_some_and(|text| marks.iter().any(|mark| text.contains(mark)))
+    };
     match name {
         "package.json" => is_only_build_file() || holds(&["\"build\"", "\"test\""]),
         "pyproject.toml" => is_only_build_file() || holds(&["[build-system]", "[tool.pytest"]),
@@ -69,8 +80,11 @@ fn builds(facts: &Facts, name: &str) -> bool {
 fn shows_command(text: &str, program: &str) -> bool {
     find_word(text, program).any(|at| {
         let before = text[..at].trim_end_matches([' ', '$']);
-        let words = text[at..].lines().next().unwrap_or_default().split('#').next().unwrap_or_default();
-        let is_sentence = words.split_whitespace().count() > 4 || words.trim_end().ends_with('.') || words.starts_with("make sure");
+        let words =
+            text[at..].lines().next().unwrap_or_default().split('#').next().unwrap_or_default();
+        let is_sentence = words.split_whitespace().count() > 4
+            || words.trim_end().ends_with('.')
+            || words.starts_with("make sure");
         before.ends_with(['`', '&']) || (before.ends_with('\n') && !is_sentence)
     })
 }

@@ -1,6 +1,6 @@
-use crate::text::{has_any_word, has_word, list};
 use super::{Check, Facts, Findings, Subject};
 use crate::finding::Severity;
+use crate::text::{has_any_word, has_word, list};
 
 pub const CHECK: Check = Check {
     id: "no-layout",
@@ -10,15 +10,33 @@ pub const CHECK: Check = Check {
     run,
 };
 
-const LAYOUT_WORDS: &[&str] =
-    &["architecture", "layout", "structure", "directory", "directories", "modules", "components", "the shape", "how it fits", "how it works", "how it runs", "key files"];
+const LAYOUT_WORDS: &[&str] = &[
+    "architecture",
+    "layout",
+    "structure",
+    "directory",
+    "directories",
+    "modules",
+    "components",
+    "the shape",
+    "how it fits",
+    "how it works",
+    "how it runs",
+    "key files",
+];
 
 fn run(facts: &Facts, out: &mut Findings) {
     let Some(file) = facts.root_file().filter(|_| facts.config.coverage) else { return };
     let (dirs, text) = (facts.top_dirs(), facts.root_text());
     let named = dirs.iter().filter(|dir| has_word(text, &dir.to_lowercase())).count();
-    if dirs.len() >= facts.config.layout_min_dirs && named * 2 < dirs.len() && !has_any_word(text, LAYOUT_WORDS) {
-        let message = format!("nothing says what is where among {}; add a line for each that matters", list(&dirs, 5));
+    if dirs.len() >= facts.config.layout_min_dirs
+        && named * 2 < dirs.len()
+        && !has_any_word(text, LAYOUT_WORDS)
+    {
+        let message = format!(
+            "nothing says what is where among {}; add a line for each that matters",
+            list(&dirs, 5)
+        );
         out.add_whole(&file, message);
     }
 }

@@ -2,9 +2,9 @@ use aho_corasick::AhoCorasick;
 use once_cell::sync::Lazy;
 use regex::bytes::Regex;
 
-use crate::text::quote;
 use super::{Check, Facts, Findings, Subject};
 use crate::finding::Severity;
+use crate::text::quote;
 
 pub const CHECK: Check = Check {
     id: "recurrence",
@@ -28,25 +28,40 @@ static COMPLAINT: Lazy<Regex> = Lazy::new(|| {
 });
 
 fn run(facts: &Facts, out: &mut Findings) {
-    let is_on = |main: &std::rc::Rc<crate::client::Source>| facts.config.docs_recurrence && !main.doc.suppressions().covers_file(CHECK.id);
+    let is_on = |main: &std::rc::Rc<crate::client::Source>| {
+        facts.config.docs_recurrence && !main.doc.suppressions().covers_file(CHECK.id)
+    };
     if facts.root_file().filter(is_on).is_none() {
         return;
     }
     // Compiling the regex costs more than reading most projects' docs.
     let cues = ["nd time", "rd time", "th time", "mistake again", "keeps happening"];
-    let cue = AhoCorasick::builder().ascii_case_insensitive(true).build(cues).expect("the cues are few");
+    let cue =
+        AhoCorasick::builder().ascii_case_insensitive(true).build(cues).expect("the cues are few");
     let tree = facts.repo.tree();
-    let pages = tree.files_below("docs").chain(tree.files_below("doc")).filter(|path| path.ends_with(".md"));
-    let suspects = pages.filter(|path| facts.repo.text(path).is_some_and(|text| cue.is_match(&text)));
+    let pages = tree
+        .files_below("docs")
+        .chain(tree.files_below("doc"))
+        .filter(|path| path.ends_with(".md"));
+    let suspects =
+        pages.filter(|path| facts.repo.text(path).is_some_and(|text| cue.is_match(&text)));
     let complaints = suspects.filter_map(|path| {
         let page = facts.project.loader.source(&facts.repo.absolute(path))?;
         let doc = &page.doc;
-        let is_open = |at: usize| !doc.is_opaque(at) && !doc.suppressions().covers(CHECK.id, doc.line_number(at));
-        let span = COMPLAINT.find_iter(doc.text().as_bytes()).find(|found| is_open(found.start()))?.range();
+        let is_open = |at: usize| {
+            !doc.is_opaque(at) && !doc.suppressions().covers(CHECK.id, doc.line_number(at))
+        };
+        let span = COMPLAINT
+            .find_iter(doc.text().as_bytes())
+            .find(|found| is_open(found.start()))?
+            .range();
         Some((page, span))
     });
     for (page, span) in complaints.take(MOST_FILES) {
-        let message = format!("{} counts a repeated mistake in a file that does not load; one line in the instructions would prevent the next", quote(page.doc.slice(&span)));
+        let message = format!(
+            "{} counts a repeated mistake in a file that does not load; one line in the instructions would prevent the next",
+            quote(page.doc.slice(&span))
+        );
         out.add(&page, span, message);
     }
 }

@@ -15,7 +15,10 @@ fn run(facts: &Facts, out: &mut Findings) {
             continue;
         }
         for secret in &file.secrets {
-            let message = format!("this is {}; revoke it, and name an environment variable instead", secret.kind);
+            let message = format!(
+                "this is {}; revoke it, and name an environment variable instead",
+                secret.kind
+            );
             out.add(file, secret.span.clone(), message).about(secret.hint(file.doc.text()));
         }
     }

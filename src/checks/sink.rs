@@ -91,6 +91,16 @@ impl<'a> Findings<'a> {
         self.skipped.push(reason.into());
     }
 
+    /// Says so, if something may be unproved only because history is missing.
+    pub fn skip_without_history(&mut self) {
+        let gap = self
+            .facts
+            .repo
+            .history_gap()
+            .filter(|gap| self.skipped.last().is_none_or(|last| last != gap));
+        self.skipped.extend(gap.map(str::to_owned));
+    }
+
     pub(super) fn finish(self, report: &mut Report) {
         let mut places = HashSet::new();
         for (mut finding, standing) in self.found {

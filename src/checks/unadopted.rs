@@ -1,6 +1,6 @@
-use crate::text::quote;
 use super::{Check, Facts, Findings, Subject};
 use crate::finding::Severity;
+use crate::text::quote;
 
 pub const CHECK: Check = Check {
     id: "unadopted",
@@ -11,13 +11,18 @@ pub const CHECK: Check = Check {
 };
 
 fn run(facts: &Facts, out: &mut Findings) {
-    let Some(file) = facts.project.main_file().filter(|_| facts.config.adoption_check && !facts.has_entries()) else { return };
+    let Some(file) =
+        facts.project.main_file().filter(|_| facts.config.adoption_check && !facts.has_entries())
+    else {
+        return;
+    };
     if let Some((heading, bullets)) = file.doc.hand_kept_log() {
         let offer = match file.doc.log() {
             Some(_) => "the ones that record a decision could move into the log",
             None => "`evolve-md init` adds a dated log that keeps such a list bounded",
         };
-        let message = format!("{} holds {bullets} notes kept by hand; {offer}", quote(&heading.title));
+        let message =
+            format!("{} holds {bullets} notes kept by hand; {offer}", quote(&heading.title));
         out.add(&file, file.doc.span_of(file.doc.line(heading.span.start)), message);
     }
 }

@@ -25,6 +25,11 @@ impl Source {
         Self { path, name, doc, secrets, is_utf8: text.is_utf8 }
     }
 
+    /// Whether spans of this file hold for `content`.
+    pub fn was_read_from(&self, content: &str) -> bool {
+        secrets::mask(content.to_owned(), &secrets::find(content)) == self.doc.text()
+    }
+
     pub fn dir(&self) -> &str {
         paths::parent(&self.name)
     }

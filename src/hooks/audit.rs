@@ -4,7 +4,7 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Payload, Reply};
+use super::{Payload, Reply, drift};
 use crate::checks::{self, Request, Subject};
 use crate::client::Project;
 use crate::env::Env;
@@ -23,6 +23,7 @@ pub fn run(env: &Env, payload: &Payload) -> Option<Reply> {
     match payload.event.as_str() {
         "SessionStart" => session_start(env, payload),
         "PostCompact" => post_compact(env, payload),
+        "PostToolUse" | "PostToolUseFailure" | "Stop" => drift::alert(env, payload),
         _ => None,
     }
 }
@@ -32,6 +33,7 @@ fn session_start(env: &Env, payload: &Payload) -> Option<Reply> {
     let audit = Audit::of(env, &layout);
     let state = Shelf::state(env, &layout.root);
     let context = briefing(&audit, &state, model::CONTEXT_LIMIT);
+    drift::begin(payload, &layout, &audit, &state);
     Shelf::expire(env);
     context.map(Reply::Context)
 }
@@ -81,6 +83,7 @@ fn post_compact(env: &Env, payload: &Payload) -> Option<Reply> {
 pub(super) struct Audit {
     pub report: Report,
     pub has_log: bool,
+    pub alerts_on_drift: bool,
     pub is_complete: bool,
 }
 
@@ -115,6 +118,7 @@ impl Audit {
         let audit = Self {
             report,
             has_log: project.log_file().is_some(),
+            alerts_on_drift: project.config().drift_alerts,
             is_complete: !env.deadline.passed(),
         };
         let disk = &project.repo().disk;

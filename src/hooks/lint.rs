@@ -98,8 +98,11 @@ fn judge(
         return Some(Reply::Deny(denial(&objections, &before)));
     }
 
-    let mut notes: Vec<String> =
-        edit.touched.iter().flat_map(|touched| touched.advice()).take(MOST_OBJECTIONS).collect();
+    let advised = edit
+        .touched
+        .iter()
+        .flat_map(|touched| touched.advice().into_iter().filter(|_| !is_returning(touched.entry)));
+    let mut notes: Vec<String> = advised.take(MOST_OBJECTIONS).collect();
     let is_personal = path.ends_with("CLAUDE.local.md") || project.repo().relative(&path).is_none();
     notes.extend(home_path.filter(|_| !is_personal && is_on("home-path") && *is_shared));
     notes.extend(note_on_dropped(&project, &state, &path, &edit.dropped));

@@ -2,6 +2,7 @@
 
 pub mod audit;
 mod debug_log;
+mod drift;
 pub mod lint;
 mod payload;
 mod reply;

@@ -23,6 +23,37 @@ const WIRES: &[Wire] = &[
         hook: "lint",
         filters: &["Write(**/*.md)", "Edit(**/*.md)"],
     },
+    Wire { event: "PostToolUse", tools: Some("Bash"), hook: "audit", filters: RESTRUCTURING },
+    Wire {
+        event: "PostToolUseFailure",
+        tools: Some("Bash"),
+        hook: "audit",
+        filters: RESTRUCTURING,
+    },
+    Wire {
+        event: "PostToolUse",
+        tools: Some("Write|Edit"),
+        hook: "audit",
+        filters: MANIFEST_EDITS,
+    },
+    Wire { event: "Stop", tools: None, hook: "audit", filters: &[] },
+];
+
+/// Commands that move, remove or commit. What these miss is found at Stop.
+const RESTRUCTURING: &[&str] = &["Bash(*mv *)", "Bash(*rm *)", "Bash(*commit*)"];
+
+const MANIFEST_EDITS: &[&str] = &[
+    "Edit(**/package.json)",
+    "Write(**/package.json)",
+    "Edit(**/*.toml)",
+    "Write(**/*.toml)",
+    "Edit(**/*akefile)",
+    "Write(**/*akefile)",
+    "Edit(**/*ustfile)",
+    "Write(**/*ustfile)",
+    "Edit(**/go.mod)",
+    "Edit(**/pom.xml)",
+    "Edit(**/gradle.properties)",
 ];
 
 /// Seconds after which the client gives up on a hook. Ours stop by themselves at two.

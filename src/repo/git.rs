@@ -111,6 +111,40 @@ impl Git {
         is_readable.then(|| odb.read(id).ok().map(|object| object.data().to_vec()))?
     }
 
+    pub(super) fn has(&self, id: Oid) -> bool {
+        self.repository.odb().is_ok_and(|odb| odb.exists(id))
+    }
+
+    /// Where the head commit and `other` parted; `other` itself when that cannot be told.
+    pub fn fork_point(&self, other: CommitId) -> CommitId {
+        self.head().and_then(|head| self.repository.merge_base(head, other).ok()).unwrap_or(other)
+    }
+
+    /// The tracked files that differ from the head commit; `None` when the index is unreadable.
+    pub(super) fn changed_paths(&self) -> Option<Vec<String>> {
+        let tree = self.repository.find_commit(self.head()?).ok()?.tree().ok()?;
+        let mut options = git2::DiffOptions::new();
+        let diff = self
+            .repository
+            .diff_tree_to_workdir_with_index(Some(&tree), Some(options.ignore_submodules(true)))
+            .ok()?;
+        let paths = diff.deltas().filter_map(|delta| delta.old_file().path_bytes());
+        Some(paths.map(|path| String::from_utf8_lossy(path).into_owned()).collect())
+    }
+
+    /// [`in_parallel`], with a handle on the repository for each thread.
+    pub(super) fn in_parallel<T: Send>(
+        &self,
+        jobs: usize,
+        work: impl Fn(&Repository) -> Vec<T> + Sync,
+    ) -> Vec<T> {
+        if jobs < 2 {
+            return work(&self.repository);
+        }
+        let path = self.repository.path();
+        in_parallel(jobs, || Repository::open(path).map(|own| work(&own)).unwrap_or_default())
+    }
+
     pub fn text_at(&self, commit: CommitId, path: &str) -> Option<String> {
         Some(String::from_utf8_lossy(&self.blob(self.object_at(commit, path)?)?).into_owned())
     }
@@ -121,4 +155,18 @@ impl Git {
             .and_then(|config| config.get_bool("core.sparseCheckout"))
             .unwrap_or(false)
     }
+}
+
+/// Runs `work` on as many threads as there are jobs and cores, and joins what they return.
+pub(super) fn in_parallel<T: Send>(jobs: usize, work: impl Fn() -> Vec<T> + Sync) -> Vec<T> {
+    const THREAD_LIMIT: usize = 4;
+    let cores = || std::thread::available_parallelism().map_or(1, usize::from).min(THREAD_LIMIT);
+    let others = if jobs < 2 { 0 } else { jobs.min(cores()) - 1 };
+    std::thread::scope(|scope| {
+        let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, &work).ok();
+        let threads: Vec<_> = (0..others).filter_map(spawn).collect();
+        let mut results = work();
+        results.extend(threads.into_iter().filter_map(|thread| thread.join().ok()).flatten());
+        results
+    })
 }

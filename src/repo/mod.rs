@@ -1,19 +1,28 @@
 //! What the repository holds and held. The only user of git2.
 
+mod declarations;
 mod files;
 mod git;
+mod history;
 mod ignores;
 mod layout;
+pub mod manifests;
+mod moves;
+mod names;
 mod objects;
+mod past;
 mod path_index;
+mod reflog;
 mod tree;
 
+use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use once_cell::unsync::OnceCell;
 
 pub use git::{CommitId, Git};
+pub use history::{History, Moment, OUT_OF_TIME, Removal};
 pub use ignores::patterns;
 pub use layout::Layout;
 pub use path_index::PathIndex;
@@ -34,6 +43,11 @@ pub struct Repo {
     tracked: OnceCell<Tracked>,
     tree: OnceCell<Tree>,
     ignores: ignores::Ignores,
+    history: OnceCell<History>,
+    versions: past::Versions,
+    exchanges: moves::Exchanges,
+    /// An object that was asked for is missing, as in a partial clone.
+    lacks_objects: Cell<bool>,
 }
 
 impl Repo {
@@ -47,6 +61,10 @@ impl Repo {
             tracked: OnceCell::new(),
             tree: OnceCell::new(),
             ignores: ignores::Ignores::default(),
+            history: OnceCell::new(),
+            versions: past::Versions::default(),
+            exchanges: moves::Exchanges::default(),
+            lacks_objects: Cell::new(false),
         }
     }
 
@@ -74,6 +92,14 @@ impl Repo {
         self.relative(path).or_else(from_home).unwrap_or_else(|| path.display().to_string())
     }
 
+    /// The inverse of [`Self::display`].
+    pub fn located(&self, shown: &str) -> PathBuf {
+        match shown.strip_prefix("~/").zip(self.env.home.as_ref()) {
+            Some((rest, home)) => home.join(rest),
+            None => self.absolute(shown),
+        }
+    }
+
     /// The repository, or why there is none to use and what to do about it.
     pub fn git(&self) -> Result<&Git> {
         let opened = self.git.get_or_init(|| Git::open(&self.layout, &self.disk));
@@ -87,6 +113,10 @@ impl Repo {
 
     pub fn tree(&self) -> &Tree {
         self.tree.get_or_init(|| Tree::read(self))
+    }
+
+    pub fn history(&self) -> &History {
+        self.history.get_or_init(|| History::read(self))
     }
 
     fn tracked(&self) -> &Tracked {

@@ -1,5 +1,7 @@
 //! Results in every output format. Nothing here knows a particular check.
 
+pub mod ci;
+pub mod diff;
 pub mod model;
 pub mod terminal;
 

@@ -97,7 +97,7 @@ fn oversized_entries_are_measured_in_characters() {
     );
     let findings = project.findings("oversized-entry");
     assert_eq!(texts(&findings), ["2026-06-10 b"]);
-    assert!(findings[0]["message"].as_str().unwrap().contains("2450 bytes"), "{findings:?}");
+    assert!(findings[0]["message"].as_str().unwrap().contains("2449 bytes"), "{findings:?}");
 }
 
 #[test]

@@ -1,0 +1,165 @@
+use std::collections::HashMap;
+
+use super::citation::said_since;
+use super::{Check, Facts, Findings, Subject};
+use crate::client::Source;
+use crate::document::claims::{Stance, VersionClaim};
+use crate::finding::Evidence;
+use crate::finding::Severity;
+use crate::repo::Repo;
+use crate::repo::manifests::{Pin, PinKind, is_manifest, pins};
+use crate::store::paths;
+use crate::text::{has_word, quote};
+
+pub const CHECK: Check = Check {
+    id: "version-mismatch",
+    severity: Severity::Error,
+    subject: Subject::Claims,
+    about: "A version that every relevant manifest contradicts",
+    run,
+};
+
+/// What people call a thing, and what its manifest does.
+const ALIASES: [(&str, &str); 8] = [
+    ("nodejs", "node"),
+    ("nextjs", "next"),
+    ("vuejs", "vue"),
+    ("golang", "go"),
+    ("jdk", "java"),
+    ("msrv", "rust"),
+    ("rustc", "rust"),
+    ("tailwind", "tailwindcss"),
+];
+
+/// A bare "Version:" is the project's own only this near the top of the file.
+const HEAD_LINES: usize = 12;
+
+fn run(facts: &Facts, out: &mut Findings) {
+    let repo = facts.repo;
+    if facts.files().iter().all(|file| file.doc.claims().versions.is_empty())
+        || repo.tree().gap.is_some()
+    {
+        return;
+    }
+    let manifests = repo.tree().files_below("").filter(|path| is_manifest(path));
+    let all: Vec<Pin> =
+        manifests.flat_map(|path| pins(path, &repo.text(path).unwrap_or_default())).collect();
+    let mut by_name: HashMap<String, Vec<&Pin>> = HashMap::new();
+    all.iter().for_each(|pin| by_name.entry(key(&pin.name)).or_default().push(pin));
+    for file in facts.files() {
+        for claim in &file.doc.claims().versions {
+            let relevant = named(&by_name, claim).unwrap_or_else(|| own(&all, file, claim));
+            if !relevant.is_empty() && !has_support(repo, &all, &relevant, claim) {
+                report(repo, file, claim, &relevant, out);
+            }
+        }
+    }
+}
+
+fn key(name: &str) -> String {
+    let letters: String = name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
+    ALIASES
+        .iter()
+        .find(|(alias, _)| *alias == letters)
+        .map_or(letters, |(_, name)| (*name).to_owned())
+}
+
+/// The pins that the longest run of words before the number names.
+fn named<'a>(
+    by_name: &HashMap<String, Vec<&'a Pin>>,
+    claim: &VersionClaim,
+) -> Option<Vec<&'a Pin>> {
+    let words = claim.subject.strip_suffix(&["version".to_owned()]).unwrap_or(&claim.subject);
+    let pins = (0..words.len()).find_map(|skip| {
+        by_name.get(&key(&words[skip..].concat())).filter(|pins| !pins[0].name.is_empty())
+    })?;
+    // Many packages are called by a common word: "debug 2", "open 3".
+    let is_a_count = claim.parts.len() == 1 && !claim.is_named;
+    let is_short_own = claim.parts.len() < 3 && pins.iter().any(|pin| pin.kind == PinKind::Own);
+    Some(if is_a_count || is_short_own { Vec::new() } else { pins.clone() })
+}
+
+/// The project's own version, if that is what the claim states.
+fn own<'a>(all: &'a [Pin], file: &Source, claim: &VersionClaim) -> Vec<&'a Pin> {
+    let words: Vec<&str> = claim.subject.iter().map(String::as_str).collect();
+    let line = file.doc.line(claim.span.start).to_lowercase();
+    let is_heading_data = file.doc.line_number(claim.span.start) <= HEAD_LINES
+        && !line.contains("updated")
+        && !line.contains("document");
+    let states_it = matches!(words[..], [.., "current" | "project" | "package", "version"])
+        || is_heading_data && matches!(words[..], ["version"] | ["-" | ">", "version"]);
+    let is_own =
+        |pin: &&Pin| pin.kind == PinKind::Own && paths::parent(&pin.manifest) == file.home();
+    all.iter().filter(|_| states_it && claim.parts.len() == 3).filter(is_own).collect()
+}
+
+/// Whether anything in the repository agrees with the claim.
+fn has_support(repo: &Repo, all: &[Pin], relevant: &[&Pin], claim: &VersionClaim) -> bool {
+    let (kind, name) = (relevant[0].kind, key(&relevant[0].name));
+    let is_older =
+        |pin: &&Pin| claim.is_minimum && (pin.floor() < claim.parts || !pin.spec.starts_with('>'));
+    // "Checkstyle 3.6" may mean its Maven plugin.
+    let is_kin = |pin: &&Pin| {
+        if kind == PinKind::Own { pin.kind == kind } else { key(&pin.name).contains(&name) }
+    };
+    let is_same = |pin: &Pin| {
+        !pin.floor().is_empty() && pin.floor().iter().zip(&claim.parts).all(|(a, b)| a == b)
+    };
+    // CI and containers run on toolchains that no manifest states.
+    let is_deployed = || {
+        let number = claim.parts.iter().map(u64::to_string).collect::<Vec<_>>().join(".");
+        let setups = repo.tree().files_below("").filter(|path| {
+            path.starts_with(".github/") && !path.ends_with(".md") || path.contains("Dockerfile")
+        });
+        setups.filter_map(|path| repo.text(path)).any(|text| {
+            text.to_lowercase().lines().any(|line| {
+                has_word(line, &number)
+                    && (line.contains(&name) || line.trim_start().starts_with("- "))
+            })
+        })
+    };
+    relevant.iter().any(|pin| pin.admits(&claim.parts) || is_older(pin))
+        || all.iter().filter(is_kin).any(is_same)
+        || kind == PinKind::Toolchain && is_deployed()
+}
+
+fn report(repo: &Repo, file: &Source, claim: &VersionClaim, relevant: &[&Pin], out: &mut Findings) {
+    let pin =
+        relevant.iter().min_by_key(|pin| pin.manifest.matches('/').count()).unwrap_or(&relevant[0]);
+    let agreed = |moment| {
+        let then = pins(&pin.manifest, &repo.text_at(moment, &pin.manifest).unwrap_or_default());
+        then.iter()
+            .any(|old| old.name == pin.name && old.kind == pin.kind && old.admits(&claim.parts))
+    };
+    let then = [1, said_since(repo, file, &claim.span)]
+        .into_iter()
+        .find(|moment| *moment > 0 && agreed(*moment));
+    let change = then.map(|then| repo.evidence(repo.end_of(then, agreed)));
+    let subject =
+        if pin.kind == PinKind::Own { "the version".to_owned() } else { quote(&pin.name) };
+    let since =
+        change.as_ref().map(|change| format!(", changed {}", change.when())).unwrap_or_default();
+    let message = format!(
+        "{subject} is {} in {}{since}; this says {}",
+        quote(&pin.spec),
+        quote(&pin.manifest),
+        file.doc.slice(&claim.span)
+    );
+    let is_proved = change.is_some() || claim.stance == Stance::Asserts;
+    let finding = out.add(file, claim.span.clone(), message).proved_by(Some(Evidence {
+        path: Some(pin.manifest.clone()),
+        ..change.unwrap_or_default()
+    }));
+    let at_precision = |pin: &Pin| {
+        pin.floor().iter().take(claim.parts.len()).map(u64::to_string).collect::<Vec<_>>().join(".")
+    };
+    let is_plain = |pin: &Pin| !pin.spec.contains(['|', '-']) && !pin.spec.starts_with('<');
+    if !is_proved {
+        finding.hint();
+    } else if relevant
+        .iter()
+        .all(|other| is_plain(other) && at_precision(other) == at_precision(pin))
+    {
+        finding.replace_with(at_precision(pin));
+    }
+}

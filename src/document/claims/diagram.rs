@@ -1,0 +1,69 @@
+//! Directory trees drawn in a fence, with box characters or by indentation.
+
+use super::{Origin, PathClaim, Stance};
+use crate::document::Document;
+use crate::store::paths;
+
+const BRANCHES: [&str; 6] = ["├─", "└─", "|--", "`--", "+--", "\\--"];
+
+pub(super) fn is_diagram(body: &str) -> bool {
+    let is_box = body.contains(['┌', '┐', '┘']);
+    let names: Vec<&str> =
+        body.lines().filter_map(|line| entry(line).map(|(_, name)| name)).collect();
+    let is_path = |name: &&&str| {
+        name.ends_with('/') || !name.starts_with("./") && !paths::extension(name).is_empty()
+    };
+    let is_listing = names.iter().any(|name| name.ends_with('/'))
+        && names.iter().filter(is_path).count() * 3 >= names.len() * 2;
+    !is_box && (is_listing || BRANCHES.iter().any(|branch| body.contains(branch)))
+}
+
+/// A line's depth in columns, and the name on it.
+fn entry(line: &str) -> Option<(usize, &str)> {
+    let rest = line.trim_start_matches(|c: char| c.is_whitespace() || "│├└─|`+-\\📁📄".contains(c));
+    let name = rest
+        .split_whitespace()
+        .next()
+        .filter(|name| !name.starts_with(['#', '(']) && !name.starts_with("//"))?;
+    Some((line[..line.len() - rest.len()].chars().count(), name.trim_end_matches([',', ':'])))
+}
+
+pub(super) fn read(doc: &Document, body: &str) -> Vec<PathClaim> {
+    let entries: Vec<(usize, &str)> = body.lines().filter_map(entry).collect();
+    let top = entries.iter().map(|(depth, _)| *depth).min().unwrap_or(0);
+    let has_one_top = entries.iter().filter(|(depth, _)| *depth == top).count() == 1;
+    // A lone top line may be a directory or only the project's name; the tree will tell.
+    let label =
+        entries.first().filter(|(depth, _)| has_one_top && *depth == top).map(|(_, name)| *name);
+    if label.is_some_and(|label| {
+        label.starts_with(['~', '$']) || label.starts_with('/') && label.matches('/').count() > 2
+    }) {
+        return Vec::new();
+    }
+    let mut claims = Vec::new();
+    // The open directories; `None` below one whose name is a placeholder.
+    let mut open: Vec<(usize, Option<String>)> = Vec::new();
+    for (index, (depth, name)) in entries.iter().enumerate() {
+        let claim = PathClaim::read(doc, name, Origin::Diagram);
+        if index == 0 && label.is_some() {
+            claims.extend(
+                claim
+                    .filter(|claim| claim.is_dir)
+                    .map(|claim| PathClaim { stance: Stance::Doubtful, ..claim }),
+            );
+            continue;
+        }
+        open.truncate(open.partition_point(|(outer, _)| outer < depth));
+        let parent = open.last().map_or(Some(""), |(_, path)| path.as_deref());
+        let claim = claim.zip(parent).map(|(claim, parent)| PathClaim {
+            path: paths::child(parent, claim.path.trim_start_matches('/')),
+            within: label.unwrap_or_default().trim_matches('/').to_owned(),
+            ..claim
+        });
+        let whole =
+            claim.as_ref().filter(|claim| claim.span.len() == name.len() && open.len() < 32);
+        open.push((*depth, whole.map(|claim| claim.path.clone())));
+        claims.extend(claim);
+    }
+    claims
+}

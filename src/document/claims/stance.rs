@@ -1,0 +1,380 @@
+//! Whether the words around a citation say that the thing exists.
+
+use crate::document::{Block, BlockKind, Document, Fence};
+use crate::text::{Span, covers, find_word, has_any_word};
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stance {
+    /// Struck, an example, a negation or an account of the past.
+    Silent,
+    /// It may be about something else, so only what was true when written can go stale.
+    Doubtful,
+    Asserts,
+}
+
+const NEGATIONS: &[&str] = &[
+    "never",
+    "not",
+    "no",
+    "don't",
+    "dont",
+    "doesn't",
+    "isn't",
+    "aren't",
+    "cannot",
+    "can't",
+    "won't",
+    "shouldn't",
+    "mustn't",
+    "avoid",
+    "without",
+    "instead of",
+    "rather than",
+    "nor",
+    "forbidden",
+    "❌",
+    "不要",
+    "禁止",
+    "没有",
+    "ない",
+];
+
+const EXAMPLES: &[&str] = &[
+    "e.g",
+    "eg",
+    "for example",
+    "for instance",
+    "such as",
+    "like",
+    "say",
+    "example:",
+    "例如",
+    "例:",
+];
+
+const PAST: &[&str] = &[
+    "removed",
+    "deleted",
+    "dropped",
+    "replaced",
+    "replaces",
+    "renamed",
+    "moved",
+    "migrated",
+    "merged into",
+    "retired",
+    "formerly",
+    "former",
+    "previously",
+    "used to be",
+    "used to live",
+    "we used to",
+    "no longer",
+    "gone",
+    "obsolete",
+    "superseded",
+    "supersedes",
+    "upgraded",
+    "bumped",
+    "downgraded",
+    "switched",
+    "extracted",
+    "ported",
+    "originally",
+    "已删除",
+    "移除",
+    "削除",
+    "废弃",
+];
+
+const DOUBTS: &[&str] = &[
+    "create",
+    "creates",
+    "created",
+    "creating",
+    "generate",
+    "generates",
+    "generated",
+    "writes",
+    "written",
+    "output",
+    "outputs",
+    "produces",
+    "saves",
+    "add",
+    "new",
+    "will",
+    "would",
+    "if",
+    "optional",
+    "planned",
+    "proposed",
+    "your",
+    "their",
+    "was",
+    "were",
+    "had",
+    "old",
+    "legacy",
+    "deprecated",
+    "example",
+    "examples",
+    "upstream",
+    "repo",
+    "repository",
+    "http",
+    "https",
+    "or",
+    "创建",
+    "生成",
+    "作成",
+];
+
+/// After one of these, a sentence has turned to what does exist.
+const TURNS: &[&str] = &[
+    "see", "but", ", use", ", run", ", edit", ", prefer", "instead,", "now", "unless", "because",
+    "why:",
+];
+
+const PAST_HEADINGS: &[&str] = &[
+    "changelog",
+    "change log",
+    "recent changes",
+    "recent updates",
+    "release notes",
+    "what's new",
+    "version history",
+    "removed",
+    "deleted",
+    "deprecated",
+    "historic",
+    "historical",
+    "変更履歴",
+    "变更记录",
+    "更新日志",
+];
+
+const NEGATIVE_HEADINGS: &[&str] = &[
+    "never",
+    "don't",
+    "don'ts",
+    "do not",
+    "avoid",
+    "forbidden",
+    "anti-patterns",
+    "what not",
+    "❌",
+];
+
+const DOUBTFUL_HEADINGS: &[&str] = &[
+    "example",
+    "examples",
+    "proposed",
+    "planned",
+    "future",
+    "roadmap",
+    "todo",
+    "template",
+    "migration",
+    "history",
+    "generated",
+    "output",
+    "target",
+];
+
+/// Bytes of a sentence that are read on each side of a citation.
+const BEFORE: usize = 240;
+const AFTER: usize = 60;
+
+pub(super) struct Reader<'a> {
+    doc: &'a Document,
+    /// What each heading makes of the text below it.
+    headings: Vec<Stance>,
+}
+
+impl<'a> Reader<'a> {
+    pub fn new(doc: &'a Document) -> Self {
+        let mut headings: Vec<Stance> = Vec::new();
+        for heading in &doc.outline.headings {
+            let title = heading.title.to_lowercase().replace('’', "'");
+            let start = title.trim_start_matches(|c: char| !c.is_alphabetic() && c != '❌');
+            let is_negative = NEGATIVE_HEADINGS.iter().any(|cue| start.starts_with(cue))
+                || title.ends_with("to avoid");
+            let own = if heading.parent.is_none()
+                && heading.level == 1
+                && !start.starts_with("change")
+            {
+                Stance::Asserts
+            } else if is_negative || has_any_word(&title, PAST_HEADINGS) || opens_with_date(&title)
+            {
+                Stance::Silent
+            } else if has_any_word(&title, DOUBTFUL_HEADINGS) {
+                Stance::Doubtful
+            } else {
+                Stance::Asserts
+            };
+            headings.push(heading.parent.map_or(own, |parent| own.min(headings[parent])));
+        }
+        Self { doc, headings }
+    }
+
+    pub fn at(&self, span: &Span) -> Stance {
+        let (outline, at) = (&self.doc.outline, span.start);
+        if covers(&outline.struck, at)
+            || covers(&outline.comments, at)
+            || covers(&outline.hidden, at)
+        {
+            return Stance::Silent;
+        }
+        let section =
+            outline.headings.partition_point(|heading| heading.span.start <= at).checked_sub(1);
+        let mut stance = section.map_or(Stance::Asserts, |index| self.headings[index]);
+        let entry = self.doc.log().and_then(|log| log.entry_at(at));
+        if let Some(entry) = entry {
+            stance = if entry.is_struck || entry.is_historic {
+                Stance::Silent
+            } else {
+                Stance::Doubtful
+            };
+        }
+        let fence =
+            outline.fences[..outline.fences.partition_point(|fence| fence.span.start <= at)].last();
+        let (own, lead_in) = match (fence.filter(|fence| at < fence.span.end), outline.block_at(at))
+        {
+            (Some(fence), _) => (self.in_fence(fence, span), fence.lead_in),
+            (None, Some(block))
+                if entry.is_none() && opens_with_date(self.doc.slice(&block.span)) =>
+            {
+                return Stance::Silent;
+            }
+            (None, Some(block)) => (self.in_block(block, span), block.lead_in),
+            (None, None) => (Stance::Asserts, None),
+        };
+        let lead_ins =
+            std::iter::successors(lead_in, |index| outline.blocks[*index].lead_in).take(4);
+        lead_ins
+            .map(|index| self.introduced_by(&outline.blocks[index]))
+            .fold(stance.min(own), Ord::min)
+    }
+
+    fn in_block(&self, block: &Block, span: &Span) -> Stance {
+        let before =
+            self.words(block.span.start.max(span.start.saturating_sub(BEFORE))..span.start);
+        let after = self.words(span.end..block.span.end.min(span.end + AFTER));
+        sentence(&before, &after)
+    }
+
+    /// A command is qualified by the comment on its line or just above it.
+    fn in_fence(&self, fence: &Fence, span: &Span) -> Stance {
+        let line = self.doc.full_line(span.start);
+        let above =
+            if line.start > fence.body.start { self.doc.line(line.start - 1).trim() } else { "" };
+        let beside = self
+            .doc
+            .text()
+            .get(span.end..line.end)
+            .and_then(|rest| rest.split_once(['#', '(', '←']));
+        let comments = [above.strip_prefix('#'), beside.map(|(_, comment)| comment)];
+        let judge = |comment: &str| {
+            let comment = comment.trim().to_lowercase();
+            let start = comment.trim_start_matches(['(', '[']);
+            let opens_with =
+                |cues: &[&str]| cues.iter().any(|cue| find_word(start, cue).next() == Some(0));
+            if opens_with(NEGATIVE_HEADINGS)
+                || opens_with(PAST)
+                || opens_with(&["bad", "wrong", "old", "before:", "example", "e.g"])
+            {
+                Stance::Silent
+            } else if has_any_word(&comment, DOUBTS) || has_any_word(&comment, PAST) {
+                Stance::Doubtful
+            } else {
+                Stance::Asserts
+            }
+        };
+        comments.into_iter().flatten().map(judge).min().unwrap_or(Stance::Asserts)
+    }
+
+    /// What a line such as "Never create:" makes of the list or fence that follows it.
+    fn introduced_by(&self, block: &Block) -> Stance {
+        let text =
+            self.words(block.span.start.max(block.span.end.saturating_sub(BEFORE))..block.span.end);
+        let text = text.trim_end();
+        if opens_with_date(text) && self.doc.log().is_none_or(|log| !log.contains(block.span.start))
+        {
+            return Stance::Silent;
+        }
+        let is_label = text.ends_with([':', '：']) || text.split_whitespace().count() <= 3;
+        let stance = sentence(text.trim_end_matches([':', '：', '.']), "");
+        if is_label && block.kind != BlockKind::Row { stance } else { stance.max(Stance::Doubtful) }
+    }
+
+    /// In lower case on one line, without emphasis, and with code blanked so that it is no cue.
+    fn words(&self, span: Span) -> String {
+        let (text, code) = (self.doc.text(), &self.doc.outline.code);
+        let start =
+            (span.start..=text.len()).find(|at| text.is_char_boundary(*at)).unwrap_or(text.len());
+        let chars = text[start..].char_indices().take_while(|(at, _)| start + at < span.end);
+        let mut words = String::with_capacity(span.len());
+        for (at, c) in chars.filter(|(_, c)| !matches!(c, '*' | '\r')) {
+            match c {
+                _ if covers(code, start + at) => {}
+                '’' => words.push('\''),
+                _ if c.is_whitespace() => words.extend((!words.ends_with(' ')).then_some(' ')),
+                _ => words.push(c.to_ascii_lowercase()),
+            }
+        }
+        words
+    }
+}
+
+fn sentence(before: &str, after: &str) -> Stance {
+    let before = before.replace("e.g.", "e.g").replace("i.e.", "i.e");
+    let (before, after) = (
+        after_last(&before, &[". ", "! ", "? ", "。"]),
+        after.split(". ").next().unwrap_or_default(),
+    );
+    let clause = after_last(before, &["; ", " — ", " – ", " - ", " -- ", "|", ") ", "),"]);
+    let governing = after_last(clause, TURNS);
+    let next = after.split([';', '|', '—']).next().unwrap_or_default();
+    let is_destination = [" to", " by", " with", " into"]
+        .iter()
+        .any(|word| before.trim_end_matches(['`', ' ', '[']).ends_with(word));
+    let is_past = has_any_word(governing, PAST) && !is_destination || has_any_word(next, PAST);
+    let is_denied = has_any_word(
+        next,
+        &[
+            "does not exist",
+            "doesn't exist",
+            "do not exist",
+            "is not",
+            "isn't",
+            "must not",
+            "should not",
+        ],
+    );
+    if has_any_word(governing, NEGATIONS)
+        || has_any_word(governing, EXAMPLES)
+        || is_past
+        || is_denied
+    {
+        Stance::Silent
+    } else if [NEGATIONS, EXAMPLES, PAST, DOUBTS]
+        .iter()
+        .any(|cues| has_any_word(before, cues) || has_any_word(next, cues))
+    {
+        Stance::Doubtful
+    } else {
+        Stance::Asserts
+    }
+}
+
+/// The text after the last of the marks.
+fn after_last<'a>(text: &'a str, marks: &[&str]) -> &'a str {
+    let ends = marks.iter().filter_map(|mark| Some(find_word(text, mark).last()? + mark.len()));
+    &text[ends.max().unwrap_or(0)..]
+}
+
+fn opens_with_date(text: &str) -> bool {
+    let start = text.trim_start_matches(['*', '[', '(', '_', '|', ' ']);
+    start.get(..10).is_some_and(|date| date.parse::<jiff::civil::Date>().is_ok())
+}

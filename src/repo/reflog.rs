@@ -1,0 +1,41 @@
+//! How HEAD has moved, which tells a session's own commits from what it only fetched.
+
+use super::{CommitId, Layout};
+use crate::store::{MIB, read_bounded};
+
+#[derive(Debug)]
+pub struct HeadMove {
+    pub to: CommitId,
+    /// Git's account: `commit: subject`, `checkout: moving from a to b`.
+    action: String,
+}
+
+impl HeadMove {
+    /// Whether it made a commit from the work tree.
+    pub fn is_commit(&self) -> bool {
+        self.action.starts_with("commit") && !self.action.starts_with("commit (merge)")
+    }
+}
+
+impl Layout {
+    /// A mark in this work tree's reflog: its length in bytes.
+    pub fn reflog_mark(&self) -> u64 {
+        let file = self.git_dir.as_ref().and_then(|dir| dir.join("logs/HEAD").metadata().ok());
+        file.map_or(0, |file| file.len())
+    }
+
+    /// The moves since a mark, oldest first.
+    pub fn moves_since(&self, mark: u64) -> Vec<HeadMove> {
+        let read = |dir: &std::path::PathBuf| read_bounded(&dir.join("logs/HEAD"), 64 * MIB).ok();
+        let log = self.git_dir.as_ref().and_then(read).unwrap_or_default();
+        let parse = |line: &str| {
+            let (facts, action) = line.split_once('\t').unwrap_or((line, ""));
+            let mut ids = facts.split(' ');
+            let (from, to) = (ids.next()?, ids.next()?);
+            let moved = HeadMove { to: to.parse().ok()?, action: action.to_owned() };
+            (from != to).then_some(moved)
+        };
+        let tail = String::from_utf8_lossy(log.get(mark as usize..).unwrap_or_default());
+        tail.lines().filter_map(parse).collect()
+    }
+}

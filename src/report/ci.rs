@@ -1,0 +1,59 @@
+//! Findings for code scanning and for GitHub's annotations.
+
+use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
+use serde_json::{Value, json};
+
+use crate::checks::CHECKS;
+use crate::finding::{Finding, Report, Severity};
+use crate::text::printable;
+
+const URI_PATH: &AsciiSet = &NON_ALPHANUMERIC.remove(b'/').remove(b'.').remove(b'-').remove(b'_');
+
+pub fn sarif(report: &Report) -> String {
+    let level =
+        |severity| if severity == Severity::Advice { "note" } else { Severity::name(severity) };
+    let rules = CHECKS.iter().map(|check| {
+        json!({"id": check.id, "shortDescription": {"text": check.about}, "defaultConfiguration": {"level": level(check.severity)}})
+    });
+    let result = |finding: &Finding| {
+        let place = json!({
+            "artifactLocation": {"uri": utf8_percent_encode(&finding.file, URI_PATH).to_string(), "uriBaseId": "%SRCROOT%"},
+            "region": {"startLine": finding.line, "startColumn": finding.column},
+        });
+        json!({"ruleId": finding.check, "level": level(finding.severity), "message": sarif_text(&finding.message), "locations": [{"physicalLocation": place}]})
+    };
+    let notices = report.skipped.iter().map(|skipped| json!({"level": "note", "message": sarif_text(&format!("{} skipped: {}", skipped.check, skipped.reason))}));
+    let run = json!({
+        "tool": {"driver": {"name": "evolve-md", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Value>()}},
+        "columnKind": "unicodeCodePoints",
+        "invocations": [{"executionSuccessful": true, "toolExecutionNotifications": notices.collect::<Value>()}],
+        "results": report.findings.iter().map(result).collect::<Value>(),
+    });
+    let log = json!({"$schema": "https://json.schemastore.org/sarif-2.1.0.json", "version": "2.1.0", "runs": [run]});
+    format!("{log:#}\n")
+}
+
+/// In SARIF's plain text, brackets make links and braces make placeholders.
+fn sarif_text(message: &str) -> Value {
+    json!({"text": message.replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}")})
+}
+
+pub fn github(report: &Report) -> String {
+    // The runner also acts on `##[command]` anywhere in a line.
+    let data = |text: &str| printable(text).replace('%', "%25").replace("##[", "## [");
+    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
+    let annotation = |finding: &Finding| {
+        let level =
+            if finding.severity == Severity::Advice { "notice" } else { finding.severity.name() };
+        let (file, line, column) = (property(&finding.file), finding.line, finding.column);
+        format!(
+            "::{level} file={file},line={line},col={column},title={}::{}\n",
+            finding.check,
+            data(&finding.message)
+        )
+    };
+    let notices = report.skipped.iter().map(|skipped| {
+        format!("::notice title={} skipped::{}\n", skipped.check, data(&skipped.reason))
+    });
+    report.findings.iter().map(annotation).chain(notices).collect()
+}

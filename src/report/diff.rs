@@ -1,0 +1,27 @@
+//! Planned changes as a unified diff.
+
+use similar::TextDiff;
+
+use crate::document::secrets;
+use crate::repo::Repo;
+use crate::store::Changes;
+
+pub fn render(repo: &Repo, changes: &Changes) -> String {
+    let mut out = String::new();
+    for change in &changes.0 {
+        let name = repo.display(&change.path);
+        let side = |text: &Option<String>, prefix| match text {
+            Some(text) => {
+                (format!("{prefix}/{name}"), secrets::mask(text.clone(), &secrets::find(text)))
+            }
+            None => ("/dev/null".to_owned(), String::new()),
+        };
+        let ((old_name, old), (new_name, new)) =
+            (side(&change.before, "a"), side(&change.after, "b"));
+        out += &TextDiff::from_lines(&old, &new)
+            .unified_diff()
+            .header(&old_name, &new_name)
+            .to_string();
+    }
+    out
+}
