@@ -42,10 +42,7 @@ fn scripts_run_by_path(facts: &Facts, out: &mut Findings) {
     for cited in facts.cited(|origin| origin == Origin::Script) {
         cited.report_proved(facts, out);
         let claim = cited.claim();
-        if matches!(cited.verdict, Verdict::Unproved)
-            && claim.stance == Stance::Asserts
-            && !paths::extension(&claim.path).is_empty()
-        {
+        if matches!(cited.verdict, Verdict::Unproved) && !paths::extension(&claim.path).is_empty() {
             let Some(dir) = cited.home_dir(facts.repo).filter(|_| claim.path.contains('/')) else {
                 continue;
             };
@@ -57,7 +54,7 @@ fn scripts_run_by_path(facts: &Facts, out: &mut Findings) {
                 format!("there is no script {}{}", cited.written(), twin.unwrap_or_default()),
             );
             // Only a directory that the project really has shows that the script is meant to be its own.
-            if dir.is_empty() || !claim.is_nested() {
+            if dir.is_empty() || !claim.is_nested() || claim.stance != Stance::Asserts {
                 finding.hint();
             }
         }
@@ -206,7 +203,15 @@ impl Manifests<'_> {
             quote(name),
             self.choices(claim, &manifest)
         );
-        out.add(file, claim.span.clone(), message).proved_by(Some(Evidence::in_file(&manifest)));
+        let finding = out
+            .add(file, claim.span.clone(), message)
+            .proved_by(Some(Evidence::in_file(&manifest)));
+        // Instructions among tests and examples are often a tool's output, for some other project.
+        let is_sample =
+            file.home().split('/').any(|dir| dir.starts_with("test") || dir.starts_with("example"));
+        if is_sample && paths::parent(&manifest) != file.home() {
+            finding.hint();
+        }
     }
 
     /// The change that took the definition away, if there was one when the command was cited.

@@ -139,22 +139,29 @@ impl<'a> Locator<'a> {
                 path.matches('/').count() == exact.matches('/').count() && ends_like(path, exact)
             })
         };
-        let (path, removal) =
-            self.exact.iter().filter_map(of).min_by_key(|(_, removal)| removal.at)?;
+        let is_meant = |exact: &&String| {
+            self.claim.is_nested() || paths::below(self.file.home(), exact).is_some()
+        };
+        let (path, removal) = self
+            .exact
+            .iter()
+            .filter(is_meant)
+            .filter_map(of)
+            .min_by_key(|(_, removal)| removal.at)?;
         let is_proved = if matches.is_empty() {
             self.fits(*removal) && (self.speaks_for_itself(true) || self.was_cited_before(*removal))
         } else {
             // A line written or reworded since then may mean the namesake.
             let line = self.file.doc.line(self.claim.span.start).trim();
-            let has_moved = || {
-                self.claim.is_nested()
-                    || self.repo.successor(path, *removal).is_some()
-                    || removal.at == 0
-            };
-            !self.claim.is_bare_word()
+            // In running text, a name without a directory says nothing of where the file is.
+            let is_a_place = self.claim.is_nested()
+                || removal.at == 0
+                || self.claim.origin != Origin::Prose
+                    && self.repo.successor(path, *removal).is_some();
+            is_a_place
+                && !self.claim.is_bare_word()
                 && !self.names_a_parent_of(matches)
                 && said_before(self.repo, self.file, line, removal.at)
-                && has_moved()
         };
         is_proved.then(|| Verdict::Gone { path: path.clone(), removal: *removal })
     }
@@ -163,7 +170,15 @@ impl<'a> Locator<'a> {
     fn removed_nearby(&self, matches: &[&str]) -> Option<Verdict> {
         let is_own = |path: &str| paths::below(self.file.home(), path).is_some();
         let is_anchored = self.claim.origin == Origin::Link || self.claim.path.starts_with('/');
-        if is_anchored || self.claim.is_bare_word() || matches.iter().any(|path| is_own(path)) {
+        // "client/server" has a path's shape by chance.
+        let is_a_phrase = self.claim.origin == Origin::Prose
+            && !self.claim.is_dir
+            && paths::extension(&self.tail).is_empty();
+        if is_anchored
+            || is_a_phrase
+            || self.claim.is_bare_word()
+            || matches.iter().any(|path| is_own(path))
+        {
             return None;
         }
         let is_foreign = |path: &str| {
@@ -189,10 +204,19 @@ impl<'a> Locator<'a> {
 
     /// Whether what was removed is the kind of thing that is cited.
     fn fits(&self, removal: Removal) -> bool {
-        let is_distinctive = || {
-            self.claim.origin != Origin::Code
-                || self.tail.contains(['-', '_'])
-                || !removal.is_dir && self.tail.starts_with(char::is_uppercase)
+        let is_distinctive = || match removal.is_dir {
+            _ if self.claim.origin != Origin::Code => true,
+            true => {
+                self.tail.contains(['-', '_'])
+                    && self
+                        .file
+                        .doc
+                        .claims()
+                        .paths
+                        .iter()
+                        .any(|other| other.is_dir && other.path == self.claim.path)
+            }
+            false => self.tail.starts_with(char::is_uppercase),
         };
         (removal.is_dir || !self.claim.is_dir) && (!self.claim.is_bare_word() || is_distinctive())
     }

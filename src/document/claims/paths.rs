@@ -33,8 +33,10 @@ pub struct PathClaim {
     pub anchor: Option<String>,
 }
 
-const PLACEHOLDERS: &[&str] =
-    &["foo", "bar", "baz", "xxx", "yyy", "xyz", "your", "my", "yyyy", "nnn", "nnnn", "some"];
+const PLACEHOLDERS: &[&str] = &[
+    "foo", "bar", "baz", "xxx", "yyy", "xyz", "your", "my", "yyyy", "nnn", "nnnn", "some",
+    "filename",
+];
 
 impl PathClaim {
     /// `token` is a slice of the document.

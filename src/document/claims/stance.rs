@@ -124,7 +124,6 @@ const DOUBTS: &[&str] = &[
     "repository",
     "http",
     "https",
-    "or",
     "创建",
     "生成",
     "作成",
@@ -132,7 +131,17 @@ const DOUBTS: &[&str] = &[
 
 /// After one of these, a sentence has turned to what does exist.
 const TURNS: &[&str] = &[
-    "see", "but", ", use", ", run", ", edit", ", prefer", "instead,", "now", "unless", "because",
+    "see",
+    "but",
+    ", use",
+    ", run",
+    ", edit",
+    ", prefer",
+    "instead,",
+    ", instead",
+    "now",
+    "unless",
+    "because",
     "why:",
 ];
 
@@ -174,12 +183,8 @@ const DOUBTFUL_HEADINGS: &[&str] = &[
     "future",
     "roadmap",
     "todo",
-    "template",
-    "migration",
     "history",
     "generated",
-    "output",
-    "target",
 ];
 
 /// Bytes of a sentence that are read on each side of a citation.
@@ -226,6 +231,13 @@ impl<'a> Reader<'a> {
         {
             return Stance::Silent;
         }
+        // The text of a link to a site names what is on that site.
+        let link = outline.links.get(outline.links.partition_point(|link| link.target.start < at));
+        if link.is_some_and(|link| {
+            link.span.start <= at && self.doc.slice(&link.target).contains("://")
+        }) {
+            return Stance::Silent;
+        }
         let section =
             outline.headings.partition_point(|heading| heading.span.start <= at).checked_sub(1);
         let mut stance = section.map_or(Stance::Asserts, |index| self.headings[index]);
@@ -253,7 +265,9 @@ impl<'a> Reader<'a> {
         let lead_ins =
             std::iter::successors(lead_in, |index| outline.blocks[*index].lead_in).take(4);
         lead_ins
-            .map(|index| self.introduced_by(&outline.blocks[index]))
+            .map(|index| &outline.blocks[index])
+            .filter(|block| block.kind != BlockKind::Heading)
+            .map(|block| self.introduced_by(block))
             .fold(stance.min(own), Ord::min)
     }
 
