@@ -78,7 +78,8 @@ pub fn find_word<'a>(text: &'a str, word: &'a str) -> impl Iterator<Item = usize
 }
 
 pub fn has_word(text: &str, word: &str) -> bool {
-    find_word(text, word).next().is_some()
+    // `contains` needs no setup, and rules out nearly every cue.
+    text.contains(word) && find_word(text, word).next().is_some()
 }
 
 pub fn has_any_word(text: &str, words: &[&str]) -> bool {

@@ -106,6 +106,8 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
         Format::Github => ci::github(report),
     };
     let fails = report.findings.iter().any(|finding| args.fail_on.covers(finding.severity));
+    // The process is about to end, and freeing a large history takes a tenth of the run.
+    std::mem::forget(checked);
     Ok(Outcome { stdout, stderr, status: 0 }.failing_if(fails))
 }
 

@@ -23,6 +23,9 @@ fn configure_libgit2() {
     ONCE.call_once(|| unsafe {
         // Git checked each object's hash on arrival; checking again dominates a history walk.
         git2::opts::strict_hash_verification(false);
+        // Each tree is read twice in a row, as one commit's and as the next one's parent's.
+        let _ = git2::opts::set_cache_object_limit(git2::ObjectType::Tree, 1 << 18);
+        let _ = git2::opts::set_cache_max_size(8 << 20);
         // A partial clone is readable, as long as a missing object is no surprise.
         let _ = git2::opts::set_extensions(&["partialclone"]);
     });

@@ -6,7 +6,7 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use git2::{Odb, Oid, Repository};
+use git2::{Odb, Oid};
 use serde::{Deserialize, Serialize};
 
 use super::objects::{self, Mode};
@@ -116,6 +116,11 @@ fn follow_parents(
     deadline: Deadline,
 ) -> (Vec<CommitId>, Option<&'static str>) {
     let is_shallow = git.repository.is_shallow();
+    let first_parent = |id| match is_shallow {
+        // Only a full parse knows where a shallow clone is cut off.
+        true => Ok(git.repository.find_commit(id)?.parent_id(0).ok()),
+        false => objects::commit_header(&git.repository.odb()?, id).map(|(_, parent)| parent),
+    };
     let mut chain = vec![head];
     loop {
         let id = chain[chain.len() - 1];
@@ -123,9 +128,9 @@ fn follow_parents(
         let parent = match cached.and_then(|step| Oid::from_bytes(&step.parent).ok()) {
             Some(parent) => parent,
             None if deadline.passed() => return (chain, Some(OUT_OF_TIME)),
-            None => match git.repository.find_commit(id).map(|commit| commit.parent_id(0)) {
-                Ok(Ok(parent)) => parent,
-                Ok(Err(_)) => return (chain, is_shallow.then_some(SHALLOW)),
+            None => match first_parent(id) {
+                Ok(Some(parent)) => parent,
+                Ok(None) => return (chain, is_shallow.then_some(SHALLOW)),
                 Err(_) => return (chain, Some(PARTIAL)),
             },
         };
@@ -142,17 +147,13 @@ fn compare_all(git: &Git, pairs: &[&[Oid]], deadline: Deadline) -> Vec<(Oid, Vec
         let mine = std::iter::from_fn(|| batches.get(next.fetch_add(1, Ordering::Relaxed)));
         mine.flat_map(|batch| batch.iter())
             .take_while(|_| !deadline.passed())
-            .filter_map(|pair| Some((pair[0], removed_by(repository, &odb, pair).ok()?)))
+            .filter_map(|pair| Some((pair[0], removed_by(&odb, pair).ok()?)))
             .collect()
     })
 }
 
-fn removed_by(
-    repository: &Repository,
-    odb: &Odb,
-    pair: &[Oid],
-) -> Result<Vec<(String, bool)>, git2::Error> {
-    let tree = |id| repository.find_commit(id).map(|commit| Some(commit.tree_id()));
+fn removed_by(odb: &Odb, pair: &[Oid]) -> Result<Vec<(String, bool)>, git2::Error> {
+    let tree = |id| objects::commit_header(odb, id).map(|(tree, _)| Some(tree));
     let mut removed = Vec::new();
     objects::compare(odb, (tree(pair[1])?, tree(pair[0])?), &mut |path, old, new| {
         if let (Some(old), None) = (old, new) {

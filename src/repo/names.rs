@@ -46,7 +46,7 @@ impl Repo {
 
     /// Whether some file holds each name, found in one pass; `None` when time ran out.
     pub fn holds(&self, names: &[&str]) -> Option<Vec<bool>> {
-        let (finder, files) = (AhoCorasick::new(names).ok()?, self.code_files());
+        let (finder, files) = (finder(names)?, self.code_files());
         let found: Vec<AtomicBool> = names.iter().map(|_| AtomicBool::new(false)).collect();
         let (next, missing) = (AtomicUsize::new(0), AtomicUsize::new(names.len()));
         let (root, deadline) = (self.root(), self.env.deadline);
@@ -185,7 +185,7 @@ impl Repo {
 
     /// For each name, the first of the blobs that declares it.
     fn search(&self, names: &[&str], blobs: &[Blob]) -> HashMap<String, Declaration> {
-        let (Ok(git), Ok(finder)) = (self.git(), AhoCorasick::new(names)) else {
+        let (Ok(git), Some(finder)) = (self.git(), finder(names)) else {
             return HashMap::new();
         };
         let (next, lacks_one, deadline) =
@@ -210,6 +210,12 @@ impl Repo {
             .map(|(position, index)| (names[index].to_owned(), blobs[position].place.clone()))
             .collect()
     }
+}
+
+fn finder(names: &[&str]) -> Option<AhoCorasick> {
+    // A table is twice as fast, and small enough for any real file's names.
+    let kind = (names.len() < 1000).then_some(aho_corasick::AhoCorasickKind::DFA);
+    AhoCorasick::builder().kind(kind).build(names).ok()
 }
 
 /// Each name's index and place, where it is not part of a longer word.

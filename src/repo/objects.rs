@@ -61,6 +61,15 @@ fn entries(mut data: &[u8]) -> impl Iterator<Item = RawEntry<'_>> {
     })
 }
 
+/// A commit's tree and first parent, which are its first two lines.
+pub(super) fn commit_header(odb: &Odb, commit: Oid) -> Result<(Oid, Option<Oid>), git2::Error> {
+    let object = odb.read(commit)?;
+    let mut lines = object.data().split(|byte| *byte == b'\n');
+    let mut field =
+        |name: &[u8]| str::from_utf8(lines.next()?.strip_prefix(name)?).ok()?.parse().ok();
+    Ok((field(b"tree ").ok_or_else(|| git2::Error::from_str("not a commit"))?, field(b"parent ")))
+}
+
 /// Calls `visit(path, old, new)` for every file and directory that differs between two
 /// trees, and descends into a directory when that returns true.
 pub(super) fn compare(

@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use crate::harness::isolated;
-use crate::model::call;
+use crate::model::{bash, call};
 use crate::support::*;
 
 #[test]
@@ -76,5 +76,41 @@ fn a_bad_entry_is_denied_and_the_corrected_one_lands_after_the_prompt() {
         let asked: Vec<_> = session.prompts.iter().map(|prompt| &prompt["tool_name"]).collect();
         assert_eq!(asked, ["Edit", "Write"]);
         assert_eq!(session.hooks("PreToolUse").len(), 2, "a source file starts no process");
+    });
+}
+
+#[test]
+fn moving_a_cited_file_is_told_to_the_model_once() {
+    isolated(|| {
+        let project = Sandbox::with(&[
+            ("CLAUDE.md", "# P\n\nQueries are in `src/db.rs`.\n"),
+            ("src/db.rs", "fn q() {}\n"),
+        ]);
+        let script = vec![bash("git mv src/db.rs src/store.rs"), bash("git commit -qm move")];
+        let session = project.install().session(&["go"], script);
+        assert!(!session.sent(0).contains("CLAUDE.md:3"));
+        assert!(
+            session.sent(1).contains("CLAUDE.md:3")
+                && session.sent(1).contains("now at `src/store.rs`")
+        );
+        assert_eq!(session.last_sent().matches("CLAUDE.md:3").count(), 1);
+        assert_eq!(session.requests.len(), 3, "the alert forces no turn");
+    });
+}
+
+#[test]
+fn renaming_a_cited_script_is_told_after_the_edit() {
+    isolated(|| {
+        let project = Sandbox::with(&[
+            ("CLAUDE.md", "Run `npm run seed`.\n"),
+            ("package.json", r#"{"scripts": {"seed": "node s"}}"#),
+        ]);
+        let path = project.path("package.json");
+        let edit =
+            call("Edit", json!({"file_path": path, "old_string": "seed", "new_string": "db:seed"}));
+        let session = project
+            .install()
+            .session(&["go"], vec![call("Read", json!({"file_path": path})), edit]);
+        assert!(session.sent(2).contains("renamed to `db:seed`"));
     });
 }

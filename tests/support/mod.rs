@@ -141,6 +141,27 @@ impl Sandbox {
         sandbox
     }
 
+    /// A repository whose CLAUDE.md has this text, beside files that each hold their own name.
+    pub fn citing(text: &str, files: &[&str]) -> Self {
+        let files: Vec<_> =
+            files.iter().map(|path| (*path, *path)).chain([("CLAUDE.md", text)]).collect();
+        Self::with(&files)
+    }
+
+    /// Moves a file or directory, without telling git.
+    pub fn rename(&self, from: &str, to: &str) -> &Self {
+        fs::create_dir_all(self.path(to).parent().unwrap()).unwrap();
+        fs::rename(self.path(from), self.path(to)).unwrap();
+        self
+    }
+
+    /// The `text` of every error.
+    pub fn errors(&self) -> Vec<String> {
+        let mut findings = self.report("")["findings"].as_array().unwrap().clone();
+        findings.retain(|finding| finding["severity"] == "error");
+        texts(&findings)
+    }
+
     pub fn with_log(items: &str) -> Self {
         Self::with(&[("CLAUDE.md", &log(items))])
     }

@@ -145,12 +145,12 @@ const TURNS: &[&str] = &[
     "why:",
 ];
 
+/// Under these there may be an account of the past, or advice on how to write one.
+const CHANGELOG_HEADINGS: &[&str] = &["changelog", "change log", "release notes"];
+
 const PAST_HEADINGS: &[&str] = &[
-    "changelog",
-    "change log",
     "recent changes",
     "recent updates",
-    "release notes",
     "what's new",
     "version history",
     "removed",
@@ -200,24 +200,25 @@ pub(super) struct Reader<'a> {
 impl<'a> Reader<'a> {
     pub fn new(doc: &'a Document) -> Self {
         let mut headings: Vec<Stance> = Vec::new();
-        for heading in &doc.outline.headings {
+        for (index, heading) in doc.outline.headings.iter().enumerate() {
             let title = heading.title.to_lowercase().replace('’', "'");
             let start = title.trim_start_matches(|c: char| !c.is_alphabetic() && c != '❌');
             let is_negative = NEGATIVE_HEADINGS.iter().any(|cue| start.starts_with(cue))
                 || title.ends_with("to avoid");
-            let own = if heading.parent.is_none()
-                && heading.level == 1
-                && !start.starts_with("change")
-            {
-                Stance::Asserts
-            } else if is_negative || has_any_word(&title, PAST_HEADINGS) || opens_with_date(&title)
-            {
-                Stance::Silent
-            } else if has_any_word(&title, DOUBTFUL_HEADINGS) {
-                Stance::Doubtful
-            } else {
-                Stance::Asserts
-            };
+            let own =
+                if heading.parent.is_none() && heading.level == 1 && !start.starts_with("change") {
+                    Stance::Asserts
+                } else if is_negative
+                    || has_any_word(&title, PAST_HEADINGS)
+                    || has_any_word(&title, CHANGELOG_HEADINGS) && lists_releases(doc, index)
+                    || opens_with_date(&title)
+                {
+                    Stance::Silent
+                } else if has_any_word(&title, DOUBTFUL_HEADINGS) {
+                    Stance::Doubtful
+                } else {
+                    Stance::Asserts
+                };
             headings.push(heading.parent.map_or(own, |parent| own.min(headings[parent])));
         }
         Self { doc, headings }
@@ -322,16 +323,22 @@ impl<'a> Reader<'a> {
         if is_label && block.kind != BlockKind::Row { stance } else { stance.max(Stance::Doubtful) }
     }
 
-    /// In lower case on one line, without emphasis, and with code blanked so that it is no cue.
+    /// In lower case on one line, without emphasis, and with no code or link target to be taken for a cue.
     fn words(&self, span: Span) -> String {
         let (text, code) = (self.doc.text(), &self.doc.outline.code);
         let start =
             (span.start..=text.len()).find(|at| text.is_char_boundary(*at)).unwrap_or(text.len());
         let chars = text[start..].char_indices().take_while(|(at, _)| start + at < span.end);
+        let links = &self.doc.outline.links;
+        let is_target = |at: usize| {
+            links
+                .get(links.partition_point(|link| link.target.end <= at))
+                .is_some_and(|link| link.target.start <= at)
+        };
         let mut words = String::with_capacity(span.len());
         for (at, c) in chars.filter(|(_, c)| !matches!(c, '*' | '\r')) {
             match c {
-                _ if covers(code, start + at) => {}
+                _ if covers(code, start + at) || is_target(start + at) => {}
                 '’' => words.push('\''),
                 _ if c.is_whitespace() => words.extend((!words.ends_with(' ')).then_some(' ')),
                 _ => words.push(c.to_ascii_lowercase()),
@@ -384,11 +391,28 @@ fn sentence(before: &str, after: &str) -> Stance {
 
 /// The text after the last of the marks.
 fn after_last<'a>(text: &'a str, marks: &[&str]) -> &'a str {
-    let ends = marks.iter().filter_map(|mark| Some(find_word(text, mark).last()? + mark.len()));
+    let ends = marks
+        .iter()
+        .filter(|mark| text.contains(*mark))
+        .filter_map(|mark| Some(find_word(text, mark).last()? + mark.len()));
     &text[ends.max().unwrap_or(0)..]
 }
 
 fn opens_with_date(text: &str) -> bool {
     let start = text.trim_start_matches(['*', '[', '(', '_', '|', ' ']);
     start.get(..10).is_some_and(|date| date.parse::<jiff::civil::Date>().is_ok())
+}
+
+fn lists_releases(doc: &Document, heading: usize) -> bool {
+    let section = &doc.text()[doc.outline.headings[heading].span.end..doc.section_end(heading)];
+    section.lines().map(|line| line.trim_start_matches(['#', '-', '*', '[', ' ', 'v'])).any(
+        |start| {
+            let is_numbered = start.starts_with(|c: char| c.is_ascii_digit())
+                && !start.get(..4).is_some_and(|head| head.contains(". "));
+            is_numbered
+                || ["Added", "Fixed", "Changed", "Recent"]
+                    .iter()
+                    .any(|word| start.starts_with(word))
+        },
+    )
 }

@@ -1,0 +1,63 @@
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn since_reports_only_what_the_changes_broke() {
+    let project = Sandbox::citing("See `src/a.rs`.\nSee `src/b.rs`.\n", &["src/a.rs", "src/b.rs"]);
+    let base = project.remove("src/a.rs").commit();
+    project.write("CLAUDE.md", format!("# Moved down\n\n{}", project.read("CLAUDE.md")));
+    project.run(&format!("check --since {base}")).exits(0);
+    project.remove("src/b.rs").commit();
+    assert_eq!(
+        texts(&of_check(&project.report(&format!("--since {base}")), "missing-path")),
+        ["src/b.rs"]
+    );
+    project.run("check --since nope").exits(2).says("names no commit");
+}
+
+#[test]
+fn a_file_over_its_budget_may_shrink_but_not_grow() {
+    let sized =
+        |extra: usize| format!("# A\n\n{}\n\n# B\n\n{}\n", "a".repeat(1000), "b".repeat(extra));
+    let project = Sandbox::with(&[("CLAUDE.md", &sized(200))]);
+    project.configure(json!({"file_warn_kb": 1})).commit();
+    project
+        .write("CLAUDE.md", sized(250))
+        .run("check --since main")
+        .exits(1)
+        .says("`B` grew most, by 50 bytes");
+    project.run("check").exits(0);
+    project.write("CLAUDE.md", sized(150)).run("check --since main --fail-on warning").exits(0);
+}
+
+#[test]
+fn sarif_places_each_result_under_a_declared_rule() {
+    let project =
+        Sandbox::with(&[("my ui/CLAUDE.md", "See `[id]/a.rs`.\n"), ("my ui/[id]/a.rs", "")]);
+    let log = project.remove("my ui/[id]").run("check --format sarif").exits(1).json();
+    let (run, result) = (&log["runs"][0], &log["runs"][0]["results"][0]);
+    assert_eq!(log["version"], "2.1.0");
+    assert!(
+        run["tool"]["driver"]["rules"]
+            .as_array()
+            .unwrap()
+            .iter()
+            .any(|rule| rule["id"] == result["ruleId"])
+    );
+    assert_eq!(
+        result["locations"][0]["physicalLocation"]["artifactLocation"]["uri"],
+        "my%20ui/CLAUDE.md"
+    );
+    assert!(result["message"]["text"].as_str().unwrap().contains("\\[id\\]"));
+}
+
+#[test]
+fn a_file_name_cannot_add_to_an_annotation() {
+    let project = Sandbox::with(&[("a,b%/CLAUDE.md", "[x](gone.md)\n")]);
+    let output = project.run("check --format github").exits(1).stdout;
+    assert!(
+        output.starts_with("::error file=a%2Cb%25/CLAUDE.md,line=1,col=5,title=broken-link::"),
+        "{output}"
+    );
+}

@@ -1,0 +1,126 @@
+use serde_json::json;
+
+use crate::support::*;
+
+#[test]
+fn deleted_files_are_reported_with_their_commit() {
+    let project =
+        Sandbox::citing("See `src/gone.rs` and `src/lost.rs`.\n", &["src/gone.rs", "src/lost.rs"]);
+    let commit = project.remove("src").commit();
+    let findings = project.findings("missing-path");
+    assert_eq!(texts(&findings), ["src/gone.rs", "src/lost.rs"]);
+    assert_eq!((&findings[0]["line"], &findings[0]["column"]), (&json!(1), &json!(6)));
+    assert_eq!(findings[0]["evidence"]["commit"], commit);
+    assert!(findings[0]["fix"].is_null());
+}
+
+#[test]
+fn an_untracked_file_that_cites_what_exists_is_clean() {
+    let project = Sandbox::with(&[("src/a.rs", ""), ("src/b.rs", "")]);
+    assert_eq!(project.write("CLAUDE.md", "See `src/a.rs` and `b.rs`.\n").errors(), NONE);
+}
+
+#[test]
+fn every_way_of_citing_is_read() {
+    for text in [
+        "See `src/old/db.rs`.",
+        "See src/old/db.rs, then go on.",
+        "See `db.rs`.",
+        "See `old/db.rs:1`.",
+        "See `./src/old/db.rs::open`.",
+        "| What | Where |\n|---|---|\n| SQL | `src/old/db.rs` |",
+        "```sh\ncd src && cat old/db.rs  # read it\n```",
+        "```\napp (root)\n└── src/\n    ├── main.rs\n    └── old/\n```",
+        "```\nsrc/\n  main.rs\n  old/\n```",
+        "Queries are in `src/old/*.rs`.",
+        "\u{feff}# P\r\n\r\n* See `src\\old\\db.rs`\r\n",
+        &log(&entry("2026-06-10", "db", "read `src/old/db.rs` first")),
+    ] {
+        let project = Sandbox::citing(text, &["src/old/db.rs", "src/main.rs"]);
+        assert_eq!(project.errors(), NONE, "{text}");
+        project.remove("src/old").commit();
+        assert_eq!(project.found("missing-path").len(), 1, "{text}");
+    }
+}
+
+#[test]
+fn negations_examples_and_the_past_claim_nothing() {
+    let text = "We removed `old.js`.\n\nNever create `src/utils.ts`.\n\nEdit `deploy.yml`.\n\n\
+        Whatever happens, do not\nbring back `src/utils.ts`.\n\n~~See `src/utils.ts`.~~\n\n\
+        Name helpers well, e.g. `src/utils.ts`.\n\n<!-- `src/utils.ts` -->\n\n\
+        Never add:\n\n- `src/utils.ts`\n\n- 2026-01-02: split `src/utils.ts`\n\n\
+        [`src/utils.ts`](https://example.com/x)\n\n## Changelog\n\n- Added `src/utils.ts`\n";
+    let project =
+        Sandbox::citing(text, &["old.js", "src/utils.ts", ".github/workflows/deploy.yml"]);
+    project.remove("old.js").remove("src").commit();
+    assert_eq!(project.errors(), NONE);
+    project.run("check --fix").exits(0);
+    assert_eq!(project.read("CLAUDE.md"), text);
+}
+
+#[test]
+fn a_negation_ends_with_its_clause() {
+    let project = Sandbox::citing("Do not guess; see `docs/a.md`.\n", &["docs/a.md"]);
+    assert_eq!(project.remove("docs").errors(), ["docs/a.md"]);
+}
+
+#[test]
+fn what_git_ignores_or_a_submodule_holds_is_never_a_fault() {
+    let project =
+        Sandbox::citing("See `out/app.js` and `lib/x/a.h`.\n", &["out/app.js", "lib/x/a.h"]);
+    let commit = project.remove("out").remove("lib").write(".gitignore", "out/\n").commit();
+    project.git(&format!("update-index --add --cacheinfo 160000,{commit},lib/x"));
+    project.git("commit -qm submodule");
+    assert_eq!(project.errors(), NONE);
+}
+
+#[test]
+fn a_bare_name_needs_to_have_been_true_when_written() {
+    let project = Sandbox::with(&[("a/state.json", "1"), ("a/b.rs", "2")]);
+    project.remove("a").commit();
+    project.write("CLAUDE.md", "The tool keeps `state.json`. See `a/b.rs`.\n").commit();
+    assert_eq!(project.errors(), ["a/b.rs"]);
+}
+
+#[test]
+fn a_nested_file_speaks_of_its_own_directory() {
+    let project = Sandbox::with(&[
+        ("ui/CLAUDE.md", "See `api.ts`.\n"),
+        ("ui/lib/api.ts", "1"),
+        ("server/api.ts", "2"),
+    ]);
+    assert_eq!(project.remove("ui/lib").errors(), ["api.ts"]);
+}
+
+#[test]
+fn a_line_past_the_end_is_reported() {
+    let project =
+        Sandbox::with(&[("CLAUDE.md", "See `a.rs:2` and `a.rs:40`.\n"), ("a.rs", "1\n2\n")]);
+    project.run("check").exits(1).says("line 40 of `a.rs`").omits("line 2 of");
+}
+
+#[test]
+fn wrong_letter_case_is_reported() {
+    let project =
+        Sandbox::citing("See `docs/FAQ.md`. We use Node.js.\n", &["docs/faq.md", "node.js"]);
+    assert_eq!(project.found("path-case"), ["docs/FAQ.md"]);
+}
+
+#[test]
+fn a_path_that_never_existed_is_only_a_hint() {
+    let project = Sandbox::citing(
+        "Cases are in `tests/`. Routes: `/api/users`, `try/catch`.\n",
+        &["test/a.rs"],
+    );
+    assert_eq!(project.found("missing-path"), NONE);
+    assert_eq!(project.hinted("missing-path"), ["tests/"]);
+    project.run("check --hints").exits(0).says("did you mean `test`?");
+}
+
+#[test]
+fn any_markdown_file_can_be_named() {
+    let project = Sandbox::with(&[("README.md", "See `src/a.rs`.\n"), ("src/a.rs", "")]);
+    project.remove("src").run("check").exits(0);
+    project.run("check README.md").exits(1).says("README.md:1:6");
+    project.run("check nope.md").exits(2).says("no such file");
+}

@@ -1,0 +1,78 @@
+use crate::support::*;
+
+const REACT: &str = r#"{"name": "shop", "version": "1.4.0", "dependencies": {"react": "^19.0.0"}}"#;
+
+fn mismatches(text: &str, manifest: &str, content: &str) -> Vec<String> {
+    Sandbox::with(&[("CLAUDE.md", text), (manifest, content)]).found("version-mismatch")
+}
+
+#[test]
+fn every_claim_is_checked() {
+    let text = "We use React 19.\n\n- `react` 18.2\n- React 18 with hooks\n- react@17.0.2\n";
+    assert_eq!(mismatches(text, "package.json", REACT), ["18.2", "18", "17.0.2"]);
+}
+
+#[test]
+fn ranges_history_and_lists_are_spared() {
+    let text = "We moved off react 18.2 to react 19.0.\n\nReact 19.1. React 18/19. React 18 and 19. React 16+. Since React 17.\n";
+    assert_eq!(mismatches(text, "package.json", REACT), NONE);
+    assert_eq!(
+        mismatches("serde 1.0.210\n", "Cargo.toml", "[dependencies]\nserde = \"1.0.100\"\n"),
+        NONE
+    );
+}
+
+#[test]
+fn each_kind_of_manifest_is_read() {
+    for (name, manifest, content) in [
+        ("serde", "Cargo.toml", "[workspace.dependencies]\nserde = { version = \"3.2\" }\n"),
+        ("Django", "pyproject.toml", "[project]\ndependencies = [\"django[x]>=3.2,<4\"]\n"),
+        ("Python", "pyproject.toml", "[project]\nrequires-python = \">=3.2\"\n"),
+        ("Echo", "go.mod", "require (\n\texample.com/a/echo/v3 v3.2.0\n)\n"),
+        (
+            "JaCoCo",
+            "pom.xml",
+            "<project><properties><jacoco.version>3.2</jacoco.version></properties></project>",
+        ),
+        ("Kotlin", "gradle.properties", "kotlinVersion = 3.2\n"),
+        ("Kotlin", "gradle/libs.versions.toml", "[versions]\nkotlin = \"3.2\"\n"),
+        ("Node.js", ".nvmrc", "v3.2.1\r\n"),
+        ("Ruby", ".tool-versions", "ruby 3.2.0\n"),
+        ("Vite", "pnpm-workspace.yaml", "catalog:\n  vite: ^3.2.0\n"),
+    ] {
+        assert_eq!(
+            mismatches(&format!("Built on {name} 2.9.\n\nAlso {name} 3.2.\n"), manifest, content),
+            ["2.9"],
+            "{manifest}"
+        );
+    }
+}
+
+#[test]
+fn one_agreeing_workspace_member_is_enough() {
+    let project = Sandbox::with(&[
+        ("CLAUDE.md", "React 18\n"),
+        ("package.json", REACT),
+        ("old/package.json", &REACT.replace("19", "18")),
+    ]);
+    assert_eq!(project.errors(), NONE);
+}
+
+#[test]
+fn the_projects_own_version_is_fixed_from_its_manifest() {
+    let project = Sandbox::with(&[
+        ("CLAUDE.md", "**Version:** 1.2.0\n\nReact 18.2\n"),
+        ("package.json", REACT),
+    ]);
+    project.run("check --fix").exits(0);
+    assert_eq!(project.read("CLAUDE.md"), "**Version:** 1.4.0\n\nReact 19.0\n");
+}
+
+#[test]
+fn a_sequence_is_compared_within_its_directory() {
+    let files = ["billing/V1__a.sql", "billing/V2__b.sql", "auth/V2__a.sql", "auth/V9__b.sql"];
+    let project =
+        Sandbox::citing("The latest billing migration is `V2`; the next is `V3`.\n", &files);
+    assert_eq!(project.errors(), NONE);
+    assert_eq!(project.write("billing/V3__c.sql", "").found("stale-sequence"), ["V2", "V3"]);
+}
