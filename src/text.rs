@@ -35,6 +35,11 @@ pub fn printable(text: &str) -> String {
     text.replace(hidden, " ")
 }
 
+/// Printable, with every line kept and ended.
+pub fn printable_lines(text: &str) -> String {
+text.lines().map(|line| printable(line) + "\n").collect()
+}
+
 pub fn one_line(text: &str) -> String {
     text.split_whitespace().collect::<Vec<_>>().join(" ")
 }

@@ -14,7 +14,7 @@ pub use facts::Facts;
 pub use sink::Findings;
 
 use crate::client::{Project, Source};
-use crate::finding::{Report, Severity};
+use crate::finding::{Finding, Report, Severity};
 
 macro_rules! registry {
     ($($module:ident,)*) => {
@@ -40,6 +40,7 @@ registry! {
     malformed_entry,
     supersedes,
     graduation,
+    pending_lanes,
     config,
     changelog_mirror,
     home_path,
@@ -86,6 +87,11 @@ pub struct Request<'a> {
 
 pub fn find(id: &str) -> Option<&'static Check> {
     CHECKS.iter().find(|check| check.id == id)
+}
+
+/// Whether a finding proves that an instruction is false.
+pub fn is_falsehood(finding: &Finding) -> bool {
+finding.severity == Severity::Error && find(&finding.check).is_some_and(|check| check.subject == Subject::Claims)
 }
 
 /// The one audit behind the hook and the command.

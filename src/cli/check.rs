@@ -122,10 +122,10 @@ impl Checked {
     fn new(env: &Env, args: &Args) -> Result<Self> {
         let paths: Vec<PathBuf> = args.paths.iter().map(|path| env.locate(path)).collect();
         let (project, files) = match paths.as_slice() {
-            [] => (Project::open(env, &env.locate(&env.cwd)), None),
+            [] => (super::open(env), None),
             [dir] if dir.is_dir() => (Project::open(env, dir), None),
             [first, ..] => {
-                let here = Project::open(env, &env.locate(&env.cwd));
+                let here = super::open(env);
                 let is_here = first.starts_with(here.repo().root());
                 let project = if is_here {
                     here

@@ -1,6 +1,8 @@
 //! The command line's front door: parse, call, print.
 
 mod check;
+mod compact;
+mod log;
 mod progress;
 mod setup;
 
@@ -11,7 +13,9 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 use jiff::civil::Date;
 
+use crate::client::Project;
 use crate::env::Env;
+use crate::store::Lock;
 
 /// Keeps a project's CLAUDE.md true, small and loaded.
 #[derive(Parser)]
@@ -32,7 +36,17 @@ enum Command {
     Check(check::Args),
     /// List every check with its id and severity
     Checks,
-    /// Print the hook settings for a manual install
+    /// Add the Decisions & Learnings log to the file that loads
+Init,
+/// Write one entry in the log
+Note(log::NoteArgs),
+/// Show what the lanes have spooled
+Fold(log::FoldArgs),
+/// Move old entries to quarterly files
+Archive(compact::ArchiveArgs),
+/// Plan, apply, verify or undo a compaction of the log
+Compact(compact::CompactArgs),
+/// Print the hook settings for a manual install
     Hooks(setup::HooksArgs),
 }
 
@@ -54,6 +68,17 @@ impl From<String> for Outcome {
     fn from(stdout: String) -> Self {
         Self { stdout, ..Self::default() }
     }
+}
+
+fn open(env: &Env) -> Project {
+Project::open(env, &env.locate(&env.cwd))
+}
+
+/// The project, once no other command is writing to it. Files are read on first use, and so under the lock.
+fn open_for_writing(env: &Env) -> (Project, Lock) {
+let project = open(env);
+let lock = Lock::wait(project.repo().root());
+(project, lock)
 }
 
 pub fn main() -> ExitCode {
@@ -81,6 +106,11 @@ fn run(cli: Cli) -> Result<Outcome> {
     match cli.command {
         Command::Check(args) => check::run(&env, &args),
         Command::Checks => Ok(check::list()),
-        Command::Hooks(args) => setup::hooks(&args),
+        Command::Init => log::init(&env),
+Command::Note(args) => log::note(&env, &args),
+Command::Fold(args) => log::fold(&env, &args),
+Command::Archive(args) => compact::archive(&env, &args),
+Command::Compact(args) => compact::compact(&env, &args),
+Command::Hooks(args) => setup::hooks(&args),
     }
 }

@@ -1,5 +1,7 @@
 //! What Claude Code loads, and how its tools change a file.
 
+mod lanes;
+mod leftovers;
 mod loader;
 mod project;
 pub mod replay;

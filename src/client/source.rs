@@ -27,7 +27,7 @@ impl Source {
 
     /// Whether spans of this file hold for `content`.
     pub fn was_read_from(&self, content: &str) -> bool {
-        secrets::mask(content.to_owned(), &secrets::find(content)) == self.doc.text()
+        secrets::masked(content) == self.doc.text()
     }
 
     pub fn dir(&self) -> &str {

@@ -1,3 +1,13 @@
-//! The log's life. These modules plan edits; `store` applies them.
+//! The log's life. Each step plans changes; `store` applies them.
 
+pub mod account;
+pub mod archive;
+mod book;
+pub mod compaction;
+pub mod fold;
+pub mod init;
 pub mod lint;
+pub mod note;
+pub mod plan;
+
+pub use book::Book;

@@ -106,6 +106,11 @@ pub fn mask(mut text: String, secrets: &[Secret]) -> String {
     text
 }
 
+/// A copy that is safe to show.
+pub fn masked(text: &str) -> String {
+    mask(text.to_owned(), &find(text))
+}
+
 /// Accounts that stand for anyone, or that containers and CI systems use.
 const SHARED_ACCOUNTS: &[&str] = &[
     "user",

@@ -4,9 +4,10 @@ use std::collections::BTreeSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::{Payload, Reply, drift};
+use super::{Payload, Reply, capture, drift};
 use crate::checks::{self, Request, Subject};
 use crate::client::Project;
+use crate::config::CapturePrompt;
 use crate::env::Env;
 use crate::finding::{Finding, Report, Severity};
 use crate::repo::{Layout, Repo};
@@ -34,7 +35,10 @@ fn session_start(env: &Env, payload: &Payload) -> Option<Reply> {
     let state = Shelf::state(env, &layout.root);
     let context = briefing(&audit, &state, model::CONTEXT_LIMIT);
     drift::begin(payload, &layout, &audit, &state);
-    Shelf::expire(env);
+    if audit.captures {
+capture::begin(env, payload, &state);
+}
+Shelf::expire(env);
     context.map(Reply::Context)
 }
 
@@ -84,6 +88,7 @@ pub(super) struct Audit {
     pub report: Report,
     pub has_log: bool,
     pub alerts_on_drift: bool,
+pub captures: bool,
     pub is_complete: bool,
 }
 
@@ -119,6 +124,7 @@ impl Audit {
             report,
             has_log: project.log_file().is_some(),
             alerts_on_drift: project.config().drift_alerts,
+captures: project.config().commit_mining || project.config().capture_prompt != CapturePrompt::Off,
             is_complete: !env.deadline.passed(),
         };
         let disk = &project.repo().disk;

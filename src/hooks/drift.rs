@@ -8,7 +8,7 @@ use super::audit::Audit;
 use super::{Payload, Reply};
 use crate::checks::{self, Request, Subject};
 use crate::env::Env;
-use crate::finding::{Finding, Severity};
+use crate::finding::Finding;
 use crate::repo::Layout;
 use crate::report::model;
 use crate::store::{Shelf, digest};
@@ -28,19 +28,14 @@ struct Baseline {
     reflog_mark: u64,
 }
 
-fn shelf_name(payload: &Payload) -> String {
-    format!("drift-{:08x}.json", crc32fast::hash(payload.session_id.as_bytes()))
-}
+
 
 fn key(finding: &Finding) -> String {
     digest(&finding.identity())
 }
 
 fn falsehoods(findings: &[Finding]) -> impl Iterator<Item = &Finding> {
-    let is_claim = |finding: &Finding| {
-        checks::find(&finding.check).is_some_and(|check| check.subject == Subject::Claims)
-    };
-    findings.iter().filter(move |finding| finding.severity == Severity::Error && is_claim(finding))
+    findings.iter().filter(|finding| checks::is_falsehood(finding))
 }
 
 /// Whatever is wrong when a session starts is told then, and is not its doing.
@@ -48,7 +43,7 @@ pub(super) fn begin(payload: &Payload, layout: &Layout, audit: &Audit, state: &S
     if audit.alerts_on_drift {
         let known = falsehoods(&audit.report.findings).map(key).collect();
         state.save(
-            &shelf_name(payload),
+            &payload.shelf_name("drift"),
             &Baseline { known, is_complete: audit.is_complete, reflog_mark: layout.reflog_mark() },
         );
     }
@@ -56,7 +51,7 @@ pub(super) fn begin(payload: &Payload, layout: &Layout, audit: &Audit, state: &S
 
 pub(super) fn alert(env: &Env, payload: &Payload) -> Option<Reply> {
     let layout = payload.layout(env);
-    let (state, name) = (Shelf::state(env, &layout.root), shelf_name(payload));
+    let (state, name) = (Shelf::state(env, &layout.root), payload.shelf_name("drift"));
     // One command can match several handlers, which then run at once.
     let _only_one = state.try_lock()?;
     if !payload.project(env).config().drift_alerts {

@@ -20,6 +20,10 @@ const MOST_OBJECTIONS: usize = 3;
 /// Digests of the entries that earlier edits took out, so that they may be put back.
 const LIFTED: &str = "lifted.json";
 
+const ON_A_LANE: &str = "The edit was not applied. This checkout is a lane, and lanes that add to the log conflict when they merge. \
+    Run `evolve-md note TAG \"statement\" --why \"reason\"` instead, which writes to this lane's spool. \
+    (`\"lane_spool\": \"off\"` in the config turns lanes off.)";
+
 /// A file as it is, and as the tool call would leave it.
 struct Proposal {
     path: PathBuf,
@@ -81,7 +85,11 @@ fn judge(
     let state = Shelf::state(env, project.repo().root());
     let known = Lazy::new(|| known_entries(&project, &state, &path));
     let is_returning = |entry: &Entry| known.contains(&digest(&entry.key()));
-    let objections: Vec<String> = (edit.touched.iter())
+    let adds_entry = |touched: &lint::Touched| touched.is_new() && !touched.entry.is_historic && !is_returning(touched.entry);
+if project.lane_spool().is_some() && edit.touched.iter().any(adds_entry) && *is_shared {
+return Some(Reply::Deny(ON_A_LANE.to_owned()));
+}
+let objections: Vec<String> = (edit.touched.iter())
         .filter(|touched| {
             is_on("malformed-entry")
                 && !after

@@ -1,6 +1,7 @@
 //! The hooks' front door. Whatever happens, a hook exits 0 and prints at most one reply.
 
 pub mod audit;
+pub mod capture;
 mod debug_log;
 mod drift;
 pub mod lint;

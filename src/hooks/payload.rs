@@ -28,7 +28,12 @@ impl Payload {
         keys.iter().find_map(|key| self.tool_input[key].as_str())
     }
 
-    pub fn working_dir(&self, env: &Env) -> PathBuf {
+    /// The name under which one kind of state is kept for this session.
+pub fn shelf_name(&self, kind: &str) -> String {
+format!("{kind}-{:08x}.json", crc32fast::hash(self.session_id.as_bytes()))
+}
+
+pub fn working_dir(&self, env: &Env) -> PathBuf {
         env.locate(self.cwd.as_deref().unwrap_or(Path::new("")))
     }
 

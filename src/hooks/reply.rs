@@ -11,7 +11,9 @@ pub enum Reply {
     Context(String),
     /// Stops a tool call, and tells the model why.
     Deny(String),
-    /// For the user alone.
+    /// Keeps the model from stopping, and tells it why.
+Continue(String),
+/// For the user alone.
     Notice(String),
     /// One raw line, for the event whose output the client prints as it is.
     Plain(String),
@@ -27,6 +29,7 @@ impl Reply {
                 "permissionDecision": "deny",
                 "permissionDecisionReason": bounded(reason),
             }}),
+            Self::Continue(reason) => json!({"decision": "block", "reason": bounded(reason)}),
             Self::Notice(text) => json!({"systemMessage": bounded(text)}),
             Self::Plain(line) => return line.clone(),
         }

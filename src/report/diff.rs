@@ -12,7 +12,7 @@ pub fn render(repo: &Repo, changes: &Changes) -> String {
         let name = repo.display(&change.path);
         let side = |text: &Option<String>, prefix| match text {
             Some(text) => {
-                (format!("{prefix}/{name}"), secrets::mask(text.clone(), &secrets::find(text)))
+                (format!("{prefix}/{name}"), secrets::masked(text))
             }
             None => ("/dev/null".to_owned(), String::new()),
         };

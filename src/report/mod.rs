@@ -1,6 +1,7 @@
 //! Results in every output format. Nothing here knows a particular check.
 
 pub mod ci;
+pub mod compaction;
 pub mod diff;
 pub mod model;
 pub mod terminal;

@@ -1,0 +1,68 @@
+//! A file with a log, opened for editing.
+
+use std::path::Path;
+
+use anyhow::{Context, Result, bail, ensure};
+
+use crate::client::Project;
+use crate::document::{Document, Log};
+use crate::finding::{Edit, apply_edits};
+use crate::store::{Change, INSTRUCTION_LIMIT, paths};
+
+pub struct Book {
+    pub change: Change,
+    /// The text as it will be, credentials and all.
+    pub doc: Document,
+    /// From the root.
+    pub name: String,
+    pub archive_dir: String,
+}
+
+impl Book {
+    /// The project's shared log.
+    pub fn open(project: &Project) -> Result<Self> {
+        let Some(file) = project.log_file() else {
+            if let Some((name, _, error)) = project.loader.unreadable().first() {
+                bail!("cannot read {name}: {error}");
+            }
+            // A file in another encoding hides its log.
+            project.main_file().map(|main| Change::open(&main.path)).transpose()?;
+            bail!("there is no Decisions & Learnings log here; `evolve-md init` adds one");
+        };
+        Ok(Self { archive_dir: project.archive_dir(&file), ..Self::at(project, &file.path)? })
+    }
+
+    /// Any file, which need not exist yet.
+    pub fn at(project: &Project, path: &Path) -> Result<Self> {
+        let (change, name) = (Change::open(path)?, project.repo().display(path));
+        ensure!(change.text().len() as u64 <= INSTRUCTION_LIMIT, "{name} is larger than the limit of 4 MiB; split it");
+        let doc = Document::parse(change.text());
+        if let Some(marker) = doc.conflicts().first() {
+            bail!("{name}:{} is an unresolved merge conflict, so nothing was changed; resolve it first", doc.line_number(marker.start));
+        }
+        Ok(Self { change, doc, name, archive_dir: String::new() })
+    }
+
+    pub fn log(&self) -> Result<&Log> {
+        self.doc.log().with_context(|| format!("{} has no Decisions & Learnings log outside a code block or comment; close any that is open", self.name))
+    }
+
+    pub fn dir(&self) -> &str {
+        paths::parent(&self.name)
+    }
+
+    pub fn edited(&self, edits: Vec<Edit>) -> Self {
+        self.with(self.change.clone().to(apply_edits(self.doc.text(), edits)))
+    }
+
+    /// With a paragraph or section added at the end.
+    pub fn extended(&self, lines: &str) -> Self {
+        let text = self.doc.text().trim_start_matches('\u{feff}');
+        let has_gap = text.is_empty() || text.lines().last().is_some_and(|last| last.trim().is_empty());
+        self.with(self.change.clone().append(&format!("{}{lines}", if has_gap { "" } else { "\n" })))
+    }
+
+    fn with(&self, change: Change) -> Self {
+        Self { doc: Document::parse(change.text()), change, name: self.name.clone(), archive_dir: self.archive_dir.clone() }
+    }
+}
