@@ -37,7 +37,7 @@ pub fn printable(text: &str) -> String {
 
 /// Printable, with every line kept and ended.
 pub fn printable_lines(text: &str) -> String {
-text.lines().map(|line| printable(line) + "\n").collect()
+    text.lines().map(|line| printable(line) + "\n").collect()
 }
 
 pub fn one_line(text: &str) -> String {

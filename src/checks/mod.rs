@@ -91,7 +91,8 @@ pub fn find(id: &str) -> Option<&'static Check> {
 
 /// Whether a finding proves that an instruction is false.
 pub fn is_falsehood(finding: &Finding) -> bool {
-finding.severity == Severity::Error && find(&finding.check).is_some_and(|check| check.subject == Subject::Claims)
+    finding.severity == Severity::Error
+        && find(&finding.check).is_some_and(|check| check.subject == Subject::Claims)
 }
 
 /// The one audit behind the hook and the command.

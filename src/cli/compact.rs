@@ -5,11 +5,11 @@ use jiff::civil::Date;
 
 use super::{Outcome, open_for_writing, progress};
 use crate::client::Project;
+use crate::decisions::Book;
 use crate::decisions::account::{self, Fate};
 use crate::decisions::archive::{self, Archival};
 use crate::decisions::compaction::Compaction;
 use crate::decisions::plan::{self, Plan, Size};
-use crate::decisions::Book;
 use crate::document::Document;
 use crate::env::Env;
 use crate::report::compaction as render;
@@ -33,20 +33,40 @@ pub struct ArchiveArgs {
 
 pub fn archive(env: &Env, args: &ArchiveArgs) -> Result<Outcome> {
     let cutoff = args.cutoff.unwrap_or(Date::MAX);
-    ensure!(args.cutoff.is_none_or(|cutoff| cutoff <= env.today()), "the cutoff {cutoff} is in the future, so nothing was changed; today is {}", env.today());
+    ensure!(
+        args.cutoff.is_none_or(|cutoff| cutoff <= env.today()),
+        "the cutoff {cutoff} is in the future, so nothing was changed; today is {}",
+        env.today()
+    );
     let (project, _lock) = open_for_writing(env);
     let book = Book::open(&project)?;
-    let archival = archive::plan(&project, &book, |entry, date| date <= cutoff && (entry.is_struck || !args.struck))?;
+    let archival = archive::plan(&project, &book, |entry, date| {
+        date <= cutoff && (entry.is_struck || !args.struck)
+    })?;
     let mut out = carry_out(&project, &book, &archival, args.apply)?;
     if archival.changes.is_empty() {
         out += "Nothing to archive.\n";
     } else if !args.apply {
         out += "Nothing was changed; add --apply to do this.\n";
     }
-    for entry in archival.after.doc.entries().iter().filter(|entry| entry.last_day().is_none() && !entry.date_text.is_empty()) {
+    for entry in archival
+        .after
+        .doc
+        .entries()
+        .iter()
+        .filter(|entry| entry.last_day().is_none() && !entry.date_text.is_empty())
+    {
         let doc = if args.apply { &archival.after.doc } else { &book.doc };
-        let line = doc.entries().iter().find(|other| other.key() == entry.key()).map_or(0, |other| doc.line_number(other.span.start));
-        out += &format!("{}:{line} stays, because {} is not a date.\n", printable(&book.name), quote(&entry.date_text));
+        let line = doc
+            .entries()
+            .iter()
+            .find(|other| other.key() == entry.key())
+            .map_or(0, |other| doc.line_number(other.span.start));
+        out += &format!(
+            "{}:{line} stays, because {} is not a date.\n",
+            printable(&book.name),
+            quote(&entry.date_text)
+        );
     }
     Ok(out.into())
 }
@@ -67,7 +87,12 @@ fn carry_out(project: &Project, book: &Book, archival: &Archival, applies: bool)
     }
     for (file, labels) in &archival.moved {
         let verb = if applies { "Moved" } else { "Would move" };
-        out += &format!("{verb} {} to {}: {}\n", count(labels.len(), "entry"), printable(file), list(labels, 40));
+        out += &format!(
+            "{verb} {} to {}: {}\n",
+            count(labels.len(), "entry"),
+            printable(file),
+            list(labels, 40)
+        );
     }
     let [before, after] = [&book.doc, &archival.after.doc].map(|doc| render::size(&Size::of(doc)));
     Ok(out + &format!("{}: {before} → {after}\n", printable(&book.name)))
@@ -107,24 +132,31 @@ pub fn compact(env: &Env, args: &CompactArgs) -> Result<Outcome> {
         let (archival, struck) = plan::mechanical(&project, &book)?;
         let moves = carry_out(&project, &book, &archival, true)?;
         return Ok(match struck {
-            0 if moves.is_empty() => "Nothing can be done without judgement; `evolve-md compact` lists what is left.\n".to_owned(),
+            0 if moves.is_empty() => {
+                "Nothing can be done without judgement; `evolve-md compact` lists what is left.\n"
+                    .to_owned()
+            }
             0 => moves,
             _ => format!("Struck {}.\n{moves}", count(struck, "superseded entry")),
         }
         .into());
     }
     let plan = progress::during("planning", || Plan::new(&project, &book))?;
-    Ok(if args.json { serde_json::to_string_pretty(&plan)? + "\n" } else { render::plan(&plan) }.into())
+    Ok(if args.json { serde_json::to_string_pretty(&plan)? + "\n" } else { render::plan(&plan) }
+        .into())
 }
 
 fn verify(project: &Project) -> Result<Outcome> {
     let (repo, mut compaction) = (project.repo(), Compaction::last(project));
     let (path, before, since) = match &compaction {
-        Some(last) => (last.path().clone(), last.starting_text().to_owned(), "the compaction began"),
+        Some(last) => {
+            (last.path().clone(), last.starting_text().to_owned(), "the compaction began")
+        }
         None => {
             let book = Book::open(project)?;
             let committed = repo.head().and_then(|head| repo.git().ok()?.text_at(head, &book.name));
-            let text = committed.context("no compaction has begun here; `evolve-md compact` begins one")?;
+            let text = committed
+                .context("no compaction has begun here; `evolve-md compact` begins one")?;
             (book.change.path, text, "the last commit")
         }
     };
@@ -135,7 +167,8 @@ fn verify(project: &Project) -> Result<Outcome> {
         compaction.conclude(after.text(), is_whole);
         compaction.save(project);
     }
-    Ok(Outcome::from(format!("{} since {since}:\n{}", printable(&name), render::accounts(&units))).failing_if(!is_whole))
+    Ok(Outcome::from(format!("{} since {since}:\n{}", printable(&name), render::accounts(&units)))
+        .failing_if(!is_whole))
 }
 
 fn undo(project: &Project) -> Result<Outcome> {
@@ -143,5 +176,10 @@ fn undo(project: &Project) -> Result<Outcome> {
     changes.apply(project.repo().root())?;
     Compaction::forget(project);
     let names = changes.0.iter().map(|change| project.repo().display(&change.path));
-    Ok(if changes.is_empty() { "Nothing had changed.\n".to_owned() } else { format!("Restored {}.\n", list(names, 20)) }.into())
+    Ok(if changes.is_empty() {
+        "Nothing had changed.\n".to_owned()
+    } else {
+        format!("Restored {}.\n", list(names, 20))
+    }
+    .into())
 }

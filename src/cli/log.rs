@@ -13,16 +13,23 @@ use crate::text::{count, printable, printable_lines, quote};
 
 pub fn init(env: &Env) -> Result<Outcome> {
     let (here, _lock) = open_for_writing(env);
-    let project = if here.log_file().is_some() { here } else { Project::open(env, here.repo().root()) };
+    let project =
+        if here.log_file().is_some() { here } else { Project::open(env, here.repo().root()) };
     let book = init::plan(&project)?;
     let (changes, name) = (Changes::from_iter([book.change.clone()]), printable(&book.name));
     changes.apply(project.repo().root())?;
     let mut out = match changes.is_empty() {
         true => format!("{name} already has the log.\n"),
-        false => format!("Added the log to {name}. Write an entry with `evolve-md note TAG \"statement\" --why \"reason\"`.\n"),
+        false => format!(
+            "Added the log to {name}. Write an entry with `evolve-md note TAG \"statement\" --why \"reason\"`.\n"
+        ),
     };
     if let Some((heading, bullets)) = book.doc.hand_kept_log() {
-        out += &format!("{} has {} that could move into the log; standing rules are fine where they are.\n", quote(&heading.title), count(bullets, "bullet"));
+        out += &format!(
+            "{} has {} that could move into the log; standing rules are fine where they are.\n",
+            quote(&heading.title),
+            count(bullets, "bullet")
+        );
     }
     out.extend(project.leftovers().iter().map(|leftover| printable(leftover) + "\n"));
     Ok(out.into())
@@ -52,21 +59,38 @@ pub struct NoteArgs {
 
 fn reference(text: &str) -> Result<Reference, &'static str> {
     let whole = Reference::parse(text).filter(|(_, rest)| rest.trim().is_empty());
-    whole.map(|(reference, _)| reference).ok_or("give a date and a tag, such as \"2026-01-10 build\"")
+    whole
+        .map(|(reference, _)| reference)
+        .ok_or("give a date and a tag, such as \"2026-01-10 build\"")
 }
 
 pub fn note(env: &Env, args: &NoteArgs) -> Result<Outcome> {
     let (project, _lock) = open_for_writing(env);
-    let note = Note { tag: &args.tag, statement: &args.statement, why: args.why.as_deref(), supersedes: &args.supersedes, is_local: args.local };
+    let note = Note {
+        tag: &args.tag,
+        statement: &args.statement,
+        why: args.why.as_deref(),
+        supersedes: &args.supersedes,
+        is_local: args.local,
+    };
     let written = match note::plan(&project, &note) {
         Err(error) if error.is::<Refusal>() => {
-            return Ok(Outcome { stderr: format!("refused: {error}\n"), status: 1, ..Outcome::default() });
+            return Ok(Outcome {
+                stderr: format!("refused: {error}\n"),
+                status: 1,
+                ..Outcome::default()
+            });
         }
         planned => planned?,
     };
     written.changes.apply(project.repo().root())?;
     let remarks: String = written.remarks.iter().map(|remark| format!("{remark}\n")).collect();
-    Ok(format!("Added to {}:\n{}\n{remarks}", printable(&written.file), secrets::masked(&written.line)).into())
+    Ok(format!(
+        "Added to {}:\n{}\n{remarks}",
+        printable(&written.file),
+        secrets::masked(&written.line)
+    )
+    .into())
 }
 
 #[derive(clap::Args)]
@@ -79,7 +103,12 @@ pub struct FoldArgs {
 pub fn fold(env: &Env, args: &FoldArgs) -> Result<Outcome> {
     let (project, _lock) = open_for_writing(env);
     let spools = project.spools();
-    let mut out: String = project.loader.unreadable().iter().map(|(name, _, error)| format!("Cannot read {}: {error}.\n", printable(name))).collect();
+    let mut out: String = project
+        .loader
+        .unreadable()
+        .iter()
+        .map(|(name, _, error)| format!("Cannot read {}: {error}.\n", printable(name)))
+        .collect();
     if spools.is_empty() {
         return Ok((out + "No lane has spooled anything.\n").into());
     }
@@ -87,16 +116,30 @@ pub fn fold(env: &Env, args: &FoldArgs) -> Result<Outcome> {
         let (changes, unseen) = fold::removal(&project)?;
         changes.apply(project.repo().root())?;
         out += &format!("Removed {}.\n", count(changes.0.len(), "spool"));
-        out.extend(unseen.iter().map(|name| format!("Kept {}, which `evolve-md fold` has not shown as it is now.\n", printable(name))));
+        out.extend(unseen.iter().map(|name| {
+            format!(
+                "Kept {}, which `evolve-md fold` has not shown as it is now.\n",
+                printable(name)
+            )
+        }));
         return Ok(Outcome::from(out).failing_if(!unseen.is_empty()));
     }
     for spool in &spools {
-        out += &format!("{}\n{}\n", printable(&spool.name), printable_lines(spool.doc.text().trim_start_matches('\u{feff}')));
+        out += &format!(
+            "{}\n{}\n",
+            printable(&spool.name),
+            printable_lines(spool.doc.text().trim_start_matches('\u{feff}'))
+        );
     }
     for pair in fold::near_duplicates(&spools) {
         out += "Near-duplicates:\n";
-        out.extend(pair.iter().map(|one| printable(&format!("  {}: {}", crate::store::paths::name(&one.spool.name), one.text)) + "\n"));
+        out.extend(pair.iter().map(|one| {
+            printable(&format!("  {}: {}", crate::store::paths::name(&one.spool.name), one.text))
+                + "\n"
+        }));
     }
     fold::remember_shown(&project, &spools);
-    Ok((out + "Write those worth keeping with `evolve-md note`, then run `evolve-md fold --remove`.\n").into())
+    Ok((out
+        + "Write those worth keeping with `evolve-md note`, then run `evolve-md fold --remove`.\n")
+        .into())
 }

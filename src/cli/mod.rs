@@ -37,16 +37,16 @@ enum Command {
     /// List every check with its id and severity
     Checks,
     /// Add the Decisions & Learnings log to the file that loads
-Init,
-/// Write one entry in the log
-Note(log::NoteArgs),
-/// Show what the lanes have spooled
-Fold(log::FoldArgs),
-/// Move old entries to quarterly files
-Archive(compact::ArchiveArgs),
-/// Plan, apply, verify or undo a compaction of the log
-Compact(compact::CompactArgs),
-/// Print the hook settings for a manual install
+    Init,
+    /// Write one entry in the log
+    Note(log::NoteArgs),
+    /// Show what the lanes have spooled
+    Fold(log::FoldArgs),
+    /// Move old entries to quarterly files
+    Archive(compact::ArchiveArgs),
+    /// Plan, apply, verify or undo a compaction of the log
+    Compact(compact::CompactArgs),
+    /// Print the hook settings for a manual install
     Hooks(setup::HooksArgs),
 }
 
@@ -71,14 +71,14 @@ impl From<String> for Outcome {
 }
 
 fn open(env: &Env) -> Project {
-Project::open(env, &env.locate(&env.cwd))
+    Project::open(env, &env.locate(&env.cwd))
 }
 
 /// The project, once no other command is writing to it. Files are read on first use, and so under the lock.
 fn open_for_writing(env: &Env) -> (Project, Lock) {
-let project = open(env);
-let lock = Lock::wait(project.repo().root());
-(project, lock)
+    let project = open(env);
+    let lock = Lock::wait(project.repo().root());
+    (project, lock)
 }
 
 pub fn main() -> ExitCode {
@@ -107,10 +107,10 @@ fn run(cli: Cli) -> Result<Outcome> {
         Command::Check(args) => check::run(&env, &args),
         Command::Checks => Ok(check::list()),
         Command::Init => log::init(&env),
-Command::Note(args) => log::note(&env, &args),
-Command::Fold(args) => log::fold(&env, &args),
-Command::Archive(args) => compact::archive(&env, &args),
-Command::Compact(args) => compact::compact(&env, &args),
-Command::Hooks(args) => setup::hooks(&args),
+        Command::Note(args) => log::note(&env, &args),
+        Command::Fold(args) => log::fold(&env, &args),
+        Command::Archive(args) => compact::archive(&env, &args),
+        Command::Compact(args) => compact::compact(&env, &args),
+        Command::Hooks(args) => setup::hooks(&args),
     }
 }

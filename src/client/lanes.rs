@@ -20,7 +20,9 @@ impl Project {
         }
         let git = repo.git().ok();
         let name = match git.and_then(|git| Some((git, git.branch()?))) {
-            Some((git, branch)) if is_worktree || branch != git.default_branch() => spool_name(&branch, &git.branches()),
+            Some((git, branch)) if is_worktree || branch != git.default_branch() => {
+                spool_name(&branch, &git.branches())
+            }
             None if is_worktree => format!("HEAD-{}", checksum(&repo.root().to_string_lossy())),
             _ => return None,
         };
@@ -51,8 +53,13 @@ fn spool_name(branch: &str, branches: &[String]) -> String {
     let name = slug(branch);
     let shares_it = |other: &String| other != branch && slug(other).eq_ignore_ascii_case(&name);
     let is_its_own = name == branch && !branch.contains(char::is_uppercase);
-    if !branch.is_ascii() || branch.len() > NAME_LIMIT || !is_its_own && branches.iter().any(shares_it) {
-        return format!("{}-{}", name.trim_matches('-'), checksum(branch)).trim_start_matches('-').to_owned();
+    if !branch.is_ascii()
+        || branch.len() > NAME_LIMIT
+        || !is_its_own && branches.iter().any(shares_it)
+    {
+        return format!("{}-{}", name.trim_matches('-'), checksum(branch))
+            .trim_start_matches('-')
+            .to_owned();
     }
     name
 }

@@ -40,16 +40,30 @@ pub fn settle(project: &Project, name: &str, before: &Document, after: &Document
 
     let repo = project.repo();
     let ignored = repo.tree().ignored.iter().map(|(path, _)| path.as_str());
-    let mut others: Vec<&str> = repo.tree().files_below("").chain(ignored).filter(|path| path.ends_with(".md") && *path != name).collect();
+    let mut others: Vec<&str> = repo
+        .tree()
+        .files_below("")
+        .chain(ignored)
+        .filter(|path| path.ends_with(".md") && *path != name)
+        .collect();
     others.sort_by_key(|path| !path.contains(crate::client::ARCHIVE_DIR));
     for path in others {
         if old.iter().all(|unit| unit.fate != Fate::Lost) {
             break;
         }
-        let Some(bytes) = repo.read(&repo.absolute(path), crate::store::PAYLOAD_LIMIT).ok() else { continue };
-        let (doc, fate) = (Document::parse(String::from_utf8_lossy(&bytes)), Fate::Moved(path.to_owned()));
-        let keys: std::collections::HashSet<String> = units(&doc).into_iter().map(|unit| unit.key).chain(doc.dated_items().iter().map(|entry| plain(&entry.key()))).collect();
-        old.iter_mut().filter(|unit| unit.fate == Fate::Lost && keys.contains(&unit.key)).for_each(|unit| unit.fate = fate.clone());
+        let Some(bytes) = repo.read(&repo.absolute(path), crate::store::PAYLOAD_LIMIT).ok() else {
+            continue;
+        };
+        let (doc, fate) =
+            (Document::parse(String::from_utf8_lossy(&bytes)), Fate::Moved(path.to_owned()));
+        let keys: std::collections::HashSet<String> = units(&doc)
+            .into_iter()
+            .map(|unit| unit.key)
+            .chain(doc.dated_items().iter().map(|entry| plain(&entry.key())))
+            .collect();
+        old.iter_mut()
+            .filter(|unit| unit.fate == Fate::Lost && keys.contains(&unit.key))
+            .for_each(|unit| unit.fate = fate.clone());
         if old.iter().filter(|unit| unit.fate == Fate::Lost).count() <= SEARCH_LIMIT {
             find_within(&mut old, &doc, &fate);
         }
@@ -81,13 +95,29 @@ fn units(doc: &Document) -> Vec<Unit> {
         fate: if is_struck { Fate::Struck } else { Fate::Kept },
         key,
     };
-    let teasers = doc.log().into_iter().flat_map(|log| &log.teasers).map(|teaser| teaser.span.clone());
-    let mut in_log: Vec<Span> = doc.entries().iter().map(|entry| entry.span.clone()).chain(teasers).collect();
+    let teasers =
+        doc.log().into_iter().flat_map(|log| &log.teasers).map(|teaser| teaser.span.clone());
+    let mut in_log: Vec<Span> =
+        doc.entries().iter().map(|entry| entry.span.clone()).chain(teasers).collect();
     in_log.sort_by_key(|span| span.start);
-    let blocks = doc.outline.blocks.iter().filter(|block| block.kind != BlockKind::Heading).map(|block| &block.span);
-    let rules = blocks.chain(doc.outline.fences.iter().map(|fence| &fence.body)).filter(|span| !span.is_empty() && !covers(&in_log, span.start));
-    let entries = doc.entries().iter().map(|entry| unit(&entry.span, plain(&entry.key()), entry.is_struck, true));
-    entries.chain(rules.map(|span| unit(span, plain(doc.slice(span)), covers(&doc.outline.struck, span.start), false))).collect()
+    let blocks = doc
+        .outline
+        .blocks
+        .iter()
+        .filter(|block| block.kind != BlockKind::Heading)
+        .map(|block| &block.span);
+    let rules = blocks
+        .chain(doc.outline.fences.iter().map(|fence| &fence.body))
+        .filter(|span| !span.is_empty() && !covers(&in_log, span.start));
+    let entries = doc
+        .entries()
+        .iter()
+        .map(|entry| unit(&entry.span, plain(&entry.key()), entry.is_struck, true));
+    entries
+        .chain(rules.map(|span| {
+            unit(span, plain(doc.slice(span)), covers(&doc.outline.struck, span.start), false)
+        }))
+        .collect()
 }
 
 fn plain(text: &str) -> String {

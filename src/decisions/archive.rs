@@ -25,14 +25,21 @@ fn quarter_of(date: Date) -> String {
 }
 
 /// Archives the dated entries that `leaves` picks.
-pub fn plan(project: &Project, book: &Book, leaves: impl Fn(&Entry, Date) -> bool) -> Result<Archival> {
+pub fn plan(
+    project: &Project,
+    book: &Book,
+    leaves: impl Fn(&Entry, Date) -> bool,
+) -> Result<Archival> {
     let log = book.log()?;
     let dated = log.entries.iter().filter_map(|entry| Some((entry, entry.last_day()?)));
     let leaving: Vec<(&Entry, Date)> = dated.filter(|(entry, date)| leaves(entry, *date)).collect();
     let mut quarters: BTreeMap<String, Vec<&Entry>> = BTreeMap::new();
-    leaving.iter().for_each(|(entry, date)| quarters.entry(quarter_of(*date)).or_default().push(entry));
+    leaving
+        .iter()
+        .for_each(|(entry, date)| quarters.entry(quarter_of(*date)).or_default().push(entry));
 
-    let (mut changes, mut moved, mut totals) = (Changes::default(), BTreeMap::new(), BTreeMap::new());
+    let (mut changes, mut moved, mut totals) =
+        (Changes::default(), BTreeMap::new(), BTreeMap::new());
     for (quarter, entries) in &quarters {
         let name = paths::child(&book.archive_dir, &format!("{quarter}.md"));
         let archive = Book::at(project, &project.repo().absolute(&name))?;
@@ -54,13 +61,25 @@ pub fn plan(project: &Project, book: &Book, leaves: impl Fn(&Entry, Date) -> boo
 }
 
 /// The archive with the entries in it, and how many it then holds.
-fn receive(archive: Book, quarter: &str, book: &Book, entries: &[&Entry]) -> Result<(Change, usize)> {
+fn receive(
+    archive: Book,
+    quarter: &str,
+    book: &Book,
+    entries: &[&Entry],
+) -> Result<(Change, usize)> {
     let old = archive.doc.dated_items();
     // An earlier run may have stopped after writing this file.
     let mut present: HashMap<String, usize> = HashMap::new();
-    old.iter().for_each(|entry| *present.entry(tidy(archive.doc.slice(&entry.span))).or_default() += 1);
-    let mut is_present = |text: &String| present.get_mut(text).filter(|left| **left > 0).map(|left| *left -= 1).is_some();
-    let new: Vec<String> = entries.iter().map(|entry| relinked(book, &entry.span)).filter(|text| !is_present(text)).collect();
+    old.iter()
+        .for_each(|entry| *present.entry(tidy(archive.doc.slice(&entry.span))).or_default() += 1);
+    let mut is_present = |text: &String| {
+        present.get_mut(text).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
+    };
+    let new: Vec<String> = entries
+        .iter()
+        .map(|entry| relinked(book, &entry.span))
+        .filter(|text| !is_present(text))
+        .collect();
     if new.is_empty() {
         return Ok((archive.change, old.len()));
     }
@@ -76,7 +95,10 @@ fn receive(archive: Book, quarter: &str, book: &Book, entries: &[&Entry]) -> Res
         _ => archive.extended(&lines),
     };
     let total = archive.doc.dated_items().len();
-    ensure!(total == old.len() + new.len(), "{name} ends in an open code block or comment, so nothing was changed; close it");
+    ensure!(
+        total == old.len() + new.len(),
+        "{name} ends in an open code block or comment, so nothing was changed; close it"
+    );
     let definitions = definitions(book, &lines, archive.doc.text());
     if !definitions.is_empty() {
         archive = archive.extended(&definitions);
@@ -94,13 +116,25 @@ fn relinked(book: &Book, span: &Span) -> String {
     let from_span = &links[links.partition_point(|link| link.target.start < span.start)..];
     let rebase = |link: &Link| {
         let target = book.doc.slice(&link.target);
-        let path = target.split(['#', '?']).next().filter(|path| !path.contains(':') && !path.starts_with('/'))?;
-        let rebased = match paths::join(book.dir(), if path.is_empty() { paths::name(&book.name) } else { path }) {
-            Some(from_root) => paths::relative(&book.archive_dir, &from_root) + if path.ends_with('/') { "/" } else { "" },
+        let path = target
+            .split(['#', '?'])
+            .next()
+            .filter(|path| !path.contains(':') && !path.starts_with('/'))?;
+        let rebased = match paths::join(
+            book.dir(),
+            if path.is_empty() { paths::name(&book.name) } else { path },
+        ) {
+            Some(from_root) => {
+                paths::relative(&book.archive_dir, &from_root)
+                    + if path.ends_with('/') { "/" } else { "" }
+            }
             None => paths::child(&paths::relative(&book.archive_dir, book.dir()), path),
         };
         let start = link.target.start - span.start;
-        Some(Edit::replace(start..start + path.len(), if rebased == "/" || rebased.is_empty() { "./".to_owned() } else { rebased }))
+        Some(Edit::replace(
+            start..start + path.len(),
+            if rebased == "/" || rebased.is_empty() { "./".to_owned() } else { rebased },
+        ))
     };
     let edits = from_span.iter().take_while(|link| link.target.end <= span.end).filter_map(rebase);
     tidy(&apply_edits(book.doc.slice(span), edits.collect()))
@@ -110,14 +144,26 @@ fn relinked(book: &Book, span: &Span) -> String {
 fn definitions(book: &Book, moved: &str, archive: &str) -> String {
     let (moved, archive) = (moved.to_lowercase(), archive.to_lowercase());
     let needed = |link: &&Link| {
-        let label = book.doc.slice(&link.span).split_once("]:").map(|(label, _)| format!("{label}]").to_lowercase());
-        label.is_some_and(|label| !label.contains("](") && moved.contains(&label) && !archive.contains(&format!("{label}:")))
+        let label = book
+            .doc
+            .slice(&link.span)
+            .split_once("]:")
+            .map(|(label, _)| format!("{label}]").to_lowercase());
+        label.is_some_and(|label| {
+            !label.contains("](")
+                && moved.contains(&label)
+                && !archive.contains(&format!("{label}:"))
+        })
     };
     book.doc.outline.links.iter().filter(needed).map(|link| relinked(book, &link.span)).collect()
 }
 
 /// The edits that leave one true teaser for each quarter, and where a first one is inserted.
-fn teasers(doc: &Document, log: &Log, totals: &BTreeMap<&str, usize>) -> (Vec<Edit>, Option<usize>) {
+fn teasers(
+    doc: &Document,
+    log: &Log,
+    totals: &BTreeMap<&str, usize>,
+) -> (Vec<Edit>, Option<usize>) {
     let in_recent = log.entries.iter().rfind(|entry| !entry.is_historic).or(log.entries.last());
     let anchor = in_recent.map(|entry| entry.span.end).filter(|_| log.teasers.is_empty());
     let (mut edits, mut needs_break) = (Vec::new(), !doc.text().ends_with('\n'));
@@ -127,14 +173,33 @@ fn teasers(doc: &Document, log: &Log, totals: &BTreeMap<&str, usize>) -> (Vec<Ed
         if let Some(first) = own.next() {
             edits.push(Edit::replace(first.count.clone(), number));
             // One to which someone has added words stays.
-            let is_plain = |span: &Span| doc.slice(span).trim_end().trim_end_matches('.').ends_with(&path) && doc.slice(span).lines().count() == 1;
-            edits.extend(own.filter(|extra| is_plain(&extra.span)).map(|extra| Edit::delete(extra.span.clone())));
+            let is_plain = |span: &Span| {
+                doc.slice(span).trim_end().trim_end_matches('.').ends_with(&path)
+                    && doc.slice(span).lines().count() == 1
+            };
+            edits.extend(
+                own.filter(|extra| is_plain(&extra.span))
+                    .map(|extra| Edit::delete(extra.span.clone())),
+            );
             continue;
         }
-        let older = log.teasers.iter().find(|teaser| teaser.quarter.as_str() < *quarter).map(|teaser| teaser.span.start);
-        let Some(at) = older.or(log.teasers.last().map(|teaser| teaser.span.end)).or(anchor) else { continue };
-        let line_break = if at == doc.text().len() && std::mem::take(&mut needs_break) { doc.newline() } else { "" };
-        edits.push(Edit::insert(at, format!("{line_break}- {quarter} — **archived** — {number} → {path}.{}", doc.newline())));
+        let older = log
+            .teasers
+            .iter()
+            .find(|teaser| teaser.quarter.as_str() < *quarter)
+            .map(|teaser| teaser.span.start);
+        let Some(at) = older.or(log.teasers.last().map(|teaser| teaser.span.end)).or(anchor) else {
+            continue;
+        };
+        let line_break = if at == doc.text().len() && std::mem::take(&mut needs_break) {
+            doc.newline()
+        } else {
+            ""
+        };
+        edits.push(Edit::insert(
+            at,
+            format!("{line_break}- {quarter} — **archived** — {number} → {path}.{}", doc.newline()),
+        ));
     }
     (edits, anchor)
 }
@@ -145,14 +210,18 @@ fn removals(doc: &Document, spans: impl Iterator<Item = Span>, anchor: Option<us
     let mut runs: Vec<Span> = Vec::new();
     for span in spans {
         match runs.last_mut() {
-            Some(run) if Some(run.end) != anchor && text[run.end..span.start].trim().is_empty() => run.end = span.end,
+            Some(run) if Some(run.end) != anchor && text[run.end..span.start].trim().is_empty() => {
+                run.end = span.end
+            }
             _ => runs.push(span),
         }
     }
     let widen = |run: Span| {
-        let blank_after = text[run.end..].split_inclusive('\n').next().filter(|line| line.trim().is_empty());
+        let blank_after =
+            text[run.end..].split_inclusive('\n').next().filter(|line| line.trim().is_empty());
         let is_blank_before = doc.line(run.start - 1).trim().is_empty();
-        let extra = blank_after.filter(|_| is_blank_before && Some(run.end) != anchor).map_or(0, str::len);
+        let extra =
+            blank_after.filter(|_| is_blank_before && Some(run.end) != anchor).map_or(0, str::len);
         Edit::delete(run.start..run.end + extra)
     };
     runs.into_iter().map(widen).collect()

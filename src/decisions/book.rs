@@ -35,10 +35,16 @@ impl Book {
     /// Any file, which need not exist yet.
     pub fn at(project: &Project, path: &Path) -> Result<Self> {
         let (change, name) = (Change::open(path)?, project.repo().display(path));
-        ensure!(change.text().len() as u64 <= INSTRUCTION_LIMIT, "{name} is larger than the limit of 4 MiB; split it");
+        ensure!(
+            change.text().len() as u64 <= INSTRUCTION_LIMIT,
+            "{name} is larger than the limit of 4 MiB; split it"
+        );
         let doc = Document::parse(change.text());
         if let Some(marker) = doc.conflicts().first() {
-            bail!("{name}:{} is an unresolved merge conflict, so nothing was changed; resolve it first", doc.line_number(marker.start));
+            bail!(
+                "{name}:{} is an unresolved merge conflict, so nothing was changed; resolve it first",
+                doc.line_number(marker.start)
+            );
         }
         Ok(Self { change, doc, name, archive_dir: String::new() })
     }
@@ -58,11 +64,19 @@ impl Book {
     /// With a paragraph or section added at the end.
     pub fn extended(&self, lines: &str) -> Self {
         let text = self.doc.text().trim_start_matches('\u{feff}');
-        let has_gap = text.is_empty() || text.lines().last().is_some_and(|last| last.trim().is_empty());
-        self.with(self.change.clone().append(&format!("{}{lines}", if has_gap { "" } else { "\n" })))
+        let has_gap =
+            text.is_empty() || text.lines().last().is_some_and(|last| last.trim().is_empty());
+        self.with(
+            self.change.clone().append(&format!("{}{lines}", if has_gap { "" } else { "\n" })),
+        )
     }
 
     fn with(&self, change: Change) -> Self {
-        Self { doc: Document::parse(change.text()), change, name: self.name.clone(), archive_dir: self.archive_dir.clone() }
+        Self {
+            doc: Document::parse(change.text()),
+            change,
+            name: self.name.clone(),
+            archive_dir: self.archive_dir.clone(),
+        }
     }
 }

@@ -37,12 +37,21 @@ impl Compaction {
     /// The compaction under way, or a new one. A commit, a day, or an edit after a successful
     /// verification ends one.
     pub fn resume(project: &Project, book: &Book) -> Self {
-        let (now, head) = (project.env().now.as_second(), project.repo().head().map(|head| head.to_string()));
+        let (now, head) =
+            (project.env().now.as_second(), project.repo().head().map(|head| head.to_string()));
         let is_open = |last: &Self| {
             let is_untouched = last.files[0].after == book.change.before;
-            last.files[0].path == book.change.path && last.head == head && now - last.began < SECONDS_OPEN && (!last.is_verified || is_untouched)
+            last.files[0].path == book.change.path
+                && last.head == head
+                && now - last.began < SECONDS_OPEN
+                && (!last.is_verified || is_untouched)
         };
-        Self::last(project).filter(is_open).unwrap_or(Self { began: now, head, is_verified: false, files: vec![book.change.clone()] })
+        Self::last(project).filter(is_open).unwrap_or(Self {
+            began: now,
+            head,
+            is_verified: false,
+            files: vec![book.change.clone()],
+        })
     }
 
     pub fn path(&self) -> &PathBuf {
@@ -77,12 +86,19 @@ impl Compaction {
 
     /// The changes that restore the starting state: the log first, and then the archives lose their copies.
     pub fn undo(project: &Project) -> Result<Changes> {
-        let last = Self::last(project).context("no compaction has begun here, so there is nothing to undo")?;
+        let last = Self::last(project)
+            .context("no compaction has begun here, so there is nothing to undo")?;
         let mut changes = Changes::default();
         for file in &last.files {
             let now = Change::open(&file.path)?;
-            let known: HashSet<&str> = [&file.before, &file.after].into_iter().flatten().flat_map(|text| text.lines()).collect();
-            if let Some(line) = now.text().lines().find(|line| !line.trim().is_empty() && !known.contains(line)) {
+            let known: HashSet<&str> = [&file.before, &file.after]
+                .into_iter()
+                .flatten()
+                .flat_map(|text| text.lines())
+                .collect();
+            if let Some(line) =
+                now.text().lines().find(|line| !line.trim().is_empty() && !known.contains(line))
+            {
                 bail!(
                     "{} has been edited since, and undoing would discard {}; nothing was changed. If that edit is part of the compaction, run `evolve-md compact --verify` first",
                     project.repo().display(&file.path),

@@ -22,18 +22,28 @@ pub struct Nomination {
 
 /// Pairs from different lanes that say much the same, closest first.
 pub fn near_duplicates(spools: &[Rc<Source>]) -> Vec<[Nomination; 2]> {
-    let items = spools.iter().flat_map(|spool| spool.doc.list_items(&(0..spool.doc.text().len())).into_iter().map(move |span| (spool, span)));
+    let items = spools.iter().flat_map(|spool| {
+        spool
+            .doc
+            .list_items(&(0..spool.doc.text().len()))
+            .into_iter()
+            .map(move |span| (spool, span))
+    });
     let items: Vec<_> = items.collect();
     // Dates and tags would make any two entries of one day look alike.
     let bodies = items.iter().map(|(spool, span)| {
-        Entry::parse(&spool.doc, span.clone(), false, true).map_or_else(String::new, |entry| entry.body)
+        Entry::parse(&spool.doc, span.clone(), false, true)
+            .map_or_else(String::new, |entry| entry.body)
     });
     let nomination = |index: usize| {
         let (spool, span) = &items[index];
         Nomination { spool: Rc::clone(spool), text: one_line(spool.doc.slice(span)) }
     };
     let pairs = similar_pairs(&bodies.collect::<Vec<_>>(), LEAST_SIMILARITY).into_iter();
-    pairs.filter(|(a, b, _)| items[*a].0.name != items[*b].0.name).map(|(a, b, _)| [a, b].map(nomination)).collect()
+    pairs
+        .filter(|(a, b, _)| items[*a].0.name != items[*b].0.name)
+        .map(|(a, b, _)| [a, b].map(nomination))
+        .collect()
 }
 
 fn fingerprint(spool: &Source) -> Vec<u8> {
@@ -45,7 +55,8 @@ fn shelf(project: &Project) -> Shelf {
 }
 
 pub fn remember_shown(project: &Project, spools: &[Rc<Source>]) {
-    shelf(project).save(SHOWN, &spools.iter().map(|spool| fingerprint(spool)).collect::<BTreeSet<_>>());
+    shelf(project)
+        .save(SHOWN, &spools.iter().map(|spool| fingerprint(spool)).collect::<BTreeSet<_>>());
 }
 
 /// Removes the spools that are still as they were shown, and names the others.

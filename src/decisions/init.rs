@@ -33,7 +33,13 @@ fn file_that_loads(project: &Project) -> PathBuf {
     let (repo, env) = (project.repo(), project.env());
     let named = env.instructions_file.as_ref().map(|name| repo.layout.start.join(name));
     // A new CLAUDE.md would switch off an AGENTS.md, so one that exists comes first.
-    let existing = || ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"].into_iter().find(|name| repo.absolute(name).exists());
+    let existing = || {
+        ["AGENTS.md", "CLAUDE.md", ".claude/CLAUDE.md"]
+            .into_iter()
+            .find(|name| repo.absolute(name).exists())
+    };
     let new = if env.agent == Agent::Codex { "AGENTS.md" } else { "CLAUDE.md" };
-    named.or(project.main_file().map(|main| main.path.clone())).unwrap_or_else(|| repo.absolute(existing().unwrap_or(new)))
+    named
+        .or(project.main_file().map(|main| main.path.clone()))
+        .unwrap_or_else(|| repo.absolute(existing().unwrap_or(new)))
 }

@@ -40,8 +40,13 @@ impl std::fmt::Display for Refusal {
 
 pub fn plan(project: &Project, note: &Note) -> Result<Written> {
     let mut changes = Changes::default();
-    let book = if note.is_local { local_book(project, &mut changes)? } else { Book::open(project)? };
-    let spool = project.lane_spool().filter(|_| !note.is_local).map(|path| Book::at(project, &path)).transpose()?;
+    let book =
+        if note.is_local { local_book(project, &mut changes)? } else { Book::open(project)? };
+    let spool = project
+        .lane_spool()
+        .filter(|_| !note.is_local)
+        .map(|path| Book::at(project, &path))
+        .transpose()?;
     let line = as_text(project, &book, &compose(project, note));
     let spooled = spool.iter().flat_map(|spool| spool.doc.dated_items()).collect();
     let mut remarks = judge(project, &book, note, &line, spooled)?;
@@ -55,7 +60,11 @@ pub fn plan(project: &Project, note: &Note) -> Result<Written> {
         None => {
             let log = book.log()?;
             let noted = book.edited([strikes, vec![insertion(&book.doc, log, &line)]].concat());
-            ensure!(noted.doc.entries().len() == log.entries.len() + 1, "the log in {} ends in an open code block or comment; close it", book.name);
+            ensure!(
+                noted.doc.entries().len() == log.entries.len() + 1,
+                "the log in {} ends in an open code block or comment; close it",
+                book.name
+            );
             changes.push(noted.change);
             noted.name
         }
@@ -66,11 +75,19 @@ pub fn plan(project: &Project, note: &Note) -> Result<Written> {
 fn compose(project: &Project, note: &Note) -> String {
     let sentence = |text: &str| {
         let text = one_line(&printable(text));
-        if text.is_empty() || text.ends_with(['.', '!', '?', '。', '！', '？']) { text } else { text + "." }
+        if text.is_empty() || text.ends_with(['.', '!', '?', '。', '！', '？']) {
+            text
+        } else {
+            text + "."
+        }
     };
     let tag = one_line(&normalize_tag(&printable(note.tag))).replace([' ', '_'], "-");
-    let mut line = format!("- {} — **{tag}** — {}", project.env().today(), sentence(note.statement));
-    let why = note.why.map(|why| sentence(why.trim().trim_start_matches("Why:"))).filter(|why| !why.is_empty());
+    let mut line =
+        format!("- {} — **{tag}** — {}", project.env().today(), sentence(note.statement));
+    let why = note
+        .why
+        .map(|why| sentence(why.trim().trim_start_matches("Why:")))
+        .filter(|why| !why.is_empty());
     line.extend(why.map(|why| format!(" Why: {why}")));
     line.extend(note.supersedes.iter().map(|old| format!(" Supersedes: {old}")));
     line
@@ -79,31 +96,47 @@ fn compose(project: &Project, note: &Note) -> String {
 /// Escapes what would act as a comment or as an import.
 fn as_text(project: &Project, book: &Book, line: &str) -> String {
     let doc = Document::parse(line);
-    let comments = line.match_indices("<!--").map(|(at, _)| at).filter(|at| !covers(&doc.outline.code, *at));
+    let comments =
+        line.match_indices("<!--").map(|(at, _)| at).filter(|at| !covers(&doc.outline.code, *at));
     let dir = project.repo().absolute(book.dir());
     let loads = |path: &str| {
         let path = path.trim_end_matches(imports::FORGIVEN_PUNCTUATION);
         path.starts_with(['~', '/']) || dir.join(path).is_file()
     };
-    let imports = imports::find(&doc).into_iter().filter(|import| loads(&import.path)).map(|import| import.span.start - 1);
+    let imports = imports::find(&doc)
+        .into_iter()
+        .filter(|import| loads(&import.path))
+        .map(|import| import.span.start - 1);
     apply_edits(line, comments.chain(imports).map(|at| Edit::insert(at, "\\")).collect())
 }
 
 /// Holds the entry to what the lint would, and gives the lint's advice.
-fn judge(project: &Project, book: &Book, note: &Note, line: &str, spooled: Vec<Entry>) -> Result<Vec<String>> {
+fn judge(
+    project: &Project,
+    book: &Book,
+    note: &Note,
+    line: &str,
+    spooled: Vec<Entry>,
+) -> Result<Vec<String>> {
     let refuse = |reason: String| anyhow::Error::msg(Refusal(reason));
     if let Some(objection) = lint::added_secret("", line).filter(|_| !note.is_local) {
         return Err(refuse(objection));
     }
     let doc = Document::parse(line);
-    let entry = Entry::parse(&doc, 0..line.len(), false, true).filter(|entry| !entry.is_struck && !note.statement.trim().is_empty());
-    let entry = entry.ok_or_else(|| refuse("the statement is empty or struck through".to_owned()))?;
+    let entry = Entry::parse(&doc, 0..line.len(), false, true)
+        .filter(|entry| !entry.is_struck && !note.statement.trim().is_empty());
+    let entry =
+        entry.ok_or_else(|| refuse("the statement is empty or struck through".to_owned()))?;
     let is_duplicate = book.log()?.live().chain(&spooled).any(|other| other.key() == entry.key());
     let touched = Touched { is_duplicate, ..Touched::new(&entry) };
     if let Some(objection) = touched.objection(project.env().latest_date()) {
         return Err(refuse(format!("{objection}\n{}", lint::reminder(&book.doc))));
     }
-    Ok(touched.advice().into_iter().chain(lint::added_home_path("", line).filter(|_| !note.is_local)).collect())
+    Ok(touched
+        .advice()
+        .into_iter()
+        .chain(lint::added_home_path("", line).filter(|_| !note.is_local))
+        .collect())
 }
 
 fn strikes(project: &Project, book: &Book, superseded: &[Reference]) -> Result<Vec<Edit>> {
@@ -112,15 +145,27 @@ fn strikes(project: &Project, book: &Book, superseded: &[Reference]) -> Result<V
         let is_it = |entry: &Entry| entry.reference().as_ref() == Some(old);
         let live: Vec<&Entry> = book.log()?.live().filter(|entry| is_it(entry)).collect();
         let is_retired = || {
-            let mut others = project.log_file().into_iter().flat_map(|file| project.archives(&file).into_iter().chain([file]));
-            book.doc.entries().iter().any(is_it) || others.any(|file| file.doc.dated_items().iter().any(is_it))
+            let mut others = project
+                .log_file()
+                .into_iter()
+                .flat_map(|file| project.archives(&file).into_iter().chain([file]));
+            book.doc.entries().iter().any(is_it)
+                || others.any(|file| file.doc.dated_items().iter().any(is_it))
         };
         let name = quote(&old.to_string());
         match live[..] {
             _ if superseded[..index].contains(old) => {}
             [entry] => edits.extend(entry.strike(&book.doc)),
-            [] => ensure!(is_retired(), Refusal(format!("no entry in the log or its archives is {name}; correct the date or the tag"))),
-            _ => anyhow::bail!(Refusal(format!("{} live entries are {name}; give the others another tag, so that the link has one meaning", live.len()))),
+            [] => ensure!(
+                is_retired(),
+                Refusal(format!(
+                    "no entry in the log or its archives is {name}; correct the date or the tag"
+                ))
+            ),
+            _ => anyhow::bail!(Refusal(format!(
+                "{} live entries are {name}; give the others another tag, so that the link has one meaning",
+                live.len()
+            ))),
         }
     }
     Ok(edits)
@@ -129,23 +174,43 @@ fn strikes(project: &Project, book: &Book, superseded: &[Reference]) -> Result<V
 /// Where the log's own order and spacing put a new entry. Newest first, unless it runs the other way.
 fn insertion(doc: &Document, log: &Log, line: &str) -> Edit {
     let (part, newline) = (log.recent(), doc.newline());
-    let entries: Vec<&Entry> = log.entries.iter().filter(|entry| part.body.contains(&entry.span.start)).collect();
+    let entries: Vec<&Entry> =
+        log.entries.iter().filter(|entry| part.body.contains(&entry.span.start)).collect();
     let dates: Vec<_> = entries.iter().filter_map(|entry| entry.date).collect();
     let trend: isize = dates.windows(2).map(|pair| pair[1].cmp(&pair[0]) as isize).sum();
-    let is_spaced = entries.len() > 1 && entries.windows(2).all(|pair| pair[0].span.end < pair[1].span.start);
+    let is_spaced =
+        entries.len() > 1 && entries.windows(2).all(|pair| pair[0].span.end < pair[1].span.start);
     let gap = if is_spaced { newline } else { "" };
     let line_break = |at: usize| if doc.text()[..at].ends_with('\n') { "" } else { newline };
-    let first_teaser = log.teasers.iter().map(|teaser| teaser.span.start).find(|at| part.body.contains(at));
+    let first_teaser =
+        log.teasers.iter().map(|teaser| teaser.span.start).find(|at| part.body.contains(at));
     match (entries.first().map(|first| first.span.start).or(first_teaser), entries.last()) {
-        (_, Some(last)) if trend > 0 => Edit::insert(last.span.end, format!("{}{gap}{line}{newline}", line_break(last.span.end))),
+        (_, Some(last)) if trend > 0 => Edit::insert(
+            last.span.end,
+            format!("{}{gap}{line}{newline}", line_break(last.span.end)),
+        ),
         (Some(first), _) => Edit::insert(first, format!("{line}{newline}{gap}")),
         (None, _) => {
             // Below a note on the format, and above whatever else follows the heading.
-            let notes = doc.slice(&part.body).lines().take_while(|line| line.trim().is_empty() || line.starts_with('>'));
-            let last = notes.filter(|line| !line.trim().is_empty()).last().map_or(part.heading.start, |note| doc.span_of(note).start);
+            let notes = doc
+                .slice(&part.body)
+                .lines()
+                .take_while(|line| line.trim().is_empty() || line.starts_with('>'));
+            let last = notes
+                .filter(|line| !line.trim().is_empty())
+                .last()
+                .map_or(part.heading.start, |note| doc.span_of(note).start);
             let at = doc.full_line(last).end.max(part.body.start);
-            let is_followed = !doc.text()[at..].lines().next().unwrap_or_default().trim().is_empty();
-            Edit::insert(at, format!("{}{newline}{line}{newline}{}", line_break(at), if is_followed { newline } else { "" }))
+            let is_followed =
+                !doc.text()[at..].lines().next().unwrap_or_default().trim().is_empty();
+            Edit::insert(
+                at,
+                format!(
+                    "{}{newline}{line}{newline}{}",
+                    line_break(at),
+                    if is_followed { newline } else { "" }
+                ),
+            )
         }
     }
 }
@@ -153,9 +218,13 @@ fn insertion(doc: &Document, log: &Log, line: &str) -> Edit {
 /// The personal file with a log in it. Git is told to ignore it before it is written.
 fn local_book(project: &Project, changes: &mut Changes) -> Result<Book> {
     let repo = project.repo();
-    ensure!(!repo.is_tracked(LOCAL_FILE), "git tracks {LOCAL_FILE}, so it is not private; run `git rm --cached {LOCAL_FILE}` and commit");
+    ensure!(
+        !repo.is_tracked(LOCAL_FILE),
+        "git tracks {LOCAL_FILE}, so it is not private; run `git rm --cached {LOCAL_FILE}` and commit"
+    );
     if repo.layout.git_dir.is_some() && !repo.is_ignored(LOCAL_FILE, false) {
-        changes.push(Change::open(&repo.absolute(".gitignore"))?.append(&format!("{LOCAL_FILE}\n")));
+        changes
+            .push(Change::open(&repo.absolute(".gitignore"))?.append(&format!("{LOCAL_FILE}\n")));
     }
     let mut book = Book::at(project, &repo.absolute(LOCAL_FILE))?;
     // Its mere presence would switch off an AGENTS.md that loads for want of a CLAUDE.md.

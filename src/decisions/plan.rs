@@ -98,15 +98,24 @@ fn cutoff(project: &Project) -> Date {
 pub fn mechanical(project: &Project, book: &Book) -> Result<(Archival, usize)> {
     let links = book.log()?.supersessions();
     // With two entries that supersede each other, someone has to choose.
-    let is_settled = |target: &Entry, by: &Entry| target.date < by.date || by.reference().is_none_or(|own| !target.supersedes.contains(&own)) && target.date == by.date;
-    let sure = links.iter().filter(|_| project.config().supersede_check).filter_map(|link| match link.unstruck() {
-        [target] if is_settled(target, link.by) => Some((target.span.start, *target)),
-        _ => None,
+    let is_settled = |target: &Entry, by: &Entry| {
+        target.date < by.date
+            || by.reference().is_none_or(|own| !target.supersedes.contains(&own))
+                && target.date == by.date
+    };
+    let sure = links.iter().filter(|_| project.config().supersede_check).filter_map(|link| {
+        match link.unstruck() {
+            [target] if is_settled(target, link.by) => Some((target.span.start, *target)),
+            _ => None,
+        }
     });
     let targets: BTreeMap<usize, &Entry> = sure.collect();
     let struck = book.edited(targets.values().flat_map(|entry| entry.strike(&book.doc)).collect());
     let cutoff = cutoff(project);
-    Ok((archive::plan(project, &struck, |entry, date| entry.is_struck && date <= cutoff)?, targets.len()))
+    Ok((
+        archive::plan(project, &struck, |entry, date| entry.is_struck && date <= cutoff)?,
+        targets.len(),
+    ))
 }
 
 impl Plan {
@@ -121,7 +130,11 @@ impl Plan {
             head: clip(&entry.body, 90),
             ..Item::default()
         };
-        let request = Request { files: Some(project.log_file().into_iter().collect()), subjects: Some(&[Subject::Claims, Subject::Text]), ..Request::default() };
+        let request = Request {
+            files: Some(project.log_file().into_iter().collect()),
+            subjects: Some(&[Subject::Claims, Subject::Text]),
+            ..Request::default()
+        };
         let findings = checks::run(project, &request).findings;
         let changelog = project.changelog();
         let mirrored = changelog.iter().flat_map(|changelog| log.mirrored(&changelog.doc));
@@ -131,24 +144,47 @@ impl Plan {
             count: entries.len(),
             dates: entries.iter().map(|entry| entry.date_text.clone()).collect(),
         };
-        let old: Vec<Item> = log.entries.iter().filter(|entry| entry.last_day().is_some_and(|day| day <= cutoff)).map(item).collect();
+        let old: Vec<Item> = log
+            .entries
+            .iter()
+            .filter(|entry| entry.last_day().is_some_and(|day| day <= cutoff))
+            .map(item)
+            .collect();
         Ok(Self {
             file: book.name.clone(),
             today: project.env().today().to_string(),
             size: Size::of(&doc),
             size_after_apply: Size::of(&mechanical(project, book)?.0.after.doc),
-            size_after_age_out: Size::of(&archive::plan(project, book, |_, date| date <= cutoff)?.after.doc),
+            size_after_age_out: Size::of(
+                &archive::plan(project, book, |_, date| date <= cutoff)?.after.doc,
+            ),
             thresholds: serde_json::json!({
                 "entries_recommend": config.entries_recommend,
                 "lines_recommend": config.lines_recommend,
                 "file_recommend_kb": config.file_recommend_kb,
             }),
-            supersede: findings.iter().filter(|found| found.check == "supersedes").map(|found| format!("line {}: {}", found.line, found.message)).collect(),
-            mirror: mirrored.map(|(entry, versions)| Item { versions: versions.into_iter().map(str::to_owned).collect(), ..item(entry) }).collect(),
+            supersede: findings
+                .iter()
+                .filter(|found| found.check == "supersedes")
+                .map(|found| format!("line {}: {}", found.line, found.message))
+                .collect(),
+            mirror: mirrored
+                .map(|(entry, versions)| Item {
+                    versions: versions.into_iter().map(str::to_owned).collect(),
+                    ..item(entry)
+                })
+                .collect(),
             merge: clusters(log, config.merge_cluster),
             graduate: ripe.iter().map(topic).collect(),
-            split: log.live().filter(|entry| entry.full_length() > config.mega_entry_chars).map(|entry| Item { chars: Some(entry.full_length()), ..item(entry) }).collect(),
-            stale: stale(log, &findings).into_values().map(|(entry, missing)| Item { missing, ..item(entry) }).collect(),
+            split: log
+                .live()
+                .filter(|entry| entry.full_length() > config.mega_entry_chars)
+                .map(|entry| Item { chars: Some(entry.full_length()), ..item(entry) })
+                .collect(),
+            stale: stale(log, &findings)
+                .into_values()
+                .map(|(entry, missing)| Item { missing, ..item(entry) })
+                .collect(),
             age_out: AgeOut {
                 cutoff: cutoff.to_string(),
                 count: old.len(),
@@ -162,18 +198,24 @@ impl Plan {
 
 /// Bursts of entries within two days, newest first.
 fn clusters(log: &Log, least: usize) -> Vec<Cluster> {
-    let mut dated: Vec<(Date, &Entry)> = log.live().filter(|entry| !entry.is_graduation()).filter_map(|entry| Some((entry.date?, entry))).collect();
+    let mut dated: Vec<(Date, &Entry)> = log
+        .live()
+        .filter(|entry| !entry.is_graduation())
+        .filter_map(|entry| Some((entry.date?, entry)))
+        .collect();
     dated.sort_by_key(|(date, _)| std::cmp::Reverse(*date));
     let (mut clusters, mut rest) = (Vec::new(), dated.as_slice());
     while let Some((day, _)) = rest.first() {
         let count = rest.partition_point(|(date, _)| *date >= day.saturating_sub(1.day()));
         if count >= least {
-            let mut topics: Vec<String> = rest[..count].iter().filter_map(|(_, entry)| entry.tag.clone()).collect();
+            let mut topics: Vec<String> =
+                rest[..count].iter().filter_map(|(_, entry)| entry.tag.clone()).collect();
             topics.sort_unstable();
             topics.dedup();
             clusters.push(Cluster { date: day.to_string(), count, topics });
         }
-        rest = &rest[if count >= least { count } else { rest.partition_point(|(date, _)| date == day) }..];
+        rest = &rest
+            [if count >= least { count } else { rest.partition_point(|(date, _)| date == day) }..];
     }
     clusters
 }
@@ -183,7 +225,11 @@ fn stale<'a>(log: &'a Log, findings: &[Finding]) -> BTreeMap<usize, (&'a Entry, 
     let mut stale = BTreeMap::new();
     for finding in findings.iter().filter(|finding| checks::is_falsehood(finding)) {
         if let Some(entry) = log.entry_at(finding.span.start) {
-            stale.entry(entry.span.start).or_insert((entry, Vec::new())).1.push(finding.text.clone());
+            stale
+                .entry(entry.span.start)
+                .or_insert((entry, Vec::new()))
+                .1
+                .push(finding.text.clone());
         }
     }
     stale

@@ -160,19 +160,19 @@ impl Entry {
     }
 
     /// Its date, or the end of the month or quarter that it gives in place of one.
-pub fn last_day(&self) -> Option<Date> {
-let period = || {
-let (year, rest) = self.date_text.split_once('-')?;
-let month = match rest.strip_prefix(['Q', 'q']) {
-Some(quarter) => quarter.parse::<i8>().ok()?.checked_mul(3)?,
-None => rest.trim_end_matches(['X', 'x']).trim_end_matches('-').parse().ok()?,
-};
-Some(Date::new(year.parse().ok()?, month, 1).ok()?.last_of_month())
-};
-self.date.or_else(period)
-}
+    pub fn last_day(&self) -> Option<Date> {
+        let period = || {
+            let (year, rest) = self.date_text.split_once('-')?;
+            let month = match rest.strip_prefix(['Q', 'q']) {
+                Some(quarter) => quarter.parse::<i8>().ok()?.checked_mul(3)?,
+                None => rest.trim_end_matches(['X', 'x']).trim_end_matches('-').parse().ok()?,
+            };
+            Some(Date::new(year.parse().ok()?, month, 1).ok()?.last_of_month())
+        };
+        self.date.or_else(period)
+    }
 
-pub fn reference(&self) -> Option<Reference> {
+    pub fn reference(&self) -> Option<Reference> {
         Some(Reference { date: self.date?, tag: self.tag.clone()? })
     }
 

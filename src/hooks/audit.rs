@@ -36,9 +36,9 @@ fn session_start(env: &Env, payload: &Payload) -> Option<Reply> {
     let context = briefing(&audit, &state, model::CONTEXT_LIMIT);
     drift::begin(payload, &layout, &audit, &state);
     if audit.captures {
-capture::begin(env, payload, &state);
-}
-Shelf::expire(env);
+        capture::begin(env, payload, &state);
+    }
+    Shelf::expire(env);
     context.map(Reply::Context)
 }
 
@@ -88,7 +88,7 @@ pub(super) struct Audit {
     pub report: Report,
     pub has_log: bool,
     pub alerts_on_drift: bool,
-pub captures: bool,
+    pub captures: bool,
     pub is_complete: bool,
 }
 
@@ -124,7 +124,8 @@ impl Audit {
             report,
             has_log: project.log_file().is_some(),
             alerts_on_drift: project.config().drift_alerts,
-captures: project.config().commit_mining || project.config().capture_prompt != CapturePrompt::Off,
+            captures: project.config().commit_mining
+                || project.config().capture_prompt != CapturePrompt::Off,
             is_complete: !env.deadline.passed(),
         };
         let disk = &project.repo().disk;

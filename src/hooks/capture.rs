@@ -11,8 +11,18 @@ use crate::text::{clip, list, quote};
 
 /// How a commit message sounds when someone has learned something.
 const LESSON_PHRASES: &[&str] = &[
-    "found the hard way", "turns out", "silently", "reports success", "does not actually",
-    "doesn't actually", "was wrong", "hid behind", "root cause", "the fix was", "off by one", "red herring",
+    "found the hard way",
+    "turns out",
+    "silently",
+    "reports success",
+    "does not actually",
+    "doesn't actually",
+    "was wrong",
+    "hid behind",
+    "root cause",
+    "the fix was",
+    "off by one",
+    "red herring",
 ];
 
 /// How lately a commit must have been made to be a command's, when the session's start is unknown.
@@ -70,10 +80,16 @@ pub fn run(env: &Env, payload: &Payload) -> Option<Reply> {
 /// A session whose start was not seen owns the last commit only if its command has just made it.
 fn joined_late(project: &Project, payload: &Payload) -> Session {
     let mut session = Session::new(project);
-    let words = shlex::split(payload.input(&["command", "cmd"]).unwrap_or_default()).unwrap_or_default();
-    let commits = words.first().is_some_and(|first| first != "echo") && words.iter().any(|word| word == "commit");
+    let words =
+        shlex::split(payload.input(&["command", "cmd"]).unwrap_or_default()).unwrap_or_default();
+    let commits = words.first().is_some_and(|first| first != "echo")
+        && words.iter().any(|word| word == "commit");
     let last = project.repo().layout.moves_since(0).pop();
-    if let Some(last) = last.filter(|last| commits && payload.event == "PostToolUse" && project.env().now.as_second() - last.time < JUST_NOW_SECONDS) {
+    if let Some(last) = last.filter(|last| {
+        commits
+            && payload.event == "PostToolUse"
+            && project.env().now.as_second() - last.time < JUST_NOW_SECONDS
+    }) {
         (session.began_at, session.mined_to) = (last.mark, last.mark);
     }
     session
@@ -89,8 +105,13 @@ fn lessons(project: &Project) -> String {
 
 fn session_end(project: &Project, payload: &Payload, session: &mut Session) -> Option<Reply> {
     let is_continuing = payload.rest.get("stop_hook_active").is_some_and(|active| active == true);
-    let has_committed = || project.repo().layout.moves_since(session.began_at).iter().any(|step| step.is_commit());
-    if is_continuing || session.has_prompted || !has_committed() || lessons(project) != session.lessons {
+    let has_committed =
+        || project.repo().layout.moves_since(session.began_at).iter().any(|step| step.is_commit());
+    if is_continuing
+        || session.has_prompted
+        || !has_committed()
+        || lessons(project) != session.lessons
+    {
         return None;
     }
     session.has_prompted = true;
@@ -104,11 +125,18 @@ fn session_end(project: &Project, payload: &Payload, session: &mut Session) -> O
 fn mine(project: &Project, session: &mut Session) -> Option<Reply> {
     let layout = &project.repo().layout;
     let moves = layout.moves_since(std::mem::replace(&mut session.mined_to, layout.reflog_mark()));
-    let mut messages = moves.iter().rev().filter(|step| step.is_commit()).filter_map(|step| project.repo().git().ok()?.message(step.to));
+    let mut messages = moves
+        .iter()
+        .rev()
+        .filter(|step| step.is_commit())
+        .filter_map(|step| project.repo().git().ok()?.message(step.to));
     let (message, phrases) = messages.find_map(|message| {
-        let plain = crate::text::one_line(&message).to_lowercase().replace('-', " ").replace('’', "'");
-        let phrases: Vec<&str> = LESSON_PHRASES.iter().copied().filter(|phrase| plain.contains(phrase)).collect();
-        (!phrases.is_empty() && !session.mined.contains(&digest(&message))).then_some((message, phrases))
+        let plain =
+            crate::text::one_line(&message).to_lowercase().replace('-', " ").replace('’', "'");
+        let phrases: Vec<&str> =
+            LESSON_PHRASES.iter().copied().filter(|phrase| plain.contains(phrase)).collect();
+        (!phrases.is_empty() && !session.mined.contains(&digest(&message)))
+            .then_some((message, phrases))
     })?;
     session.mined.push(digest(&message));
     let subject = crate::document::secrets::masked(message.lines().next().unwrap_or_default());
@@ -123,8 +151,12 @@ fn mine(project: &Project, session: &mut Session) -> Option<Reply> {
 fn routes(project: &Project) -> String {
     let team = match (project.lane_spool(), project.log_file()) {
         (_, None) => "after `evolve-md init` has added the log".to_owned(),
-        (Some(spool), _) => format!("which in this lane writes to {}", quote(&project.repo().display(&spool))),
+        (Some(spool), _) => {
+            format!("which in this lane writes to {}", quote(&project.repo().display(&spool)))
+        }
         (None, Some(log)) => format!("which writes to {}", quote(&log.name)),
     };
-    format!("For the team, run `evolve-md note TAG \"statement\" --why \"reason\"`, {team}. For this machine or this user alone, add `--local`.")
+    format!(
+        "For the team, run `evolve-md note TAG \"statement\" --why \"reason\"`, {team}. For this machine or this user alone, add `--local`."
+    )
 }

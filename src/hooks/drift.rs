@@ -28,8 +28,6 @@ struct Baseline {
     reflog_mark: u64,
 }
 
-
-
 fn key(finding: &Finding) -> String {
     digest(&finding.identity())
 }

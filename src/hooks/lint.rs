@@ -85,11 +85,13 @@ fn judge(
     let state = Shelf::state(env, project.repo().root());
     let known = Lazy::new(|| known_entries(&project, &state, &path));
     let is_returning = |entry: &Entry| known.contains(&digest(&entry.key()));
-    let adds_entry = |touched: &lint::Touched| touched.is_new() && !touched.entry.is_historic && !is_returning(touched.entry);
-if project.lane_spool().is_some() && edit.touched.iter().any(adds_entry) && *is_shared {
-return Some(Reply::Deny(ON_A_LANE.to_owned()));
-}
-let objections: Vec<String> = (edit.touched.iter())
+    let adds_entry = |touched: &lint::Touched| {
+        touched.is_new() && !touched.entry.is_historic && !is_returning(touched.entry)
+    };
+    if project.lane_spool().is_some() && edit.touched.iter().any(adds_entry) && *is_shared {
+        return Some(Reply::Deny(ON_A_LANE.to_owned()));
+    }
+    let objections: Vec<String> = (edit.touched.iter())
         .filter(|touched| {
             is_on("malformed-entry")
                 && !after

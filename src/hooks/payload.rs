@@ -29,11 +29,11 @@ impl Payload {
     }
 
     /// The name under which one kind of state is kept for this session.
-pub fn shelf_name(&self, kind: &str) -> String {
-format!("{kind}-{:08x}.json", crc32fast::hash(self.session_id.as_bytes()))
-}
+    pub fn shelf_name(&self, kind: &str) -> String {
+        format!("{kind}-{:08x}.json", crc32fast::hash(self.session_id.as_bytes()))
+    }
 
-pub fn working_dir(&self, env: &Env) -> PathBuf {
+    pub fn working_dir(&self, env: &Env) -> PathBuf {
         env.locate(self.cwd.as_deref().unwrap_or(Path::new("")))
     }
 

@@ -12,8 +12,8 @@ pub enum Reply {
     /// Stops a tool call, and tells the model why.
     Deny(String),
     /// Keeps the model from stopping, and tells it why.
-Continue(String),
-/// For the user alone.
+    Continue(String),
+    /// For the user alone.
     Notice(String),
     /// One raw line, for the event whose output the client prints as it is.
     Plain(String),

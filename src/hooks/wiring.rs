@@ -37,10 +37,10 @@ const WIRES: &[Wire] = &[
         filters: MANIFEST_EDITS,
     },
     Wire { event: "Stop", tools: None, hook: "audit", filters: &[] },
-// No filter can see a commit that a script or an alias makes.
-Wire { event: "PostToolUse", tools: Some("Bash"), hook: "capture", filters: &[] },
-Wire { event: "PostToolUseFailure", tools: Some("Bash"), hook: "capture", filters: &[] },
-Wire { event: "Stop", tools: None, hook: "capture", filters: &[] },
+    // No filter can see a commit that a script or an alias makes.
+    Wire { event: "PostToolUse", tools: Some("Bash"), hook: "capture", filters: &[] },
+    Wire { event: "PostToolUseFailure", tools: Some("Bash"), hook: "capture", filters: &[] },
+    Wire { event: "Stop", tools: None, hook: "capture", filters: &[] },
 ];
 
 /// Commands that move, remove or commit. What these miss is found at Stop.

@@ -67,27 +67,34 @@ impl Git {
     }
 
     /// What `origin` calls its default, else `main`, else `master`.
-pub fn default_branch(&self) -> String {
-let exists = |name: &&str| self.repository.find_reference(&format!("refs/heads/{name}")).is_ok();
-let local = || ["main", "master"].into_iter().find(exists).map(str::to_owned);
-self.target_of("refs/remotes/origin/HEAD", "refs/remotes/origin/").or_else(local).or_else(|| self.branch()).unwrap_or_default()
-}
+    pub fn default_branch(&self) -> String {
+        let exists =
+            |name: &&str| self.repository.find_reference(&format!("refs/heads/{name}")).is_ok();
+        let local = || ["main", "master"].into_iter().find(exists).map(str::to_owned);
+        self.target_of("refs/remotes/origin/HEAD", "refs/remotes/origin/")
+            .or_else(local)
+            .or_else(|| self.branch())
+            .unwrap_or_default()
+    }
 
-/// Local and remote branches, without the remote's name.
-pub fn branches(&self) -> Vec<String> {
-let name = |reference: git2::Reference| {
-let full = String::from_utf8_lossy(reference.name_bytes());
-let remote = || Some(full.strip_prefix("refs/remotes/")?.split_once('/')?.1);
-full.strip_prefix("refs/heads/").or_else(remote).map(str::to_owned)
-};
-self.repository.references().into_iter().flatten().flatten().filter_map(name).collect()
-}
+    /// Local and remote branches, without the remote's name.
+    pub fn branches(&self) -> Vec<String> {
+        let name = |reference: git2::Reference| {
+            let full = String::from_utf8_lossy(reference.name_bytes());
+            let remote = || Some(full.strip_prefix("refs/remotes/")?.split_once('/')?.1);
+            full.strip_prefix("refs/heads/").or_else(remote).map(str::to_owned)
+        };
+        self.repository.references().into_iter().flatten().flatten().filter_map(name).collect()
+    }
 
-pub fn message(&self, commit: CommitId) -> Option<String> {
-Some(String::from_utf8_lossy(self.repository.find_commit(commit).ok()?.message_bytes()).into_owned())
-}
+    pub fn message(&self, commit: CommitId) -> Option<String> {
+        Some(
+            String::from_utf8_lossy(self.repository.find_commit(commit).ok()?.message_bytes())
+                .into_owned(),
+        )
+    }
 
-fn target_of(&self, name: &str, prefix: &str) -> Option<String> {
+    fn target_of(&self, name: &str, prefix: &str) -> Option<String> {
         let reference = self.repository.find_reference(name).ok()?;
         let target = String::from_utf8_lossy(reference.symbolic_target_bytes()?);
         target.strip_prefix(prefix).map(str::to_owned)

@@ -6,10 +6,10 @@ use crate::store::{MIB, read_bounded};
 #[derive(Debug)]
 pub struct HeadMove {
     pub to: CommitId,
-/// The mark just before it.
-pub mark: u64,
-/// In seconds since the epoch.
-pub time: i64,
+    /// The mark just before it.
+    pub mark: u64,
+    /// In seconds since the epoch.
+    pub time: i64,
     /// Git's account: `commit: subject`, `checkout: moving from a to b`.
     action: String,
 }
@@ -33,13 +33,25 @@ impl Layout {
         let read = |dir: &std::path::PathBuf| read_bounded(&dir.join("logs/HEAD"), 64 * MIB).ok();
         let log = self.git_dir.as_ref().and_then(read).unwrap_or_default();
         let parse = |raw: &[u8]| {
-let line = String::from_utf8_lossy(raw);
-let (facts, action) = line.split_once('\t').unwrap_or((&line, ""));
-let mut ids = facts.split(' ');
-let (from, to) = (ids.next()?, ids.next()?);
-let (mark, time) = ((raw.as_ptr() as usize - log.as_ptr() as usize) as u64, ids.nth_back(1)?.parse().ok()?);
-(from != to).then_some(HeadMove { to: to.parse().ok()?, mark, time, action: action.to_owned() })
-};
-log.get(mark as usize..).unwrap_or_default().split(|byte| *byte == b'\n').filter_map(parse).collect()
+            let line = String::from_utf8_lossy(raw);
+            let (facts, action) = line.split_once('\t').unwrap_or((&line, ""));
+            let mut ids = facts.split(' ');
+            let (from, to) = (ids.next()?, ids.next()?);
+            let (mark, time) = (
+                (raw.as_ptr() as usize - log.as_ptr() as usize) as u64,
+                ids.nth_back(1)?.parse().ok()?,
+            );
+            (from != to).then_some(HeadMove {
+                to: to.parse().ok()?,
+                mark,
+                time,
+                action: action.to_owned(),
+            })
+        };
+        log.get(mark as usize..)
+            .unwrap_or_default()
+            .split(|byte| *byte == b'\n')
+            .filter_map(parse)
+            .collect()
     }
 }

@@ -12,27 +12,65 @@ pub fn size(size: &Size) -> String {
 }
 
 pub fn plan(plan: &Plan) -> String {
-    let item = |item: &Item, detail: String| format!("line {}: {} {}: {detail}", item.line, item.date, item.topic);
+    let item = |item: &Item, detail: String| {
+        format!("line {}: {} {}: {detail}", item.line, item.date, item.topic)
+    };
     let steps: [(&str, &str, Vec<String>); 7] = [
         ("Supersede", "strike what a later entry replaces", plan.supersede.clone()),
-        ("Mirror", "keep only what the changelog does not say", plan.mirror.iter().map(|entry| item(entry, list(&entry.versions, 4))).collect()),
+        (
+            "Mirror",
+            "keep only what the changelog does not say",
+            plan.mirror.iter().map(|entry| item(entry, list(&entry.versions, 4))).collect(),
+        ),
         (
             "Merge",
             "one entry for one piece of work",
-            plan.merge.iter().map(|burst| format!("{} in the two days to {}: {}", count(burst.count, "entry"), burst.date, list(&burst.topics, 8))).collect(),
+            plan.merge
+                .iter()
+                .map(|burst| {
+                    format!(
+                        "{} in the two days to {}: {}",
+                        count(burst.count, "entry"),
+                        burst.date,
+                        list(&burst.topics, 8)
+                    )
+                })
+                .collect(),
         ),
         (
             "Graduate",
             "turn a settled topic into one rule",
-            plan.graduate.iter().map(|topic| format!("{}: {}", topic.topic, topic.dates.join(", "))).collect(),
+            plan.graduate
+                .iter()
+                .map(|topic| format!("{}: {}", topic.topic, topic.dates.join(", ")))
+                .collect(),
         ),
-        ("Split", "move the detail to its own page", plan.split.iter().map(|entry| item(entry, count(entry.chars.unwrap_or(0), "character"))).collect()),
-        ("Stale", "correct or strike", plan.stale.iter().map(|entry| item(entry, list(&entry.missing, 4))).collect()),
-        ("Age out", "graduate what still holds, then archive", plan.age_out.entries.iter().map(|entry| item(entry, entry.head.clone())).collect()),
+        (
+            "Split",
+            "move the detail to its own page",
+            plan.split
+                .iter()
+                .map(|entry| item(entry, count(entry.chars.unwrap_or(0), "character")))
+                .collect(),
+        ),
+        (
+            "Stale",
+            "correct or strike",
+            plan.stale.iter().map(|entry| item(entry, list(&entry.missing, 4))).collect(),
+        ),
+        (
+            "Age out",
+            "graduate what still holds, then archive",
+            plan.age_out.entries.iter().map(|entry| item(entry, entry.head.clone())).collect(),
+        ),
     ];
     let mut out = format!("{}: {}\n\n", printable(&plan.file), size(&plan.size));
     for (number, (name, aim, lines)) in steps.iter().enumerate() {
-        out += &format!("{}. {name}: {}\n", number + 1, if lines.is_empty() { "nothing" } else { aim });
+        out += &format!(
+            "{}. {name}: {}\n",
+            number + 1,
+            if lines.is_empty() { "nothing" } else { aim }
+        );
         out.extend(lines.iter().map(|line| format!("   {}\n", printable(line))));
     }
     out += &format!("\nAfter `evolve-md compact --apply`: {}\n", size(&plan.size_after_apply));
@@ -44,7 +82,9 @@ pub fn plan(plan: &Plan) -> String {
 
 pub fn accounts(units: &[Unit]) -> String {
     let mut tally: BTreeMap<&Fate, [usize; 2]> = BTreeMap::new();
-    units.iter().for_each(|unit| tally.entry(&unit.fate).or_default()[usize::from(!unit.is_entry)] += 1);
+    units
+        .iter()
+        .for_each(|unit| tally.entry(&unit.fate).or_default()[usize::from(!unit.is_entry)] += 1);
     let mut out = String::new();
     for (fate, [entries, rules]) in tally {
         let fate = match fate {
@@ -54,13 +94,18 @@ pub fn accounts(units: &[Unit]) -> String {
             Fate::Lost => "lost".to_owned(),
         };
         let parts = [(entries, "entry"), (rules, "rule")].into_iter().filter(|(n, _)| *n > 0);
-        out += &format!("  {fate}: {}\n", parts.map(|(n, noun)| count(n, noun)).collect::<Vec<_>>().join(", "));
+        out += &format!(
+            "  {fate}: {}\n",
+            parts.map(|(n, noun)| count(n, noun)).collect::<Vec<_>>().join(", ")
+        );
     }
     let lost: Vec<&Unit> = units.iter().filter(|unit| unit.fate == Fate::Lost).collect();
     if lost.is_empty() {
         return out + "Nothing was lost.\n";
     }
     out += "\nThese are in no file of the project. Put each back, or into an archive:\n";
-    out.extend(lost.iter().map(|unit| format!("\n{}", printable_lines(&secrets::masked(&unit.text)))));
+    out.extend(
+        lost.iter().map(|unit| format!("\n{}", printable_lines(&secrets::masked(&unit.text)))),
+    );
     out
 }

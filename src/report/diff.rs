@@ -11,9 +11,7 @@ pub fn render(repo: &Repo, changes: &Changes) -> String {
     for change in &changes.0 {
         let name = repo.display(&change.path);
         let side = |text: &Option<String>, prefix| match text {
-            Some(text) => {
-                (format!("{prefix}/{name}"), secrets::masked(text))
-            }
+            Some(text) => (format!("{prefix}/{name}"), secrets::masked(text)),
             None => ("/dev/null".to_owned(), String::new()),
         };
         let ((old_name, old), (new_name, new)) =

@@ -7,4 +7,5 @@ mod support;
 mod harness;
 mod model;
 
+mod lessons;
 mod plugin;

@@ -3,9 +3,13 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod archive;
+mod archive_properties;
 mod audit_hook;
+mod capture;
 mod ci_output;
 mod commands;
+mod compact;
 mod config;
 mod coverage_checks;
 mod drift;
@@ -13,9 +17,11 @@ mod file_checks;
 mod fix;
 mod history;
 mod hook_safety;
+mod lanes;
 mod links;
 mod lint_hook;
 mod log_checks;
+mod note;
 mod output;
 mod packaging;
 mod paths;

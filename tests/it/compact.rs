@@ -1,0 +1,79 @@
+use serde_json::json;
+
+use crate::support::*;
+
+const RULE: &str = "Never run migrations against the shared database.\n";
+const Q2: &str = "docs/decisions/2026-Q2.md";
+
+fn replaced() -> (Sandbox, String) {
+    let new = "- 2026-06-14 — **db** — use WAL. Why: locks. Supersedes: 2026-04-01 db\n";
+    let items = [
+        new,
+        &entry("2026-04-02", "ci", "pin the image"),
+        &entry("2026-04-01", "db", "use a journal"),
+    ]
+    .concat();
+    let text = format!("{RULE}\n{}", log(&items));
+    (Sandbox::with(&[("CLAUDE.md", &text)]), text)
+}
+
+#[test]
+fn the_plan_lists_its_steps_in_order_and_changes_nothing() {
+    let (project, text) = replaced();
+    insta::assert_snapshot!(project.run("compact").exits(0).stdout);
+    assert_eq!(project.run("compact --json").json()["age_out"]["count"], 2);
+    assert_eq!(project.read("CLAUDE.md"), text);
+}
+
+#[test]
+fn a_burst_over_two_days_merges_and_a_graduated_tag_starts_afresh() {
+    let burst = [("10", "a"), ("10", "b"), ("09", "c"), ("09", "d")];
+    let plan = |items: String| Sandbox::with_log(&items).run("compact --json").json();
+    let merge = plan(burst.map(|(day, tag)| entry(&format!("2026-06-{day}"), tag, tag)).concat());
+    assert_eq!(merge["merge"][0]["count"], 4);
+
+    let two = [entry("2026-05-01", "db", "x"), entry("2026-04-20", "db", "y")].concat();
+    assert_eq!(
+        plan(format!("{two}{}", entry("2026-04-01", "db", "z")))["graduate"][0]["topic"],
+        "db"
+    );
+    let graduated = "- 2026-04-01 — **db** — graduated → see Conventions § Database\n";
+    assert_eq!(plan(format!("{two}{graduated}"))["graduate"], json!([]));
+}
+
+#[test]
+fn apply_moves_no_live_entry() {
+    let (project, _) = replaced();
+    project.run("compact --apply").exits(0).says("Struck 1");
+    assert!(
+        project.read(Q2).contains("use a journal")
+            && project.read("CLAUDE.md").contains("pin the image")
+    );
+    project.run("compact --verify").exits(0).says(&format!("moved to {Q2}: 1 entry"));
+    project.run("compact --apply").exits(0).says("Nothing can be done");
+    assert_eq!(project.found("supersedes"), NONE);
+}
+
+#[test]
+fn verify_prints_whatever_is_lost() {
+    let (project, text) = replaced();
+    project.run("compact").exits(0);
+    let pinned = entry("2026-04-02", "ci", "pin the image");
+    project.write("CLAUDE.md", text.replace(RULE, "").replace(&pinned, ""));
+    project.run("compact --verify").exits(1).says(RULE).says(&pinned);
+    project.write("docs/rules.md", format!("{RULE}\n{pinned}"));
+    project.run("compact --verify").exits(0).says("moved to docs/rules.md: 1 entry, 1 rule");
+}
+
+#[test]
+fn undo_restores_the_start_unless_that_would_discard_an_edit() {
+    let (project, text) = replaced();
+    project.run("compact --undo").exits(2).says("nothing to undo");
+    project.run("compact --apply").exits(0);
+    project.run("archive --cutoff 2026-05-01 --apply").exits(0);
+    let compacted = project.read("CLAUDE.md");
+    project.write("CLAUDE.md", format!("{compacted}\nA later rule.\n"));
+    project.run("compact --undo").exits(2).says("A later rule.");
+    project.write("CLAUDE.md", compacted).run("compact --undo").exits(0);
+    assert!(project.read("CLAUDE.md") == text && !project.has(Q2));
+}

@@ -1,0 +1,96 @@
+use serde_json::json;
+
+use crate::support::*;
+
+const INCOMING: &str = ".claude/evolving-claude-md/incoming";
+
+fn spool(name: &str) -> String {
+    format!("{INCOMING}/{name}.md")
+}
+
+#[test]
+fn two_worktrees_merge_without_conflict_and_fold_finds_the_twins() {
+    let project = Sandbox::with_log("");
+    for (branch, lesson) in
+        [("feat/a", "the test database needs WAL mode"), ("b", "test database needs WAL mode on")]
+    {
+        let lane = project.worktree(branch);
+        lane.run(&format!("note db '{lesson}' --why locks")).exits(0).says("evolve-md fold");
+        lane.commit();
+        assert_eq!(lane.found("pending-lanes"), NONE);
+        project.git(&format!("merge -q --no-edit {branch}"));
+    }
+    assert!(project.has(&spool("feat-a")) && project.has(&spool("b")));
+    assert_eq!(project.read("CLAUDE.md"), log(""));
+    project.run("fold").exits(0).says("Near-duplicates");
+    assert!(project.start_session().context().contains("evolve-md fold"));
+}
+
+#[test]
+fn a_branch_is_a_lane_only_on_request() {
+    let project = Sandbox::with_log("");
+    project.git("switch -qc topic");
+    project.run("note a one").says("Added to CLAUDE.md");
+    project.configure(json!({"lane_spool": "branch"})).run("note a two").says(&spool("topic"));
+    project.git("switch -q main");
+    project.run("note a three").says("Added to CLAUDE.md");
+}
+
+#[test]
+fn lanes_never_share_a_spool() {
+    let project = Sandbox::with_log("");
+    let long = "x".repeat(60);
+    let branches = [
+        "a/b".to_owned(),
+        "a-b".into(),
+        "缓存".into(),
+        "数据".into(),
+        format!("{long}1"),
+        format!("{long}2"),
+    ];
+    let mut lanes: Vec<Sandbox> = branches.iter().map(|branch| project.worktree(branch)).collect();
+    for name in ["../one", "../two"] {
+        project.git(&format!("worktree add -q --detach {name}"));
+        lanes.push(project.at(name));
+    }
+    let first_line =
+        |lane: &Sandbox| lane.run("note a b").exits(0).stdout.lines().next().unwrap().to_owned();
+    let names: std::collections::HashSet<String> = lanes.iter().map(first_line).collect();
+    assert_eq!(names.len(), lanes.len(), "{names:?}");
+    assert!(lanes[1].has(&spool("a-b")));
+}
+
+#[test]
+fn the_lint_points_a_lane_to_note() {
+    let project = Sandbox::with_log("");
+    let added = log(&entry(&days_ago(0), "db", "use WAL"));
+    project.worktree("a").lint_write("CLAUDE.md", &added).denies("evolve-md note");
+    project.lint_write("CLAUDE.md", &added).is_silent();
+}
+
+#[test]
+fn fold_shows_everything_and_removes_only_that() {
+    let project = Sandbox::with_log("");
+    let long = format!("- {}\n  and a wrapped end\n", "word ".repeat(80).trim());
+    project.write(&spool("a"), format!("{long}- 测试数据库必须开启预写日志模式\n"));
+    project.write(&spool("b"), "- 测试数据库需要开启预写日志模式\n");
+    project.run("fold --remove").exits(1).says("Removed 0");
+    project.run("fold").exits(0).says(&long).says("Near-duplicates");
+    project.write(&spool("b"), "- changed\n").write(&spool("c"), "- new\n");
+    project.run("fold --remove").exits(1).says("Removed 1 spool");
+    assert_eq!(["a", "b", "c"].map(|name| project.has(&spool(name))), [false, true, true]);
+}
+
+#[test]
+fn fold_does_not_wait_for_input() {
+    let project = Sandbox::with_log("");
+    let mut fold = project.command(built_dir().join("evolve-md"));
+    let mut child = fold
+        .arg("fold")
+        .stdin(std::process::Stdio::piped())
+        .stdout(std::process::Stdio::null())
+        .spawn()
+        .unwrap();
+    let _held_open = child.stdin.take();
+    assert!(child.wait().unwrap().success());
+}
