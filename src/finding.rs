@@ -91,6 +91,11 @@ impl Finding {
         self
     }
 
+    pub fn delete(&mut self, spans: Vec<Span>) -> &mut Self {
+        self.fix = Some(Fix { replacement: String::new(), action: Action::Delete(spans) });
+        self
+    }
+
     /// Offers to give the file another name, relative to the project root.
     pub fn rename_to(&mut self, name: impl Into<String>) -> &mut Self {
         self.fix = Some(Fix { replacement: name.into(), action: Action::RenameFile });
@@ -135,6 +140,7 @@ pub struct Fix {
 #[derive(Clone, Debug, Default, PartialEq)]
 pub enum Action {
     Edit(Edit),
+    Delete(Vec<Span>),
     #[default]
     RenameFile,
 }
@@ -155,6 +161,19 @@ pub struct Report {
 impl Report {
     pub fn count(&self, severity: Severity) -> usize {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    /// A test for findings that this report lacks. Each of its own matches once.
+    pub fn newcomers(&self) -> impl FnMut(&Finding) -> bool + use<> {
+        let mut known = std::collections::HashMap::<String, usize>::new();
+        self.findings.iter().for_each(|finding| *known.entry(finding.identity()).or_default() += 1);
+        move |finding| {
+            known
+                .get_mut(&finding.identity())
+                .filter(|left| **left > 0)
+                .map(|left| *left -= 1)
+                .is_none()
+        }
     }
 
     /// Worst first, then in reading order.

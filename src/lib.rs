@@ -22,6 +22,9 @@ pub mod repo;
 // What Claude Code loads.
 pub mod client;
 
+// Generated tables; the skill graph, its categories and search.
+pub mod tables;
+
 // Facts in, findings out.
 pub mod checks;
 

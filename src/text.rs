@@ -58,6 +58,42 @@ pub fn quote(text: &str) -> String {
     format!("`{}`", clip(text, 120).replace('`', "'"))
 }
 
+/// Text for one line of Markdown, where nothing in it may act as markup or as an import.
+pub fn markdown_text(text: &str) -> String {
+    let chars: Vec<char> = one_line(&printable(text)).chars().collect();
+    let is_alphanumeric = |at: usize| chars.get(at).is_some_and(|c| c.is_alphanumeric());
+    let escape = |(at, c): (usize, &char)| match c {
+        '<' => "&lt;".to_owned(),
+        '>' => "&gt;".to_owned(),
+        '_' | '@' if is_alphanumeric(at.wrapping_sub(1)) && is_alphanumeric(at + 1) => {
+            c.to_string()
+        }
+        '&' if chars.get(at + 1).is_none_or(|next| *next == ' ') => c.to_string(),
+        '\\' | '`' | '*' | '_' | '[' | ']' | '|' | '~' | '@' | '&' => format!("\\{c}"),
+        _ => c.to_string(),
+    };
+    chars.iter().enumerate().map(escape).collect()
+}
+
+/// A Markdown code span that the text cannot close.
+pub fn markdown_code(text: &str) -> String {
+    format!("`{}`", one_line(&printable(text)).replace('`', "'"))
+}
+
+/// JSON with every other character written as `\u` escapes, as the tools that share our files write it.
+pub fn ascii_json(json: &str) -> String {
+    let mut out = String::with_capacity(json.len());
+    for c in json.chars() {
+        match c.is_ascii() {
+            true => out.push(c),
+            false => {
+                out.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")))
+            }
+        }
+    }
+    out
+}
+
 /// The first `limit` items, quoted, with a count of the rest.
 pub fn list<T: AsRef<str>>(items: impl IntoIterator<Item = T>, limit: usize) -> String {
     let mut items = items.into_iter();

@@ -1,7 +1,8 @@
 use super::{Check, Facts, Findings, Subject};
+use crate::client::cost::Weight;
 use crate::client::{Scope, Source};
 use crate::finding::Severity;
-use crate::text::{kilobytes, quote};
+use crate::text::{count, kilobytes, quote};
 
 pub const CHECK: Check = Check {
     id: "file-size",
@@ -43,6 +44,28 @@ fn run(facts: &Facts, out: &mut Findings) {
             largest_section(file)
         );
         out.add_whole(file, message);
+    }
+    if facts.request.files.is_none() {
+        launch_total(facts, ceiling, out);
+    }
+}
+
+/// Several files can each be within budget and too much together.
+fn launch_total(facts: &Facts, ceiling: usize, out: &mut Findings) {
+    let own = facts.project.launch().iter().filter(|file| facts.project.owns(file));
+    let sizes: Vec<(usize, &Source)> = own
+        .map(|file| (Weight::of(&file.source.doc.visible_text()).bytes, &*file.source))
+        .collect();
+    let total: usize = sizes.iter().map(|(size, _)| size).sum();
+    let Some((size, largest)) = sizes.iter().max_by_key(|(size, _)| *size) else { return };
+    if total > ceiling && *size <= ceiling {
+        let message = format!(
+            "the project's {} that load at launch come to {}, over the limit of {}; this is the largest, and `evolve-md context` lists the rest",
+            count(sizes.len(), "file"),
+            kilobytes(total),
+            kilobytes(ceiling)
+        );
+        out.add_whole(largest, message).about("launch total");
     }
 }
 

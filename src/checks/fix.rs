@@ -1,6 +1,6 @@
 //! Turns the findings' certain fixes into changes to files.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
 
@@ -19,10 +19,12 @@ pub fn plan(project: &Project, findings: &[Finding]) -> Result<Changes> {
         let (edits, new_name) = by_file.entry(&finding.file).or_default();
         match &fix.action {
             Action::Edit(edit) => edits.push(edit.clone()),
+            Action::Delete(spans) => edits.extend(spans.iter().cloned().map(Edit::delete)),
             Action::RenameFile => *new_name = Some(&fix.replacement),
         }
     }
     let (repo, mut changes) = (project.repo(), Changes::default());
+    let mut newly_private = BTreeSet::new();
     for (name, (edits, new_name)) in by_file {
         let file = Change::open(&repo.located(name))?;
         let is_as_checked = edits.is_empty()
@@ -34,11 +36,21 @@ pub fn plan(project: &Project, findings: &[Finding]) -> Result<Changes> {
         let text = apply_edits(file.text(), edits);
         match new_name.map(|new_name| Change::open(&repo.absolute(new_name))).transpose()? {
             Some(target) if target.before.is_none() => {
-                changes.push(target.to(text));
+                if repo.keeps_private(&file.path) && !repo.keeps_private(&target.path) {
+                    newly_private.insert(format!("/{}\n", repo.display(&target.path)));
+                }
+                changes.push(Change { mode_of: Some(file.path.clone()), ..target.to(text) });
                 changes.push(file.to_nothing());
             }
             _ => changes.push(file.to(text)),
         }
+    }
+    // What git ignored under its old name is ignored before it has the new one.
+    if !newly_private.is_empty() {
+        changes.0.insert(
+            0,
+            Change::open(&repo.absolute(".gitignore"))?.append(&String::from_iter(newly_private)),
+        );
     }
     Ok(changes)
 }

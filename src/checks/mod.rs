@@ -5,9 +5,9 @@ mod cited;
 mod facts;
 pub mod fix;
 mod locate;
+pub mod revision;
 mod sink;
 
-use std::collections::HashMap;
 use std::rc::Rc;
 
 pub use facts::Facts;
@@ -31,6 +31,8 @@ registry! {
     version_mismatch,
     stale_sequence,
     missing_symbol,
+    dead_import,
+    never_loads,
     conflict_markers,
     secret,
     size_growth,
@@ -40,9 +42,14 @@ registry! {
     malformed_entry,
     supersedes,
     graduation,
+    duplicate_text,
+    stale_table,
+    dead_rule,
+    unscoped_rule,
     pending_lanes,
     config,
     changelog_mirror,
+    not_seen_loading,
     home_path,
     no_build_command,
     no_layout,
@@ -129,10 +136,5 @@ fn drop_inherited(report: &mut Report, base: &Project, request: &Request) {
     };
     let old =
         run(base, &Request { files: request.files.as_ref().map(then), base: None, ..*request });
-    let mut inherited: HashMap<String, usize> = HashMap::new();
-    old.findings.iter().for_each(|finding| *inherited.entry(finding.identity()).or_default() += 1);
-    report.findings.retain(|finding| {
-        let left = inherited.get_mut(&finding.identity()).filter(|left| **left > 0);
-        left.map(|left| *left -= 1).is_none()
-    });
+    report.findings.retain(old.newcomers());
 }

@@ -2,9 +2,11 @@
 
 mod check;
 mod compact;
+mod inspect;
 mod log;
 mod progress;
 mod setup;
+mod tables;
 
 use std::io::Write;
 use std::process::ExitCode;
@@ -36,6 +38,12 @@ enum Command {
     Check(check::Args),
     /// List every check with its id and severity
     Checks,
+    /// Show which files a session loads, why, and what each costs
+    Context(inspect::ContextArgs),
+    /// Compare the instructions at two revisions
+    Diff(inspect::DiffArgs),
+    /// Write an HTML page of costs, growth, the log and the findings
+    Report(inspect::ReportArgs),
     /// Add the Decisions & Learnings log to the file that loads
     Init,
     /// Write one entry in the log
@@ -46,6 +54,8 @@ enum Command {
     Archive(compact::ArchiveArgs),
     /// Plan, apply, verify or undo a compaction of the log
     Compact(compact::CompactArgs),
+    /// Generate the tables of MCP servers and skills
+    Tables(tables::Args),
     /// Print the hook settings for a manual install
     Hooks(setup::HooksArgs),
 }
@@ -68,6 +78,17 @@ impl From<String> for Outcome {
     fn from(stdout: String) -> Self {
         Self { stdout, ..Self::default() }
     }
+}
+
+/// An object as the commands print it, under the version of its format.
+fn json(value: &impl serde::Serialize) -> Result<String> {
+    #[derive(serde::Serialize)]
+    struct Versioned<T> {
+        version: u8,
+        #[serde(flatten)]
+        value: T,
+    }
+    Ok(serde_json::to_string_pretty(&Versioned { version: 1, value })? + "\n")
 }
 
 fn open(env: &Env) -> Project {
@@ -106,6 +127,10 @@ fn run(cli: Cli) -> Result<Outcome> {
     match cli.command {
         Command::Check(args) => check::run(&env, &args),
         Command::Checks => Ok(check::list()),
+        Command::Context(args) => inspect::context(&env, &args),
+        Command::Diff(args) => inspect::diff(&env, &args),
+        Command::Report(args) => inspect::report(&env, &args),
+        Command::Tables(args) => tables::run(&env, &args),
         Command::Init => log::init(&env),
         Command::Note(args) => log::note(&env, &args),
         Command::Fold(args) => log::fold(&env, &args),

@@ -84,6 +84,12 @@ pub struct Loaded {
     pub hops: usize,
 }
 
+impl Loaded {
+    pub fn is_hidden(&self) -> bool {
+        matches!(self.reason, Reason::Hidden { .. })
+    }
+}
+
 /// Files in the order in which they load, each once.
 #[derive(Clone, Default)]
 struct Session {

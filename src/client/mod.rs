@@ -1,13 +1,20 @@
 //! What Claude Code loads, and how its tools change a file.
 
+pub mod cost;
+pub mod growth;
 mod lanes;
 mod leftovers;
 mod loader;
+pub mod loads;
+pub mod mcp;
+pub mod plugins;
 mod project;
 pub mod replay;
 pub mod rules;
 pub mod settings;
+pub mod skills;
 mod source;
+pub mod unloaded;
 
 pub use loader::{IMPORT_HOPS, Loaded, Loader, Reason, Scope, is_importable, is_instruction_name};
 pub use project::{ARCHIVE_DIR, Project};

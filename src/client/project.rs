@@ -36,7 +36,9 @@ pub struct Project {
     pub loader: Loader,
     pub settings: Settings,
     launch: OnceCell<Vec<Loaded>>,
+    loadable: OnceCell<Vec<Loaded>>,
     files: OnceCell<Vec<Loaded>>,
+    excluded: OnceCell<ignore::gitignore::Gitignore>,
 }
 
 impl Project {
@@ -50,7 +52,9 @@ impl Project {
             loader: Loader::new(repo),
             settings,
             launch: OnceCell::new(),
+            loadable: OnceCell::new(),
             files: OnceCell::new(),
+            excluded: OnceCell::new(),
         }
     }
 
@@ -85,10 +89,23 @@ impl Project {
         self.launch().iter().filter(|file| file.scope == Scope::Project && self.owns(file))
     }
 
+    /// Every file that a session started at the root could load, and those that are hidden.
+    pub fn loadable(&self) -> &[Loaded] {
+        self.loadable.get_or_init(|| self.loader.everything(&self.nested_dirs()))
+    }
+
+    /// Whether the config leaves a file unchecked.
+    pub fn excludes(&self, name: &str) -> bool {
+        let excluded = self
+            .excluded
+            .get_or_init(|| patterns(self.config().exclude.iter().map(String::as_str), false));
+        excluded.matched_path_or_any_parents(name, false).is_ignore()
+    }
+
     /// Every Markdown file of the project that can load, for this client or another.
     pub fn files(&self) -> &[Loaded] {
         self.files.get_or_init(|| {
-            let mut files = self.loader.everything(&self.nested_dirs());
+            let mut files = self.loadable().to_vec();
             if let Some(source) = self
                 .chosen_file()
                 .filter(|chosen| files.iter().all(|file| file.source.path != chosen.path))
@@ -102,11 +119,8 @@ impl Project {
                     hops: 0,
                 });
             }
-            let excluded = patterns(self.config().exclude.iter().map(String::as_str), false);
             files.retain(|file| {
-                self.owns(file)
-                    && file.source.is_markdown()
-                    && !excluded.matched_path_or_any_parents(&file.source.name, false).is_ignore()
+                self.owns(file) && file.source.is_markdown() && !self.excludes(&file.source.name)
             });
             files
         })
@@ -182,10 +196,5 @@ impl Project {
 
     pub fn changelog(&self) -> Option<Rc<Source>> {
         self.loader.source(&self.repo().absolute("CHANGELOG.md"))
-    }
-
-    /// Whether the project has opted in, so that hooks may keep files in it.
-    pub fn is_adopted(&self) -> bool {
-        self.repo().layout.state_dir().is_dir() || self.log_file().is_some()
     }
 }

@@ -24,6 +24,9 @@ pub fn find(doc: &Document) -> Vec<Import> {
     };
     let mut imports = Vec::new();
     for at in memchr::memchr_iter(b'@', doc.text().as_bytes()) {
+        if doc.text()[..at].ends_with('\\') {
+            continue;
+        }
         let after_space = doc.text()[..at].ends_with(char::is_whitespace);
         let (end, is_accidental) = if let Some(run) = run_at(&outline.prose, at) {
             (Some(run.end).filter(|_| after_space || run.start == at), false)

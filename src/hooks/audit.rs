@@ -6,7 +6,7 @@ use serde::{Deserialize, Serialize};
 
 use super::{Payload, Reply, capture, drift};
 use crate::checks::{self, Request, Subject};
-use crate::client::Project;
+use crate::client::{Project, loads};
 use crate::config::CapturePrompt;
 use crate::env::Env;
 use crate::finding::{Finding, Report, Severity};
@@ -31,7 +31,11 @@ pub fn run(env: &Env, payload: &Payload) -> Option<Reply> {
 
 fn session_start(env: &Env, payload: &Payload) -> Option<Reply> {
     let layout = payload.layout(env);
-    let audit = Audit::of(env, &layout);
+    let mut audit = Audit::of(env, &layout);
+    if loads::path(&layout).is_file() {
+        let request = Request { subjects: Some(&[Subject::Sessions]), ..Request::default() };
+        audit.report.findings.extend(checks::run(&payload.project(env), &request).findings);
+    }
     let state = Shelf::state(env, &layout.root);
     let context = briefing(&audit, &state, model::CONTEXT_LIMIT);
     drift::begin(payload, &layout, &audit, &state);

@@ -6,6 +6,7 @@ mod debug_log;
 mod drift;
 pub mod lint;
 mod payload;
+pub mod record_loads;
 mod reply;
 pub mod wiring;
 

@@ -17,6 +17,7 @@ struct Wire {
 const WIRES: &[Wire] = &[
     Wire { event: "SessionStart", tools: None, hook: "audit", filters: &[] },
     Wire { event: "PostCompact", tools: None, hook: "audit", filters: &[] },
+    Wire { event: "InstructionsLoaded", tools: None, hook: "record-loads", filters: &[] },
     Wire {
         event: "PreToolUse",
         tools: Some("Write|Edit"),

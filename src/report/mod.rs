@@ -2,8 +2,11 @@
 
 pub mod ci;
 pub mod compaction;
+pub mod context;
 pub mod diff;
+pub mod html;
 pub mod model;
+pub mod revision;
 pub mod terminal;
 
 use serde_json::json;

@@ -15,6 +15,9 @@ pub struct Change {
     pub path: PathBuf,
     pub before: Option<String>,
     pub after: Option<String>,
+    /// The file that this one is renamed from.
+    #[serde(skip)]
+    pub mode_of: Option<PathBuf>,
 }
 
 impl Change {
@@ -25,7 +28,7 @@ impl Change {
             bail!("{} is not UTF-8, so it was left alone; save it as UTF-8", path.display());
         }
         let before = text.map(|text| text.content);
-        Ok(Self { path: path.to_owned(), after: before.clone(), before })
+        Ok(Self { path: path.to_owned(), after: before.clone(), before, mode_of: None })
     }
 
     pub fn text(&self) -> &str {
@@ -74,7 +77,9 @@ impl Change {
     fn write(&self, boundary: &Path) -> Result<()> {
         let target = self.target(boundary)?;
         match &self.after {
-            Some(content) => write_atomic(&target, content.as_bytes(), true),
+            Some(content) => {
+                replace(&target, content.as_bytes(), true, self.mode_of.as_ref().unwrap_or(&target))
+            }
             None => fs::remove_file(&self.path),
         }
         .with_context(|| format!("cannot write {}", self.path.display()))
@@ -111,6 +116,10 @@ impl FromIterator<Change> for Changes {
 
 /// Replaces `path` in one step and keeps its mode. `durable` also survives a power cut.
 pub fn write_atomic(path: &Path, bytes: &[u8], durable: bool) -> io::Result<()> {
+    replace(path, bytes, durable, path)
+}
+
+fn replace(path: &Path, bytes: &[u8], durable: bool, mode_of: &Path) -> io::Result<()> {
     let dir = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
     fs::create_dir_all(dir)?;
     let mut builder = tempfile::Builder::new();
@@ -119,7 +128,7 @@ pub fn write_atomic(path: &Path, bytes: &[u8], durable: bool) -> io::Result<()> 
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
     let mut file = builder.tempfile_in(dir)?;
-    if let Some(old) = fs::symlink_metadata(path).ok().filter(fs::Metadata::is_file) {
+    if let Some(old) = fs::symlink_metadata(mode_of).ok().filter(fs::Metadata::is_file) {
         file.as_file().set_permissions(old.permissions())?;
     }
     file.write_all(bytes)?;

@@ -8,4 +8,5 @@ mod harness;
 mod model;
 
 mod lessons;
+mod loader;
 mod plugin;

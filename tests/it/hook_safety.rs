@@ -3,7 +3,7 @@ use serde_json::json;
 
 use crate::support::*;
 
-const HOOKS: &[&str] = &["audit", "capture", "lint"];
+const HOOKS: &[&str] = &["audit", "capture", "lint", "record-loads"];
 const DEBUG_LOG: &str = "~/.claude/evolving-claude-md/debug.log";
 
 #[test]

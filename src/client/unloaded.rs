@@ -1,0 +1,238 @@
+//! Files that look like instructions and that the client will not load.
+
+use std::collections::HashSet;
+use std::io::ErrorKind;
+use std::path::Path;
+
+use once_cell::unsync::OnceCell;
+
+use super::{Loaded, Project, Reason, Source, is_instruction_name};
+use crate::document::imports;
+use crate::store::{Kind, paths};
+use crate::text::{has_word, one_line, quote};
+
+pub struct Unloaded {
+    /// From the root.
+    pub name: String,
+    pub cause: String,
+    /// The name under which it would load, when giving it that name is safe.
+    pub new_name: Option<String>,
+    /// The project shows that it knows, or nothing is missed.
+    pub is_intended: bool,
+}
+
+/// Slips, in lower case, for each name that loads.
+const SLIPS: [(&str, &[&str]); 3] = [
+    (
+        "CLAUDE.md",
+        &[
+            "claude.md",
+            ".claude.md",
+            "claude.txt",
+            "claude.md.txt",
+            "claude.markdown",
+            "claude.mdc",
+        ],
+    ),
+    (
+        "CLAUDE.local.md",
+        &["claude.local.md", ".claude.local.md", "claude-local.md", "claude.md.local"],
+    ),
+    ("AGENTS.md", &["agents.md"]),
+];
+const RULE_EXTENSIONS: [&str; 5] = ["md", "mdc", "mdx", "markdown", "txt"];
+const OTHER_AGENTS: [&str; 5] = [
+    ".cursorrules",
+    ".windsurfrules",
+    "GEMINI.md",
+    "AGENTS.override.md",
+    ".github/copilot-instructions.md",
+];
+/// Below the root, `claude.md` is a page about Claude unless one of these is beside it.
+const PACKAGE_MARKS: [&str; 5] =
+    ["package.json", "Cargo.toml", "pyproject.toml", "go.mod", "pom.xml"];
+
+pub fn find(project: &Project) -> Vec<Unloaded> {
+    let loaded: Vec<&Loaded> = project.loadable().iter().filter(|file| !file.is_hidden()).collect();
+    let survey = Survey {
+        project,
+        real_paths: loaded.iter().map(|file| file.source.path.as_path()).collect(),
+        loaded,
+        lines: OnceCell::new(),
+    };
+    let paths =
+        project.candidate_paths().filter(|(_, kind)| *kind != Kind::Dir).map(|(path, _)| path);
+    let mut found: Vec<Unloaded> = paths.filter_map(|path| survey.misplaced(path)).collect();
+    found.extend(project.loadable().iter().filter_map(|file| survey.hidden(file)));
+    found.extend(
+        project
+            .loader
+            .unreadable()
+            .into_iter()
+            .filter(|(name, kind, _)| *kind == ErrorKind::FileTooLarge && is_instruction_name(name))
+            .map(|(name, ..)| {
+                let is_intended = !project.repo().located(&name).starts_with(project.repo().root());
+                Unloaded {
+                    is_intended,
+                    ..Unloaded::new(&name, "the client skips a file over 4 MiB whole; split it")
+                }
+            }),
+    );
+    found.extend(survey.loaded.iter().flat_map(|file| survey.outside_imports(file)));
+    found.sort_by(|a, b| a.name.cmp(&b.name));
+    found.dedup_by(|a, b| a.name == b.name);
+    found
+}
+
+impl Unloaded {
+    fn new(name: &str, cause: impl Into<String>) -> Self {
+        Self { name: name.to_owned(), cause: cause.into(), new_name: None, is_intended: true }
+    }
+}
+
+struct Survey<'a> {
+    project: &'a Project,
+    loaded: Vec<&'a Loaded>,
+    real_paths: HashSet<&'a Path>,
+    lines: OnceCell<HashSet<String>>,
+}
+
+impl Survey<'_> {
+    fn misplaced(&self, path: &str) -> Option<Unloaded> {
+        let (repo, right) = (self.project.repo(), self.right_name(path));
+        if right.is_none() && !is_instruction_name(path) && !OTHER_AGENTS.contains(&path) {
+            return None;
+        }
+        let (absolute, loader) = (repo.absolute(path), &self.project.loader);
+        let real =
+            repo.real_path(&absolute).filter(|real| !self.real_paths.contains(real.as_path()))?;
+        let Some(right) = right else {
+            let cause = match () {
+                () if OTHER_AGENTS.iter().any(|name| paths::ends_with(path, name)) => {
+                    "it is another agent's file"
+                }
+                () if loader.is_excluded(&absolute) => {
+                    "claudeMdExcludes in the client's settings leaves it out"
+                }
+                () if !real.starts_with(repo.root()) => "it is a link that leaves the project",
+                () if loader.source(&real)?.is_blank() => {
+                    "nothing is left once comments and frontmatter are stripped"
+                }
+                () => return None,
+            };
+            return Some(Unloaded::new(path, cause));
+        };
+        let is_taken = repo.kind(&repo.absolute(&right)).is_some();
+        let agents = repo.absolute(&paths::child(paths::parent(&right), "AGENTS.md"));
+        let hides_agents = !right.contains(".claude/rules/")
+            && self.loaded.iter().any(|file| file.hops == 0 && file.seen_as == agents);
+        let cure = match () {
+            () if is_taken => format!("move its text into {}", quote(&right)),
+            () if hides_agents => format!(
+                "rename it to {}, and add `@AGENTS.md` there so that AGENTS.md still loads",
+                quote(&right)
+            ),
+            () => format!("rename it to {}", quote(&right)),
+        };
+        let source = loader.source(&real)?;
+        Some(Unloaded {
+            is_intended: self.is_mentioned(path) || !self.has_text_of_its_own(&source),
+            new_name: (!is_taken && !hides_agents && real == absolute).then_some(right),
+            ..Unloaded::new(
+                path,
+                format!("the client does not read a file of this name here; {cure}"),
+            )
+        })
+    }
+
+    /// The path that a misnamed file was meant to have.
+    fn right_name(&self, path: &str) -> Option<String> {
+        let (dir, name) = (paths::parent(path), paths::name(path));
+        if path.contains(".claude/rules/") {
+            let (stem, extension) = path.rsplit_once('.')?;
+            let is_slip =
+                extension != "md" && RULE_EXTENSIONS.contains(&extension.to_lowercase().as_str());
+            return is_slip.then(|| format!("{}.md", stem.trim_end_matches(".md")));
+        }
+        let (right, _) = SLIPS
+            .iter()
+            .find(|(_, slips)| slips.iter().any(|slip| slip.eq_ignore_ascii_case(name)))?;
+        let (is_local, in_dot_claude) = (right.contains("local"), paths::name(dir) == ".claude");
+        let is_package = || {
+            PACKAGE_MARKS
+                .iter()
+                .any(|mark| self.project.repo().tree().has(&paths::child(dir, mark)))
+        };
+        let is_meant =
+            dir.is_empty() || is_local || *right == "CLAUDE.md" && (in_dot_claude || is_package());
+        let right =
+            paths::child(if is_local && in_dot_claude { paths::parent(dir) } else { dir }, right);
+        (is_meant && right != path).then_some(right)
+    }
+
+    fn hidden(&self, file: &Loaded) -> Option<Unloaded> {
+        let (Reason::Hidden { by }, source) = (&file.reason, &file.source) else { return None };
+        if file.hops > 0 || by.is_empty() || !file.seen_as.ends_with("AGENTS.md") {
+            return None;
+        }
+        let own = paths::child(source.home(), "CLAUDE.md");
+        let host =
+            if paths::parent(by) == source.home() || source.home().is_empty() { by } else { &own };
+        let import = quote(&format!("@{}", paths::relative(paths::parent(host), &source.name)));
+        let cause =
+            format!("{} switches it off; add the line {import} to {}", quote(by), quote(host));
+        // Each of two files that name the other was written for its own reader.
+        let knows = has_word(source.doc.text(), "CLAUDE.md") && !by.ends_with(".local.md")
+            || self.is_mentioned(&source.name);
+        Some(Unloaded {
+            is_intended: knows || !self.has_text_of_its_own(source),
+            ..Unloaded::new(&source.name, cause)
+        })
+    }
+
+    fn outside_imports(&self, file: &Loaded) -> Vec<Unloaded> {
+        let (repo, loader) = (self.project.repo(), &self.project.loader);
+        let targets = imports::find(&file.source.doc)
+            .into_iter()
+            .filter_map(|import| loader.resolve_import(&file.source, &import.path));
+        let skipped = targets
+            .filter_map(|path| repo.real_path(&path))
+            .filter(|real| !self.real_paths.contains(real.as_path()));
+        let cause = |real: &Path| match real.starts_with(repo.root()) {
+            true => {
+                (file.hops == super::IMPORT_HOPS).then_some("it is more than four imports deep")
+            }
+            false => {
+                Some("it is imported from outside the project, which needs the user's approval")
+            }
+        };
+        skipped
+            .filter_map(|real| Some(Unloaded::new(&repo.display(&real), cause(&real)?)))
+            .collect()
+    }
+
+    /// Whether a file of the project that does load sends the reader to this one.
+    fn is_mentioned(&self, path: &str) -> bool {
+        let mut own = self.loaded.iter().filter(|file| self.project.owns(file));
+        own.any(|file| has_word(file.source.doc.text(), paths::name(path)))
+    }
+
+    /// Whether more than a fifth of it is in no file that loads.
+    fn has_text_of_its_own(&self, source: &Source) -> bool {
+        let lines_of = |source: &Source| -> Vec<String> {
+            source
+                .doc
+                .visible_text()
+                .lines()
+                .filter(|line| !line.starts_with(['#', '@']))
+                .map(one_line)
+                .collect()
+        };
+        let known = self
+            .lines
+            .get_or_init(|| self.loaded.iter().flat_map(|file| lines_of(&file.source)).collect());
+        let lines = lines_of(source);
+        let own: usize = lines.iter().filter(|line| !known.contains(*line)).map(String::len).sum();
+        own * 5 > lines.iter().map(String::len).sum()
+    }
+}

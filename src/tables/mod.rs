@@ -1,0 +1,211 @@
+//! The generated tables of MCP servers and skills.
+
+mod modules;
+
+use std::collections::HashMap;
+
+pub use modules::{Modules, user_file};
+
+use crate::document::markers::{self, Marked, Unbalanced};
+use crate::document::{Document, secrets};
+use crate::finding::Edit;
+use crate::text::{Span, markdown_code, markdown_text};
+use modules::Module;
+
+#[derive(Clone, Copy, PartialEq)]
+enum Table {
+    Servers,
+    Skills,
+    Loading,
+}
+
+const TABLES: [Table; 3] = [Table::Servers, Table::Skills, Table::Loading];
+const MARKERS: [&str; 3] = ["MCP_TABLE", "SKILLS_TABLE", "SKILL_LOADING_TABLE"];
+
+impl Table {
+    fn title(self) -> &'static str {
+        ["MCP servers", "Skills", "Skill loading"][self as usize]
+    }
+
+    fn columns(self) -> &'static [&'static str] {
+        match self {
+            Self::Servers => &["Server", "Description"],
+            Self::Skills => &["Skill", "Type", "Description"],
+            Self::Loading => &["File Extension", "Skill to Load"],
+        }
+    }
+
+    fn empty_hint(self) -> String {
+        format!("> No {} installed.", ["MCP servers", "skills", "context skills"][self as usize])
+    }
+
+    /// The cell that says which module a row is for.
+    fn key(self, row: &[String]) -> &str {
+        row[usize::from(self == Self::Loading)].trim_matches(['`', '*'])
+    }
+}
+
+/// One block as it should be.
+pub struct Update {
+    pub marker: &'static str,
+    /// From the opening marker to the end of the body.
+    pub span: Span,
+    pub edit: Edit,
+    pub added: Vec<String>,
+    pub removed: Vec<String>,
+}
+
+pub fn blocks(doc: &Document) -> Result<Vec<Marked>, Unbalanced> {
+    markers::find(doc, &MARKERS)
+}
+
+/// A heading and an empty block for each table.
+pub fn scaffold() -> String {
+    let block = |(table, marker): (&Table, &str)| {
+        format!("## {}\n\n<!-- {marker} START -->\n<!-- {marker} END -->\n", table.title())
+    };
+    TABLES.iter().zip(MARKERS).map(block).collect::<Vec<_>>().join("\n")
+}
+
+pub fn updates(doc: &Document, blocks: &[Marked], modules: &Modules) -> Vec<Update> {
+    let old: Vec<Body> =
+        blocks.iter().map(|block| Body::read(doc.slice(&block.body), TABLES[block.name])).collect();
+    let known: HashMap<(usize, &str), &[String]> = old
+        .iter()
+        .flat_map(|body| {
+            body.rows.iter().map(|row| ((body.table as usize, body.table.key(row)), row.as_slice()))
+        })
+        .collect();
+    let update = |(block, old): (&Marked, &Body)| {
+        let (table, rows) = (old.table, rows(old.table, modules, &known));
+        let only_in = |these: &[Vec<String>], those: &[Vec<String>]| {
+            let those: std::collections::HashSet<&str> =
+                those.iter().map(|row| table.key(row)).collect();
+            these
+                .iter()
+                .map(|row| table.key(row))
+                .filter(|key| !those.contains(key))
+                .map(str::to_owned)
+                .collect()
+        };
+        Update {
+            marker: MARKERS[block.name],
+            span: block.opening.start..block.body.end,
+            edit: Edit::replace(block.body.clone(), old.with(&rows).replace('\n', doc.newline())),
+            added: only_in(&rows, &old.rows),
+            removed: only_in(&old.rows, &rows),
+        }
+    };
+    blocks.iter().zip(&old).map(update).collect()
+}
+
+/// A cell that the module's metadata leaves empty keeps what the existing row has.
+fn rows(
+    table: Table,
+    modules: &Modules,
+    known: &HashMap<(usize, &str), &[String]>,
+) -> Vec<Vec<String>> {
+    let code = |text: &str| markdown_code(text).replace('|', "\\|");
+    let cell = |table: Table, module: &Module, column: usize, own: &Option<String>| match own {
+        Some(text) => markdown_text(&secrets::masked(text)),
+        None => known
+            .get(&(table as usize, code(&module.name).trim_matches('`')))
+            .map(|row| row[column].clone())
+            .unwrap_or_default(),
+    };
+    let kind = |skill: &Module| cell(Table::Skills, skill, 1, &skill.kind);
+    match table {
+        Table::Servers => modules
+            .servers
+            .iter()
+            .map(|server| vec![code(&server.name), cell(table, server, 1, &server.description)])
+            .collect(),
+        Table::Skills => modules
+            .skills
+            .iter()
+            .map(|skill| {
+                vec![code(&skill.name), kind(skill), cell(table, skill, 2, &skill.description)]
+            })
+            .collect(),
+        Table::Loading => {
+            let loaded = modules.skills.iter().filter(|skill| {
+                !skill.extensions.is_empty() && kind(skill).eq_ignore_ascii_case("context")
+            });
+            loaded
+                .map(|skill| {
+                    vec![
+                        skill
+                            .extensions
+                            .iter()
+                            .map(|each| code(each))
+                            .collect::<Vec<_>>()
+                            .join(", "),
+                        code(&skill.path),
+                    ]
+                })
+                .collect()
+        }
+    }
+}
+
+/// What is between two markers: a table or its hint, and any notes around it, which are kept.
+struct Body<'a> {
+    table: Table,
+    above: Vec<&'a str>,
+    rows: Vec<Vec<String>>,
+    below: Vec<&'a str>,
+}
+
+impl<'a> Body<'a> {
+    fn read(text: &'a str, table: Table) -> Self {
+        let lines: Vec<&str> = text.lines().collect();
+        let is_generated =
+            |line: &&str| line.trim_start().starts_with('|') || line.trim() == table.empty_hint();
+        let start = lines.iter().position(is_generated).unwrap_or(0);
+        let end = start + lines[start..].iter().take_while(|line| is_generated(line)).count();
+        let rows = lines[start..end]
+            .iter()
+            .skip(2)
+            .map(|line| cells(line, table.columns().len()))
+            .collect();
+        Self { table, above: lines[..start].to_vec(), rows, below: lines[end..].to_vec() }
+    }
+
+    fn with(&self, rows: &[Vec<String>]) -> String {
+        let columns = self.table.columns();
+        let rule: String =
+            columns.iter().map(|name| format!("|{}", "-".repeat(name.len() + 2))).collect();
+        let mut generated = vec![format!("| {} |", columns.join(" | ")), rule + "|"];
+        generated.extend(rows.iter().map(|row| format!("| {} |", row.join(" | "))));
+        if rows.is_empty() {
+            generated = vec![self.table.empty_hint()];
+        }
+        // Text straight below a table would be read as a row.
+        let gap = self.below.first().filter(|line| !line.trim().is_empty()).map(|_| "");
+        let lines = self
+            .above
+            .iter()
+            .copied()
+            .chain(generated.iter().map(String::as_str))
+            .chain(gap)
+            .chain(self.below.iter().copied());
+        lines.flat_map(|line| [line, "\n"]).collect()
+    }
+}
+
+/// Exactly `count` cells. The installer did not escape pipes, so the last cell takes any extra ones.
+fn cells(line: &str, count: usize) -> Vec<String> {
+    let (mut cells, mut previous) = (vec![String::new()], '|');
+    let line = line.trim().trim_start_matches('|');
+    for c in line.strip_suffix('|').filter(|rest| !rest.ends_with('\\')).unwrap_or(line).chars() {
+        let (is_separator, last) = (c == '|' && previous != '\\', cells.len() - 1);
+        match (is_separator, cells.len() < count) {
+            (true, true) => cells.push(String::new()),
+            (true, false) => cells[last] += "\\|",
+            (false, _) => cells[last].push(c),
+        }
+        previous = c;
+    }
+    cells.resize(count, String::new());
+    cells.iter().map(|cell| cell.trim().to_owned()).collect()
+}
