@@ -23,6 +23,7 @@ pub mod repo;
 pub mod client;
 
 // Generated tables; the skill graph, its categories and search.
+pub mod atlas;
 pub mod tables;
 
 // Facts in, findings out.

@@ -1,5 +1,6 @@
 //! The command line's front door: parse, call, print.
 
+mod atlas;
 mod check;
 mod compact;
 mod inspect;
@@ -56,6 +57,8 @@ enum Command {
     Compact(compact::CompactArgs),
     /// Generate the tables of MCP servers and skills
     Tables(tables::Args),
+    /// Map, categorize and search the installed skills
+    Atlas(atlas::Args),
     /// Print the hook settings for a manual install
     Hooks(setup::HooksArgs),
 }
@@ -131,6 +134,7 @@ fn run(cli: Cli) -> Result<Outcome> {
         Command::Diff(args) => inspect::diff(&env, &args),
         Command::Report(args) => inspect::report(&env, &args),
         Command::Tables(args) => tables::run(&env, &args),
+        Command::Atlas(args) => atlas::run(&env, args),
         Command::Init => log::init(&env),
         Command::Note(args) => log::note(&env, &args),
         Command::Fold(args) => log::fold(&env, &args),

@@ -4,6 +4,7 @@ pub mod cost;
 pub mod growth;
 mod lanes;
 mod leftovers;
+pub mod listing;
 mod loader;
 pub mod loads;
 pub mod mcp;
@@ -15,6 +16,7 @@ pub mod settings;
 pub mod skills;
 mod source;
 pub mod unloaded;
+mod workflows;
 
 pub use loader::{IMPORT_HOPS, Loaded, Loader, Reason, Scope, is_importable, is_instruction_name};
 pub use project::{ARCHIVE_DIR, Project};

@@ -126,6 +126,18 @@ impl Plugin {
             .fold(self.name.clone(), |name, marketplace| format!("{name}@{marketplace}"))
     }
 
+    pub fn answers_to(&self, name: &str) -> bool {
+        name == self.name || name == self.key()
+    }
+
+    /// Agents are called `plugin:name` too.
+    pub fn has_agent(&self, repo: &Repo, name: &str) -> bool {
+        let file = format!("{}.md", name.replace(':', "/"));
+        let declared = self.paths(&self.manifest["agents"]);
+        let mut places = declared.into_iter().chain([self.dir.join("agents")]);
+        places.any(|place| place.ends_with(&file) || repo.kind(&place.join(&file)).is_some())
+    }
+
     /// Each of these is a skill or a folder of skills.
     pub(super) fn skill_paths(&self) -> Vec<PathBuf> {
         let declared = self.paths(&self.entry["skills"]);

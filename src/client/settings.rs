@@ -2,6 +2,7 @@
 
 use std::path::PathBuf;
 
+use anyhow::{Context, Result};
 use serde_json::Value;
 
 use crate::repo::Repo;
@@ -27,16 +28,28 @@ impl ClientSettings {
         files
     }
 
+    /// Without any file that cannot be read.
     pub fn read(repo: &Repo) -> Self {
-        let layer =
-            |file: PathBuf| Some((parse_json(&repo.read(&file, CONFIG_LIMIT).ok()?).ok()?, file));
-        Self {
-            layers: Self::files(repo)
-                .into_iter()
-                .filter_map(layer)
-                .map(|(value, file)| (file, value))
-                .collect(),
-        }
+        Self { layers: Self::layers(repo).flatten().collect() }
+    }
+
+    /// For a result that a file left out would falsify.
+    pub fn read_strictly(repo: &Repo) -> Result<Self> {
+        Ok(Self { layers: Self::layers(repo).collect::<Result<_>>()? })
+    }
+
+    fn layers(repo: &Repo) -> impl Iterator<Item = Result<(PathBuf, Value)>> {
+        let layer = |file: PathBuf| {
+            let bytes = match repo.read(&file, CONFIG_LIMIT) {
+                Err(_) if repo.kind(&file).is_none() => return None,
+                Ok(bytes) if bytes.trim_ascii().is_empty() => return None,
+                read => read.map_err(anyhow::Error::from),
+            };
+            let value = bytes.and_then(|bytes| Ok(parse_json(&bytes)?));
+            let value = value.with_context(|| format!("cannot read {}", file.display()));
+            Some(value.map(|value| (file, value)))
+        };
+        Self::files(repo).into_iter().filter_map(layer)
     }
 
     /// The strongest layer's value under a path of keys.

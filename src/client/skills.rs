@@ -8,6 +8,7 @@ use anyhow::Result;
 
 use super::plugins::{self, Plugin};
 use super::settings::ClientSettings;
+use super::workflows;
 use crate::document::frontmatter::{self, Frontmatter};
 use crate::document::secrets;
 use crate::repo::Repo;
@@ -74,6 +75,17 @@ impl Skill {
             .filter(|text| !text.is_empty())
     }
 
+    /// What the listing says of it.
+    pub fn summary(&self) -> Option<String> {
+        let occasion = self.front.string("when_to_use").filter(|text| !text.trim().is_empty());
+        let parts: Vec<String> = self.description().into_iter().chain(occasion).collect();
+        (!parts.is_empty()).then(|| parts.join(" - "))
+    }
+
+    pub fn is_user_only(&self) -> bool {
+        self.front.is_true("disable-model-invocation")
+    }
+
     pub fn body(&self) -> &str {
         frontmatter::split(&self.text).map_or(&self.text, |(_, body)| body)
     }
@@ -96,6 +108,7 @@ pub fn of_user(repo: &Repo, settings: &ClientSettings) -> Result<(Vec<Skill>, Ve
         }
     }
     commands(repo, &config.join("commands"), "", &Owner::User, &mut skills);
+    workflows(repo, &config.join("workflows"), &Owner::User, &mut skills);
     let plugins: Vec<Rc<Plugin>> = plugins.into_iter().map(Rc::new).collect();
     skills.extend(plugins.iter().flat_map(|plugin| of_plugin(repo, plugin)));
     Ok((skills, plugins))
@@ -105,6 +118,7 @@ pub fn of_user(repo: &Repo, settings: &ClientSettings) -> Result<(Vec<Skill>, Ve
 pub fn of_dir(repo: &Repo, dir: &Path) -> Vec<Skill> {
     let mut skills = in_folder(repo, &dir.join(".claude/skills"), &Owner::Project);
     commands(repo, &dir.join(".claude/commands"), "", &Owner::Project, &mut skills);
+    workflows(repo, &dir.join(".claude/workflows"), &Owner::Project, &mut skills);
     skills
 }
 
@@ -125,6 +139,7 @@ fn of_plugin(repo: &Repo, plugin: &Rc<Plugin>) -> Vec<Skill> {
             None => commands(repo, &path, "", &owner, &mut skills),
         }
     }
+    workflows(repo, &plugin.dir.join("workflows"), &owner, &mut skills);
     let mut seen = HashSet::new();
     skills.retain(|skill| seen.insert(skill.path.clone()));
     skills
@@ -147,6 +162,19 @@ fn commands(repo: &Repo, dir: &Path, prefix: &str, owner: &Owner, out: &mut Vec<
                 commands(repo, &dir.join(&name), &format!("{prefix}{name}:"), owner, out);
             }
             None => {}
+        }
+    }
+}
+
+/// A workflow and the command that starts it may share a name, and are then listed once.
+fn workflows(repo: &Repo, dir: &Path, owner: &Owner, out: &mut Vec<Skill>) {
+    for (file, _) in repo.list(dir).into_iter().filter(|(file, _)| file.ends_with(".js")) {
+        let Some(script) = Skill::read(repo, dir.join(&file), &file, owner) else { continue };
+        let Some((name, text)) = workflows::meta(&script.text) else { continue };
+        if let (true, Ok(front)) =
+            (out.iter().all(|other| other.name != name), Frontmatter::read(&text))
+        {
+            out.push(Skill { name, text, front, ..script });
         }
     }
 }

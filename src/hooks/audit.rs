@@ -5,6 +5,7 @@ use std::collections::BTreeSet;
 use serde::{Deserialize, Serialize};
 
 use super::{Payload, Reply, capture, drift};
+use crate::atlas;
 use crate::checks::{self, Request, Subject};
 use crate::client::{Project, loads};
 use crate::config::CapturePrompt;
@@ -37,13 +38,15 @@ fn session_start(env: &Env, payload: &Payload) -> Option<Reply> {
         audit.report.findings.extend(checks::run(&payload.project(env), &request).findings);
     }
     let state = Shelf::state(env, &layout.root);
-    let context = briefing(&audit, &state, model::CONTEXT_LIMIT);
+    let skills = atlas::files::refresh(env, &layout);
+    let room = model::CONTEXT_LIMIT - skills.as_ref().map_or(0, |line| line.len() + 1);
+    let parts: Vec<String> = briefing(&audit, &state, room).into_iter().chain(skills).collect();
     drift::begin(payload, &layout, &audit, &state);
     if audit.captures {
         capture::begin(env, payload, &state);
     }
     Shelf::expire(env);
-    context.map(Reply::Context)
+    (!parts.is_empty()).then(|| Reply::Context(parts.join("\n")))
 }
 
 fn briefing(audit: &Audit, state: &Shelf, limit: usize) -> Option<String> {

@@ -1,5 +1,6 @@
 //! Results in every output format. Nothing here knows a particular check.
 
+pub mod atlas;
 pub mod ci;
 pub mod compaction;
 pub mod context;

@@ -100,6 +100,15 @@ impl Disk {
         Some(Witnesses(seen.iter().map(|(path, stamp)| (path.clone(), *stamp)).collect()))
     }
 
+    /// Everything that was looked at, in order.
+    pub fn witnessed_paths(&self) -> Vec<PathBuf> {
+        let seen = self.seen.iter().map(RefCell::borrow);
+        let mut paths: Vec<PathBuf> =
+            seen.flat_map(|seen| Vec::from_iter(seen.keys().cloned())).collect();
+        paths.sort_unstable();
+        paths
+    }
+
     pub fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         self.witness(path);
         read_bounded(path, limit).inspect_err(|error| {
@@ -154,6 +163,13 @@ fn is_absent(error: &io::Error) -> bool {
 pub struct Witnesses(Vec<(PathBuf, u64)>);
 
 impl Witnesses {
+    /// Adds, or renews, a file that the work itself has written.
+    pub fn also(&mut self, path: PathBuf) {
+        self.0.retain(|(other, _)| *other != path);
+        let (stamp, _) = stamp(&path);
+        self.0.push((path, stamp));
+    }
+
     pub fn still_hold(&self) -> bool {
         self.0.iter().all(|(path, expected)| stamp(path).0 == *expected)
     }

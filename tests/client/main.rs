@@ -7,6 +7,7 @@ mod support;
 mod harness;
 mod model;
 
+mod atlas;
 mod lessons;
 mod loader;
 mod plugin;

@@ -8,8 +8,8 @@ mod symbols;
 mod tasks;
 mod versions;
 
-pub use paths::{Origin, PathClaim};
-pub use stance::Stance;
+pub use paths::{Origin, PathClaim, has_placeholder};
+pub use stance::{Stance, Stances};
 pub use symbols::SymbolClaim;
 pub use tasks::{Runner, TaskClaim};
 pub use versions::{SequenceClaim, VersionClaim};
@@ -41,7 +41,7 @@ impl Claims {
         claims.paths.extend(words.filter_map(|word| PathClaim::read(doc, word, Origin::Prose)));
         claims.versions = versions::find(doc);
 
-        let stances = stance::Reader::new(doc);
+        let stances = Stances::new(doc);
         let holds = |span: &Span, own: &mut Stance| {
             *own = stances.at(span).min(*own);
             *own != Stance::Silent

@@ -146,10 +146,14 @@ fn literal_part(path: &str) -> (&str, Stance) {
         }
         end += segment.len();
     }
+    (path, if has_placeholder(path) { Stance::Doubtful } else { Stance::Asserts })
+}
+
+/// Whether a path or a name stands for one that the reader is to supply.
+pub fn has_placeholder(path: &str) -> bool {
     let mut words = path.split(|c: char| !c.is_alphanumeric());
-    let is_placeholder = path.contains("path/to")
-        || words.any(|word| PLACEHOLDERS.contains(&word.to_lowercase().as_str()));
-    (path, if is_placeholder { Stance::Doubtful } else { Stance::Asserts })
+    path.contains("path/to")
+        || words.any(|word| PLACEHOLDERS.contains(&word.to_lowercase().as_str()))
 }
 
 /// `example.com/x` is an address or an import path.

@@ -191,13 +191,13 @@ const DOUBTFUL_HEADINGS: &[&str] = &[
 const BEFORE: usize = 240;
 const AFTER: usize = 60;
 
-pub(super) struct Reader<'a> {
+pub struct Stances<'a> {
     doc: &'a Document,
     /// What each heading makes of the text below it.
     headings: Vec<Stance>,
 }
 
-impl<'a> Reader<'a> {
+impl<'a> Stances<'a> {
     pub fn new(doc: &'a Document) -> Self {
         let mut headings: Vec<Stance> = Vec::new();
         for (index, heading) in doc.outline.headings.iter().enumerate() {

@@ -1,5 +1,6 @@
 //! The two self-contained pages, and the frame that they share.
 
+pub mod atlas;
 pub mod instructions;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};

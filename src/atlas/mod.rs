@@ -1,0 +1,134 @@
+//! The map of the user's skills: what there is, what points where, and what lies dormant.
+
+pub mod catalog;
+pub mod collection;
+pub mod curate;
+pub mod curated;
+pub mod files;
+pub mod findings;
+mod format;
+pub mod graph;
+mod legacy;
+mod mentions;
+mod references;
+pub mod search;
+
+use std::collections::HashSet;
+
+use anyhow::Result;
+use serde::Serialize;
+
+use crate::client::listing::OTHER_BUILT_INS;
+use crate::env::Env;
+use crate::repo::{Layout, Repo};
+use crate::store::Disk;
+use collection::{Collection, Member, Scope};
+use curated::{Assignment, Categories, OptIns};
+
+pub struct Atlas {
+    pub repo: Repo,
+    pub collection: Collection,
+    pub categories: Categories,
+    pub opt_ins: OptIns,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
+#[serde(rename_all = "lowercase")]
+pub enum Tier {
+    /// The model is told of it in every session.
+    Enabled,
+    /// Dormant, but a search may return it.
+    Searchable,
+    Off,
+}
+
+impl Tier {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Enabled => "enabled",
+            Self::Searchable => "searchable",
+            Self::Off => "off",
+        }
+    }
+}
+
+impl Atlas {
+    pub fn read(env: &Env, layout: &Layout) -> Result<Self> {
+        let mut atlas = Self::uncategorized(env, layout)?;
+        atlas.categories = Categories::read(&atlas.repo.disk, &files::dir(layout))?;
+        Ok(atlas)
+    }
+
+    /// Without `categories.json`, which may be the very thing that needs replacing.
+    pub fn uncategorized(env: &Env, layout: &Layout) -> Result<Self> {
+        let mut env = env.clone();
+        env.config_dir = env.atlas.claude_dir.clone().or(env.config_dir);
+        let repo = Repo::open(&env, layout.clone(), Disk::witnessed());
+        Ok(Self {
+            collection: Collection::discover(&repo)?,
+            opt_ins: OptIns::read(&repo.disk, &files::dir(layout))?,
+            categories: Categories::default(),
+            repo,
+        })
+    }
+
+    pub fn project_name(&self) -> String {
+        self.repo.layout.start.file_name().unwrap_or_default().to_string_lossy().into_owned()
+    }
+
+    /// Every registered skill, by id.
+    pub fn members(&self) -> &[Member] {
+        &self.collection.members
+    }
+
+    /// Those that a search or the catalog may name.
+    pub fn served(&self) -> impl Iterator<Item = &Member> {
+        self.members().iter().filter(|member| self.tier(member) != Tier::Off)
+    }
+
+    pub fn tier(&self, member: &Member) -> Tier {
+        let is_opted_in = member.plugin().is_some_and(|plugin| self.opt_ins.covers(plugin));
+        let is_for_the_model = member.file.as_ref().is_some_and(|file| !file.is_user_only());
+        match member.standing.is_listed() {
+            true => Tier::Enabled,
+            false if is_opted_in && is_for_the_model => Tier::Searchable,
+            false => Tier::Off,
+        }
+    }
+
+    /// The key under which a skill's assignment is stored, if it has one.
+    fn stored_key<'a>(&self, member: &'a Member) -> Option<&'a String> {
+        let own_id = Some(&member.id).filter(|id| !self.collection.keys.contains(*id));
+        let mut keys = [&member.key].into_iter().chain(own_id);
+        keys.find(|key| self.categories.assignments.contains_key(*key))
+    }
+
+    fn assignment(&self, member: &Member) -> Option<&Assignment> {
+        self.categories.assignments.get(self.stored_key(member)?)
+    }
+
+    /// Its categories, home first.
+    pub fn labels(&self, member: &Member) -> &[String] {
+        self.assignment(member).map_or(&[], |assignment| &assignment.categories)
+    }
+
+    /// Whether its description has changed since it was categorized.
+    pub fn is_stale(&self, member: &Member) -> bool {
+        // Every tool words the built-ins for itself, so their hashes say nothing.
+        member.scope != Scope::Builtin
+            && self.assignment(member).is_some_and(|assignment| {
+                let parsed = || legacy::hash(member.description.as_deref().unwrap_or_default());
+                assignment.desc_hash != member.description_hash()
+                    && assignment.desc_hash != parsed()
+            })
+    }
+
+    /// Assignments to skills that are no longer there.
+    pub fn orphan_assignments(&self) -> Vec<&str> {
+        let used: HashSet<&String> =
+            self.members().iter().filter_map(|member| self.stored_key(member)).collect();
+        let is_built_in = |key: &str| OTHER_BUILT_INS.contains(&key.trim_end_matches("@builtin"));
+        let keys = self.categories.assignments.keys();
+        keys.filter(|key| !used.contains(key) && !is_built_in(key)).map(String::as_str).collect()
+    }
+}

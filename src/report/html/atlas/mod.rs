@@ -1,0 +1,3 @@
+pub fn render(_: &crate::atlas::Atlas, _: &crate::atlas::graph::Graph) -> String {
+    String::new()
+}
