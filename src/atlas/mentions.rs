@@ -9,7 +9,7 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::Atlas;
-use super::collection::{Member, Unregistered};
+use super::collection::{Member, Scope, Unregistered};
 use super::graph::{Body, Fault, Node, Pointer};
 use crate::client::listing::OTHER_BUILT_INS;
 use crate::client::plugins::Plugin;
@@ -69,7 +69,7 @@ impl<'a, 'u> Names<'a, 'u> {
 
     fn point(&self, source: &Member, body: &Body, mention: &Mention) -> Option<Pointer<'a>> {
         let (target, fault, owner) = self.resolve(source, mention)?;
-        let is_kin = owner.is_some() && owner == source.plugin().map(Plugin::key);
+        let is_kin = owner == owner_of(source);
         // A disabled plugin's skills go on and off together, and mislead nobody while they are off.
         let is_harmless =
             fault == Some(Fault::Disabled) && (is_kin || !source.standing.is_loadable());
@@ -82,41 +82,45 @@ impl<'a, 'u> Names<'a, 'u> {
         counts.then_some(Pointer { target, fault, offset: mention.span.start })
     }
 
-    /// What the name leads to, why it cannot be followed, and the key of the plugin that owns it.
+    /// What the name leads to, why it cannot be followed, and its owner.
     fn resolve(
         &self,
         source: &Member,
         mention: &Mention,
-    ) -> Option<(Node<'a>, Option<Fault>, Option<String>)> {
-        let (token, home) = (mention.token, source.plugin().map(Plugin::key));
+    ) -> Option<(Node<'a>, Option<Fault>, String)> {
+        let (token, home) = (mention.token, owner_of(source));
         if let Some(members) = self.registered.get(token) {
             let distance = |member: &&&Member| {
-                (
-                    member.plugin().map(Plugin::key) != home,
-                    !member.standing.is_loadable(),
-                    member.scope,
-                )
+                (owner_of(member) != home, !member.standing.is_loadable(), member.scope)
             };
             let member = *members.iter().min_by_key(distance)?;
             let is_itself = members.iter().any(|member| member.id == source.id);
             let fault = (!member.standing.is_loadable()).then_some(Fault::Disabled);
             let is_built_in = fault.is_some() && OTHER_BUILT_INS.contains(&token);
             return (!is_itself && !is_built_in)
-                .then(|| (Node::Skill(member), fault, member.plugin().map(Plugin::key)));
+                .then(|| (Node::Skill(member), fault, owner_of(member)));
         }
         let lost = |unregistered| Node::Lost { token: token.to_owned(), unregistered };
         if let Some(places) =
             self.unregistered.get(token).filter(|_| !OTHER_BUILT_INS.contains(&token))
         {
-            let owner = |at: usize| self.index[at].plugin.as_deref().map(Plugin::key);
-            let at = places.iter().copied().min_by_key(|at| owner(*at) != home)?;
-            return Some((lost(Some(at)), Some(Fault::Unregistered), owner(at)));
+            let holder = |at: usize| owner(self.index[at].scope, self.index[at].plugin.as_deref());
+            let at = places.iter().copied().min_by_key(|at| holder(*at) != home)?;
+            return Some((lost(Some(at)), Some(Fault::Unregistered), holder(at)));
         }
         let (prefix, name) = token.split_once(':')?;
         let plugin = self.atlas.collection.plugins.iter().find(|plugin| plugin.name == prefix)?;
         (!has_placeholder(name) && !plugin.has_agent(&self.atlas.repo, name))
-            .then(|| (lost(None), Some(Fault::Absent), Some(plugin.key())))
+            .then(|| (lost(None), Some(Fault::Absent), plugin.key()))
     }
+}
+
+fn owner(scope: Scope, plugin: Option<&Plugin>) -> String {
+    plugin.map_or_else(|| scope.name().to_owned(), Plugin::key)
+}
+
+fn owner_of(member: &Member) -> String {
+    owner(member.scope, member.plugin())
 }
 
 fn enter<T: Copy>(
@@ -180,7 +184,7 @@ impl<'t> Mention<'t> {
     /// Whether the text counts on its being there. Another owner's skill is often named as an option.
     fn is_relied_on(&self, body: &Body, is_kin: bool) -> bool {
         match body.stances.at(&self.span) {
-            Stance::Asserts => true,
+            Stance::Asserts => is_kin || !has_any_word(&self.near(body, NEXT_WORD_REACH), &["etc"]),
             Stance::Doubtful => is_kin,
             // An example that is drawn from the plugin's own skills still says that they exist.
             Stance::Silent => {

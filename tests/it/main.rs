@@ -5,6 +5,8 @@ mod support;
 
 mod archive;
 mod archive_properties;
+mod atlas;
+mod atlas_state;
 mod audit_hook;
 mod capture;
 mod ci_output;

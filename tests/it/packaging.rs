@@ -20,3 +20,19 @@ fn the_manifests_carry_the_crates_version() {
         assert_eq!(manifest["version"], env!("CARGO_PKG_VERSION"), "{path}");
     }
 }
+
+#[test]
+fn our_own_descriptions_cost_a_session_little() {
+    let project = Sandbox::plain();
+    let installed = serde_json::json!({"plugins": {"us@here": [{"installPath": source_root()}]}});
+    project.write("~/.claude/plugins/installed_plugins.json", installed.to_string());
+    let graph = project.graph();
+    let ours = graph["nodes"].as_array().unwrap().iter().filter(|node| node["scope"] == "plugin");
+    let sizes: Vec<usize> =
+        ours.map(|node| node["description"].as_str().unwrap().chars().count()).collect();
+    assert!(sizes.len() == 4 && sizes.iter().sum::<usize>() < 1000, "{sizes:?}");
+    assert_eq!(
+        (&graph["stats"]["broken_refs"], &graph["stats"]["dangling"]),
+        (&0.into(), &0.into())
+    );
+}

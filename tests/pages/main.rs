@@ -6,4 +6,5 @@ mod support;
 
 mod browser;
 
+mod atlas;
 mod report;
