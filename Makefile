@@ -7,7 +7,7 @@ ifeq ($(findstring apple,$(HOST)),)
 STATIC := -C target-feature=+crt-static
 endif
 
-.PHONY: build test lint dist install bench generated
+.PHONY: build test lint dist archive install bench generated
 
 build:
 	RUSTFLAGS="$(RUSTFLAGS) $(STATIC)" cargo build --release --locked --target $(HOST)
@@ -26,6 +26,10 @@ lint:
 dist: build
 	scripts/dist $(BUILT) dist
 
+archive: dist
+	. scripts/platform.sh && scripts/dist $(BUILT) target/evolving-claude-md && \
+		tar -C target -czf "target/evolving-claude-md-$$platform.tar.gz" evolving-claude-md
+
 install: dist
 	$(CLAUDE) plugin marketplace add "$(CURDIR)/dist"
 	$(CLAUDE) plugin install evolving-claude-md@evolve-md
@@ -36,3 +40,5 @@ bench: dist
 # The files that are printed from the source. A test fails when one is out of date.
 generated:
 	cargo run -q -- hooks --plugin >hooks/hooks.json
+	cargo run -q -- hooks --codex >hooks/codex.json
+	cargo run -q -- schema >config.schema.json

@@ -159,7 +159,11 @@ pub fn terms(text: &str) -> Vec<String> {
             if unspaced(run[0]) && run.len() > 1 {
                 terms.extend(run.windows(2).map(String::from_iter));
             } else if !FILLER.contains(&whole.as_str()) {
-                terms.push(stemmer.stem(&whole).into_owned());
+                // The stemmer finds no plural in a word without a vowel, such as "PDFs".
+                let is_initials =
+                    whole.len() > 3 && !whole.contains(['a', 'e', 'i', 'o', 'u', 'y']);
+                let singular = whole.strip_suffix('s').filter(|_| is_initials).unwrap_or(&whole);
+                terms.push(stemmer.stem(singular).into_owned());
             }
         }
     }

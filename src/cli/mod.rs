@@ -3,6 +3,7 @@
 mod atlas;
 mod check;
 mod compact;
+mod doctor;
 mod inspect;
 mod log;
 mod progress;
@@ -61,6 +62,12 @@ enum Command {
     Atlas(atlas::Args),
     /// Print the hook settings for a manual install
     Hooks(setup::HooksArgs),
+    /// Say whether the hooks are installed and can run, and which settings are in force
+    Doctor,
+    /// Print the JSON schema of config.json
+    Schema,
+    /// Print a shell's completion script
+    Completions { shell: clap_complete::Shell },
 }
 
 /// What a command has to say, and how it ends.
@@ -141,5 +148,8 @@ fn run(cli: Cli) -> Result<Outcome> {
         Command::Archive(args) => compact::archive(&env, &args),
         Command::Compact(args) => compact::compact(&env, &args),
         Command::Hooks(args) => setup::hooks(&args),
+        Command::Doctor => Ok(doctor::run(&env)),
+        Command::Schema => setup::schema(),
+        Command::Completions { shell } => Ok(setup::completions(shell)),
     }
 }

@@ -3,8 +3,13 @@
 use std::path::PathBuf;
 
 use anyhow::{Context, Result};
+use clap::CommandFactory;
+use clap_complete::Shell;
+use serde_json::json;
 
-use super::Outcome;
+use super::{Cli, Outcome};
+use crate::checks;
+use crate::config::Config;
 use crate::hooks::wiring::{self, Route};
 
 #[derive(clap::Args)]
@@ -16,12 +21,32 @@ pub struct HooksArgs {
     /// Print the plugin's own hooks file
     #[arg(long, hide = true, conflicts_with = "dir")]
     plugin: bool,
+
+    /// Print the plugin's hooks file for Codex
+    #[arg(long, hide = true, conflicts_with_all = ["dir", "plugin"])]
+    codex: bool,
 }
 
 pub fn hooks(args: &HooksArgs) -> Result<Outcome> {
     let dir = args.dir.clone().map_or_else(own_dir, Ok)?;
     let route = if args.plugin { Route::Launcher } else { Route::Direct(&dir) };
-    Ok(format!("{:#}\n", wiring::settings(&route)).into())
+    let settings = if args.codex { wiring::codex_settings() } else { wiring::settings(&route) };
+    Ok(format!("{settings:#}\n").into())
+}
+
+pub fn completions(shell: Shell) -> Outcome {
+    let mut script = Vec::new();
+    clap_complete::generate(shell, &mut Cli::command(), "evolve-md", &mut script);
+    String::from_utf8_lossy(&script).into_owned().into()
+}
+
+pub fn schema() -> Result<Outcome> {
+    let mut schema = serde_json::to_value(schemars::schema_for!(Config))?;
+    schema["properties"]["disabled_checks"]["items"]["enum"] =
+        checks::CHECKS.iter().map(|check| check.id).collect();
+    schema["patternProperties"] = json!({"^[$_/]": {}});
+    schema["additionalProperties"] = false.into();
+    Ok(format!("{schema:#}\n").into())
 }
 
 pub fn own_dir() -> Result<PathBuf> {

@@ -2,12 +2,14 @@
 
 pub mod cost;
 pub mod growth;
+pub mod installation;
 mod lanes;
 mod leftovers;
 pub mod listing;
 mod loader;
 pub mod loads;
 pub mod mcp;
+pub mod patch;
 pub mod plugins;
 mod project;
 pub mod replay;

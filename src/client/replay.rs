@@ -40,7 +40,7 @@ impl Replacement {
     }
 }
 
-fn straighten(text: &str) -> String {
+pub(super) fn straighten(text: &str) -> String {
     text.replace(['‘', '’'], "'").replace(['“', '”'], "\"")
 }
 

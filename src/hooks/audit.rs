@@ -9,7 +9,7 @@ use crate::atlas;
 use crate::checks::{self, Request, Subject};
 use crate::client::{Project, loads};
 use crate::config::CapturePrompt;
-use crate::env::Env;
+use crate::env::{Agent, Env};
 use crate::finding::{Finding, Report, Severity};
 use crate::repo::{Layout, Repo};
 use crate::report::{self, model};
@@ -38,7 +38,8 @@ fn session_start(env: &Env, payload: &Payload) -> Option<Reply> {
         audit.report.findings.extend(checks::run(&payload.project(env), &request).findings);
     }
     let state = Shelf::state(env, &layout.root);
-    let skills = atlas::files::refresh(env, &layout);
+    let skills =
+        (env.agent == Agent::Claude).then(|| atlas::files::refresh(env, &layout)).flatten();
     let room = model::CONTEXT_LIMIT - skills.as_ref().map_or(0, |line| line.len() + 1);
     let parts: Vec<String> = briefing(&audit, &state, room).into_iter().chain(skills).collect();
     drift::begin(payload, &layout, &audit, &state);
@@ -84,9 +85,10 @@ fn post_compact(env: &Env, payload: &Payload) -> Option<Reply> {
         .cloned()
         .collect();
     let tally = report::tally(&Report { findings, skipped: Vec::new() })?;
-    Some(Reply::Plain(format!(
+    let line = format!(
         "evolving-claude-md: {tally} in the project's instructions; `evolve-md check` lists them."
-    )))
+    );
+    Some(if env.agent == Agent::Codex { Reply::Notice(line) } else { Reply::Plain(line) })
 }
 
 /// The result of every check.

@@ -8,7 +8,7 @@ use serde::Deserialize;
 
 use super::{Payload, Reply};
 use crate::client::replay::Replacement;
-use crate::client::{Project, Source, is_instruction_name};
+use crate::client::{Project, Source, is_instruction_name, patch};
 use crate::decisions::lint::{self, LogEdit};
 use crate::document::{Document, Entry};
 use crate::env::Env;
@@ -32,7 +32,11 @@ struct Proposal {
 }
 
 pub fn run(env: &Env, payload: &Payload) -> Option<Reply> {
-    judge(env, payload, replay(env, payload)?)
+    let proposals = replay(env, payload).into_iter().chain(replay_patch(env, payload));
+    // One denial rejects a whole patch.
+    proposals
+        .filter_map(|proposal| judge(env, payload, proposal))
+        .min_by_key(|reply| !matches!(reply, Reply::Deny(_)))
 }
 
 fn current_text(path: &Path) -> Option<String> {
@@ -58,6 +62,20 @@ fn replay(env: &Env, payload: &Payload) -> Option<Proposal> {
         }
     };
     (after.len() as u64 <= INSTRUCTION_LIMIT).then_some(Proposal { path, before, after })
+}
+
+fn replay_patch(env: &Env, payload: &Payload) -> Vec<Proposal> {
+    let input =
+        payload.tool_input.as_str().or(payload.input(&["command", "cmd", "input", "patch"]));
+    let locate = |path: &str| env.locate(&payload.working_dir(env).join(path));
+    let propose = |file: &patch::FilePatch| {
+        let path =
+            Some(locate(file.moved_to.unwrap_or(file.path))).filter(|path| is_markdown(path))?;
+        let before = current_text(&locate(file.path))?;
+        let after = file.apply(&before).filter(|after| after.len() as u64 <= INSTRUCTION_LIMIT)?;
+        Some(Proposal { path, before, after })
+    };
+    patch::parse(input.unwrap_or_default()).iter().filter_map(propose).collect()
 }
 
 fn judge(

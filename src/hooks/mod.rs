@@ -25,6 +25,10 @@ const TIME_BUDGET: Duration = Duration::from_millis(1800);
 
 /// Runs a hook on the payload from stdin.
 pub fn serve(hook: fn(&Env, &Payload) -> Option<Reply>) {
+    if std::env::args_os().any(|argument| argument == "--version") {
+        let _ = writeln!(std::io::stdout(), env!("CARGO_PKG_VERSION"));
+        return;
+    }
     // The message could quote a file, so only the place is recorded.
     std::panic::set_hook(Box::new(|panic| {
         let place = panic.location().map_or(("?", 0), |place| (place.file(), place.line()));

@@ -102,6 +102,26 @@ pub fn settings(route: &Route) -> Value {
     json!({"hooks": events})
 }
 
+/// Codex has no filters and no load events, and runs a handler through the shell.
+pub fn codex_settings() -> Value {
+    const SHELL: &str = "Bash|exec_command|shell_command";
+    let wires = [
+        ("SessionStart", None, "audit --session-start"),
+        ("PostCompact", None, "audit"),
+        ("PreToolUse", Some(format!("apply_patch|{SHELL}")), "lint"),
+        ("PostToolUse", Some(format!("apply_patch|{SHELL}")), "audit"),
+        ("PostToolUse", Some(SHELL.to_owned()), "capture"),
+        ("Stop", None, "capture"),
+    ];
+    let mut events = json!({});
+    for (event, tools, hook) in wires {
+        let command = format!("\"${{PLUGIN_ROOT}}/scripts/hook\" {hook} --codex");
+        let handler = json!({"type": "command", "command": command, "timeout": TIMEOUT});
+        add_group(&mut events, event, tools.as_deref(), vec![handler]);
+    }
+    json!({"hooks": events})
+}
+
 fn add_group(events: &mut Value, event: &str, tools: Option<&str>, handlers: Vec<Value>) {
     let group = match tools {
         Some(tools) => json!({"matcher": tools, "hooks": handlers}),

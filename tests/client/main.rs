@@ -8,6 +8,8 @@ mod harness;
 mod model;
 
 mod atlas;
+mod codex;
+mod install;
 mod lessons;
 mod loader;
 mod plugin;

@@ -8,14 +8,18 @@ fn shipped(path: &str) -> String {
 
 #[test]
 fn generated_files_are_current() {
-    for (path, command) in [("hooks/hooks.json", "hooks --plugin")] {
+    for (path, command) in [
+        ("hooks/hooks.json", "hooks --plugin"),
+        ("hooks/codex.json", "hooks --codex"),
+        ("config.schema.json", "schema"),
+    ] {
         assert_eq!(shipped(path), Sandbox::plain().run(command).stdout, "run `make generated`");
     }
 }
 
 #[test]
 fn the_manifests_carry_the_crates_version() {
-    for path in [".claude-plugin/plugin.json"] {
+    for path in [".claude-plugin/plugin.json", ".codex-plugin/plugin.json"] {
         let manifest: Value = serde_json::from_str(&shipped(path)).unwrap();
         assert_eq!(manifest["version"], env!("CARGO_PKG_VERSION"), "{path}");
     }

@@ -347,6 +347,18 @@ pub fn fake_token() -> String {
     format!("ghp_{}", "aB3dE5gH7jK9".repeat(3))
 }
 
+/// Polls for another process. The limit only keeps a failure from hanging the run.
+#[track_caller]
+pub fn wait_until(mut holds: impl FnMut() -> bool) {
+    for _ in 0..40_000 {
+        if holds() {
+            return;
+        }
+        std::thread::sleep(std::time::Duration::from_millis(25));
+    }
+    panic!("it never happened");
+}
+
 /// For a test whose tool is missing: a visible notice here, and a failure in CI.
 pub fn skip(reason: &str) {
     assert!(std::env::var_os("CI").is_none(), "cannot run in CI: {reason}");

@@ -1,0 +1,106 @@
+//! The plugin in the real Codex, against a scripted Responses API.
+
+use std::collections::VecDeque;
+
+use serde_json::{Value, json};
+
+use crate::harness::{client_path, isolated};
+use crate::model::Model;
+use crate::support::*;
+
+fn patch(text: &str) -> Value {
+    let input = format!("*** Begin Patch\n*** Update File: AGENTS.md\n{text}\n*** End Patch\n");
+    json!({"type": "custom_tool_call", "name": "apply_patch", "input": input})
+}
+
+fn shell(command: &str) -> Value {
+    json!({"type": "function_call", "name": "exec_command", "arguments": json!({"cmd": command}).to_string()})
+}
+
+fn model(script: Vec<Value>) -> Model {
+    let mut script = VecDeque::from(script);
+    Model::serve(move |url, _| {
+        let done = json!({"type": "message", "role": "assistant", "content": [{"type": "output_text", "text": "done"}]});
+        let mut item = url.ends_with("/responses").then(|| script.pop_front().unwrap_or(done))?;
+        item["call_id"] = json!(format!("call_{}", script.len()));
+        let events = vec![
+            json!({"type": "response.created", "response": {"id": "r"}}),
+            json!({"type": "response.output_item.done", "item": item}),
+            json!({"type": "response.completed", "response": {"id": "r"}}),
+        ];
+        Some((true, events))
+    })
+}
+
+/// Installs the plugin, runs one session, and returns the conversation that each turn was sent.
+fn session(project: &Sandbox, script: Vec<Value>) -> Vec<String> {
+    let model = model(script);
+    let provider = format!(
+        "name = 'mock'\nbase_url = '{}/v1'\nenv_key = 'MOCK_KEY'\nwire_api = 'responses'",
+        model.url
+    );
+    project.write(
+        "~/.codex/config.toml",
+        format!("model = 'gpt-5.5'\nmodel_provider = 'mock'\n[model_providers.mock]\n{provider}\n"),
+    );
+    let codex = |arguments: &[&str]| {
+        let mut command = project.command("timeout");
+        command.arg("120").arg(client_path("codex")).args(arguments).env("MOCK_KEY", "made-up-key");
+        Run::from(command.output().unwrap()).exits(0)
+    };
+    codex(&["plugin", "marketplace", "add", &project.stage()]);
+    codex(&["plugin", "add", "evolving-claude-md@evolve-md"]);
+    // A person would trust the hooks in `/hooks`. Codex's sandbox cannot start inside this test's.
+    codex(&["exec", "--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access", "hello"])
+        .omits("Failed");
+    model.requests().iter().map(|request| request["input"].to_string()).collect()
+}
+
+#[test]
+fn the_audit_arrives_and_a_bad_entry_is_denied() {
+    isolated(|| {
+        let agents = format!(
+            "The code is in `src/old.rs`.\n\n{HEADING}\n- 2026-01-05 — **db** — Use SQLite. Why: one file.\n"
+        );
+        let project = Sandbox::with(&[
+            ("AGENTS.md", &agents),
+            ("CLAUDE.md", "See `src/old.rs`.\n"),
+            ("src/old.rs", "fn a() {}\n"),
+        ]);
+        project.rename("src/old.rs", "src/new.rs").commit();
+        let good = "- 2026-01-06 — **api** — Version routes. Why: old clients.";
+        let script = vec![
+            patch("@@\n+- we version routes"),
+            shell(
+                "apply_patch <<'END'\n*** Begin Patch\n*** Update File: AGENTS.md\n@@\n+- routes\n*** End Patch\nEND",
+            ),
+            patch(&format!("@@\n+{good}")),
+        ];
+        let turns = session(&project, script);
+        assert!(
+            turns[0].contains("AGENTS.md:1") && turns[0].contains("src/new.rs"),
+            "{}",
+            turns[0]
+        );
+        assert!(!turns[0].contains("CLAUDE.md:1"));
+        assert!(turns[0].contains("evolving-claude-md:evolving-claude-md"), "the skill is listed");
+        assert_eq!(turns[2].matches("The edit was not applied").count(), 2, "{}", turns[2]);
+        assert_eq!(project.read("AGENTS.md"), format!("{agents}{good}\n"));
+    });
+}
+
+#[test]
+fn a_shell_command_is_checked_for_drift_and_mined_for_a_lesson() {
+    isolated(|| {
+        let agents = format!("The code is in `src/old.rs`.\n\n{HEADING}");
+        let project = Sandbox::with(&[("AGENTS.md", &agents), ("src/old.rs", "fn a() {}\n")]);
+        project.configure(json!({"commit_mining": true})).commit();
+        let script = vec![
+            shell("git mv src/old.rs src/new.rs"),
+            shell("git commit -qm 'Turns out the cache lies'"),
+        ];
+        let turns = session(&project, script);
+        assert!(turns[1].contains("has made these instructions false"), "{}", turns[1]);
+        assert!(turns[2].contains("evolve-md note"), "{}", turns[2]);
+    });
+}
