@@ -1,6 +1,8 @@
 CLAUDE ?= claude
 HOST := $(shell rustc -vV | sed -n 's/^host: //p')
 BUILT := target/$(HOST)/release
+LINT_TOOLS := target/lint/node_modules/.bin
+PAGE_SCRIPT := src/report/html/atlas/atlas.js
 
 # Linked statically, the executables start sooner and run on any Linux or Windows.
 ifeq ($(findstring apple,$(HOST)),)
@@ -21,7 +23,10 @@ lint:
 	cargo fmt --check -- src/checks/*.rs
 	cargo check --locked
 	cargo clippy --locked --all-targets -- -D warnings
-	shellcheck .ci/run bin/* $$(find scripts -type f)
+	shellcheck -x .ci/run bin/* scripts/*
+	scripts/lint-tools
+	$(LINT_TOOLS)/tsc --allowJs --checkJs --noEmit --strict --noUncheckedIndexedAccess --target es2023 --module es2022 --moduleDetection force $(PAGE_SCRIPT)
+	$(LINT_TOOLS)/oxlint --deny-warnings $(PAGE_SCRIPT)
 
 dist: build
 	scripts/dist $(BUILT) dist

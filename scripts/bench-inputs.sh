@@ -1,0 +1,67 @@
+# shellcheck shell=bash
+# The generated projects that scripts/bench measures.
+
+commit() {
+  git add -A
+  git -c user.name=bench -c user.email=bench@example.com -c gc.auto=0 commit -qm change --allow-empty
+}
+
+# Usage: project NAME INPUT SIZE. Leaves the shell in a new repository under $work.
+project() {
+  mkdir "${work:?}/$1" && cd "$work/$1" && git init -q || return
+  "$2" "$3"
+  commit
+  # A result is cached only once its files' timestamps have settled.
+  sleep 0.1
+}
+
+with_entries() {
+  printf '# Project\n\n### Decisions & Learnings (Recent — last 14 days)\n\n' >CLAUDE.md
+  awk -v n="$1" 'BEGIN { for (i = n; i > 0; i--) { day = int((i - 1) * 336 / n)
+    printf "- 2025-%02d-%02d — **topic%d** — Queue %d is drained before a deploy starts. Why: its workers hold locks for minutes.\n", day / 28 + 1, day % 28 + 1, i % 40, i } }' >>CLAUDE.md
+}
+
+# SIZE kilobytes.
+with_prose() {
+  mkdir src && echo 'fn handle_request() {}' >src/main.rs
+  awk -v n="$1" 'BEGIN { for (i = 0; i < n * 7; i++)
+    printf "## Part %d\n\nRequest %d passes through `handle_request` in `src/main.rs`, which is kept short.\n\n- Step %d runs **after** the checks.\n\n", i, i, i }' >CLAUDE.md
+}
+
+with_claims() {
+  mkdir src moved
+  for ((i = 0; i < $1; i++)); do
+    echo "fn part_$i() {}" >"src/part$i.rs"
+    echo "- Part $i is in \`src/part$i.rs\`."
+  done >CLAUDE.md
+  commit
+  mv src/part*[02468].rs moved/
+}
+
+with_nested() {
+  for ((i = 0; i < $1; i++)); do
+    mkdir -p "packages/p$i/src"
+    echo "fn p$i() {}" | tee "packages/p$i/src/lib.rs" >"packages/p$i/src/old$i.rs"
+    echo "Package $i starts in \`src/lib.rs\` and \`src/old$i.rs\`." >"packages/p$i/CLAUDE.md"
+  done
+  commit
+  rm packages/*/src/old*.rs
+}
+
+with_files() {
+  for ((i = 0; i < $1 / 100; i++)); do
+    mkdir -p "src/m$i" && touch "src/m$i/f"{1..100}.rs
+  done
+  echo "See \`src/m1/f1.rs\`, \`f2.rs\` and \`src/m1/f3.rs\`." >CLAUDE.md
+  commit
+  rm src/m1/f3.rs
+}
+
+with_skills() {
+  for ((i = 0; i < $1; i++)); do echo ".claude/skills/skill-$i/references"; done | xargs mkdir -p
+  for ((i = 0; i < $1; i++)); do
+    printf -- '---\ndescription: Handle task%d for team%d in area%d\n---\nRead references/guide.md, then use the skill-%d skill.\n' \
+      "$i" $((i % 97)) $((i % 13)) $((i / 2)) >".claude/skills/skill-$i/SKILL.md"
+    echo guide >".claude/skills/skill-$i/references/guide.md"
+  done
+}
