@@ -9,7 +9,7 @@ ifeq ($(findstring apple,$(HOST)),)
 STATIC := -C target-feature=+crt-static
 endif
 
-.PHONY: build test lint dist archive install bench generated
+.PHONY: build test lint dist archive install bench fuzz generated
 
 build:
 	RUSTFLAGS="$(RUSTFLAGS) $(STATIC)" cargo build --release --locked --target $(HOST)
@@ -21,6 +21,7 @@ test:
 # rustfmt cannot see the modules that the registry of checks declares.
 lint:
 	cargo fmt --check -- src/checks/*.rs
+	rustfmt --check --edition 2024 fuzz/targets/*.rs
 	cargo check --locked
 	cargo clippy --locked --all-targets -- -D warnings
 	shellcheck -x .ci/run bin/* scripts/*
@@ -41,6 +42,13 @@ install: dist
 
 bench: dist
 	scripts/bench dist $(CORPUS)
+
+FUZZ_SECONDS ?= 600
+fuzz:
+	for target in $$(cargo fuzz list); do \
+		mkdir -p fuzz/corpus/$$target && cp docs/*.md Makefile Cargo.toml fuzz/corpus/$$target && \
+		cargo fuzz run --sanitizer none $$target -- -max_total_time=$(FUZZ_SECONDS) -timeout=5 -max_len=8192 || exit; \
+	done
 
 # The files that are printed from the source. A test fails when one is out of date.
 generated:

@@ -49,7 +49,10 @@ fn run(facts: &Facts, out: &mut Findings) {
         let page = facts.project.loader.source(&facts.repo.absolute(path))?;
         let doc = &page.doc;
         let is_open = |at: usize| {
-            !doc.is_opaque(at) && !doc.suppressions().covers(CHECK.id, doc.line_number(at))
+            let is_quoted = doc.text()[..at].ends_with(['"', '“']);
+            !is_quoted
+                && !doc.is_opaque(at)
+                && !doc.suppressions().covers(CHECK.id, doc.line_number(at))
         };
         let span = COMPLAINT
             .find_iter(doc.text().as_bytes())

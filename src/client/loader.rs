@@ -209,6 +209,10 @@ impl Loader {
         for dir in dirs {
             self.nested(&mut session, dir, switch.clone());
         }
+        // A file that Codex passes over is there for another agent.
+        if self.repo.env.agent == Agent::Codex {
+            return session.files;
+        }
         for dir in [root].into_iter().chain(dirs.iter().map(PathBuf::as_path)) {
             let by = self.claude_file_in(dir).or(switch.clone()).unwrap_or_default();
             for name in AGENTS.iter().chain(&CODEX) {

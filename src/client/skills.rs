@@ -1,6 +1,6 @@
 //! The skills and commands that the client finds.
 
-use std::collections::HashSet;
+use std::collections::{HashSet, VecDeque};
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -15,8 +15,8 @@ use crate::repo::Repo;
 use crate::store::{CONFIG_LIMIT, Kind};
 
 pub const SKILL_FILE: &str = "SKILL.md";
-/// Folders of commands nest, and links can make them endless.
-const COMMAND_DEPTH: usize = 6;
+/// A link among the commands may lead to a whole disk.
+const COMMAND_FOLDERS: usize = 1_000;
 
 #[derive(Clone, Debug)]
 pub enum Owner {
@@ -107,7 +107,7 @@ pub fn of_user(repo: &Repo, settings: &ClientSettings) -> Result<(Vec<Skill>, Ve
             skills.extend(Skill::read(repo, dir.join(SKILL_FILE), &name, &Owner::User));
         }
     }
-    commands(repo, &config.join("commands"), "", &Owner::User, &mut skills);
+    commands(repo, &config.join("commands"), &Owner::User, &mut skills);
     workflows(repo, &config.join("workflows"), &Owner::User, &mut skills);
     let plugins: Vec<Rc<Plugin>> = plugins.into_iter().map(Rc::new).collect();
     skills.extend(plugins.iter().flat_map(|plugin| of_plugin(repo, plugin)));
@@ -117,7 +117,7 @@ pub fn of_user(repo: &Repo, settings: &ClientSettings) -> Result<(Vec<Skill>, Ve
 /// Those in the `.claude` of one directory.
 pub fn of_dir(repo: &Repo, dir: &Path) -> Vec<Skill> {
     let mut skills = in_folder(repo, &dir.join(".claude/skills"), &Owner::Project);
-    commands(repo, &dir.join(".claude/commands"), "", &Owner::Project, &mut skills);
+    commands(repo, &dir.join(".claude/commands"), &Owner::Project, &mut skills);
     workflows(repo, &dir.join(".claude/workflows"), &Owner::Project, &mut skills);
     skills
 }
@@ -136,7 +136,7 @@ fn of_plugin(repo: &Repo, plugin: &Rc<Plugin>) -> Vec<Skill> {
             Some(name) => {
                 skills.extend(Skill::read(repo, path.clone(), &name.to_string_lossy(), &owner))
             }
-            None => commands(repo, &path, "", &owner, &mut skills),
+            None => commands(repo, &path, &owner, &mut skills),
         }
     }
     workflows(repo, &plugin.dir.join("workflows"), &owner, &mut skills);
@@ -152,16 +152,29 @@ fn in_folder(repo: &Repo, folder: &Path, owner: &Owner) -> Vec<Skill> {
     repo.list(folder).iter().filter(|(_, kind)| *kind != Kind::File).filter_map(read).collect()
 }
 
-fn commands(repo: &Repo, dir: &Path, prefix: &str, owner: &Owner, out: &mut Vec<Skill>) {
-    for (name, kind) in repo.list(dir) {
-        match name.strip_suffix(".md") {
-            Some(stem) => {
-                out.extend(Skill::read(repo, dir.join(&name), &format!("{prefix}{stem}"), owner))
+fn commands(repo: &Repo, dir: &Path, owner: &Owner, out: &mut Vec<Skill>) {
+    // Folders of commands nest, and links can make them endless.
+    let (mut pending, mut visited) =
+        (VecDeque::from([(dir.to_owned(), String::new())]), HashSet::new());
+    while let Some((dir, prefix)) = pending.pop_front() {
+        if !repo.real_path(&dir).is_some_and(|real| visited.insert(real))
+            || visited.len() > COMMAND_FOLDERS
+        {
+            continue;
+        }
+        for (name, kind) in repo.list(&dir) {
+            match name.strip_suffix(".md") {
+                Some(stem) => out.extend(Skill::read(
+                    repo,
+                    dir.join(&name),
+                    &format!("{prefix}{stem}"),
+                    owner,
+                )),
+                None if kind != Kind::File => {
+                    pending.push_back((dir.join(&name), format!("{prefix}{name}:")))
+                }
+                None => {}
             }
-            None if kind != Kind::File && prefix.matches(':').count() < COMMAND_DEPTH => {
-                commands(repo, &dir.join(&name), &format!("{prefix}{name}:"), owner, out);
-            }
-            None => {}
         }
     }
 }

@@ -24,8 +24,14 @@ fn machine() -> Sandbox {
     project.at("~/source").commit();
 
     let toolchain = Path::new(env!("CARGO")).parent().unwrap().display();
-    let cargo_home = option_env!("CARGO_HOME")
+    let own_home = option_env!("CARGO_HOME")
         .map_or_else(|| Path::new(env!("HOME")).join(".cargo"), PathBuf::from);
+    // Only the downloaded crates are borrowed from this machine's cargo.
+    let cargo_home = shared_target().join("cargo");
+    std::fs::create_dir_all(&cargo_home).unwrap();
+    for name in ["registry", "config.toml"] {
+        let _ = std::os::unix::fs::symlink(own_home.join(name), cargo_home.join(name));
+    }
     let project = project
         .var("PATH", format!("{toolchain}:/usr/local/bin:/usr/bin:/bin"))
         .var("CARGO_HOME", cargo_home);
@@ -97,9 +103,9 @@ fn cargo_installs_from_the_package_and_the_hooks_are_added_by_hand() {
 #[test]
 fn cargo_installs_from_a_git_address() {
     compiling(|project| {
-        // Offline, cargo refuses even a local repository. The namespace keeps it from the network.
-        let script = "cp -R \"$CARGO_HOME\"/config.toml ~ ; mkdir ~/cargo && ln -s \"$CARGO_HOME\"/registry ~/cargo/ \
-            && CARGO_HOME=~/cargo CARGO_NET_OFFLINE=false cargo install -q --locked --root ~/tools --git file://$HOME/source evolving-claude-md";
+        // Offline, cargo clones not even a local repository. Asking for no crate of it first gets it cloned.
+        let script = "CARGO_NET_OFFLINE=false cargo install -q --git file://$HOME/source nothing; \
+            cargo install -q --locked --root ~/tools --git file://$HOME/source evolving-claude-md";
         shell(&project, script).exits(0);
         shell(&project, "~/tools/bin/evolve-md check").exits(1).says("src/new.rs");
     });

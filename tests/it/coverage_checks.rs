@@ -94,6 +94,7 @@ fn recurrence_needs_a_complaint() {
         Sandbox::with(&[("CLAUDE.md", "Hi."), ("docs/ops.md", text)]).found("recurrence")
     };
     assert_eq!(with_page("This is the third time the cache bit us."), ["This is the third time"]);
+    assert_eq!(with_page("Watch for \"this is the third time\"."), NONE);
     assert_eq!(with_page("The second time you run it, it is quick."), NONE);
     assert_eq!(with_page("This keeps happening. <!-- audit-skip-line: recurrence -->"), NONE);
 }

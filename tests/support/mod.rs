@@ -170,7 +170,7 @@ impl Sandbox {
 
     /// The same machine, seen from another directory.
     pub fn at(&self, path: &str) -> Self {
-        let root = dunce::canonicalize(self.root.join(path)).unwrap();
+        let root = dunce::canonicalize(self.path(path)).unwrap();
         Self { dir: self.dir.clone(), root, home: self.home.clone(), vars: self.vars.clone() }
     }
 

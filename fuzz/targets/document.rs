@@ -1,0 +1,23 @@
+//! Everything that is read from a Markdown file, but its claims.
+#![no_main]
+
+use evolving_claude_md::client::rules;
+use evolving_claude_md::document::{Document, imports, markers, repeats, secrets};
+use evolving_claude_md::finding::apply_edits;
+
+libfuzzer_sys::fuzz_target!(|text: &str| {
+    let doc = Document::parse(text);
+    assert_eq!(doc.text(), text);
+    let _ = (doc.suppressions(), doc.sections(3), doc.visible_text(), doc.conflicts());
+    let _ = (doc.hand_kept_log(), doc.log().map(|log| log.supersessions()), doc.dated_items());
+    let _ = (markers::find(&doc, &["MCP_TABLE"]), repeats::within(&doc), rules::globs(text));
+    let _ = (imports::find(&doc), secrets::masked(text), secrets::home_paths(text));
+    for entry in doc.entries() {
+        let _ = (
+            entry.key(),
+            entry.corrected(),
+            entry.problems(jiff::civil::date(2026, 1, 1), |_| true),
+        );
+        assert!(apply_edits(text, entry.strike(&doc)).len() >= doc.slice(&entry.span).trim().len());
+    }
+});
