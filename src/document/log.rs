@@ -52,7 +52,7 @@ impl Log {
         let strict = self.parts.iter().filter(|part| part.is_strict);
         let holds_entries =
             |part: &&Part| self.entries.iter().any(|entry| part.body.contains(&entry.span.start));
-        strict.clone().find(holds_entries).or(strict.last()).unwrap_or(&self.parts[0])
+        strict.clone().find(holds_entries).or(strict.clone().next_back()).unwrap_or(&self.parts[0])
     }
 
     pub fn heading(&self) -> Span {

@@ -92,7 +92,7 @@ fn private_keys(text: &str) -> impl Iterator<Item = Secret> {
             .find(|c: char| !is_base64(c) && !c.is_whitespace() && c != '\\')
             .unwrap_or(rest.len());
         let span = span_of(text, rest[..whole].trim_end());
-        (first_line >= 40).then(|| Secret { span, kind: "a private key", prefix: 0 })
+        (first_line >= 40).then_some(Secret { span, kind: "a private key", prefix: 0 })
     })
 }
 

@@ -70,12 +70,14 @@ pub(super) fn commit_header(odb: &Odb, commit: Oid) -> Result<(Oid, Option<Oid>)
     Ok((field(b"tree ").ok_or_else(|| git2::Error::from_str("not a commit"))?, field(b"parent ")))
 }
 
+type Visit<'a> = &'a mut dyn FnMut(&str, Option<Node>, Option<Node>) -> bool;
+
 /// Calls `visit(path, old, new)` for every file and directory that differs between two
 /// trees, and descends into a directory when that returns true.
 pub(super) fn compare(
     odb: &Odb,
     (old, new): (Option<Oid>, Option<Oid>),
-    visit: &mut dyn FnMut(&str, Option<Node>, Option<Node>) -> bool,
+    visit: Visit,
 ) -> Result<(), git2::Error> {
     let mut pending = vec![(String::new(), old, new)];
     while let Some((dir, old, new)) = pending.pop() {
@@ -87,7 +89,8 @@ pub(super) fn compare(
             let order = match (olds.peek(), news.peek()) {
                 (None, None) => break,
                 (Some(old), Some(new)) if old == new => {
-                    (olds.next(), news.next());
+                    olds.next();
+                    news.next();
                     continue;
                 }
                 (Some(old), Some(new)) => old.order(*new),
@@ -112,7 +115,7 @@ impl Git {
     pub(super) fn compare(
         &self,
         (old, new): (Option<CommitId>, Option<CommitId>),
-        visit: &mut dyn FnMut(&str, Option<Node>, Option<Node>) -> bool,
+        visit: Visit,
     ) -> Result<(), git2::Error> {
         let tree = |id: Option<Oid>| {
             id.map(|id| self.repository.find_commit(id).map(|c| c.tree_id())).transpose()

@@ -132,12 +132,9 @@ fn literal_part(path: &str) -> (&str, Stance) {
     let mut end = 0;
     for segment in path.split_inclusive('/') {
         let is_wild = segment.contains(['*', '<', '{', '$', '?', '…']) || segment.contains("...");
-        if is_wild
-            && !(segment == "*/"
-                && end > 0
-                && !paths::name(path).contains('*')
-                && !path.ends_with('/'))
-        {
+        let is_any_dir =
+            segment == "*/" && end > 0 && !paths::name(path).contains('*') && !path.ends_with('/');
+        if is_wild && !is_any_dir {
             let dir = &path[..end];
             return (
                 dir.split_inclusive("*/").next().map_or(dir, |dir| dir.trim_end_matches("*/")),
