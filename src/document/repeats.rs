@@ -63,7 +63,10 @@ fn statements(doc: &Document) -> impl Iterator<Item = (usize, String, Span)> {
         let is_whole = match block.kind {
             // In a numbered list, a repeated step is a second step.
             BlockKind::Item => {
-                ["-", "*", "+"].contains(&prefix.trim()) && indent(next) <= indent(prefix)
+                // `Tool: name` is a field, and recurs in every record of its list.
+                let words: Vec<&str> = doc.slice(&block.span).split_whitespace().take(4).collect();
+                let is_field = matches!(words[..], [label, _] | [_, label, _] if label.trim_end_matches('*').ends_with(':'));
+                ["-", "*", "+"].contains(&prefix.trim()) && indent(next) <= indent(prefix) && !is_field
             }
             BlockKind::Paragraph => {
                 prefix.is_empty()

@@ -14,6 +14,8 @@ use crate::store::{MIB, Shelf, paths, read_bounded};
 use crate::text::is_word_char;
 
 const FILE_LIMIT: u64 = 4 * MIB;
+/// Up to this many names, one vectorised search for each beats the automaton's single pass.
+const FEW_NAMES: usize = 24;
 /// How far back to look for a name whose citation has no date.
 const RECENT_COMMITS: usize = 100;
 
@@ -65,6 +67,12 @@ impl Repo {
                     break;
                 }
                 let bytes = read(path).unwrap_or_default();
+                let may_occur = |(name, found): (&&str, &AtomicBool)| {
+                    !found.load(Relaxed) && memchr::memmem::find(&bytes, name.as_bytes()).is_some()
+                };
+                if missing.load(Relaxed) <= FEW_NAMES && !names.iter().zip(&found).any(may_occur) {
+                    continue;
+                }
                 for (index, _) in whole_words(&finder, &bytes) {
                     if !found[index].swap(true, Relaxed) {
                         missing.fetch_sub(1, Relaxed);

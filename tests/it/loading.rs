@@ -173,3 +173,13 @@ fn the_launch_total_has_a_budget() {
     project.configure(json!({"file_warn_kb": 1, "file_recommend_kb": 1.5}));
     assert_eq!(project.found("file-size"), ["launch total"]);
 }
+
+#[test]
+fn a_field_that_recurs_in_a_list_of_records_is_no_duplicate() {
+    let record =
+        |name: &str| format!("- Tool: `mcp__some_server__spawn_an_agent`\n- Name: {name}\n");
+    assert_eq!(
+        Sandbox::citing(&(record("a") + &record("b")), &[]).found("duplicate-text"),
+        [""; 0]
+    );
+}

@@ -124,3 +124,13 @@ fn any_markdown_file_can_be_named() {
     project.run("check README.md").exits(1).says("README.md:1:6");
     project.run("check nope.md").exits(2).says("no such file");
 }
+
+#[test]
+fn two_words_with_a_slash_are_a_path_only_where_they_name_a_place() {
+    let errors = |text: &str| {
+        Sandbox::citing(text, &["docs/planning/a.md"]).remove("docs/planning").errors()
+    };
+    assert_eq!(errors("Label docs/planning, tests and cleanup as internal."), [""; 0]);
+    assert_eq!(errors("Plans are in docs/planning."), ["docs/planning"]);
+    assert_eq!(errors("Read the docs/planning folder."), ["docs/planning"]);
+}

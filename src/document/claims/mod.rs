@@ -38,6 +38,7 @@ impl Claims {
         doc.outline.fences.iter().for_each(|fence| claims.fence(doc, fence));
         claims.paths.extend(doc.outline.links.iter().filter_map(|link| PathClaim::link(doc, link)));
         let words = doc.outline.prose.iter().flat_map(|run| paths::words(doc.slice(run)));
+        let words = words.filter(|word| !paths::is_either_or(doc, word));
         claims.paths.extend(words.filter_map(|word| PathClaim::read(doc, word, Origin::Prose)));
         claims.versions = versions::find(doc);
 

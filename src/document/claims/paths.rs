@@ -166,3 +166,20 @@ pub(super) fn words(text: &str) -> impl Iterator<Item = &str> {
         .map(|word| word.trim_end_matches(['.', ':', '!', '?']))
         .filter(|word| word.contains(['/', '.']))
 }
+
+/// In prose, `docs/planning` means "docs or planning" unless the words around it make it a place.
+pub(super) fn is_either_or(doc: &Document, word: &str) -> bool {
+    let is_plain = |part: &str| !part.is_empty() && part.chars().all(char::is_alphabetic);
+    let span = doc.span_of(word);
+    let is_one_of = |word: Option<&str>, words: &[&str]| {
+        word.is_some_and(|word| {
+            words.contains(&word.trim_matches([',', '.']).to_lowercase().as_str())
+        })
+    };
+    word.split_once('/').is_some_and(|(left, right)| is_plain(left) && is_plain(right))
+        && !is_one_of(
+            doc.text()[..span.start].split_whitespace().next_back(),
+            &["in", "under", "inside", "at", "see", "into"],
+        )
+        && !is_one_of(doc.text()[span.end..].split_whitespace().next(), &["directory", "folder"])
+}
