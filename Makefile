@@ -45,7 +45,7 @@ bench: dist
 
 FUZZ_SECONDS ?= 600
 fuzz:
-	for target in $$(cargo fuzz list); do \
+	for target in $(basename $(notdir $(wildcard fuzz/targets/*.rs))); do \
 		mkdir -p fuzz/corpus/$$target && cp docs/*.md Makefile Cargo.toml fuzz/corpus/$$target && \
 		cargo fuzz run --sanitizer none $$target -- -max_total_time=$(FUZZ_SECONDS) -timeout=5 -max_len=8192 || exit; \
 	done
