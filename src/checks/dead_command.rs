@@ -169,9 +169,14 @@ impl Manifests<'_> {
             self.at(runner, manifest, 0).is_none_or(|tasks| tasks.may_define(name))
         };
         let responsible = self.responsible(file, claim, 0);
-        if responsible.as_ref().is_some_and(|(manifest, _)| accepts(manifest))
-            || self.is_implied(claim)
+        if let Some((manifest, _)) = responsible.as_ref().filter(|(manifest, _)| accepts(manifest))
         {
+            if self.at(runner, manifest, 0).is_some_and(|tasks| tasks.is_open) {
+                out.skip_if_broken(manifest);
+            }
+            return;
+        }
+        if self.is_implied(claim) {
             return;
         }
         let is_selected = responsible.as_ref().is_some_and(|(_, is_selected)| *is_selected);

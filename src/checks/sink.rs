@@ -5,7 +5,8 @@ use std::collections::HashSet;
 use super::{Check, Facts};
 use crate::client::Source;
 use crate::finding::{Action, Excerpt, Finding, Report, Skipped};
-use crate::text::Span;
+use crate::repo::manifests::syntax_error;
+use crate::text::{Span, clip, quote};
 
 /// Bytes of a long line that are shown on each side of a finding.
 const EXCERPT_MARGIN: usize = 200;
@@ -89,6 +90,14 @@ impl<'a> Findings<'a> {
     /// Says that the check could not run in full, and what would let it.
     pub fn skip(&mut self, reason: impl Into<String>) {
         self.skipped.push(reason.into());
+    }
+
+    /// Says so, if a manifest gave no answer because it does not parse.
+    pub fn skip_if_broken(&mut self, manifest: &str) {
+        let error = self.facts.repo.text(manifest).and_then(|text| syntax_error(manifest, &text));
+        self.skipped.extend(error.map(|error| {
+            format!("{} does not parse ({}); mend it", quote(manifest), clip(&error, 120))
+        }));
     }
 
     /// Says so, if something may be unproved only because history is missing.

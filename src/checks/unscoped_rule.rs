@@ -35,6 +35,7 @@ fn run(facts: &Facts, out: &mut Findings) {
         let front = Frontmatter::read(text);
         let cause = match &front {
             Ok(front) if front.is_true("alwaysApply") => continue,
+            _ if yaml.contains('\u{a0}') => "its frontmatter has a non-breaking space".to_owned(),
             Err(error) => format!("its frontmatter is not valid YAML ({error})"),
             Ok(_) if key != "paths" => format!("the client reads `paths`, not {}", quote(key)),
             Ok(_) if text.len() < whole.len() => {
@@ -45,7 +46,10 @@ fn run(facts: &Facts, out: &mut Findings) {
             Ok(_) => continue,
         };
         let head = &text[..text.len() - body.len()];
-        let mended: String = head.split_inclusive('\n').map(|line| mend(line, key)).collect();
+        let mended: String = head
+            .split_inclusive('\n')
+            .map(|line| mend(&line.replace('\u{a0}', " "), key))
+            .collect();
         let is_scoped = !rules::globs(&mended).is_empty();
         if !is_scoped && key != "paths" && front.is_ok() {
             continue;

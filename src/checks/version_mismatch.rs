@@ -41,9 +41,17 @@ fn run(facts: &Facts, out: &mut Findings) {
     {
         return;
     }
-    let manifests = repo.tree().files_below("").filter(|path| is_manifest(path));
-    let all: Vec<Pin> =
-        manifests.flat_map(|path| pins(path, &repo.text(path).unwrap_or_default())).collect();
+    let mut all: Vec<Pin> = Vec::new();
+    for path in repo.tree().files_below("").filter(|path| is_manifest(path)) {
+        let found = pins(path, &repo.text(path).unwrap_or_default());
+        // Elsewhere, a broken manifest is usually a test's input.
+        let dir = paths::parent(path);
+        let is_near = || dir.is_empty() || facts.files().iter().any(|file| file.home() == dir);
+        if found.is_empty() && is_near() {
+            out.skip_if_broken(path);
+        }
+        all.extend(found);
+    }
     let mut by_name: HashMap<String, Vec<&Pin>> = HashMap::new();
     all.iter().for_each(|pin| by_name.entry(key(&pin.name)).or_default().push(pin));
     for file in facts.files() {

@@ -24,7 +24,7 @@ impl Frontmatter {
     pub fn read(text: &str) -> Result<Self, String> {
         let yaml = split(text).map_or("", |(yaml, _)| yaml);
         // The client forgives plain values that strict YAML rejects, such as `a: b: c` or `*.rs`.
-        load(yaml).or_else(|error| load(&quote_values(yaml)).map_err(|_| error)).map(Self)
+        load_yaml(yaml).or_else(|error| load_yaml(&quote_values(yaml)).map_err(|_| error)).map(Self)
     }
 
     pub fn empty() -> Self {
@@ -52,7 +52,8 @@ impl Frontmatter {
     }
 }
 
-fn load(yaml: &str) -> Result<Yaml, String> {
+/// The first YAML document, unless loading it could exhaust the stack or the memory.
+pub fn load_yaml(yaml: &str) -> Result<Yaml, String> {
     let mut depth = 0usize;
     for token in Scanner::new(yaml.chars()) {
         use TokenType::*;
@@ -79,7 +80,7 @@ fn quote_values(yaml: &str) -> String {
         let value = value.trim();
         let is_key = key.chars().all(|c| c.is_ascii_alphabetic() || c == '_' || c == '-');
         let is_plain = !value.is_empty() && !value.starts_with(['"', '\'', '|', '>']);
-        let is_list = value.starts_with('[') && load(line).is_ok();
+        let is_list = value.starts_with('[') && load_yaml(line).is_ok();
         (is_key && is_plain && !is_list).then(|| format!("{key}: '{}'", value.replace('\'', "''")))
     };
     yaml.lines().map(|line| quote_line(line).unwrap_or_else(|| line.to_owned()) + "\n").collect()

@@ -1,5 +1,7 @@
 //! The single pass over pulldown-cmark's events, kept as sorted lists of spans.
 
+use std::borrow::Cow;
+
 use pulldown_cmark::{CodeBlockKind, Event, LinkType, Options, Parser, Tag, TagEnd};
 
 use super::frontmatter;
@@ -74,7 +76,8 @@ impl Outline {
         reader.outline.hidden.extend((start > first).then_some(first..start));
         let options =
             Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_FOOTNOTES;
-        let mut events = Parser::new_ext(&text[start..], options).into_offset_iter();
+        let body = with_plain_heading_spaces(&text[start..]);
+        let mut events = Parser::new_ext(&body, options).into_offset_iter();
         for (event, span) in events.by_ref() {
             reader.take(event, span.start + start..span.end + start);
         }
@@ -97,6 +100,19 @@ impl Outline {
             Some(&self.headings[heading.parent?])
         })
     }
+}
+
+/// Some keyboards type a wide or non-breaking space after `#`. Every offset stays the same.
+fn with_plain_heading_spaces(text: &str) -> Cow<'_, str> {
+    let mut plain = Cow::Borrowed(text);
+    for line in text.lines().filter(|line| line.starts_with('#')) {
+        let title = line.trim_start_matches('#');
+        if let Some(space) = title.chars().next().filter(|c| c.is_whitespace() && !c.is_ascii()) {
+            let span = span_of(text, &title[..space.len_utf8()]);
+            plain.to_mut().replace_range(span, &" ".repeat(space.len_utf8()));
+        }
+    }
+    plain
 }
 
 #[derive(Default)]

@@ -117,9 +117,16 @@ fn pre_commit_builds_the_hook_and_stops_a_stale_commit() {
         if shell(&project, "pre-commit --version").status != 0 {
             return skip("pre-commit is not installed");
         }
+        // pre-commit gives cargo an empty home, and there is no network here to fill it.
+        let cargo = format!(
+            "#!/bin/sh\nCARGO_HOME=\"$CARGO_TARGET_DIR/cargo\" exec '{}' \"$@\"\n",
+            env!("CARGO")
+        );
+        project.write("~/bin/cargo", cargo);
+        shell(&project, "chmod +x ~/bin/cargo").exits(0);
         let source = json!({"repo": project.path("~/source"), "rev": project.at("~/source").git("rev-parse HEAD"), "hooks": [{"id": "evolve-md"}]});
         project.write(".pre-commit-config.yaml", json!({"repos": [source]}).to_string()).commit();
-        shell(&project, "pre-commit install && git commit --allow-empty -m next")
+        shell(&project, "PATH=~/bin:$PATH pre-commit install --install-hooks && git commit --allow-empty -m next")
             .exits(1)
             .says("src/new.rs");
         project.write("CLAUDE.md", "See `src/new.rs`.\n");

@@ -86,3 +86,19 @@ fn without_a_readable_manifest_nothing_is_judged() {
         Sandbox::with(&[("CLAUDE.md", "`npm run a`, `make b`, `just c`\n"), ("package.json", "{")]);
     assert_eq!(project.errors(), NONE);
 }
+
+#[test]
+fn a_manifest_that_does_not_parse_is_named_as_skipped() {
+    let project = Sandbox::with(&[
+        ("CLAUDE.md", "Run `npm run gone`, on React 18.2.\n"),
+        ("package.json", r#"{"scripts": {"dev": "a",}}"#),
+        ("tests/broken/package.json", "{"),
+    ]);
+    let report = project.report("");
+    let skipped = report["skipped"].as_array().unwrap().iter();
+    let named = skipped.filter(|skip| skip["reason"].as_str().unwrap().contains("does not parse"));
+    let checks: Vec<_> = named.map(|skip| skip["check"].as_str().unwrap()).collect();
+    assert_eq!(checks, ["dead-command", "version-mismatch"]);
+    project.run("check").exits(0).says("`package.json` does not parse (trailing comma");
+    project.write("package.json", "{}").run("check").omits("does not parse");
+}

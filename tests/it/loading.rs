@@ -111,7 +111,12 @@ fn with_rule(front: &str) -> Sandbox {
 #[test]
 fn a_rule_that_loads_always_by_accident_is_scoped() {
     let right = "---\npaths:\n  - \"**/*.rs\"\n---\n";
-    for front in [right.replace("paths", "globs"), right.replace('"', ""), format!("\n{right}")] {
+    for front in [
+        right.replace("paths", "globs"),
+        right.replace('"', ""),
+        format!("\n{right}"),
+        right.replace(' ', "\u{a0}"),
+    ] {
         let project = with_rule(&front);
         assert_eq!(project.found("unscoped-rule").len(), 1, "{front}");
         assert_eq!(project.run("context --json").json()["launch"][0]["file"], RULE);

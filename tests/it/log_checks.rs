@@ -26,6 +26,8 @@ fn entries_count_however_the_file_is_saved_or_typed() {
         format!("\u{feff}{}", clean.replace("# Project\n\n", "")),
         clean.replace('—', "-"),
         clean.replace('—', "–"),
+        clean.replace(' ', "\u{a0}"),
+        clean.replace("# ", "#\u{3000}"),
         clean.replace("\n- ", "\n* "),
         clean.replace("\n- ", "\n• "),
         clean.replace("\n- ", "\n\n  - "),

@@ -3,6 +3,7 @@
 use semver::{Version, VersionReq};
 use serde_json::Value;
 
+use crate::document::frontmatter::load_yaml;
 use crate::store::paths;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -147,7 +148,7 @@ impl Pins {
     }
 
     fn pnpm_catalog(&mut self, text: &str) -> Option<()> {
-        let yaml = yaml_rust2::YamlLoader::load_from_str(text).ok()?.into_iter().next()?;
+        let yaml = load_yaml(text).ok()?;
         let named = yaml["catalogs"].as_hash().into_iter().flat_map(|catalogs| catalogs.values());
         for (name, spec) in
             named.chain([&yaml["catalog"]]).filter_map(|catalog| catalog.as_hash()).flatten()
