@@ -44,10 +44,11 @@ fn recent(facts: &Facts, file: &Source, log: &Log, out: &mut Findings) {
         count(most_lines, "line")
     };
     let size = format!("{} on {}", count(entries, "entry"), count(lines, "line"));
+    let subject = if log.parts.iter().any(|part| part.is_historic) { "Recent" } else { "the log" };
     out.add(
         file,
         log.heading(),
-        format!("the log has {size}, over the limit of {limit}; {advice}: {CURE}"),
+        format!("{subject} has {size}, over the limit of {limit}; {advice}: {CURE}"),
     );
 }
 

@@ -60,7 +60,12 @@ fn run(facts: &Facts, out: &mut Findings) {
             format!("this rule loads in every session, because {cause}"),
         );
         if is_scoped && source.secrets.is_empty() {
-            finding.fix_by(Edit::replace(doc.span_of(whole).start..doc.span_of(head).end, mended));
+            // The fences are left out of the edit where they can be, so that the fix reads well.
+            let rewritten = frontmatter::split(&mended).filter(|_| text.len() == whole.len());
+            finding.fix_by(match rewritten {
+                Some((new, _)) => Edit::replace(doc.span_of(yaml), new),
+                None => Edit::replace(doc.span_of(whole).start..doc.span_of(head).end, &mended),
+            });
         }
     }
 }

@@ -16,6 +16,8 @@ use crate::text::is_word_char;
 const FILE_LIMIT: u64 = 4 * MIB;
 /// Up to this many names, one vectorised search for each beats the automaton's single pass.
 const FEW_NAMES: usize = 24;
+/// A saved report quotes the names that are gone, and would vouch for them in the next run.
+const REPORT_MARK: &[u8] = b"missing-symbol";
 /// How far back to look for a name whose citation has no date.
 const RECENT_COMMITS: usize = 100;
 
@@ -71,6 +73,9 @@ impl Repo {
                     !found.load(Relaxed) && memchr::memmem::find(&bytes, name.as_bytes()).is_some()
                 };
                 if missing.load(Relaxed) <= FEW_NAMES && !names.iter().zip(&found).any(may_occur) {
+                    continue;
+                }
+                if !is_source(path) && memchr::memmem::find(&bytes, REPORT_MARK).is_some() {
                     continue;
                 }
                 for (index, _) in whole_words(&finder, &bytes) {

@@ -55,3 +55,15 @@ fn a_removed_flag_is_a_hint() {
         (0, vec!["--dry-run".to_owned()])
     );
 }
+
+#[test]
+fn a_saved_report_does_not_vouch_for_the_names_in_it() {
+    let project = Sandbox::with(&[("CLAUDE.md", "Use `OrderCache`.\n"), ("a.ts", CODE)]);
+    project.write("a.ts", "").commit();
+    project.run("report").exits(0);
+    for format in ["text", "json", "sarif", "github"] {
+        let saved = project.run(&format!("check --format {format}")).says("OrderCache");
+        project.write(&format!("out.{format}"), saved.stdout);
+    }
+    assert_eq!(project.found("missing-symbol"), ["OrderCache"]);
+}
