@@ -113,7 +113,8 @@ pub fn opt_in(atlas: &mut Atlas, name: &str, is_forced: bool) -> Outcome {
     let (mut faults, plugins) = (Violations::default(), &atlas.collection.plugins);
     let plugin = plugins.iter().find(|plugin| plugin.answers_to(name));
     faults.unless(plugin.is_some() || is_forced && !name.trim().is_empty(), || {
-        let installed = list(plugins.iter().map(|plugin| &plugin.name), 20);
+        let names = list(plugins.iter().map(|plugin| &plugin.name), 20);
+        let installed = if plugins.is_empty() { "none" } else { &names };
         format!(
             "no plugin {} is installed (--force adds it anyway); installed: {installed}",
             quote(name)

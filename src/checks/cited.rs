@@ -61,6 +61,9 @@ impl Cited {
 
     fn report_gone(&self, repo: &Repo, path: &str, removal: Removal, out: &mut Findings) {
         let new = repo.successor(path, removal);
+        if new.as_ref().is_some_and(|new| self.is_beside(path, new)) {
+            return;
+        }
         let evidence = Evidence { path: new.clone(), ..repo.evidence(removal.at) };
         let (written, when) = (self.written(), evidence.when());
         let is_whole = self.file.doc.slice(&self.claim().span).trim_matches(['.', '/'])
@@ -75,6 +78,17 @@ impl Cited {
         if let Some(replacement) = new.and_then(|new| self.locator(repo).respell(path, &new)) {
             finding.replace_with(replacement);
         }
+    }
+
+    /// Whether the line also has the new path, and so tells of the move.
+    fn is_beside(&self, old: &str, new: &str) -> bool {
+        let line = self.file.doc.line(self.claim().span.start);
+        let mut words = line.split(|c: char| c.is_whitespace() || "`*()[],;|→".contains(c));
+        words.any(|word| {
+            let word = word.trim_end_matches(['.', ':', '/']).trim_start_matches("./");
+            let is_path = word.contains(['/', '.']);
+            is_path && (word == new || paths::ends_with(new, word) && !paths::ends_with(old, word))
+        })
     }
 
     fn report_short_file(&self, repo: &Repo, path: &str, out: &mut Findings) {

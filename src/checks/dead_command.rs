@@ -9,7 +9,7 @@ use crate::client::Source;
 use crate::document::claims::{Origin, Runner, Stance, TaskClaim};
 use crate::finding::Evidence;
 use crate::finding::Severity;
-use crate::repo::manifests::{Tasks, cargo_alias, manifest_names, tasks};
+use crate::repo::manifests::{Pin, PinKind, Tasks, cargo_alias, manifest_names, pins, tasks};
 use crate::repo::{Moment, Repo};
 use crate::store::paths;
 use crate::text::{list, quote};
@@ -150,6 +150,12 @@ impl Manifests<'_> {
                 self.repo
                     .text("Cargo.lock")
                     .is_some_and(|lock| lock.split("[[package]]").any(is_dependency))
+                    || self.all(claim.runner).any(|manifest| {
+                        let text = self.repo.text(manifest).unwrap_or_default();
+                        let is_named =
+                            |pin: &Pin| pin.kind == PinKind::Dependency && pin.name == name;
+                        !tree.has("Cargo.lock") && pins(manifest, &text).iter().any(is_named)
+                    })
             }
             Runner::Make => tree.index.ending_with(&format!("{name}.c")).next().is_some(),
             Runner::Script => {
@@ -214,7 +220,8 @@ impl Manifests<'_> {
         // Instructions among tests and examples are often a tool's output, for some other project.
         let is_sample =
             file.home().split('/').any(|dir| dir.starts_with("test") || dir.starts_with("example"));
-        if is_sample && paths::parent(&manifest) != file.home() {
+        let is_hedged = claim.stance != Stance::Asserts && !file.doc.is_opaque(claim.span.start);
+        if is_hedged || is_sample && paths::parent(&manifest) != file.home() {
             finding.hint();
         }
     }

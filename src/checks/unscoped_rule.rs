@@ -70,13 +70,18 @@ fn run(facts: &Facts, out: &mut Findings) {
     }
 }
 
-/// Gives the key its right name, and quotes a list item that starts with `*`.
+/// Gives the key its right name, and quotes a glob that starts with `*`.
 fn mend(line: &str, key: &str) -> String {
     match (
         line.strip_prefix(key).filter(|rest| rest.starts_with(':')),
         line.trim().strip_prefix("- ").map(str::trim),
     ) {
-        (Some(rest), _) => format!("paths{rest}"),
+        (Some(rest), _) => match rest[1..].trim() {
+            value if value.starts_with(['*', '{']) => {
+                format!("paths{}", rest.replacen(value, &format!("\"{value}\""), 1))
+            }
+            _ => format!("paths{rest}"),
+        },
         (_, Some(item)) if item.starts_with(['*', '{']) => {
             line.replacen(item, &format!("\"{item}\""), 1)
         }

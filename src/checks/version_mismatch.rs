@@ -31,6 +31,14 @@ const ALIASES: [(&str, &str); 8] = [
     ("tailwind", "tailwindcss"),
 ];
 
+/// Servers, systems and standards. A package of the same name is a client or an implementation,
+/// with versions of its own.
+const NAMESAKES: &str = "android cassandra clickhouse consul couchbase couchdb docker elasticsearch \
+    etcd git graphql http influxdb json jsonschema kafka kubernetes ldap mariadb meilisearch memcached \
+    mongo mongodb mqtt mssql mysql nats neo4j nginx oauth openapi opensearch openssl oracle postgis \
+    postgres postgresql rabbitmq redis semver solr sqlite sqlite3 toml typesense unicode uuid valkey \
+    vault windows xml yaml zookeeper";
+
 /// A bare "Version:" is the project's own only this near the top of the file.
 const HEAD_LINES: usize = 12;
 
@@ -84,7 +92,9 @@ fn named<'a>(
     // Many packages are called by a common word: "debug 2", "open 3".
     let is_a_count = claim.parts.len() == 1 && !claim.is_named;
     let is_short_own = claim.parts.len() < 3 && pins.iter().any(|pin| pin.kind == PinKind::Own);
-    Some(if is_a_count || is_short_own { Vec::new() } else { pins.clone() })
+    let is_namesake =
+        pins[0].kind != PinKind::Toolchain && has_word(NAMESAKES, &key(&pins[0].name));
+    Some(if is_a_count || is_short_own || is_namesake { Vec::new() } else { pins.clone() })
 }
 
 /// The project's own version, if that is what the claim states.
@@ -153,7 +163,11 @@ fn report(repo: &Repo, file: &Source, claim: &VersionClaim, relevant: &[&Pin], o
         quote(&pin.manifest),
         file.doc.slice(&claim.span)
     );
-    let is_proved = change.is_some() || claim.stance == Stance::Asserts;
+    // Text lags behind a manifest. Far ahead of one, it is about something else of that name.
+    let major = pin.floor().first().copied().unwrap_or(0);
+    let is_far_ahead =
+        pin.kind == PinKind::Dependency && claim.parts[0] > major.saturating_add(major.min(1));
+    let is_proved = change.is_some() || claim.stance == Stance::Asserts && !is_far_ahead;
     let finding = out.add(file, claim.span.clone(), message).proved_by(Some(Evidence {
         path: Some(pin.manifest.clone()),
         ..change.unwrap_or_default()

@@ -8,13 +8,13 @@ use crate::client::Project;
 use crate::decisions::Book;
 use crate::decisions::account::{self, Fate};
 use crate::decisions::archive::{self, Archival};
-use crate::decisions::compaction::Compaction;
+use crate::decisions::compaction::{Compaction, Undo};
 use crate::decisions::plan::{self, Plan, Size};
-use crate::document::Document;
+use crate::document::{Document, secrets};
 use crate::env::Env;
 use crate::report::compaction as render;
 use crate::store::Change;
-use crate::text::{count, list, printable, quote};
+use crate::text::{count, list, printable, printable_lines, quote};
 
 #[derive(clap::Args)]
 pub struct ArchiveArgs {
@@ -172,14 +172,17 @@ fn verify(project: &Project) -> Result<Outcome> {
 }
 
 fn undo(project: &Project) -> Result<Outcome> {
-    let changes = Compaction::undo(project)?;
+    let Undo { changes, withdrawn } = Compaction::undo(project)?;
     changes.apply(project.repo().root())?;
     Compaction::forget(project);
-    let names = changes.0.iter().map(|change| project.repo().display(&change.path));
-    Ok(if changes.is_empty() {
-        "Nothing had changed.\n".to_owned()
-    } else {
-        format!("Restored {}.\n", list(names, 20))
+    let mut out = if changes.is_empty() { "Nothing had changed.\n" } else { "" }.to_owned();
+    for change in &changes.0 {
+        let verb = if change.after.is_some() { "Restored" } else { "Removed" };
+        out += &format!("{verb} {}.\n", printable(&project.repo().display(&change.path)));
     }
-    .into())
+    if !withdrawn.is_empty() {
+        out += "These lines were written during the compaction, and went with it:\n";
+        out += &printable_lines(&secrets::masked(&withdrawn.join("\n")));
+    }
+    Ok(out.into())
 }

@@ -4,6 +4,7 @@ use anyhow::Result;
 
 use super::{Outcome, open_for_writing};
 use crate::client::Project;
+use crate::decisions::compaction::Compaction;
 use crate::decisions::note::{self, Note, Refusal};
 use crate::decisions::{fold, init};
 use crate::document::{Reference, secrets};
@@ -84,6 +85,10 @@ pub fn note(env: &Env, args: &NoteArgs) -> Result<Outcome> {
         planned => planned?,
     };
     written.changes.apply(project.repo().root())?;
+    // With a link it may be a step of the compaction.
+    if args.supersedes.is_empty() {
+        Compaction::spare(&project, &written.line);
+    }
     let remarks: String = written.remarks.iter().map(|remark| format!("{remark}\n")).collect();
     Ok(format!(
         "Added to {}:\n{}\n{remarks}",

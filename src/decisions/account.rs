@@ -78,7 +78,7 @@ const DISTINCTIVE: usize = 30;
 
 /// Finds units that have become part of a longer text.
 fn find_within(units: &mut [Unit], doc: &Document, fate: &Fate) {
-    let text = plain(doc.text());
+    let text = plain(&doc.visible_text());
     for unit in units.iter_mut().filter(|unit| unit.fate == Fate::Lost) {
         let words = plain(unit.text.trim_start_matches(['-', '*', '+', ' ']));
         if words.len() >= DISTINCTIVE && text.contains(&words) {

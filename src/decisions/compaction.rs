@@ -1,6 +1,6 @@
 //! One compaction, from the state that it began in to the last that it is known to have made.
 
-use std::collections::HashSet;
+use std::collections::{BTreeMap, HashSet};
 use std::path::PathBuf;
 
 use anyhow::{Context, Result, bail};
@@ -23,6 +23,33 @@ pub struct Compaction {
     is_verified: bool,
     /// The log's file first. `before` is how each began, and `after` how the compaction left it.
     files: Vec<Change>,
+    /// The lines that have appeared in them since, other than by `compact` or `archive`.
+    edits: BTreeMap<String, Edited>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+enum Edited {
+    /// Nothing says that it belongs to the compaction.
+    Unclaimed,
+    /// It was there at a verification, as a merged entry or a graduated rule is.
+    Claimed,
+    /// A new lesson, which no verification claims.
+    Noted,
+}
+
+pub struct Undo {
+    /// The log first, and then the archives lose their copies.
+    pub changes: Changes,
+    /// What was written by hand for the compaction, and goes with it.
+    pub withdrawn: Vec<String>,
+}
+
+fn known_lines(file: &Change) -> HashSet<&str> {
+    [&file.before, &file.after].into_iter().flatten().flat_map(|text| text.lines()).collect()
+}
+
+fn filled_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter(|line| !line.trim().is_empty())
 }
 
 fn shelf(project: &Project) -> Shelf {
@@ -51,6 +78,7 @@ impl Compaction {
             head,
             is_verified: false,
             files: vec![book.change.clone()],
+            edits: BTreeMap::new(),
         })
     }
 
@@ -67,14 +95,39 @@ impl Compaction {
         for change in &changes.0 {
             self.is_verified = false;
             match self.files.iter_mut().find(|file| file.path == change.path) {
-                Some(file) => file.after.clone_from(&change.after),
+                Some(file) => {
+                    Self::observe(
+                        &mut self.edits,
+                        file,
+                        change.before.as_deref().unwrap_or_default(),
+                    );
+                    file.after.clone_from(&change.after);
+                }
                 None => self.files.push(change.clone()),
             }
         }
     }
 
+    fn observe(edits: &mut BTreeMap<String, Edited>, file: &Change, text: &str) {
+        let known = known_lines(file);
+        for line in filled_lines(text).filter(|line| !known.contains(line)) {
+            edits.entry(line.to_owned()).or_insert(Edited::Unclaimed);
+        }
+    }
+
+    /// Keeps an undo from taking a new entry with it.
+    pub fn spare(project: &Project, entry: &str) {
+        if let Some(mut last) = Self::last(project) {
+            last.edits.insert(entry.to_owned(), Edited::Noted);
+            last.save(project);
+        }
+    }
+
     /// Counts the file as it stands as the compaction's result.
     pub fn conclude(&mut self, text: &str, is_whole: bool) {
+        Self::observe(&mut self.edits, &self.files[0], text);
+        let unclaimed = self.edits.values_mut().filter(|edited| **edited == Edited::Unclaimed);
+        unclaimed.for_each(|edited| *edited = Edited::Claimed);
         self.files[0].after = Some(text.to_owned());
         self.is_verified = is_whole;
     }
@@ -84,23 +137,27 @@ impl Compaction {
         shelf(project).save(OPEN, self)
     }
 
-    /// The changes that restore the starting state: the log first, and then the archives lose their copies.
-    pub fn undo(project: &Project) -> Result<Changes> {
+    /// Plans the return to the starting state.
+    pub fn undo(project: &Project) -> Result<Undo> {
         let last = Self::last(project)
             .context("no compaction has begun here, so there is nothing to undo")?;
-        let mut changes = Changes::default();
+        let (mut changes, mut withdrawn) = (Changes::default(), Vec::new());
         for file in &last.files {
-            let now = Change::open(&file.path)?;
-            let known: HashSet<&str> = [&file.before, &file.after]
-                .into_iter()
-                .flatten()
-                .flat_map(|text| text.lines())
-                .collect();
-            if let Some(line) =
-                now.text().lines().find(|line| !line.trim().is_empty() && !known.contains(line))
-            {
+            let (now, known) = (Change::open(&file.path)?, known_lines(file));
+            for line in filled_lines(now.text()) {
+                let cure = match last.edits.get(line) {
+                    None if known.contains(line) => continue,
+                    Some(Edited::Claimed) => {
+                        withdrawn.push(line.to_owned());
+                        continue;
+                    }
+                    Some(Edited::Noted) => "Take that entry out, undo, and note it again",
+                    _ => {
+                        "If that edit is part of the compaction, run `evolve-md compact --verify` first"
+                    }
+                };
                 bail!(
-                    "{} has been edited since, and undoing would discard {}; nothing was changed. If that edit is part of the compaction, run `evolve-md compact --verify` first",
+                    "{} has been edited since, and undoing would discard {}; nothing was changed. {cure}",
                     project.repo().display(&file.path),
                     quote(line)
                 );
@@ -110,7 +167,7 @@ impl Compaction {
         if !changes.is_empty() {
             shelf(project).save(UNDONE, &changes.0);
         }
-        Ok(changes)
+        Ok(Undo { changes, withdrawn })
     }
 
     pub fn forget(project: &Project) {

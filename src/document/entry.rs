@@ -111,7 +111,17 @@ impl Entry {
             return None;
         }
         let (first_dash, rest) = split_separator(rest);
-        let (written_tag, rest) = split_tag(rest);
+        // In `**Never** deploy on Friday` the bold word opens the sentence.
+        let (written_tag, rest) = match split_tag(rest) {
+            (Some(word), after)
+                if word.starts_with(char::is_uppercase)
+                    && !word.ends_with([':', '.'])
+                    && after.trim_start().starts_with(char::is_lowercase) =>
+            {
+                (None, rest)
+            }
+            split => split,
+        };
         let (second_dash, body) =
             if written_tag.is_some() { split_separator(rest) } else { (" — ", rest) };
 
@@ -365,9 +375,11 @@ fn read_date(written: &str, is_historic: bool, faults: &mut Vec<Fault>) -> Optio
 
 fn split_separator(text: &str) -> (&str, &str) {
     let marked = text.trim_start();
+    let is_spaced = marked.len() < text.len();
+    let is_signed = marked.starts_with("--") || is_spaced && marked.starts_with(['-', '−']);
     let rest = match marked.trim_start_matches(|c| DASHES.contains(&c) || c == ':' || c == '：') {
-        // The hyphens belong to a flag such as `--force`.
-        rest if marked.starts_with("--") && rest.starts_with(char::is_alphanumeric) => marked,
+        // The hyphens belong to a word such as `--force`, `-v` or `-1`.
+        rest if is_signed && rest.starts_with(char::is_alphanumeric) => marked,
         rest => rest,
     };
     text.split_at(text.len() - rest.trim_start().len())

@@ -39,9 +39,20 @@ impl Table {
         format!("> No {} installed.", ["MCP servers", "skills", "context skills"][self as usize])
     }
 
-    /// The cell that says which module a row is for.
+    /// The column that says which module a row is for.
+    fn key_column(self) -> usize {
+        usize::from(self == Self::Loading)
+    }
+
     fn key(self, row: &[String]) -> &str {
-        row[usize::from(self == Self::Loading)].trim_matches(['`', '*'])
+        row[self.key_column()].trim_matches(['`', '*'])
+    }
+
+    /// Where an existing table has one of the columns. The key is found under any title.
+    fn position(self, column: usize, head: &[String]) -> Option<usize> {
+        let is_title =
+            |cell: &String| cell.trim_matches('*').eq_ignore_ascii_case(self.columns()[column]);
+        head.iter().position(is_title).or((column == self.key_column()).then_some(column))
     }
 }
 
@@ -152,6 +163,8 @@ fn rows(
 struct Body<'a> {
     table: Table,
     above: Vec<&'a str>,
+    /// Columns that someone has added. Their cells follow the generated ones.
+    added_columns: Vec<String>,
     rows: Vec<Vec<String>>,
     below: Vec<&'a str>,
 }
@@ -163,20 +176,43 @@ impl<'a> Body<'a> {
             |line: &&str| line.trim_start().starts_with('|') || line.trim() == table.empty_hint();
         let start = lines.iter().position(is_generated).unwrap_or(0);
         let end = start + lines[start..].iter().take_while(|line| is_generated(line)).count();
-        let rows = lines[start..end]
-            .iter()
-            .skip(2)
-            .map(|line| cells(line, table.columns().len()))
-            .collect();
-        Self { table, above: lines[..start].to_vec(), rows, below: lines[end..].to_vec() }
+        let head = lines[start..end].first().filter(|line| line.trim_start().starts_with('|'));
+        let head = head.map_or_else(Vec::new, |line| cells(line, usize::MAX));
+        let mut order: Vec<Option<usize>> =
+            (0..table.columns().len()).map(|column| table.position(column, &head)).collect();
+        let added: Vec<usize> = (0..head.len()).filter(|at| !order.contains(&Some(*at))).collect();
+        order.extend(added.iter().copied().map(Some));
+        let arrange = |line: &&str| {
+            let cells = cells(line, head.len());
+            order
+                .iter()
+                .map(|at| at.and_then(|at| cells.get(at)).cloned().unwrap_or_default())
+                .collect()
+        };
+        Self {
+            table,
+            above: lines[..start].to_vec(),
+            added_columns: added.iter().map(|at| head[*at].clone()).collect(),
+            rows: lines[start..end].iter().skip(2).map(arrange).collect(),
+            below: lines[end..].to_vec(),
+        }
     }
 
     fn with(&self, rows: &[Vec<String>]) -> String {
-        let columns = self.table.columns();
+        let (table, own) = (self.table, self.table.columns());
+        let columns: Vec<&str> =
+            own.iter().copied().chain(self.added_columns.iter().map(String::as_str)).collect();
         let rule: String =
             columns.iter().map(|name| format!("|{}", "-".repeat(name.len() + 2))).collect();
+        let added_cells: HashMap<&str, &[String]> =
+            self.rows.iter().map(|row| (table.key(row), &row[own.len()..])).collect();
+        let blanks = vec![String::new(); self.added_columns.len()];
+        let line = |row: &Vec<String>| {
+            let added = added_cells.get(table.key(row)).copied().unwrap_or(&blanks);
+            format!("| {} |", [row, added].concat().join(" | "))
+        };
         let mut generated = vec![format!("| {} |", columns.join(" | ")), rule + "|"];
-        generated.extend(rows.iter().map(|row| format!("| {} |", row.join(" | "))));
+        generated.extend(rows.iter().map(line));
         if rows.is_empty() {
             generated = vec![self.table.empty_hint()];
         }
@@ -193,7 +229,7 @@ impl<'a> Body<'a> {
     }
 }
 
-/// Exactly `count` cells. The installer did not escape pipes, so the last cell takes any extra ones.
+/// At most `count` cells. The installer did not escape pipes, so the last cell takes any extra ones.
 fn cells(line: &str, count: usize) -> Vec<String> {
     let (mut cells, mut previous) = (vec![String::new()], '|');
     let line = line.trim().trim_start_matches('|');
@@ -206,6 +242,5 @@ fn cells(line: &str, count: usize) -> Vec<String> {
         }
         previous = c;
     }
-    cells.resize(count, String::new());
     cells.iter().map(|cell| cell.trim().to_owned()).collect()
 }

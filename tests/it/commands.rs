@@ -102,3 +102,15 @@ fn a_manifest_that_does_not_parse_is_named_as_skipped() {
     project.run("check").exits(0).says("`package.json` does not parse (trailing comma");
     project.write("package.json", "{}").run("check").omits("does not parse");
 }
+
+#[test]
+fn placeholders_dependencies_and_other_projects_are_no_dead_commands() {
+    let text = "`cargo test -p my-crate`, `pnpm run script-name`, `cargo doc -p hyper`, `cargo test -p gone`.\n\n\
+        Generated projects are started with `npm run serve`.\n";
+    let project = Sandbox::with(&[
+        ("CLAUDE.md", text),
+        ("package.json", "{}"),
+        ("Cargo.toml", "[package]\nname = \"a\"\n[dependencies]\nhyper = \"1\"\n"),
+    ]);
+    assert_eq!(project.errors(), ["cargo test -p gone"]);
+}

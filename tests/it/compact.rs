@@ -77,3 +77,36 @@ fn undo_restores_the_start_unless_that_would_discard_an_edit() {
     project.write("CLAUDE.md", compacted).run("compact --undo").exits(0);
     assert!(project.read("CLAUDE.md") == text && !project.has(Q2));
 }
+
+#[test]
+fn an_edit_between_two_steps_is_not_taken_for_the_compactions_own() {
+    let (project, text) = replaced();
+    project.run("compact --apply").exits(0);
+    project.write("CLAUDE.md", format!("A later rule.\n\n{}", project.read("CLAUDE.md")));
+    project.run("archive --cutoff 2026-05-01 --apply").exits(0);
+    project.run("compact --undo").exits(2).says("A later rule.");
+    project.run("compact --verify").exits(0);
+    project
+        .run("compact --undo")
+        .exits(0)
+        .says("went with it:\nA later rule.")
+        .says("Removed docs");
+    assert_eq!(project.read("CLAUDE.md"), text);
+}
+
+#[test]
+fn undo_never_takes_a_new_lesson() {
+    let (project, _) = replaced();
+    project.run("compact --apply").exits(0);
+    project.run("note cache Expire --why staleness").exits(0);
+    project.run("compact --verify").exits(0);
+    project.run("compact --undo").exits(2).says("Expire");
+}
+
+#[test]
+fn a_rule_that_was_commented_out_is_lost() {
+    let (project, text) = replaced();
+    project.run("compact").exits(0);
+    project.write("CLAUDE.md", text.replace(RULE, &format!("<!--\n{RULE}-->\n")));
+    project.run("compact --verify").exits(1).says(RULE);
+}

@@ -134,3 +134,14 @@ fn two_words_with_a_slash_are_a_path_only_where_they_name_a_place() {
     assert_eq!(errors("Plans are in docs/planning."), ["docs/planning"]);
     assert_eq!(errors("Read the docs/planning folder."), ["docs/planning"]);
 }
+
+#[test]
+fn a_line_that_has_the_new_path_too_tells_of_the_move() {
+    let text = "`src/db.py` is now `lib/db.py`.\n\n`src/db.py` → `lib/db.py`\n\n\
+        `lib/db.py` ersetzt `src/db.py`.\n\nSee `src/db.py`, or `db.py` for short.\n";
+    let project = Sandbox::citing(text, &["src/db.py"]);
+    project.rename("src/db.py", "lib/db.py").commit();
+    let lines: Vec<_> =
+        project.findings("missing-path").iter().map(|f| f["line"].clone()).collect();
+    assert_eq!(lines, [7]);
+}

@@ -166,3 +166,18 @@ fn markers_in_code_are_examples() {
         Sandbox::citing(&format!("```\n{}```\n`<!-- MCP_TABLE START -->`\n", marked()), &[]);
     assert_eq!(project.found("stale-table"), NONE);
 }
+
+#[test]
+fn columns_that_someone_added_are_kept() {
+    let table = "| Name | Description | Owner |\n|-|-|-|\n| `a` | Does a | docs team |\n";
+    let project = Sandbox::with(&[
+        ("CLAUDE.md", &block("SKILLS_TABLE", table)),
+        (".claude/skills/a/SKILL.md", &skill("name: a")),
+        (".claude/skills/b/SKILL.md", &skill("description: Does b")),
+    ]);
+    project.run("tables").exits(0);
+    let text = project.read("CLAUDE.md");
+    assert!(text.contains("| Skill | Type | Description | Owner |\n"), "{text}");
+    assert!(text.contains("| `a` |  | Does a | docs team |\n| `b` |  | Does b |  |\n"), "{text}");
+    project.run("tables --check").exits(0);
+}

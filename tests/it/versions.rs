@@ -76,3 +76,30 @@ fn a_sequence_is_compared_within_its_directory() {
     assert_eq!(project.errors(), NONE);
     assert_eq!(project.write("billing/V3__c.sql", "").found("stale-sequence"), ["V2", "V3"]);
 }
+
+#[test]
+fn a_server_or_standard_is_not_the_package_of_its_name() {
+    let manifest = r#"{"dependencies": {"postgres": "^3.4.0", "mongodb": "^6.3.0", "uuid": "^9.0.0",
+        "acme": "^0.4.0", "ledger": "^2.0.0"}}"#;
+    let text = "- Postgres 16\n- MongoDB 7 on Atlas\n- IDs are UUID v7\n- Acme 1.2\n- Ledger 12\n";
+    assert_eq!(mismatches(text, "package.json", manifest), NONE);
+    assert_eq!(mismatches("- Ledger 3\n- Acme 0.3\n", "package.json", manifest), ["3", "0.3"]);
+}
+
+#[test]
+fn plans_bans_counts_and_asides_state_no_version() {
+    for text in [
+        "React 16 style components are banned.",
+        "We plan to move to React 20.",
+        "The widget must work on pages that run React 17.",
+        "React 3 times, or React 2 seconds later.",
+    ] {
+        assert_eq!(mismatches(text, "package.json", REACT), NONE, "{text}");
+    }
+}
+
+#[test]
+fn the_latest_of_part_of_a_series_is_no_claim() {
+    let text = "The last migration that touched users is `V1`.\n\nThe latest migration deployed to production is `V1`.\n";
+    assert_eq!(Sandbox::citing(text, &["db/V1__a.sql", "db/V2__b.sql"]).errors(), NONE);
+}

@@ -120,6 +120,10 @@ const DOUBTS: &[&str] = &[
     "example",
     "examples",
     "upstream",
+    "branch",
+    "branches",
+    "mention",
+    "mentions",
     "repo",
     "repository",
     "http",
@@ -371,6 +375,10 @@ fn sentence(before: &str, after: &str) -> Stance {
             "isn't",
             "must not",
             "should not",
+            "banned",
+            "are forbidden",
+            "is forbidden",
+            "not allowed",
         ],
     );
     if has_any_word(governing, NEGATIONS)

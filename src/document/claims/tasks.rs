@@ -134,7 +134,9 @@ pub(super) fn read(
 }
 
 fn is_name(word: &str) -> bool {
-    let is_placeholder =
-        word.ends_with([':', '-', '_']) || !word.contains(|c: char| c.is_ascii_lowercase());
+    let parts: Vec<&str> = word.split(['-', '_']).collect();
+    let is_placeholder = word.ends_with([':', '-', '_'])
+        || !word.contains(|c: char| c.is_ascii_lowercase())
+        || matches!(parts[..], ["my" | "your" | "some" | "foo", ..] | [_, .., "name"]);
     !is_placeholder && word.chars().all(|c| c.is_ascii_alphanumeric() || "_-:".contains(c))
 }

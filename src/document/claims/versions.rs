@@ -42,6 +42,13 @@ const QUALIFIERS: &[&str] = &[
     "had ",
 ];
 
+/// After one of these, a version is not simply the one in use.
+const ASIDES: &[&str] = &["that", "who", "when", "still", "plan", "plans", "planning", "want"];
+
+/// Between "latest" and a number, they narrow it to part of the series.
+const NARROWERS: &[&str] =
+    &["that", "which", "to", "on", "with", "before", "applied", "deployed", "released", "touching"];
+
 fn line_before(doc: &Document, at: usize) -> &str {
     let start = doc.full_line(at).start.max(at.saturating_sub(REACH));
     (start..=at).find_map(|start| doc.text().get(start..at)).unwrap_or_default()
@@ -86,8 +93,12 @@ fn read(doc: &Document, token: &str) -> Option<VersionClaim> {
     subject.reverse();
     let is_dated = has_any_word(
         &subject.join(" "),
-        &["since", "until", "before", "after", "from", "in", "as of", "under"],
+        &["since", "until", "before", "after", "from", "to", "in", "as of", "under"],
     );
+    let noun = after.split(|c: char| !c.is_ascii_lowercase()).next().unwrap_or_default();
+    let is_a_count = parts.len() == 1 && noun.len() > 3 && noun.ends_with('s');
+    let is_aside = has_any_word(head.rsplit(['.', ';', ':', '|']).next().unwrap_or(head), ASIDES)
+        || ["style", "era", "syntax", "compatibility", "next"].contains(&noun);
     Some(VersionClaim {
         parts,
         subject,
@@ -100,7 +111,7 @@ fn read(doc: &Document, token: &str) -> Option<VersionClaim> {
         is_minimum: is_open
             || before[head.len()..].contains(['>', '≥'])
             || has_any_word(head, &["minimum", "msrv", "at least"]),
-        stance: if is_dated { Stance::Doubtful } else { Stance::Asserts },
+        stance: if is_dated || is_a_count || is_aside { Stance::Doubtful } else { Stance::Asserts },
     })
 }
 
@@ -131,6 +142,11 @@ impl SequenceClaim {
         let is_next = has_any_word(clause, &["next"]) && (is_series || !prefix.is_empty());
         let is_latest = has_any_word(clause, &["latest", "newest", "highest", "most recent"])
             || is_series && has_any_word(clause, &["current", "currently", "last"]);
+        let cues = ["next", "latest", "newest", "highest", "recent", "current", "last"];
+        let cue = cues.iter().filter_map(|cue| clause.rfind(cue)).max().unwrap_or(0);
+        if has_any_word(&clause[cue..], NARROWERS) && !is_next {
+            return None;
+        }
         let has_shape = !prefix.contains(' ')
             && !is_version
             && digits.len() < 19
