@@ -21,6 +21,8 @@ static NAME: LazyLock<Regex> =
 
 /// Words that show a line to be about skills.
 const CUES: &[&str] = &["skill", "skills", "invoke", "invokes"];
+/// Beside one of these, `/name` is an address.
+const PLACES: &[&str] = &["page", "route", "endpoint", "path", "url"];
 /// Bytes on each side of a name in which to look for one.
 const LINE_REACH: usize = 120;
 const NEXT_WORD_REACH: usize = 12;
@@ -173,6 +175,7 @@ impl<'t> Mention<'t> {
         let is_called_a_skill = || has_any_word(&self.near(body, NEXT_WORD_REACH), CUES);
         match (self.form, is_kin, self.is_compound()) {
             _ if self.token.contains(':') => true,
+            (Form::Slashed, ..) if has_any_word(&self.near(body, NEXT_WORD_REACH), PLACES) => false,
             (Form::Slashed, true, _) | (Form::Slashed, _, true) | (Form::Code, true, true) => true,
             (Form::Code, true, false) | (Form::Code, false, true) | (Form::Bare, true, _) => {
                 has_cue()

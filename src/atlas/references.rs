@@ -13,7 +13,7 @@ use crate::client::skills::Skill;
 use crate::document::claims::{Origin, Stance, has_placeholder};
 use crate::repo::Repo;
 use crate::store::paths;
-use crate::text::{Span, has_any_word};
+use crate::text::{Span, has_any_word, one_line};
 
 const SENDING: &[&str] = &[
     "see", "read", "reads", "consult", "check", "follow", "load", "open", "refer", "per", "run",
@@ -122,7 +122,7 @@ fn is_meant(repo: &Repo, skill: &Skill, body: &Body, citation: &Citation) -> boo
 /// Any other may be a place to write to.
 fn sends_reader(body: &Body, span: &Span) -> bool {
     let block = body.doc.outline.block_at(span.start).map_or(span.start, |block| block.span.start);
-    let lead = &body.doc.text()[block..span.start];
+    let lead = one_line(&body.doc.text()[block..span.start]) + " ";
     let sentence = lead.rsplit(". ").next().unwrap_or_default().to_lowercase();
     !lead.contains(char::is_alphabetic) || has_any_word(&sentence, SENDING)
 }

@@ -12,7 +12,7 @@ use crate::finding::Severity;
 use crate::repo::manifests::{Pin, PinKind, Tasks, cargo_alias, manifest_names, pins, tasks};
 use crate::repo::{Moment, Repo};
 use crate::store::paths;
-use crate::text::{list, quote};
+use crate::text::{has_any_word, list, quote};
 
 pub const CHECK: Check = Check {
     id: "dead-command",
@@ -25,6 +25,10 @@ pub const CHECK: Check = Check {
 /// Where one of these is, a Makefile is generated and its targets are unknown.
 const MAKEFILE_GENERATORS: [&str; 4] =
     ["CMakeLists.txt", "configure.ac", "Makefile.am", "Makefile.PL"];
+
+/// Before a command, they may place it in another project or on another machine.
+const ELSEWHERE: &[&str] =
+    &["container", "customer", "downstream", "generated", "remote", "sibling", "their", "upstream"];
 
 fn run(facts: &Facts, out: &mut Findings) {
     scripts_run_by_path(facts, out);
@@ -220,8 +224,7 @@ impl Manifests<'_> {
         // Instructions among tests and examples are often a tool's output, for some other project.
         let is_sample =
             file.home().split('/').any(|dir| dir.starts_with("test") || dir.starts_with("example"));
-        let is_hedged = claim.stance != Stance::Asserts && !file.doc.is_opaque(claim.span.start);
-        if is_hedged || is_sample && paths::parent(&manifest) != file.home() {
+        if may_run_elsewhere(file, claim) || is_sample && paths::parent(&manifest) != file.home() {
             finding.hint();
         }
     }
@@ -279,6 +282,14 @@ impl Manifests<'_> {
         names.sort_by_cached_key(|name| (-1000.0 * strsim::jaro_winkler(name, &claim.name)) as i32);
         if names.is_empty() { String::new() } else { format!("; there is {}", list(names, 5)) }
     }
+}
+
+fn may_run_elsewhere(file: &Source, claim: &TaskClaim) -> bool {
+    let line = file.doc.line(claim.span.start);
+    let before = file.doc.text().get(file.doc.span_of(line).start..claim.span.start);
+    let sentence =
+        before.unwrap_or_default().rsplit(". ").next().unwrap_or_default().to_lowercase();
+    sentence.contains("../") || has_any_word(&sentence, ELSEWHERE)
 }
 
 fn noun(runner: Runner) -> &'static str {

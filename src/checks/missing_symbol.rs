@@ -71,6 +71,8 @@ fn run(facts: &Facts, out: &mut Findings) {
             quote(path),
             evidence.when()
         );
+        let is_generated = ["get", "set", "is"].iter().any(|verb| name.starts_with(verb))
+            && repo.text(path).is_some_and(|text| text.contains("import lombok."));
         for (file, claim) in &cited[name.as_str()] {
             let finding =
                 out.add(file, claim.span.clone(), &message).proved_by(Some(evidence.clone()));
@@ -78,7 +80,7 @@ fn run(facts: &Facts, out: &mut Findings) {
             let is_later = claim.stance != Stance::Asserts
                 && said_since(repo, file, &claim.span) <= ended
                 && ended > 0;
-            if name.starts_with('-') || is_later {
+            if name.starts_with('-') || is_later || is_generated {
                 finding.hint();
             }
         }

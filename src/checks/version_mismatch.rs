@@ -9,7 +9,7 @@ use crate::finding::Severity;
 use crate::repo::Repo;
 use crate::repo::manifests::{Pin, PinKind, is_manifest, pins};
 use crate::store::paths;
-use crate::text::{has_word, quote};
+use crate::text::{has_any_word, has_word, quote};
 
 pub const CHECK: Check = Check {
     id: "version-mismatch",
@@ -141,6 +141,15 @@ fn has_support(repo: &Repo, all: &[Pin], relevant: &[&Pin], claim: &VersionClaim
         || kind == PinKind::Toolchain && is_deployed()
 }
 
+/// Where a version was chosen, the manifest may be what is wrong, and a new number makes nonsense.
+fn is_a_decision(file: &Source, claim: &VersionClaim) -> bool {
+    const CUES: &[&str] =
+        &["because", "can't", "cannot", "keep", "pin", "pinned", "stay", "until", "upgrade", "why"];
+    let (doc, at) = (&file.doc, claim.span.start);
+    doc.log().is_some_and(|log| log.entry_at(at).is_some())
+        || has_any_word(&doc.line(at).to_lowercase(), CUES)
+}
+
 fn report(repo: &Repo, file: &Source, claim: &VersionClaim, relevant: &[&Pin], out: &mut Findings) {
     let pin =
         relevant.iter().min_by_key(|pin| pin.manifest.matches('/').count()).unwrap_or(&relevant[0]);
@@ -178,9 +187,8 @@ fn report(repo: &Repo, file: &Source, claim: &VersionClaim, relevant: &[&Pin], o
     let is_plain = |pin: &Pin| !pin.spec.contains(['|', '-']) && !pin.spec.starts_with('<');
     if !is_proved {
         finding.hint();
-    } else if relevant
-        .iter()
-        .all(|other| is_plain(other) && at_precision(other) == at_precision(pin))
+    } else if !is_a_decision(file, claim)
+        && relevant.iter().all(|other| is_plain(other) && at_precision(other) == at_precision(pin))
     {
         finding.replace_with(at_precision(pin));
     }

@@ -41,7 +41,7 @@ pub fn archive(env: &Env, args: &ArchiveArgs) -> Result<Outcome> {
     let (project, _lock) = open_for_writing(env);
     let book = Book::open(&project)?;
     let archival = archive::plan(&project, &book, |entry, date| {
-        date <= cutoff && (entry.is_struck || !args.struck)
+        date <= cutoff && (!args.struck || entry.is_spent(&book.doc))
     })?;
     let mut out = carry_out(&project, &book, &archival, args.apply)?;
     if archival.changes.is_empty() {

@@ -44,8 +44,12 @@ impl<'a> LogEdit<'a> {
             .map(|entry| Touched { entry, before: None, is_duplicate: false })
             .collect();
         // From the surest sign that one entry became another, to the weakest.
-        let signs: [fn(&Entry) -> String; 4] =
-            [Entry::key, |entry| entry.body.clone(), Entry::label, |entry| entry.date_text.clone()];
+        let signs: [fn(&Entry) -> String; 4] = [
+            Entry::key,
+            |entry| entry.body.clone(),
+            Entry::label,
+            |entry| entry.date.map_or_else(|| entry.date_text.clone(), |date| date.to_string()),
+        ];
         for sign in signs {
             let mut by_sign: HashMap<String, Vec<usize>> = HashMap::new();
             for (index, entry) in removed.iter().enumerate().rev() {
@@ -107,6 +111,9 @@ impl Touched<'_> {
                 "it has {} characters and the limit is {BODY_LIMIT}; aim for 200, put the detail in docs/decisions/ and link to it",
                 entry.length
             ));
+        }
+        if !problems.is_empty() && entry.date_text.is_empty() {
+            problems.push("a standing rule belongs under a heading outside the log".to_owned());
         }
         if self.is_duplicate {
             problems.push("the log already has this entry".to_owned());

@@ -113,7 +113,9 @@ pub fn mechanical(project: &Project, book: &Book) -> Result<(Archival, usize)> {
     let struck = book.edited(targets.values().flat_map(|entry| entry.strike(&book.doc)).collect());
     let cutoff = cutoff(project);
     Ok((
-        archive::plan(project, &struck, |entry, date| entry.is_struck && date <= cutoff)?,
+        archive::plan(project, &struck, |entry, date| {
+            date <= cutoff && entry.is_spent(&struck.doc)
+        })?,
         targets.len(),
     ))
 }

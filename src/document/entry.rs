@@ -233,14 +233,40 @@ impl Entry {
         };
         let tag = kebab_case(self.tag.as_ref()?);
         let line = format!("- {} — **{tag}** — {}", self.date?, self.body);
-        (self.faults.iter().all(is_mechanical) && !tag.is_empty()).then_some(line)
+        let has_more_tags = self.body.starts_with([',', '/', '&', '+']) && self.body.contains("**");
+        (self.faults.iter().all(is_mechanical) && !tag.is_empty() && !has_more_tags).then_some(line)
+    }
+
+    fn first_paragraph<'a>(&self, doc: &'a Document) -> &'a str {
+        let block =
+            doc.outline.block_at(self.head.start).filter(|block| block.span.end <= self.span.end);
+        &doc.text()[self.head.start..block.map_or(self.head.end, |block| block.span.end)]
+    }
+
+    /// Whether it is struck, with nothing written after the strike that may still hold.
+    pub fn is_spent(&self, doc: &Document) -> bool {
+        let pieces: Vec<&str> = self.first_paragraph(doc).split("~~").collect();
+        let [_, struck, .., tail] = pieces[..] else { return self.is_struck };
+        let tail = tail.to_lowercase();
+        let is_remark = tail.split_whitespace().count() < 3
+            || [
+                "supersed",
+                "revers",
+                "revert",
+                "replaced",
+                "graduated",
+                "merged",
+                "obsolete",
+                "see ",
+            ]
+            .iter()
+            .any(|word| tail.contains(word));
+        self.is_struck && (is_remark || !struck.ends_with('.'))
     }
 
     /// The edits that strike the entry's first paragraph through.
     pub fn strike(&self, doc: &Document) -> Vec<Edit> {
-        let block =
-            doc.outline.block_at(self.head.start).filter(|block| block.span.end <= self.span.end);
-        let end = block.map_or(self.head.end, |block| block.span.end);
+        let end = self.head.start + without_appendage(self.first_paragraph(doc)).len();
         // Strikes do not nest, so around a partial one only the date is struck.
         let has_strike = doc.text()[self.head.start..end].contains("~~");
         let first_word = doc.slice(&self.head).split_whitespace().next().unwrap_or_default();
@@ -294,6 +320,21 @@ pub(super) fn opens_like_entry(text: &str) -> bool {
     let (date, rest) = split_date(text);
     let (separator, rest) = split_separator(rest);
     date.len() == 10 && (separator.contains('—') || split_tag(rest).0.is_some())
+}
+
+/// A new sentence at the margin below a finished entry is often a rule appended to the file,
+/// though Markdown joins the two.
+fn without_appendage(paragraph: &str) -> &str {
+    let has_reason = |end: usize| paragraph.find("Why:").is_some_and(|why| why < end);
+    let is_seam = |at: &usize| {
+        let below = &paragraph[at + 1..];
+        below.starts_with(|c: char| c.is_uppercase() || c == '*')
+            && !below.starts_with("Supersedes")
+            && paragraph[..*at].trim_end().ends_with('.')
+            && has_reason(*at)
+    };
+    let seam = paragraph.match_indices('\n').map(|(at, _)| at).find(is_seam);
+    seam.map_or(paragraph, |at| paragraph[..at].trim_end())
 }
 
 fn is_placeholder(text: &str) -> bool {
@@ -401,6 +442,7 @@ fn is_valid_tag(tag: &str) -> bool {
 }
 
 fn kebab_case(tag: &str) -> String {
+    let tag = tag.replace("++", "pp").replace("c#", "csharp").replace("f#", "fsharp");
     let words =
         tag.split(|c: char| !c.is_alphanumeric() && c != '.').filter(|word| !word.is_empty());
     words.collect::<Vec<_>>().join("-").trim_matches('.').to_owned()

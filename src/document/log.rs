@@ -25,15 +25,16 @@ impl Log {
         let mut log = Self { parts: parts(doc), entries: Vec::new(), teasers: Vec::new() };
         let first = log.parts.first()?.heading.clone();
         for part in &log.parts {
+            let (mut is_strict, mut previous_end) = (part.is_strict, None);
             for span in doc.list_items(&part.body) {
+                let gap =
+                    previous_end.replace(span.end).map_or("", |end| doc.slice(&(end..span.start)));
+                is_strict &= !gap.lines().any(opens_another_list);
                 match Teaser::parse(doc, &span) {
                     Some(teaser) => log.teasers.push(teaser),
-                    None => log.entries.extend(Entry::parse(
-                        doc,
-                        span,
-                        part.is_historic,
-                        part.is_strict,
-                    )),
+                    None => {
+                        log.entries.extend(Entry::parse(doc, span, part.is_historic, is_strict))
+                    }
                 }
             }
         }
@@ -165,6 +166,12 @@ impl Document {
         }
         items
     }
+}
+
+/// People end the log with a rule or a label such as `**Before you commit:**`, as well as a heading.
+fn opens_another_list(line: &str) -> bool {
+    let is_bold = line.starts_with("**") && line.trim_end().ends_with("**");
+    is_rule(line) || is_bold || line.trim_end().ends_with(':')
 }
 
 fn is_rule(line: &str) -> bool {

@@ -9,7 +9,7 @@ use super::{Payload, Reply};
 use crate::checks::{self, Request, Subject};
 use crate::env::Env;
 use crate::finding::Finding;
-use crate::repo::Layout;
+use crate::repo::{HeadMove, Layout};
 use crate::report::model;
 use crate::store::{Shelf, digest};
 
@@ -67,8 +67,11 @@ pub(super) fn alert(env: &Env, payload: &Payload) -> Option<Reply> {
     if !fresh.is_empty() {
         keep_own(&mut fresh, &baseline, env, payload, &layout);
     }
-    // A fault that was mended is news again if it returns.
-    let known = if audit.is_complete { present } else { &present | &baseline.known };
+    // A fault that was mended is news again if it returns. One that a checkout hid is not.
+    let has_travelled =
+        || layout.moves_since(baseline.reflog_mark).iter().any(|step| !step.is_commit());
+    let forgets = audit.is_complete && (present.is_superset(&baseline.known) || !has_travelled());
+    let known = if forgets { present } else { &present | &baseline.known };
     if known != baseline.known || audit.is_complete && !baseline.is_complete {
         (baseline.known, baseline.is_complete) = (known, baseline.is_complete || audit.is_complete);
         state.save(&name, &baseline);
@@ -82,7 +85,7 @@ pub(super) fn alert(env: &Env, payload: &Payload) -> Option<Reply> {
     }
 }
 
-/// Drops what a checkout, pull or rebase brought.
+/// Drops what a checkout, merge, pull or rebase brought.
 fn keep_own(
     fresh: &mut Vec<&Finding>,
     baseline: &Baseline,
@@ -90,9 +93,16 @@ fn keep_own(
     payload: &Payload,
     layout: &Layout,
 ) {
+    if layout.is_merging() {
+        return fresh.clear();
+    }
     let moves = layout.moves_since(baseline.reflog_mark);
     let is_own = |commit: &String| {
-        moves.iter().any(|step| step.is_commit() && step.to.to_string() == *commit)
+        let is_replayed =
+            |step: &HeadMove| moves.iter().any(|own| own.is_commit() && step.replays(own));
+        moves
+            .iter()
+            .any(|step| step.to.to_string() == *commit && (step.is_commit() || is_replayed(step)))
     };
     let commit_of =
         |finding: &Finding| finding.evidence.as_ref().and_then(|evidence| evidence.commit.clone());

@@ -26,6 +26,7 @@ pub use history::{History, Moment, OUT_OF_TIME, Removal};
 pub use ignores::patterns;
 pub use layout::Layout;
 pub use path_index::PathIndex;
+pub use reflog::HeadMove;
 pub use tree::{GENERATED_DIRS, Tree};
 
 use crate::env::Env;

@@ -19,6 +19,13 @@ impl HeadMove {
     pub fn is_commit(&self) -> bool {
         self.action.starts_with("commit") && !self.action.starts_with("commit (merge)")
     }
+
+    /// Whether it is another move's commit, made again by a rebase.
+    pub fn replays(&self, other: &Self) -> bool {
+        let (verb, subject) = self.action.split_once(": ").unwrap_or_default();
+        verb.ends_with("(pick)")
+            && other.action.split_once(": ").is_some_and(|(_, own)| own == subject)
+    }
 }
 
 impl Layout {
@@ -26,6 +33,12 @@ impl Layout {
     pub fn reflog_mark(&self) -> u64 {
         let file = self.git_dir.as_ref().and_then(|dir| dir.join("logs/HEAD").metadata().ok());
         file.map_or(0, |file| file.len())
+    }
+
+    /// Whether the work tree holds changes from elsewhere that wait to be committed.
+    pub fn is_merging(&self) -> bool {
+        let marks = ["MERGE_HEAD", "SQUASH_MSG", "CHERRY_PICK_HEAD"];
+        self.git_dir.iter().any(|dir| marks.iter().any(|name| dir.join(name).exists()))
     }
 
     /// The moves since a mark, oldest first.

@@ -91,6 +91,8 @@ fn examples_and_ordinary_words_make_none() {
         "Start the kit:reviewer agent.",
         "Edit src/to-spec/index.ts and to-spec.md.",
         "This is the `main` skill.",
+        "Open the `/qa` page in the browser.",
+        "Run it.\nThe user's notes go in `references/gone.md`.",
     ] {
         assert_eq!(edges_of(body), [""; 0], "{body}");
     }

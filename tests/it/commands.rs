@@ -106,7 +106,8 @@ fn a_manifest_that_does_not_parse_is_named_as_skipped() {
 #[test]
 fn placeholders_dependencies_and_other_projects_are_no_dead_commands() {
     let text = "`cargo test -p my-crate`, `pnpm run script-name`, `cargo doc -p hyper`, `cargo test -p gone`.\n\n\
-        Generated projects are started with `npm run serve`.\n";
+        Generated projects are started with `npm run serve`. Inside the container, run `npm run up`.\n\n\
+        The site (../site) has `npm run docs`.\n\n```sh\nssh prod\nnpm run restart\n```\n";
     let project = Sandbox::with(&[
         ("CLAUDE.md", text),
         ("package.json", "{}"),

@@ -110,3 +110,15 @@ fn a_rule_that_was_commented_out_is_lost() {
     project.write("CLAUDE.md", text.replace(RULE, &format!("<!--\n{RULE}-->\n")));
     project.run("compact --verify").exits(1).says(RULE);
 }
+
+#[test]
+fn what_may_still_hold_after_a_strike_waits_for_a_decision() {
+    let updated = "- ~~2026-02-02 — **ui** — Use z.~~ UPDATE: always use w.\n";
+    let reverted = "- ~~2026-02-01 — **ui** — Use y.~~ Reverted in the next release.\n";
+    let old = entry("2026-01-05", "db", "use Postgres");
+    let project = Sandbox::with_log(&format!("{updated}{reverted}{old}{RULE}"));
+    project.run("note db SQLite --supersedes '2026-01-05 db'").exits(0);
+    project.run("compact --apply").exits(0).says("Moved 1 entry");
+    let text = project.read("CLAUDE.md");
+    assert!(text.contains(updated) && text.contains(&format!(".~~\n{RULE}")), "{text}");
+}

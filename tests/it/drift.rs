@@ -66,3 +66,32 @@ fn it_can_be_switched_off() {
     let project = started();
     after_command(project.configure(json!({"drift_alerts": false})).remove("src")).is_silent();
 }
+
+#[test]
+fn a_merge_that_is_not_yet_committed_is_not_blamed() {
+    for how in ["--no-commit --no-ff", "--squash"] {
+        let project = started();
+        project.git("checkout -qb other");
+        project.remove("src/a.rs").commit();
+        project.git("checkout -q main");
+        project.start_session();
+        project.git(&format!("merge -q {how} other"));
+        after_command(&project).is_silent();
+    }
+}
+
+#[test]
+fn a_move_is_the_sessions_own_after_a_rebase_and_is_told_once_across_checkouts() {
+    let project = started();
+    project.git("checkout -qb other");
+    project.write("x", "").commit();
+    project.git("checkout -q main");
+    project.start_session();
+    project.rename("src/b.rs", "src/c.rs").commit();
+    project.git("rebase -q other");
+    after_command(&project).says("src/c.rs");
+    for branch in ["other", "main"] {
+        project.git(&format!("checkout -q {branch}"));
+        after_command(&project).is_silent();
+    }
+}

@@ -94,3 +94,10 @@ fn fold_does_not_wait_for_input() {
     let _held_open = child.stdin.take();
     assert!(child.wait().unwrap().success());
 }
+
+#[test]
+fn a_lane_may_repair_an_old_entry() {
+    let old = "- 2026/1/5: use teh Redis\n";
+    let lane = Sandbox::with_log(old).worktree("a");
+    lane.lint_edit("CLAUDE.md", old, &entry("2026-01-05", "cache", "use Redis")).is_silent();
+}

@@ -22,6 +22,8 @@ fn good_entries_pass_in_silence() {
         format!("- 2026-06-01 — **db** — Why: {} Supersedes: 2026-01-10 ci.", "x".repeat(495)),
         "\n```\n- 2026-06-01 — example\n```\n\n<!--\n- 2026-06-01 — draft\n-->".to_owned(),
         "\n## Milestones\n- 2026-09-01 — beta freeze".to_owned(),
+        "\n**Before you commit**\n\n- Run the tests".to_owned(),
+        "\n---\n\nHouse rules.\n\n- Run the tests".to_owned(),
     ];
     lines.iter().for_each(|line| add(line).is_silent());
 }
@@ -159,4 +161,11 @@ fn a_new_credential_is_denied_unless_git_ignores_the_file() {
         .write("CLAUDE.md", &token)
         .lint_write("CLAUDE.md", &format!("# Title\n{token}"))
         .is_silent();
+}
+
+#[test]
+fn a_denial_gives_the_way_out() {
+    add("- Run the linter").denies("under a heading outside the log");
+    add("- 2026-06-01 — **C++** — use RAII. Why: leaks.").denies("**cpp**");
+    add("- 2026-06-01 — **db**, **ci** — two tags. Why: x.").denies("dash").omits("Write:");
 }

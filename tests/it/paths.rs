@@ -145,3 +145,11 @@ fn a_line_that_has_the_new_path_too_tells_of_the_move() {
         project.findings("missing-path").iter().map(|f| f["line"].clone()).collect();
     assert_eq!(lines, [7]);
 }
+
+#[test]
+fn a_place_to_write_to_need_not_exist() {
+    let text = "Write your plan to `docs/plan.md`.\n\nThe report is written to `docs/r.txt`.\n\nIt is written by `docs/a.md`.\n";
+    let project = Sandbox::citing(text, &["docs/plan.md", "docs/r.txt", "docs/a.md"]);
+    project.remove("docs").commit();
+    assert_eq!(project.errors(), ["docs/a.md"]);
+}

@@ -67,3 +67,13 @@ fn a_saved_report_does_not_vouch_for_the_names_in_it() {
     }
     assert_eq!(project.found("missing-symbol"), ["OrderCache"]);
 }
+
+#[test]
+fn an_accessor_that_is_now_generated_is_no_error() {
+    let project = Sandbox::with(&[
+        ("CLAUDE.md", "Call `getDisplayName()`.\n"),
+        ("User.java", "  public String getDisplayName() {}\n"),
+    ]);
+    assert_eq!(project.write("User.java", "class User {}\n").errors().len(), 1);
+    assert_eq!(project.write("User.java", "import lombok.Getter;\n").errors(), NONE);
+}

@@ -103,3 +103,15 @@ fn the_latest_of_part_of_a_series_is_no_claim() {
     let text = "The last migration that touched users is `V1`.\n\nThe latest migration deployed to production is `V1`.\n";
     assert_eq!(Sandbox::citing(text, &["db/V1__a.sql", "db/V2__b.sql"]).errors(), NONE);
 }
+
+#[test]
+fn a_version_that_was_chosen_is_reported_and_not_rewritten() {
+    let text =
+        format!("Stay on React 18 for now.\n\n{}", log(&entry("2026-06-10", "ui", "React 18")));
+    let project =
+        Sandbox::with(&[("CLAUDE.md", &text), ("package.json", &REACT.replace("19", "18"))]);
+    project.write("package.json", REACT).commit();
+    assert_eq!(project.errors(), ["18", "18"]);
+    project.run("check --fix").exits(1);
+    assert_eq!(project.read("CLAUDE.md"), text);
+}

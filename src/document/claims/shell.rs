@@ -112,6 +112,10 @@ impl<'a> Shell<'a> {
             self.place = dir.map(|dir| Place { dir: joined(dir), is_certain: true });
             return;
         }
+        // Without a command of its own, it opens a shell on another machine.
+        if program == "ssh" && arguments.len() == 1 {
+            self.place = None;
+        }
         if UNRELATED.contains(&program) {
             return;
         }

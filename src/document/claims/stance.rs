@@ -133,6 +133,8 @@ const DOUBTS: &[&str] = &[
     "作成",
 ];
 
+const WRITING: &[&str] = &["write", "writes", "written", "save", "saves", "saved"];
+
 /// After one of these, a sentence has turned to what does exist.
 const TURNS: &[&str] = &[
     "see",
@@ -361,9 +363,9 @@ fn sentence(before: &str, after: &str) -> Stance {
     let clause = after_last(before, &["; ", " — ", " – ", " - ", " -- ", "|", ") ", "),"]);
     let governing = after_last(clause, TURNS);
     let next = after.split([';', '|', '—']).next().unwrap_or_default();
-    let is_destination = [" to", " by", " with", " into"]
-        .iter()
-        .any(|word| before.trim_end_matches(['`', ' ', '[']).ends_with(word));
+    let lead = before.trim_end_matches(['`', ' ', '[']);
+    let follows = |words: &[&str]| words.iter().any(|word| lead.ends_with(word));
+    let is_destination = follows(&[" to", " by", " with", " into"]);
     let is_past = has_any_word(governing, PAST) && !is_destination || has_any_word(next, PAST);
     let is_denied = has_any_word(
         next,
@@ -381,7 +383,10 @@ fn sentence(before: &str, after: &str) -> Stance {
             "not allowed",
         ],
     );
+    // A place to write to need not exist beforehand.
+    let is_target = follows(&[" to", " into"]) && has_any_word(governing, WRITING);
     if has_any_word(governing, NEGATIONS)
+        || is_target
         || has_any_word(governing, EXAMPLES)
         || is_past
         || is_denied
