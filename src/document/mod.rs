@@ -3,6 +3,7 @@
 
 pub mod claims;
 mod entry;
+mod fields;
 pub mod frontmatter;
 pub mod imports;
 mod log;
@@ -15,7 +16,8 @@ mod upkeep;
 
 use once_cell::unsync::OnceCell;
 
-pub use entry::{BODY_LIMIT, Entry, Fault, Reference, Teaser, normalize_tag};
+pub use entry::{BODY_LIMIT, Entry, Fault, Reference, Teaser};
+pub use fields::normalize_tag;
 pub use log::{Log, Part};
 pub use outline::{Block, BlockKind, Fence, Heading, Link, Outline};
 pub use suppress::Suppressions;

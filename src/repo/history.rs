@@ -3,7 +3,7 @@
 //! The cache is keyed by commit id, so a rebase, a branch switch or another work tree can
 //! only leave it incomplete, never wrong.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 use std::sync::atomic::{AtomicUsize, Ordering};
 
 use git2::{Odb, Oid};
@@ -43,6 +43,9 @@ pub struct History {
 
 type RawId = [u8; 20];
 
+/// The tree of each commit that this run has read, which spares inflating it again.
+type Trees = HashMap<CommitId, Oid>;
+
 /// One commit against its first parent.
 #[derive(Serialize, Deserialize)]
 struct Step {
@@ -64,11 +67,12 @@ impl History {
         let cache = Shelf::cache(&repo.env, git.repository.commondir());
         let mut steps: HashMap<RawId, Step> = cache.load("history").unwrap_or_default();
         let known = steps.len();
-        let (chain, mut gap) = follow_parents(git, head, &mut steps, deadline);
+        let mut trees = Trees::new();
+        let (chain, mut gap) = follow_parents(git, head, &mut steps, &mut trees, deadline);
 
         let is_due = |pair: &&[Oid]| steps[&raw(pair[0])].removed.is_none();
         let due: Vec<&[Oid]> = chain.windows(2).filter(is_due).collect();
-        let compared = compare_all(git, &due, deadline);
+        let compared = compare_all(git, &due, &trees, deadline);
         if compared.len() < due.len() {
             gap = gap.or(Some(if deadline.passed() { OUT_OF_TIME } else { PARTIAL }));
         }
@@ -113,13 +117,17 @@ fn follow_parents(
     git: &Git,
     head: CommitId,
     steps: &mut HashMap<RawId, Step>,
+    trees: &mut Trees,
     deadline: Deadline,
 ) -> (Vec<CommitId>, Option<&'static str>) {
     let is_shallow = git.repository.is_shallow();
-    let first_parent = |id| match is_shallow {
+    let mut first_parent = |id| match is_shallow {
         // Only a full parse knows where a shallow clone is cut off.
         true => Ok(git.repository.find_commit(id)?.parent_id(0).ok()),
-        false => objects::commit_header(&git.repository.odb()?, id).map(|(_, parent)| parent),
+        false => objects::commit_header(&git.repository.odb()?, id).map(|(tree, parent)| {
+            trees.insert(id, tree);
+            parent
+        }),
     };
     let mut chain = vec![head];
     loop {
@@ -140,20 +148,28 @@ fn follow_parents(
 }
 
 /// What each `[commit, parent]` removed, for as many as can be read in time.
-fn compare_all(git: &Git, pairs: &[&[Oid]], deadline: Deadline) -> Vec<(Oid, Vec<(String, bool)>)> {
+fn compare_all(
+    git: &Git,
+    pairs: &[&[Oid]],
+    trees: &Trees,
+    deadline: Deadline,
+) -> Vec<(Oid, Vec<(String, bool)>)> {
     let (next, batches) = (AtomicUsize::new(0), pairs.chunks(BATCH).collect::<Vec<_>>());
     git.in_parallel(batches.len(), |repository| {
         let Ok(odb) = repository.odb() else { return Vec::new() };
         let mine = std::iter::from_fn(|| batches.get(next.fetch_add(1, Ordering::Relaxed)));
         mine.flat_map(|batch| batch.iter())
             .take_while(|_| !deadline.passed())
-            .filter_map(|pair| Some((pair[0], removed_by(&odb, pair).ok()?)))
+            .filter_map(|pair| Some((pair[0], removed_by(&odb, pair, trees).ok()?)))
             .collect()
     })
 }
 
-fn removed_by(odb: &Odb, pair: &[Oid]) -> Result<Vec<(String, bool)>, git2::Error> {
-    let tree = |id| objects::commit_header(odb, id).map(|(tree, _)| Some(tree));
+fn removed_by(odb: &Odb, pair: &[Oid], trees: &Trees) -> Result<Vec<(String, bool)>, git2::Error> {
+    let tree = |id| match trees.get(&id) {
+        Some(tree) => Ok(Some(*tree)),
+        None => objects::commit_header(odb, id).map(|(tree, _)| Some(tree)),
+    };
     let mut removed = Vec::new();
     objects::compare(odb, (tree(pair[1])?, tree(pair[0])?), &mut |path, old, new| {
         if let (Some(old), None) = (old, new) {
@@ -170,10 +186,13 @@ fn uncommitted(repo: &Repo, git: &Git) -> Vec<(String, Removal)> {
     let Some(odb) = git.repository.odb().ok().filter(|_| tree.gap.is_none()) else {
         return Vec::new();
     };
+    let present: HashSet<&str> = tree.index.items().iter().map(|(path, _)| path.as_str()).collect();
     let mut gone: Vec<_> = repo
         .tracked()
         .iter()
-        .filter(|(path, node)| !tree.has(path) && !tree.is_opaque(path) && odb.exists(node.id))
+        .filter(|(path, node)| {
+            !present.contains(path) && !tree.is_opaque(path) && odb.exists(node.id)
+        })
         .map(|(path, node)| (path.to_owned(), Removal { at: 0, is_dir: node.mode == Mode::Dir }))
         .collect();
     gone.sort_unstable_by(|a, b| a.0.cmp(&b.0));

@@ -22,7 +22,15 @@ const VOTERS: usize = 15;
 #[derive(Default)]
 struct Exchange {
     removed: BTreeMap<String, Oid>,
+    /// Sorted by content, so that copies are found without a scan.
     added: Vec<(String, Oid)>,
+}
+
+impl Exchange {
+    fn copies_of(&self, id: Oid) -> &[(String, Oid)] {
+        let rest = &self.added[self.added.partition_point(|(_, other)| *other < id)..];
+        &rest[..rest.partition_point(|(_, other)| *other == id)]
+    }
 }
 
 #[derive(Default)]
@@ -46,7 +54,11 @@ impl Repo {
     }
 
     fn exchange(&self, at: Moment) -> Rc<Exchange> {
-        let read = || Rc::new(if at == 0 { self.uncommitted() } else { self.committed(at) });
+        let read = || {
+            let mut exchange = if at == 0 { self.uncommitted() } else { self.committed(at) };
+            exchange.added.sort_by_key(|(_, id)| *id);
+            Rc::new(exchange)
+        };
         Rc::clone(self.exchanges.0.borrow_mut().entry(at).or_insert_with(read))
     }
 
@@ -91,21 +103,21 @@ impl Repo {
     ) -> Option<&'a str> {
         let id = *exchange.removed.get(path)?;
         let text = self.text_at(at + 1, path).unwrap_or_default();
-        let added = exchange.added.iter().map(|(new, id)| (new.as_str(), *id));
         // All empty files are alike, and so say nothing.
         let may_rename =
             may_rename && (!text.trim().is_empty() || text.is_empty() && !is_empty(id));
-        let mut candidates: Vec<(usize, &str, Oid)> = added
-            .map(|(new, id)| (shared_tail(path, new), new, id))
-            .filter(|(shared, ..)| may_rename || *shared > 0)
-            .collect();
-        let copies = candidates.iter().filter(|candidate| candidate.2 == id);
-        let mut scored: Vec<(f64, &str)> = copies.map(|copy| (copy.0 as f64, copy.1)).collect();
+        let among = |files: &'a [(String, Oid)]| {
+            let ranked = files.iter().map(|(new, _)| (shared_tail(path, new), new.as_str()));
+            ranked.filter(|(shared, _)| may_rename || *shared > 0)
+        };
+        let mut scored: Vec<(f64, &str)> =
+            among(exchange.copies_of(id)).map(|(shared, new)| (shared as f64, new)).collect();
         if scored.is_empty() {
-            candidates.retain(|(_, new, _)| is_same_kind(path, new));
-            candidates.sort_by_key(|(shared, ..)| std::cmp::Reverse(*shared));
+            let mut candidates: Vec<_> =
+                among(&exchange.added).filter(|(_, new)| is_same_kind(path, new)).collect();
+            candidates.sort_unstable_by_key(|&(shared, new)| (std::cmp::Reverse(shared), new));
             let lines = distinct_lines(&text);
-            for (shared, new, _) in candidates.into_iter().take(CANDIDATE_LIMIT) {
+            for (shared, new) in candidates.into_iter().take(CANDIDATE_LIMIT) {
                 let other = self.text_at(at, new).unwrap_or_default();
                 let score = similarity(&lines, &distinct_lines(&other));
                 scored.extend((score >= LEAST_SIMILARITY).then_some((score + shared as f64, new)));
