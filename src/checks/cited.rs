@@ -7,7 +7,7 @@ use super::{Facts, Findings};
 use crate::client::Source;
 use crate::document::claims::{Origin, PathClaim, Stance};
 use crate::finding::Evidence;
-use crate::repo::{Removal, Repo};
+use crate::repo::{Fate, Removal, Repo};
 use crate::store::paths;
 use crate::text::quote;
 
@@ -60,22 +60,34 @@ impl Cited {
     }
 
     fn report_gone(&self, repo: &Repo, path: &str, removal: Removal, out: &mut Findings) {
-        let new = repo.successor(path, removal);
-        if new.as_ref().is_some_and(|new| self.is_beside(path, new)) {
+        let fate = repo.fate(path, removal);
+        // Words that still fitted the path after its moves became false only with the deletion.
+        if let Fate::DeletedLater(last_path, last) = &fate
+            && self.claim().origin != Origin::Link
+            && paths::ends_with(last_path, &self.claim().path)
+        {
+            return self.report_gone(repo, last_path, *last, out);
+        }
+        let new = fate.successor();
+        if new.is_some_and(|new| self.is_beside(path, new)) {
             return;
         }
-        let evidence = Evidence { path: new.clone(), ..repo.evidence(removal.at) };
+        let evidence = Evidence { path: new.map(str::to_owned), ..repo.evidence(removal.at) };
         let (written, when) = (self.written(), evidence.when());
         let is_whole = self.file.doc.slice(&self.claim().span).trim_matches(['.', '/'])
             == path.trim_start_matches('.');
         let subject = if is_whole { written } else { format!("{written} ({})", quote(path)) };
-        let message = match &new {
-            Some(new) => format!("{subject} was moved {when}; it is now at {}", quote(new)),
-            None => format!("{subject} was deleted {when}; remove or rewrite this"),
+        let message = match &fate {
+            Fate::Moved(new) => format!("{subject} was moved {when}; it is now at {}", quote(new)),
+            Fate::Deleted => format!("{subject} was deleted {when}; remove or rewrite this"),
+            Fate::DeletedLater(_, last) => format!(
+                "{subject} was moved {when}, then deleted {}; remove or rewrite this",
+                repo.evidence(last.at).when()
+            ),
         };
         let finding =
             out.add(&self.file, self.claim().span.clone(), message).proved_by(Some(evidence));
-        if let Some(replacement) = new.and_then(|new| self.locator(repo).respell(path, &new)) {
+        if let Some(replacement) = new.and_then(|new| self.locator(repo).respell(path, new)) {
             finding.replace_with(replacement);
         }
     }

@@ -186,6 +186,14 @@ impl Manifests<'_> {
             }
             return;
         }
+        let command = quote(file.doc.slice(&claim.span));
+        let mut report_loss = |(message, evidence)| {
+            out.add(file, claim.span.clone(), format!("{command} no longer works: {message}"))
+                .proved_by(Some(evidence));
+        };
+        if let Some(loss) = self.lost_package(file, claim) {
+            return report_loss(loss);
+        }
         if self.is_implied(claim) {
             return;
         }
@@ -195,11 +203,8 @@ impl Manifests<'_> {
         if is_elsewhere && is_cargo {
             return;
         }
-        let command = quote(file.doc.slice(&claim.span));
-        if let Some((message, evidence)) = self.removal(file, claim, is_elsewhere) {
-            out.add(file, claim.span.clone(), format!("{command} no longer works: {message}"))
-                .proved_by(Some(evidence));
-            return;
+        if let Some(loss) = self.removal(file, claim, is_elsewhere) {
+            return report_loss(loss);
         }
         let is_generated = runner == Runner::Make
             && MAKEFILE_GENERATORS
@@ -269,6 +274,32 @@ impl Manifests<'_> {
             None => format!("{what} was removed {when}{}", self.choices(claim, &manifest)),
         };
         Some((message, evidence))
+    }
+
+    /// The change that took away the workspace member which the command selects by name.
+    fn lost_package(&self, file: &Source, claim: &TaskClaim) -> Option<(String, Evidence)> {
+        let (runner, package) = (claim.runner, claim.package.as_ref()?);
+        let is_named = |manifest: &str, moment| {
+            let name = self.at(runner, manifest, moment).and_then(|tasks| tasks.package.clone());
+            name.is_some_and(|name| paths::ends_with(&name, package))
+        };
+        let is_selected = |manifest| is_named(manifest, 0) || paths::parent(manifest) == package;
+        if runner != Runner::Script || self.all(runner).any(is_selected) {
+            return None;
+        }
+        let removed = self.repo.history().removals.ending_with("package.json");
+        let ever: Vec<&str> = self.all(runner).chain(removed.map(|(path, _)| &**path)).collect();
+        let holder = |moment| ever.iter().find(|manifest| is_named(manifest, moment));
+        let moments = [1, said_since(self.repo, file, &claim.span).max(1)];
+        let then = moments.into_iter().find(|moment| holder(*moment).is_some())?;
+        let ended = self.repo.end_of(then, |moment| holder(moment).is_some());
+        let manifest = holder(ended + 1)?;
+        let change = match self.at(runner, manifest, 0) {
+            Some(now) => format!("renamed to {}", quote(now.package.as_ref()?)),
+            None => "removed".to_owned(),
+        };
+        let evidence = Evidence { path: Some((*manifest).to_owned()), ..self.repo.evidence(ended) };
+        Some((format!("the package {} was {change} {}", quote(package), evidence.when()), evidence))
     }
 
     /// What does exist, the most alike first.

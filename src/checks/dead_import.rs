@@ -4,6 +4,7 @@ use crate::document::imports::{self, FORGIVEN_PUNCTUATION, Import};
 use crate::env::Agent;
 use crate::finding::Severity;
 use crate::finding::{Edit, Evidence};
+use crate::repo::Fate;
 use crate::store::{Kind, paths};
 use crate::text::{covers, has_any_word, quote};
 
@@ -174,16 +175,21 @@ impl Dead<'_> {
     fn was_removed(&self, own: &str, out: &mut Findings) -> Option<()> {
         let repo = self.facts.repo;
         let removal = repo.history().of(own).next()?;
-        let (evidence, successor) = (repo.evidence(removal.at), repo.successor(own, removal));
-        let cause = match &successor {
-            Some(new) => {
+        let (evidence, fate) = (repo.evidence(removal.at), repo.fate(own, removal));
+        let cause = match &fate {
+            Fate::Moved(new) => {
                 format!("the file was moved {}, and is now at {}", evidence.when(), quote(new))
             }
-            None => format!("the file was deleted {}", evidence.when()),
+            Fate::Deleted => format!("the file was deleted {}", evidence.when()),
+            Fate::DeletedLater(_, last) => format!(
+                "the file was moved {}, then deleted {}",
+                evidence.when(),
+                repo.evidence(last.at).when()
+            ),
         };
         let finding = self.add(out, cause).proved_by(Some(evidence));
-        if let Some(new) = successor {
-            finding.fix_by(self.pointing_at(&new));
+        if let Some(new) = fate.successor() {
+            finding.fix_by(self.pointing_at(new));
         }
         Some(())
     }

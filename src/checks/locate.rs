@@ -157,7 +157,7 @@ impl<'a> Locator<'a> {
             let is_a_place = self.claim.is_nested()
                 || removal.at == 0
                 || self.claim.origin != Origin::Prose
-                    && self.repo.successor(path, *removal).is_some();
+                    && self.repo.fate(path, *removal).successor().is_some();
             is_a_place
                 && !self.claim.is_bare_word()
                 && !self.names_a_parent_of(matches)

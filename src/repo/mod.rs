@@ -25,6 +25,7 @@ pub use git::{CommitId, Git};
 pub use history::{History, Moment, OUT_OF_TIME, Removal};
 pub use ignores::patterns;
 pub use layout::Layout;
+pub use moves::Fate;
 pub use path_index::PathIndex;
 pub use reflog::HeadMove;
 pub use tree::{GENERATED_DIRS, Tree};

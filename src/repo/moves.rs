@@ -18,6 +18,24 @@ const UNTRACKED_LIMIT: usize = 5000;
 /// Files that vote on where their directory went.
 const VOTERS: usize = 15;
 
+#[derive(Debug)]
+pub enum Fate {
+    /// With today's name.
+    Moved(String),
+    Deleted,
+    /// Moved, and then deleted under this last name.
+    DeletedLater(String, Removal),
+}
+
+impl Fate {
+    pub fn successor(&self) -> Option<&str> {
+        match self {
+            Self::Moved(new) => Some(new),
+            Self::Deleted | Self::DeletedLater(..) => None,
+        }
+    }
+}
+
 /// The files that one change removed and added.
 #[derive(Default)]
 struct Exchange {
@@ -37,19 +55,27 @@ impl Exchange {
 pub(super) struct Exchanges(RefCell<HashMap<Moment, Rc<Exchange>>>);
 
 impl Repo {
-    /// Today's name for a removed path, through any number of moves.
-    pub fn successor(&self, path: &str, mut removal: Removal) -> Option<String> {
-        let mut path = path.to_owned();
-        loop {
-            let exchange = self.exchange(removal.at);
-            path = match removal.is_dir {
-                true => self.moved_dir(&exchange, &path, removal.at)?,
-                false => self.moved_file(&exchange, &path, removal.at, true)?.to_owned(),
-            };
-            if self.tree().has(&path) {
-                return Some(path);
+    /// Follows a removed path through any number of moves.
+    pub fn fate(&self, path: &str, first: Removal) -> Fate {
+        let (mut path, mut removal) = (path.to_owned(), first);
+        while let Some(new) = self.moved(&path, removal) {
+            if self.tree().has(&new) {
+                return Fate::Moved(new);
             }
-            removal = self.history().of(&path).filter(|next| next.at < removal.at).last()?;
+            let Some(next) = self.history().of(&new).filter(|next| next.at < removal.at).last()
+            else {
+                break;
+            };
+            (path, removal) = (new, next);
+        }
+        if removal.at == first.at { Fate::Deleted } else { Fate::DeletedLater(path, removal) }
+    }
+
+    fn moved(&self, path: &str, removal: Removal) -> Option<String> {
+        let exchange = self.exchange(removal.at);
+        match removal.is_dir {
+            true => self.moved_dir(&exchange, path, removal.at),
+            false => self.moved_file(&exchange, path, removal.at, true).map(str::to_owned),
         }
     }
 

@@ -115,3 +115,21 @@ fn placeholders_dependencies_and_other_projects_are_no_dead_commands() {
     ]);
     assert_eq!(project.errors(), ["cargo test -p gone"]);
 }
+
+#[test]
+fn a_workspace_member_that_is_gone_is_named_with_its_commit() {
+    let text = "`pnpm --filter web dev`, `yarn workspace @app/api dev`, `pnpm -F cli dev`,\n\
+        `pnpm -F docs dev`, `pnpm -F never dev`, `pnpm -F './apps/*' dev`\n";
+    let member = |name: &str| format!(r#"{{"name": "@app/{name}", "scripts": {{"dev": "a"}}}}"#);
+    let project = Sandbox::with(&[("package.json", &member("root"))]);
+    for name in ["web", "api", "cli", "docs"] {
+        project.write(&format!("apps/{name}/package.json"), member(name));
+    }
+    project.write("CLAUDE.md", text).commit();
+    project.remove("apps/web").write("apps/api/package.json", member("server"));
+    project.remove("apps/cli").write("tools/cli/package.json", member("cli"));
+    let commit = project.write("apps/docs/package.json", "{,}").commit();
+    assert_eq!(project.errors(), ["pnpm --filter web dev", "yarn workspace @app/api dev"]);
+    let run = project.run("check").says(&format!("`web` was removed in {commit:.7}"));
+    run.says("`@app/api` was renamed to `@app/server`");
+}

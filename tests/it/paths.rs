@@ -153,3 +153,52 @@ fn a_place_to_write_to_need_not_exist() {
     project.remove("docs").commit();
     assert_eq!(project.errors(), ["docs/a.md"]);
 }
+
+fn errors_without(path: &str, text: &str) -> Vec<String> {
+    Sandbox::citing(text, &[path]).remove(path).errors()
+}
+
+#[test]
+fn what_an_installer_fetches_is_no_path() {
+    for command in ["npm i -g", "pnpm add -D", "uv add", "uv pip install", "uv tool install"] {
+        assert_eq!(errors_without("chart.js", &format!("Run `{command} chart.js`.")), NONE);
+    }
+    assert_eq!(errors_without("acme/api", "Run `docker pull acme/api`."), NONE);
+    for command in
+        ["uv pip install -r ", "npm i ./", "git add ", "npm run add ", "cargo install --path "]
+    {
+        let errors = errors_without("deps/dev.txt", &format!("Run `{command}deps/dev.txt`."));
+        assert_eq!(errors.len(), 1, "{command}");
+    }
+}
+
+#[test]
+fn a_place_for_passing_files_or_one_to_pass_over_need_not_exist() {
+    for text in [
+        "Store temporary scripts in `src/bin/a.sh`.",
+        "The helper is downloaded to `src/bin/a.sh`.",
+        "Ignore `src/bin/a.sh`.",
+        "Ignore drafts unless asked: `tmp/`, `src/bin/a.sh`.",
+    ] {
+        assert_eq!(errors_without("src/bin/a.sh", text), NONE, "{text}");
+    }
+    for text in [
+        "Store scripts in `src/bin/a.sh`.",
+        "The temporary workaround is in `src/bin/a.sh`.",
+        "Ignore rules are in `src/bin/a.sh`.",
+        "Never deploy unless `src/bin/a.sh` passes.",
+    ] {
+        assert_eq!(errors_without("src/bin/a.sh", text), ["src/bin/a.sh"], "{text}");
+    }
+}
+
+#[test]
+fn a_move_before_a_deletion_is_not_called_the_deletion() {
+    let project = Sandbox::citing("See `lib/db.rs` and `log.rs`.\n", &["lib/db.rs", "log.rs"]);
+    let moved = project.rename("lib/db.rs", "src/db.rs").rename("log.rs", "src/log.rs").commit();
+    let deleted = project.remove("src").commit();
+    let findings = project.findings("missing-path");
+    assert_eq!(findings[0]["evidence"]["commit"], moved);
+    assert_eq!(findings[1]["evidence"]["commit"], deleted);
+    project.run("check").says(&format!("then deleted in {deleted:.7}"));
+}

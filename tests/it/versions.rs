@@ -115,3 +115,11 @@ fn a_version_that_was_chosen_is_reported_and_not_rewritten() {
     project.run("check --fix").exits(1);
     assert_eq!(project.read("CLAUDE.md"), text);
 }
+
+#[test]
+fn what_another_package_asks_for_is_not_the_projects_version() {
+    let found = |text| mismatches(text, "package.json", REACT);
+    assert_eq!(found("`enzyme` and `old-grid` depend on `react` 17 outright.\n"), NONE);
+    assert_eq!(found("This app requires React 17.\n"), ["17"]);
+    assert_eq!(found("`old-grid` needs care. We use React 17.\n"), ["17"]);
+}

@@ -26,6 +26,42 @@ const UNRELATED: &[&str] = &[
     "gh", "export", "ssh", "scp", "tar", "unzip",
 ];
 
+/// With one of `REGISTRY_VERBS`, their arguments name packages and images, such as `chart.js`.
+const REGISTRY_CLIENTS: &[&str] = &[
+    "npm", "pnpm", "yarn", "bun", "deno", "pip", "pip3", "pipx", "tool", "cargo", "go", "gem",
+    "composer", "brew", "apt", "apt-get", "dotnet", "docker", "podman",
+];
+const REGISTRY_VERBS: &[&str] = &[
+    "i",
+    "install",
+    "uninstall",
+    "add",
+    "remove",
+    "update",
+    "upgrade",
+    "get",
+    "require",
+    "view",
+    "info",
+    "link",
+    "dlx",
+    "pull",
+    "push",
+];
+/// After one of these, an installer's argument is a path all the same.
+const PATH_FLAGS: &[&str] = &[
+    "-r",
+    "--requirement",
+    "-e",
+    "--editable",
+    "-c",
+    "--path",
+    "--prefix",
+    "--dir",
+    "--cwd",
+    "-C",
+];
+
 pub(super) fn is_command(line: &str) -> bool {
     let mut words = line.split_whitespace().skip_while(|word| *word == "$" || is_assignment(word));
     let is_known = |word: &str| {
@@ -37,6 +73,17 @@ pub(super) fn is_command(line: &str) -> bool {
 fn is_assignment(word: &str) -> bool {
     word.split_once('=')
         .is_some_and(|(name, _)| !name.is_empty() && name.chars().all(crate::text::is_word_char))
+}
+
+/// Where a command's package names begin, if it has any.
+fn first_package(program: &str, arguments: &[&str]) -> Option<usize> {
+    // As wrappers, `uv`, `poetry` and `bundle` leave their verb in the program's place.
+    if ["add", "remove"].contains(&program) {
+        return Some(0);
+    }
+    let own = arguments.iter().take_while(|word| !["run", "exec", "test", "--"].contains(word));
+    let verb = own.into_iter().position(|word| REGISTRY_VERBS.contains(word))?;
+    REGISTRY_CLIENTS.contains(&program).then_some(verb + 1)
 }
 
 /// Where a command runs, from where the reader started.
@@ -123,7 +170,13 @@ impl<'a> Shell<'a> {
         if program.contains('/') {
             self.path(program, Origin::Script, Stance::Asserts, &place);
         }
+        let first_package = first_package(program, arguments);
         for (index, argument) in arguments.iter().enumerate() {
+            let is_local = argument.starts_with('.')
+                || index > 0 && PATH_FLAGS.contains(&arguments[index - 1]);
+            if first_package.is_some_and(|first| index >= first) && !is_local {
+                continue;
+            }
             let is_script = index == 0 && INTERPRETERS.contains(&program);
             let follows_flag = index > 0 && arguments[index - 1].starts_with('-');
             let is_firm = argument.contains('/') && !follows_flag && program != "git";

@@ -133,7 +133,21 @@ const DOUBTS: &[&str] = &[
     "作成",
 ];
 
-const WRITING: &[&str] = &["write", "writes", "written", "save", "saves", "saved"];
+const WRITING: &[&str] = &[
+    "write",
+    "writes",
+    "written",
+    "save",
+    "saves",
+    "saved",
+    "download",
+    "downloads",
+    "downloaded",
+];
+
+/// With one of `PLACING`, they speak of a directory that comes and goes with its files.
+const SCRATCH: &[&str] = &["temporary", "temp", "scratch", "throwaway", "transient"];
+const PLACING: &[&str] = &["put", "store", "keep", "place", "save", "write", "go", "belong"];
 
 /// After one of these, a sentence has turned to what does exist.
 const TURNS: &[&str] = &[
@@ -361,7 +375,9 @@ fn sentence(before: &str, after: &str) -> Stance {
         after.split(". ").next().unwrap_or_default(),
     );
     let clause = after_last(before, &["; ", " — ", " – ", " - ", " -- ", "|", ") ", "),"]);
-    let governing = after_last(clause, TURNS);
+    // In "skip these unless asked: …", the list belongs to the main clause.
+    let main = clause.split_once(" unless ").filter(|(_, condition)| condition.contains(':'));
+    let governing = after_last(main.map_or(clause, |(main, _)| main), TURNS);
     let next = after.split([';', '|', '—']).next().unwrap_or_default();
     let lead = before.trim_end_matches(['`', ' ', '[']);
     let follows = |words: &[&str]| words.iter().any(|word| lead.ends_with(word));
@@ -384,8 +400,12 @@ fn sentence(before: &str, after: &str) -> Stance {
         ],
     );
     // A place to write to need not exist beforehand.
-    let is_target = follows(&[" to", " into"]) && has_any_word(governing, WRITING);
+    let is_target = follows(&[" to", " into"]) && has_any_word(governing, WRITING)
+        || follows(&[" in", " into", " under"])
+            && has_any_word(governing, SCRATCH)
+            && has_any_word(governing, PLACING);
     if has_any_word(governing, NEGATIONS)
+        || is_dismissed(governing)
         || is_target
         || has_any_word(governing, EXAMPLES)
         || is_past
@@ -400,6 +420,17 @@ fn sentence(before: &str, after: &str) -> Stance {
     } else {
         Stance::Asserts
     }
+}
+
+/// Whether the reader is told to pass over what follows. "Ignore rules are in" tells of a place.
+fn is_dismissed(clause: &str) -> bool {
+    let object = ["ignore", "disregard", "exclude"]
+        .iter()
+        .filter_map(|verb| Some(&clause[find_word(clause, verb).last()? + verb.len()..]))
+        .min_by_key(|object| object.len());
+    object.is_some_and(|object| {
+        !has_any_word(object, &["in", "via", "with", "using", "by", "is", "are", "file", "list"])
+    })
 }
 
 /// The text after the last of the marks.

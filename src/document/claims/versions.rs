@@ -2,7 +2,7 @@
 
 use super::Stance;
 use crate::document::Document;
-use crate::text::{Span, has_any_word, is_word_char};
+use crate::text::{Span, find_word, has_any_word, is_word_char};
 
 #[derive(Clone, Debug)]
 pub struct VersionClaim {
@@ -45,6 +45,10 @@ const QUALIFIERS: &[&str] = &[
 /// After one of these, a version is not simply the one in use.
 const ASIDES: &[&str] = &["that", "who", "when", "still", "plan", "plans", "planning", "want"];
 
+/// After a name in code, they give what that thing asks for, which the project need not use.
+const DEMANDS: &[&str] =
+    &["depend on", "depends on", "require", "requires", "need", "needs", "supports", "bundles"];
+
 /// Between "latest" and a number, they narrow it to part of the series.
 const NARROWERS: &[&str] =
     &["that", "which", "to", "on", "with", "before", "applied", "deployed", "released", "touching"];
@@ -86,6 +90,9 @@ fn read(doc: &Document, token: &str) -> Option<VersionClaim> {
     if is_listed || is_qualified || parts.len() > 4 || !head.ends_with(char::is_alphanumeric) {
         return None;
     }
+    if is_demanded_by_another(head) {
+        return None;
+    }
     let words = head
         .rsplit(|c: char| c.is_whitespace() || "*`|([,:".contains(c))
         .filter(|word| !word.is_empty());
@@ -113,6 +120,13 @@ fn read(doc: &Document, token: &str) -> Option<VersionClaim> {
             || has_any_word(head, &["minimum", "msrv", "at least"]),
         stance: if is_dated || is_a_count || is_aside { Stance::Doubtful } else { Stance::Asserts },
     })
+}
+
+fn is_demanded_by_another(head: &str) -> bool {
+    let clause = head.rsplit([';', '|']).next().unwrap_or(head);
+    let sentence = clause.rsplit(". ").next().unwrap_or(clause);
+    let mut verbs = DEMANDS.iter().flat_map(|verb| find_word(sentence, verb));
+    verbs.any(|at| sentence[..at].trim_end_matches([' ', '*']).ends_with('`'))
 }
 
 /// The newest, or the next, of a numbered series of files.
