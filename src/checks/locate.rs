@@ -1,10 +1,13 @@
 //! What became of a cited path: the evidence behind every check of paths, scripts and links.
 
+use serde_json::Value;
+
 use super::citation::said_before;
 use crate::client::Source;
 use crate::document::claims::{Origin, PathClaim, Stance};
 use crate::repo::{GENERATED_DIRS, PathIndex, Removal, Repo};
 use crate::store::{Kind, paths};
+use crate::text::has_any_word;
 
 /// Imports leave these out.
 const IMPLIED_EXTENSIONS: &[&str] =
@@ -13,6 +16,8 @@ const IMPLIED_EXTENSIONS: &[&str] =
 /// What was once in these was someone else's, and proves nothing about a bare name.
 const FOREIGN_DIRS: &[&str] =
     &["fixtures", "testdata", "examples", "example", "templates", "third_party"];
+
+const CONTAINING: &[&str] = &["contains", "holds", "has", "stores", "includes", "with"];
 
 #[derive(Debug)]
 pub enum Verdict {
@@ -72,7 +77,8 @@ impl<'a> Locator<'a> {
         if let Some(gone) =
             self.removed_in_place(&matches).or_else(|| self.removed_nearby(&matches))
         {
-            return gone;
+            let is_something_else = self.is_exported_module() || self.follows_an_unknowable_dir();
+            return if is_something_else { Verdict::Unknowable } else { gone };
         }
         if !matches.is_empty() {
             return Verdict::Present((matches.len() == 1).then(|| matches[0].to_owned()));
@@ -102,6 +108,33 @@ impl<'a> Locator<'a> {
         self.repo.tree().is_opaque(path)
             || self.repo.is_ignored(path, true)
             || self.repo.is_ignored(path, false)
+    }
+
+    /// Whether it is an import such as `auth/test`, which a package of the workspace exports.
+    fn is_exported_module(&self) -> bool {
+        let Some((package, module)) = self.claim.path.split_once('/') else { return false };
+        let exports = |manifest: &str| {
+            let fields: Value = serde_json::from_str(&self.repo.text(manifest)?).ok()?;
+            Some(fields["name"] == package && !fields["exports"][format!("./{module}")].is_null())
+        };
+        let tail = paths::child(package, "package.json");
+        self.repo.tree().index.ending_with(&tail).any(|(path, _)| exports(path) == Some(true))
+    }
+
+    /// In "`cache/` holds `plan.json`", a bare name is as unknowable as its directory.
+    fn follows_an_unknowable_dir(&self) -> bool {
+        let (doc, at) = (&self.file.doc, self.claim.span.start);
+        let line = doc.full_line(at).start;
+        let holds_from = |start: usize| has_any_word(&doc.text()[start..at], CONTAINING);
+        if self.claim.is_nested() || !holds_from(line) {
+            return false;
+        }
+        let is_before = |dir: &&PathClaim| line <= dir.span.start && dir.span.end <= at;
+        let dirs = doc.claims().paths.iter().filter(|other| other.is_dir).filter(is_before);
+        dirs.max_by_key(|dir| dir.span.end).is_some_and(|dir| {
+            holds_from(dir.span.end)
+                && self.is_unknowable(&paths::child(self.file.home(), &dir.path))
+        })
     }
 
     /// The paths of an index that end in the cited one.

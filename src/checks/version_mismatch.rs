@@ -1,4 +1,4 @@
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
 use super::citation::said_since;
 use super::{Check, Facts, Findings, Subject};
@@ -63,11 +63,20 @@ fn run(facts: &Facts, out: &mut Findings) {
     let mut by_name: HashMap<String, Vec<&Pin>> = HashMap::new();
     all.iter().for_each(|pin| by_name.entry(key(&pin.name)).or_default().push(pin));
     for file in facts.files() {
+        let (mut agreeing, mut contradicted) = (HashSet::new(), Vec::new());
         for claim in &file.doc.claims().versions {
             let relevant = named(&by_name, claim).unwrap_or_else(|| own(&all, file, claim));
-            if !relevant.is_empty() && !has_support(repo, &all, &relevant, claim) {
-                report(repo, file, claim, &relevant, out);
+            let Some(pin) = relevant.first() else { continue };
+            let mention = (file.doc.line_number(claim.span.start), key(&pin.name));
+            if !has_support(repo, &all, &relevant, claim) {
+                contradicted.push((mention, claim, relevant));
+            } else if !claim.is_minimum {
+                agreeing.insert(mention);
             }
+        }
+        // A line that also gives the true version compares the two.
+        for (_, claim, relevant) in contradicted.iter().filter(|(at, ..)| !agreeing.contains(at)) {
+            report(repo, file, claim, relevant, out);
         }
     }
 }

@@ -202,3 +202,25 @@ fn a_move_before_a_deletion_is_not_called_the_deletion() {
     assert_eq!(findings[1]["evidence"]["commit"], deleted);
     project.run("check").says(&format!("then deleted in {deleted:.7}"));
 }
+
+#[test]
+fn a_module_that_a_package_exports_is_no_directory() {
+    let errors = |exports: &str| {
+        let project = Sandbox::citing("Import it from `auth/test`.\n", &["libs/auth/test/a.ts"]);
+        let manifest = json!({"name": "auth", "exports": {exports: "./dist/a.js"}});
+        project.write("libs/auth/package.json", manifest.to_string()).commit();
+        project.remove("libs/auth/test").errors()
+    };
+    assert_eq!(errors("./test"), NONE);
+    assert_eq!(errors("./client"), ["auth/test"]);
+}
+
+#[test]
+fn a_name_inside_an_ignored_directory_is_not_its_deleted_namesake() {
+    let errors = |text: &str| {
+        let project = Sandbox::citing(text, &["plan.json"]);
+        project.write(".gitignore", "runs/\n").remove("plan.json").errors()
+    };
+    assert_eq!(errors("Each of `runs/<id>/` contains `log.txt` and `plan.json`.\n"), NONE);
+    assert_eq!(errors("Logs are in `runs/`, and settings in `plan.json`.\n"), ["plan.json"]);
+}

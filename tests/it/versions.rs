@@ -123,3 +123,13 @@ fn what_another_package_asks_for_is_not_the_projects_version() {
     assert_eq!(found("This app requires React 17.\n"), ["17"]);
     assert_eq!(found("`old-grid` needs care. We use React 17.\n"), ["17"]);
 }
+
+#[test]
+fn a_comparison_or_an_observation_states_no_version() {
+    let found = |text| mismatches(text, "package.json", REACT);
+    assert_eq!(found("A host's React 18 clashes, as ours is React 19.\n"), NONE);
+    assert_eq!(found("Errors are swallowed (verified against react@18.0.0).\n"), NONE);
+    assert_eq!(found("The grid is incompatible with Safari (React 17).\n"), NONE);
+    assert_eq!(found("Tested with React 18.\n"), ["18"]);
+    assert_eq!(found("React 18, shop 1.4.0\n"), ["18"]);
+}

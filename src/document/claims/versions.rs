@@ -49,6 +49,23 @@ const ASIDES: &[&str] = &["that", "who", "when", "still", "plan", "plans", "plan
 const DEMANDS: &[&str] =
     &["depend on", "depends on", "require", "requires", "need", "needs", "supports", "bundles"];
 
+/// A version that something was seen with stays true of that occasion.
+const OCCASIONS: &[&str] = &[
+    "verified",
+    "confirmed",
+    "observed",
+    "reproduced",
+    "measured",
+    "tested",
+    "seen",
+    "bug",
+    "fails",
+    "crashes",
+    "breaks",
+    "incompatible",
+    "conflicts",
+];
+
 /// Between "latest" and a number, they narrow it to part of the series.
 const NARROWERS: &[&str] =
     &["that", "which", "to", "on", "with", "before", "applied", "deployed", "released", "touching"];
@@ -90,7 +107,7 @@ fn read(doc: &Document, token: &str) -> Option<VersionClaim> {
     if is_listed || is_qualified || parts.len() > 4 || !head.ends_with(char::is_alphanumeric) {
         return None;
     }
-    if is_demanded_by_another(head) {
+    if is_not_the_projects(head) {
         return None;
     }
     let words = head
@@ -122,11 +139,18 @@ fn read(doc: &Document, token: &str) -> Option<VersionClaim> {
     })
 }
 
-fn is_demanded_by_another(head: &str) -> bool {
-    let clause = head.rsplit([';', '|']).next().unwrap_or(head);
+/// Whether the words before a version make it another package's, or that of one occasion.
+fn is_not_the_projects(head: &str) -> bool {
+    let clause = head.rsplit([';', '|', '—']).next().unwrap_or(head);
     let sentence = clause.rsplit(". ").next().unwrap_or(clause);
-    let mut verbs = DEMANDS.iter().flat_map(|verb| find_word(sentence, verb));
-    verbs.any(|at| sentence[..at].trim_end_matches([' ', '*']).ends_with('`'))
+    let mut demands = DEMANDS.iter().flat_map(|verb| find_word(sentence, verb));
+    let mut occasions = OCCASIONS.iter().flat_map(|cue| find_word(sentence, cue));
+    // "Tested with Vitest 3" names the test runner in use.
+    let is_an_occasion = |words: &str| {
+        has_any_word(words, &["against", "on", "with", "in"]) && !words.starts_with("tested with")
+    };
+    demands.any(|at| sentence[..at].trim_end_matches([' ', '*']).ends_with('`'))
+        || occasions.any(|at| is_an_occasion(&sentence[at..]))
 }
 
 /// The newest, or the next, of a numbered series of files.
