@@ -12,7 +12,7 @@ use crate::finding::Severity;
 use crate::repo::manifests::{Pin, PinKind, Tasks, cargo_alias, manifest_names, pins, tasks};
 use crate::repo::{Moment, Repo};
 use crate::store::paths;
-use crate::text::{has_any_word, list, quote};
+use crate::text::{has_any_word, has_word, list, quote};
 
 pub const CHECK: Check = Check {
     id: "dead-command",
@@ -200,7 +200,11 @@ impl Manifests<'_> {
         let is_selected = responsible.as_ref().is_some_and(|(_, is_selected)| *is_selected);
         let is_elsewhere = !is_selected && self.all(runner).any(accepts);
         let is_cargo = matches!(runner, Runner::CargoPackage | Runner::CargoBinary);
-        if is_elsewhere && is_cargo {
+        let is_sent_there = || {
+            let mut dirs = self.all(runner).filter(|other| accepts(other)).map(paths::parent);
+            dirs.any(|dir| !dir.is_empty() && introduction_names(file, claim, dir))
+        };
+        if is_elsewhere && (is_cargo || is_sent_there()) {
             return;
         }
         if let Some(loss) = self.removal(file, claim, is_elsewhere) {
@@ -321,6 +325,18 @@ fn may_run_elsewhere(file: &Source, claim: &TaskClaim) -> bool {
     let sentence =
         before.unwrap_or_default().rsplit(". ").next().unwrap_or_default().to_lowercase();
     sentence.contains("../") || has_any_word(&sentence, ELSEWHERE)
+}
+
+/// Whether the command's own line, or the words that introduce it, name a directory.
+fn introduction_names(file: &Source, claim: &TaskClaim, dir: &str) -> bool {
+    let (doc, at) = (&file.doc, claim.span.start);
+    let lead_in = match doc.outline.fences.iter().find(|fence| fence.span.contains(&at)) {
+        Some(fence) => fence.lead_in,
+        None => doc.outline.block_at(at).and_then(|block| block.lead_in),
+    };
+    let lead_in = lead_in.map(|index| doc.slice(&doc.outline.blocks[index].span));
+    let as_a_path = if dir.contains('/') { dir.to_owned() } else { format!("{dir}/") };
+    lead_in.into_iter().chain([doc.line(at)]).any(|text| has_word(text, &as_a_path))
 }
 
 fn noun(runner: Runner) -> &'static str {

@@ -39,6 +39,29 @@ const NAMESAKES: &str = "android cassandra clickhouse consul couchbase couchdb d
     postgres postgresql rabbitmq redis semver solr sqlite sqlite3 toml typesense unicode uuid valkey \
     vault windows xml yaml zookeeper";
 
+/// A package may end in one of these, but "API v2" is about the project's own.
+const COMMON_NOUNS: &str = "api app backend cli client common config core engine format frontend \
+    manifest model phase plugin protocol runtime schema sdk server spec types ui utils web";
+
+/// On a line or in a heading over it, they make a language's version the one in use.
+const SETUP_CUES: &[&str] = &[
+    "built",
+    "environment",
+    "language",
+    "minimum",
+    "overview",
+    "prerequisites",
+    "required",
+    "requirements",
+    "requires",
+    "runtime",
+    "setup",
+    "stack",
+    "technologies",
+    "technology",
+    "version",
+];
+
 /// A bare "Version:" is the project's own only this near the top of the file.
 const HEAD_LINES: usize = 12;
 
@@ -101,8 +124,8 @@ fn named<'a>(
     // Many packages are called by a common word: "debug 2", "open 3".
     let is_a_count = claim.parts.len() == 1 && !claim.is_named;
     let is_short_own = claim.parts.len() < 3 && pins.iter().any(|pin| pin.kind == PinKind::Own);
-    let is_namesake =
-        pins[0].kind != PinKind::Toolchain && has_word(NAMESAKES, &key(&pins[0].name));
+    let is_namesake = pins[0].kind != PinKind::Toolchain
+        && [NAMESAKES, COMMON_NOUNS].iter().any(|names| has_word(names, &key(&pins[0].name)));
     Some(if is_a_count || is_short_own || is_namesake { Vec::new() } else { pins.clone() })
 }
 
@@ -159,6 +182,17 @@ fn is_a_decision(file: &Source, claim: &VersionClaim) -> bool {
         || has_any_word(&doc.line(at).to_lowercase(), CUES)
 }
 
+/// "Use `slices.Sort` (Go 1.21)" and a heading such as "Go 1.21 features" say when something came.
+fn may_date_a_feature(file: &Source, claim: &VersionClaim) -> bool {
+    let (doc, at) = (&file.doc, claim.span.start);
+    let before = &doc.text()[doc.full_line(at).start..at];
+    let is_aside = before.rfind('(') > before.rfind(')');
+    let is_title = doc.outline.headings_over(at).any(|heading| heading.span.contains(&at));
+    let titles = doc.outline.headings_over(at).map(|heading| heading.title.as_str());
+    let mut context = titles.chain([doc.line(at)]);
+    (is_aside || is_title) && !context.any(|text| has_any_word(&text.to_lowercase(), SETUP_CUES))
+}
+
 fn report(repo: &Repo, file: &Source, claim: &VersionClaim, relevant: &[&Pin], out: &mut Findings) {
     let pin =
         relevant.iter().min_by_key(|pin| pin.manifest.matches('/').count()).unwrap_or(&relevant[0]);
@@ -185,7 +219,11 @@ fn report(repo: &Repo, file: &Source, claim: &VersionClaim, relevant: &[&Pin], o
     let major = pin.floor().first().copied().unwrap_or(0);
     let is_far_ahead =
         pin.kind == PinKind::Dependency && claim.parts[0] > major.saturating_add(major.min(1));
-    let is_proved = change.is_some() || claim.stance == Stance::Asserts && !is_far_ahead;
+    let is_a_date = pin.kind == PinKind::Toolchain
+        && claim.parts < pin.floor()
+        && may_date_a_feature(file, claim);
+    let is_proved =
+        !is_a_date && (change.is_some() || claim.stance == Stance::Asserts && !is_far_ahead);
     let finding = out.add(file, claim.span.clone(), message).proved_by(Some(Evidence {
         path: Some(pin.manifest.clone()),
         ..change.unwrap_or_default()

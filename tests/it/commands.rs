@@ -133,3 +133,15 @@ fn a_workspace_member_that_is_gone_is_named_with_its_commit() {
     let run = project.run("check").says(&format!("`web` was removed in {commit:.7}"));
     run.says("`@app/api` was renamed to `@app/server`");
 }
+
+#[test]
+fn a_script_that_moved_is_fine_where_the_text_sends_the_reader_after_it() {
+    let errors = |lead_in: &str| {
+        let (text, manifest) = ("```sh\nnpm run seed\n```\n", r#"{"scripts": {"seed": "a"}}"#);
+        let project = Sandbox::with(&[("CLAUDE.md", text), ("package.json", manifest)]);
+        project.write("package.json", "{}").write("apps/db/package.json", manifest);
+        project.write("CLAUDE.md", format!("{lead_in}\n\n{text}")).errors()
+    };
+    assert_eq!(errors("Run this from `apps/db/`:"), NONE);
+    assert_eq!(errors("Run this:"), ["npm run seed"]);
+}

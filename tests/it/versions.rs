@@ -133,3 +133,13 @@ fn a_comparison_or_an_observation_states_no_version() {
     assert_eq!(found("Tested with React 18.\n"), ["18"]);
     assert_eq!(found("React 18, shop 1.4.0\n"), ["18"]);
 }
+
+#[test]
+fn the_release_that_brought_a_feature_and_a_common_noun_are_no_errors() {
+    let module = "go 1.26\nrequire example.com/moby/api v1.55.0\n";
+    let found = |text| mismatches(text, "go.mod", module);
+    assert_eq!(found("Endpoints are in API v2.\n"), NONE);
+    assert_eq!(found("Prefer `synctest` (Go 1.25).\n\n## Go 1.25 features\n"), NONE);
+    assert_eq!(found("## Tech stack\n\n- Backend (Go 1.25)\n"), ["1.25"]);
+    assert_eq!(found("We use Go 1.25.\n"), ["1.25"]);
+}
