@@ -1,5 +1,6 @@
 //! What a document says about the repository, and how firmly it says it.
 
+mod cues;
 mod diagram;
 mod paths;
 mod shell;
