@@ -103,6 +103,19 @@ impl Manifests<'_> {
         manifest_names(runner).iter().flat_map(named).map(|(path, _)| path.as_str())
     }
 
+    fn is_named(&self, runner: Runner, manifest: &str, package: &str, moment: Moment) -> bool {
+        let name = self.at(runner, manifest, moment).and_then(|tasks| tasks.package.clone());
+        name.is_some_and(|name| paths::ends_with(&name, package))
+    }
+
+    /// The manifests that a workspace flag selects today, by name or by directory.
+    fn selected_by(&self, runner: Runner, package: &str) -> impl Iterator<Item = &str> {
+        self.all(runner).filter(move |manifest| {
+            self.is_named(runner, manifest, package, 0)
+                || paths::parent(manifest) == package.trim_start_matches("./")
+        })
+    }
+
     /// The manifest that would answer the command, and whether the command itself selects it.
     fn responsible(
         &self,
@@ -111,13 +124,7 @@ impl Manifests<'_> {
         moment: Moment,
     ) -> Option<(String, bool)> {
         if let Some(package) = &claim.package {
-            let selects = |manifest: &&str| {
-                let name =
-                    self.at(claim.runner, manifest, 0).and_then(|tasks| tasks.package.clone());
-                name.is_some_and(|name| paths::ends_with(&name, package))
-                    || paths::parent(manifest) == package.trim_start_matches("./")
-            };
-            let mut selected = self.all(claim.runner).filter(selects);
+            let mut selected = self.selected_by(claim.runner, package);
             return selected
                 .next()
                 .filter(|_| selected.next().is_none())
@@ -283,17 +290,13 @@ impl Manifests<'_> {
     /// The change that took away the workspace member which the command selects by name.
     fn lost_package(&self, file: &Source, claim: &TaskClaim) -> Option<(String, Evidence)> {
         let (runner, package) = (claim.runner, claim.package.as_ref()?);
-        let is_named = |manifest: &str, moment| {
-            let name = self.at(runner, manifest, moment).and_then(|tasks| tasks.package.clone());
-            name.is_some_and(|name| paths::ends_with(&name, package))
-        };
-        let is_selected = |manifest| is_named(manifest, 0) || paths::parent(manifest) == package;
-        if runner != Runner::Script || self.all(runner).any(is_selected) {
+        if runner != Runner::Script || self.selected_by(runner, package).next().is_some() {
             return None;
         }
         let removed = self.repo.history().removals.ending_with("package.json");
         let ever: Vec<&str> = self.all(runner).chain(removed.map(|(path, _)| &**path)).collect();
-        let holder = |moment| ever.iter().find(|manifest| is_named(manifest, moment));
+        let holder =
+            |moment| ever.iter().find(|manifest| self.is_named(runner, manifest, package, moment));
         let moments = [1, said_since(self.repo, file, &claim.span).max(1)];
         let then = moments.into_iter().find(|moment| holder(*moment).is_some())?;
         let ended = self.repo.end_of(then, |moment| holder(moment).is_some());
