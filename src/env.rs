@@ -7,7 +7,7 @@ use anyhow::{Context, Result};
 use jiff::{SignedDuration, Timestamp, civil::Date, tz::TimeZone};
 use once_cell::unsync::OnceCell;
 
-use crate::store::paths::normalize;
+use crate::paths::normalize;
 
 /// The name of our directory under a project's `.claude/` and under the client's config.
 pub const PLUGIN: &str = "evolving-claude-md";

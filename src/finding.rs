@@ -38,6 +38,9 @@ pub struct Finding {
     pub evidence: Option<Evidence>,
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub fix: Option<Fix>,
+    /// An edit that is likely right, for a person to confirm. `--fix` never applies it.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub suggestion: Option<Fix>,
     #[serde(skip)]
     pub span: Span,
     /// The source line to show, with any credential masked.
@@ -88,6 +91,12 @@ impl Finding {
 
     pub fn fix_by(&mut self, edit: Edit) -> &mut Self {
         self.fix = Some(Fix { replacement: edit.text.clone(), action: Action::Edit(edit) });
+        self
+    }
+
+    /// Offers an edit that is not certain.
+    pub fn suggest(&mut self, edit: Edit) -> &mut Self {
+        self.suggestion = Some(Fix { replacement: edit.text.clone(), action: Action::Edit(edit) });
         self
     }
 

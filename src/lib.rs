@@ -10,17 +10,28 @@
 pub mod config;
 pub mod env;
 pub mod finding;
+pub mod paths;
 pub mod store;
 pub mod text;
 
 // Markdown as byte spans.
 pub mod document;
 
+// What the text says about the repository, and how firmly.
+pub mod claims;
+
 // What the repository holds and held.
 pub mod repo;
 
-// What Claude Code loads.
-pub mod client;
+// What each family of tools defines, and what each agent reads.
+pub mod agents;
+pub mod ecosystems;
+
+// A project's instruction files.
+pub mod project;
+
+// Whether a claim holds, and since when it has not.
+pub mod proof;
 
 // Generated tables; the skill graph, its categories and search.
 pub mod atlas;
@@ -28,9 +39,12 @@ pub mod tables;
 
 // Facts in, findings out.
 pub mod checks;
+pub mod inspection;
 
-// The log's life.
+// Findings and the log's life, turned into edits and comparisons.
 pub mod decisions;
+pub mod fix;
+pub mod revision;
 
 // Results in every output format.
 pub mod report;

@@ -1,7 +1,7 @@
 //! Everything that is read from a Markdown file, but its claims.
 #![no_main]
 
-use evolving_claude_md::client::rules;
+use evolving_claude_md::agents::claude::rules;
 use evolving_claude_md::document::{Document, imports, markers, repeats, secrets};
 use evolving_claude_md::finding::apply_edits;
 

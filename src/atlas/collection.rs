@@ -8,10 +8,10 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::legacy;
-use crate::client::listing::{BUILT_INS, Standing};
-use crate::client::plugins::Plugin;
-use crate::client::settings::ClientSettings;
-use crate::client::skills::{self, Owner, SKILL_FILE, Skill};
+use crate::agents::claude::listing::{BUILT_INS, Standing};
+use crate::agents::claude::plugins::Plugin;
+use crate::agents::claude::settings::ClientSettings;
+use crate::agents::claude::skills::{self, Owner, SKILL_FILE, Skill};
 use crate::repo::Repo;
 use crate::store::Kind;
 

@@ -10,7 +10,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use crate::client::plugins::Plugin;
+use crate::agents::claude::plugins::Plugin;
 use crate::store::{Disk, PAYLOAD_LIMIT, parse_json};
 use crate::text::{clip, quote};
 

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::Atlas;
 use super::collection::{Member, Scope};
 use super::graph::{Edge, Fault, Graph, Node};
-use crate::client::listing::{BUDGET, BUILT_IN_COST, LARGE_BUDGET};
+use crate::agents::claude::listing::{BUDGET, BUILT_IN_COST, LARGE_BUDGET};
 use crate::text::{quote, similar_pairs};
 
 /// The share of their terms that two descriptions must have in common to compete for a task.

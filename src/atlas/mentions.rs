@@ -11,8 +11,8 @@ use regex::Regex;
 use super::Atlas;
 use super::collection::{Member, Scope, Unregistered};
 use super::graph::{Body, Fault, Node, Pointer};
-use crate::client::listing::OTHER_BUILT_INS;
-use crate::client::plugins::Plugin;
+use crate::agents::claude::listing::OTHER_BUILT_INS;
+use crate::agents::claude::plugins::Plugin;
 use crate::document::claims::{Stance, has_placeholder};
 use crate::text::{Span, covers, has_any_word};
 

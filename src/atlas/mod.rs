@@ -18,7 +18,7 @@ use std::collections::HashSet;
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::client::listing::OTHER_BUILT_INS;
+use crate::agents::claude::listing::OTHER_BUILT_INS;
 use crate::env::Env;
 use crate::repo::{Layout, Repo};
 use crate::store::Disk;

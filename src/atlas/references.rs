@@ -9,10 +9,10 @@ use std::sync::LazyLock;
 use regex::Regex;
 
 use super::graph::{Body, Fault, Node, Pointer};
-use crate::client::skills::Skill;
+use crate::agents::claude::skills::Skill;
 use crate::document::claims::{Origin, Stance, has_placeholder};
+use crate::paths;
 use crate::repo::Repo;
-use crate::store::paths;
 use crate::text::{Span, has_any_word, one_line};
 
 const SENDING: &[&str] = &[

@@ -3,11 +3,11 @@ use std::collections::{HashMap, HashSet};
 use super::cited::Cited;
 use super::locate::Verdict;
 use super::{Check, Facts, Findings, Subject};
-use crate::client::Source;
 use crate::document::claims::{Origin, Stance};
 use crate::finding::Evidence;
 use crate::finding::Severity;
-use crate::store::paths;
+use crate::paths;
+use crate::project::Source;
 use crate::text::quote;
 
 pub const CHECK: Check = Check {

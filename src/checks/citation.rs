@@ -1,9 +1,9 @@
 //! When an instruction file said something. What was true when written and is false now
 //! has gone stale, whatever the words around it mean.
 
-use crate::client::{Source, is_instruction_name};
+use crate::paths;
+use crate::project::{Source, is_instruction_name};
 use crate::repo::{Moment, Repo};
-use crate::store::paths;
 use crate::text::{Span, has_word};
 
 /// Whether the file had these words at a moment, under its own name or its sibling's.

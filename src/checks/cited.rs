@@ -4,11 +4,11 @@ use std::rc::Rc;
 
 use super::locate::{Locator, Verdict};
 use super::{Facts, Findings};
-use crate::client::Source;
 use crate::document::claims::{Origin, PathClaim, Stance};
 use crate::finding::Evidence;
+use crate::paths;
+use crate::project::Source;
 use crate::repo::{Fate, Removal, Repo};
-use crate::store::paths;
 use crate::text::quote;
 
 pub struct Cited {

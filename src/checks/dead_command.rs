@@ -5,13 +5,13 @@ use std::rc::Rc;
 use super::citation::{said_at, said_since};
 use super::locate::Verdict;
 use super::{Check, Facts, Findings, Subject};
-use crate::client::Source;
 use crate::document::claims::{Origin, Runner, Stance, TaskClaim};
 use crate::finding::Evidence;
 use crate::finding::Severity;
+use crate::paths;
+use crate::project::Source;
 use crate::repo::manifests::{Pin, PinKind, Tasks, cargo_alias, manifest_names, pins, tasks};
 use crate::repo::{Moment, Repo};
-use crate::store::paths;
 use crate::text::{has_any_word, has_word, list, quote};
 
 pub const CHECK: Check = Check {

@@ -1,11 +1,12 @@
 use super::{Check, Facts, Findings, Subject};
-use crate::client::{IMPORT_HOPS, Loaded, Source, is_importable};
 use crate::document::imports::{self, FORGIVEN_PUNCTUATION, Import};
 use crate::env::Agent;
 use crate::finding::Severity;
 use crate::finding::{Edit, Evidence};
+use crate::paths;
+use crate::project::{IMPORT_HOPS, Loaded, Source, is_importable};
 use crate::repo::Fate;
-use crate::store::{Kind, paths};
+use crate::store::Kind;
 use crate::text::{covers, has_any_word, quote};
 
 pub const CHECK: Check = Check {

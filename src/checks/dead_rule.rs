@@ -1,10 +1,10 @@
 use super::{Check, Facts, Findings, Subject};
-use crate::client::Reason;
-use crate::client::rules::{self, Matcher};
+use crate::agents::claude::rules::{self, Matcher};
 use crate::document::frontmatter;
 use crate::finding::Edit;
 use crate::finding::Severity;
-use crate::store::paths;
+use crate::paths;
+use crate::project::Reason;
 use crate::text::list;
 
 pub const CHECK: Check = Check {

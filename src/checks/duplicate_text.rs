@@ -2,8 +2,8 @@ use super::{Check, Facts, Findings, Subject};
 use crate::finding::Severity;
 use std::collections::{BTreeMap, HashMap};
 
-use crate::client::Source;
 use crate::document::repeats;
+use crate::project::Source;
 use crate::text::{Span, count, quote};
 
 pub const CHECK: Check = Check {

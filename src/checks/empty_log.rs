@@ -1,6 +1,6 @@
 use super::{Check, Facts, Findings, Subject};
 use crate::finding::Severity;
-use crate::store::paths::extension;
+use crate::paths::extension;
 use crate::text::kilobytes;
 
 pub const CHECK: Check = Check {

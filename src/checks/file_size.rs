@@ -1,7 +1,7 @@
 use super::{Check, Facts, Findings, Subject};
-use crate::client::cost::Weight;
-use crate::client::{Scope, Source};
 use crate::finding::Severity;
+use crate::project::cost::Weight;
+use crate::project::{Scope, Source};
 use crate::text::{count, kilobytes, quote};
 
 pub const CHECK: Check = Check {

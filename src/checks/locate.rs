@@ -3,10 +3,11 @@
 use serde_json::Value;
 
 use super::citation::said_before;
-use crate::client::Source;
 use crate::document::claims::{Origin, PathClaim, Stance};
+use crate::paths;
+use crate::project::Source;
 use crate::repo::{GENERATED_DIRS, PathIndex, Removal, Repo};
-use crate::store::{Kind, paths};
+use crate::store::Kind;
 use crate::text::has_any_word;
 
 /// Imports leave these out.

@@ -1,7 +1,7 @@
 use super::{Check, Facts, Findings, Subject};
-use crate::client::Source;
 use crate::document::Log;
 use crate::finding::Severity;
+use crate::project::Source;
 use crate::text::count;
 
 pub const CHECK: Check = Check {

@@ -3,7 +3,7 @@ use super::locate::Verdict;
 use super::{Check, Facts, Findings, Subject};
 use crate::document::claims::{Origin, Stance};
 use crate::finding::Severity;
-use crate::store::paths;
+use crate::paths;
 use crate::text::quote;
 
 pub const CHECK: Check = Check {

@@ -2,10 +2,10 @@ use std::collections::BTreeMap;
 
 use super::citation::said_since;
 use super::{Check, Facts, Findings, Subject};
-use crate::client::Source;
 use crate::document::claims::{Stance, SymbolClaim};
 use crate::finding::Evidence;
 use crate::finding::Severity;
+use crate::project::Source;
 use crate::repo::{Moment, OUT_OF_TIME};
 use crate::text::{has_word, quote};
 

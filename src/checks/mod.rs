@@ -1,20 +1,15 @@
 //! The checks: facts in, findings out. One file each, listed once in the registry.
 
 mod citation;
-mod cited;
-mod facts;
-pub mod fix;
-mod locate;
-pub mod revision;
-mod sink;
+pub mod cited;
+pub mod locate;
 
 use std::rc::Rc;
 
-pub use facts::Facts;
-pub use sink::Findings;
+pub use crate::inspection::{Check, Facts, Findings, Request, Subject};
 
-use crate::client::{Project, Source};
 use crate::finding::{Finding, Report, Severity};
+use crate::project::{Project, Source};
 
 macro_rules! registry {
     ($($module:ident,)*) => {
@@ -57,39 +52,6 @@ registry! {
     unadopted,
     empty_log,
     recurrence,
-}
-
-pub struct Check {
-    pub id: &'static str,
-    pub severity: Severity,
-    pub about: &'static str,
-    pub subject: Subject,
-    run: fn(&Facts, &mut Findings),
-}
-
-/// What a check looks at, which decides when it runs.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Subject {
-    /// What any Markdown file says about the repository.
-    Claims,
-    /// The text of any Markdown file.
-    Text,
-    /// The project's instructions as a whole; not run on named files.
-    Project,
-    /// What sessions recorded. It changes with every session, so it is never cached.
-    Sessions,
-}
-
-/// Which checks to run, on what.
-#[derive(Default)]
-pub struct Request<'a> {
-    /// `None` is every instruction file of the project.
-    pub files: Option<Vec<Rc<Source>>>,
-    /// `None` is every check.
-    pub subjects: Option<&'a [Subject]>,
-    pub hints: bool,
-    /// An earlier state of the project, whose findings are left out.
-    pub base: Option<&'a Project>,
 }
 
 pub fn find(id: &str) -> Option<&'static Check> {

@@ -1,7 +1,7 @@
 use super::{Check, Facts, Findings, Subject};
-use crate::client::unloaded;
 use crate::env::Agent;
 use crate::finding::Severity;
+use crate::project::unloaded;
 
 pub const CHECK: Check = Check {
     id: "never-loads",

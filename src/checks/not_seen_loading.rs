@@ -5,9 +5,9 @@ use std::path::Path;
 
 use jiff::Timestamp;
 
-use crate::client::{Loaded, Reason, loads};
 use crate::env::Agent;
-use crate::store::paths;
+use crate::paths;
+use crate::project::{Loaded, Reason, loads};
 
 pub const CHECK: Check = Check {
     id: "not-seen-loading",

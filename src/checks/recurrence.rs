@@ -28,7 +28,7 @@ static COMPLAINT: Lazy<Regex> = Lazy::new(|| {
 });
 
 fn run(facts: &Facts, out: &mut Findings) {
-    let is_on = |main: &std::rc::Rc<crate::client::Source>| {
+    let is_on = |main: &std::rc::Rc<crate::project::Source>| {
         facts.config.docs_recurrence && !main.doc.suppressions().covers_file(CHECK.id)
     };
     if facts.root_file().filter(is_on).is_none() {

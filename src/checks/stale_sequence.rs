@@ -1,11 +1,11 @@
 use std::collections::BTreeMap;
 
 use super::{Check, Facts, Findings, Subject};
-use crate::client::Source;
 use crate::document::claims::SequenceClaim;
 use crate::finding::Evidence;
 use crate::finding::Severity;
-use crate::store::paths;
+use crate::paths;
+use crate::project::Source;
 use crate::text::{has_word, quote};
 
 pub const CHECK: Check = Check {

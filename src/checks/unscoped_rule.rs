@@ -1,8 +1,9 @@
 use super::{Check, Facts, Findings, Subject};
-use crate::client::{Reason, rules};
+use crate::agents::claude::rules;
 use crate::document::frontmatter::{self, Frontmatter};
 use crate::finding::Edit;
 use crate::finding::Severity;
+use crate::project::Reason;
 use crate::text::quote;
 
 pub const CHECK: Check = Check {

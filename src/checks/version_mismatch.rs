@@ -2,13 +2,13 @@ use std::collections::{HashMap, HashSet};
 
 use super::citation::said_since;
 use super::{Check, Facts, Findings, Subject};
-use crate::client::Source;
 use crate::document::claims::{Stance, VersionClaim};
 use crate::finding::Evidence;
 use crate::finding::Severity;
+use crate::paths;
+use crate::project::Source;
 use crate::repo::Repo;
 use crate::repo::manifests::{Pin, PinKind, is_manifest, pins};
-use crate::store::paths;
 use crate::text::{has_any_word, has_word, quote};
 
 pub const CHECK: Check = Check {

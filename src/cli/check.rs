@@ -7,10 +7,11 @@ use anyhow::{Context, Result, bail, ensure};
 use clap::ValueEnum;
 
 use super::{Outcome, progress};
-use crate::checks::{self, CHECKS, Request, fix};
-use crate::client::{Project, Source};
+use crate::checks::{self, CHECKS, Request};
 use crate::env::Env;
 use crate::finding::{Report, Severity};
+use crate::fix;
+use crate::project::{Project, Source};
 use crate::report::{self, ci, diff, terminal};
 use crate::text::{count, printable};
 

@@ -4,7 +4,6 @@ use anyhow::{Context, Result, ensure};
 use jiff::civil::Date;
 
 use super::{Outcome, open_for_writing, progress};
-use crate::client::Project;
 use crate::decisions::Book;
 use crate::decisions::account::{self, Fate};
 use crate::decisions::archive::{self, Archival};
@@ -12,6 +11,7 @@ use crate::decisions::compaction::{Compaction, Undo};
 use crate::decisions::plan::{self, Plan, Size};
 use crate::document::{Document, secrets};
 use crate::env::Env;
+use crate::project::Project;
 use crate::report::compaction as render;
 use crate::store::Change;
 use crate::text::{count, list, printable, printable_lines, quote};

@@ -4,10 +4,10 @@ use std::process::{Command, Stdio};
 
 use super::{Outcome, open, progress};
 use crate::checks::{self, Request};
-use crate::client::Project;
-use crate::client::installation::{self, HOOKS, Installation};
 use crate::env::Env;
 use crate::hooks::debug_log_path;
+use crate::project::Project;
+use crate::project::installation::{self, HOOKS, Installation};
 use crate::store::{CONFIG_LIMIT, Text};
 use crate::text::{count, printable};
 

@@ -5,11 +5,11 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, ensure};
 
 use super::{Outcome, json, open, progress};
-use crate::checks::revision::Revision;
 use crate::checks::{self, Request};
-use crate::client::cost::Costs;
 use crate::env::Env;
+use crate::project::cost::Costs;
 use crate::report::{context, html, revision};
+use crate::revision::Revision;
 use crate::store::{Change, write_atomic};
 use crate::text::printable;
 

@@ -3,12 +3,12 @@
 use anyhow::Result;
 
 use super::{Outcome, open_for_writing};
-use crate::client::Project;
 use crate::decisions::compaction::Compaction;
 use crate::decisions::note::{self, Note, Refusal};
 use crate::decisions::{fold, init};
 use crate::document::{Reference, secrets};
 use crate::env::Env;
+use crate::project::Project;
 use crate::store::Changes;
 use crate::text::{count, printable, printable_lines, quote};
 
@@ -139,8 +139,7 @@ pub fn fold(env: &Env, args: &FoldArgs) -> Result<Outcome> {
     for pair in fold::near_duplicates(&spools) {
         out += "Near-duplicates:\n";
         out.extend(pair.iter().map(|one| {
-            printable(&format!("  {}: {}", crate::store::paths::name(&one.spool.name), one.text))
-                + "\n"
+            printable(&format!("  {}: {}", crate::paths::name(&one.spool.name), one.text)) + "\n"
         }));
     }
     fold::remember_shown(&project, &spools);

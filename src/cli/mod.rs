@@ -17,8 +17,8 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 use jiff::civil::Date;
 
-use crate::client::Project;
 use crate::env::Env;
+use crate::project::Project;
 use crate::store::Lock;
 
 /// Keeps a project's CLAUDE.md true, small and loaded.

@@ -5,13 +5,14 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::{Outcome, open_for_writing};
-use crate::client::Project;
 use crate::decisions::Book;
 use crate::document::Document;
 use crate::document::markers::Unbalanced;
 use crate::env::Env;
+use crate::paths;
+use crate::project::Project;
 use crate::report::diff;
-use crate::store::{Changes, paths};
+use crate::store::Changes;
 use crate::tables::{self, Modules};
 use crate::text::printable;
 

@@ -2,8 +2,8 @@
 
 use std::collections::HashMap;
 
-use crate::client::Project;
 use crate::document::{BlockKind, Document};
+use crate::project::Project;
 use crate::text::{Span, covers, one_line};
 
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -46,7 +46,7 @@ pub fn settle(project: &Project, name: &str, before: &Document, after: &Document
         .chain(ignored)
         .filter(|path| path.ends_with(".md") && *path != name)
         .collect();
-    others.sort_by_key(|path| !path.contains(crate::client::ARCHIVE_DIR));
+    others.sort_by_key(|path| !path.contains(crate::project::ARCHIVE_DIR));
     for path in others {
         if old.iter().all(|unit| unit.fate != Fate::Lost) {
             break;

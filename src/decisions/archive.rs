@@ -6,10 +6,11 @@ use anyhow::{Result, ensure};
 use jiff::civil::Date;
 
 use super::Book;
-use crate::client::{ARCHIVE_DIR, Project};
 use crate::document::{Document, Entry, Link, Log};
 use crate::finding::{Edit, apply_edits};
-use crate::store::{Change, Changes, paths};
+use crate::paths;
+use crate::project::{ARCHIVE_DIR, Project};
+use crate::store::{Change, Changes};
 use crate::text::{Span, count};
 
 pub struct Archival {

@@ -4,10 +4,11 @@ use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
-use crate::client::Project;
 use crate::document::{Document, Log};
 use crate::finding::{Edit, apply_edits};
-use crate::store::{Change, INSTRUCTION_LIMIT, paths};
+use crate::paths;
+use crate::project::Project;
+use crate::store::{Change, INSTRUCTION_LIMIT};
 
 pub struct Book {
     pub change: Change,

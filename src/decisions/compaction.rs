@@ -7,7 +7,7 @@ use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
 use super::Book;
-use crate::client::Project;
+use crate::project::Project;
 use crate::store::{Change, Changes, Shelf};
 use crate::text::quote;
 

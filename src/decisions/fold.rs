@@ -6,8 +6,8 @@ use std::rc::Rc;
 use anyhow::Result;
 use sha2::{Digest, Sha256};
 
-use crate::client::{Project, Source};
 use crate::document::Entry;
+use crate::project::{Project, Source};
 use crate::store::{Change, Changes, Shelf};
 use crate::text::{one_line, similar_pairs};
 

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::Book;
-use crate::client::Project;
 use crate::env::Agent;
+use crate::project::Project;
 
 pub(super) const RECENT_HEADING: &str = "### Decisions & Learnings (Recent — last 14 days)";
 

@@ -5,9 +5,9 @@ use anyhow::{Result, ensure};
 use super::Book;
 use super::init::RECENT_HEADING;
 use super::lint::{self, Touched};
-use crate::client::Project;
 use crate::document::{Document, Entry, Log, Reference, imports, normalize_tag};
 use crate::finding::{Edit, apply_edits};
+use crate::project::Project;
 use crate::store::{Change, Changes};
 use crate::text::{covers, one_line, printable, quote};
 

@@ -9,9 +9,9 @@ use serde::Serialize;
 use super::Book;
 use super::archive::{self, Archival};
 use crate::checks::{self, Request, Subject};
-use crate::client::Project;
 use crate::document::{Document, Entry, Log, secrets};
 use crate::finding::Finding;
+use crate::project::Project;
 use crate::text::clip;
 
 #[derive(Serialize)]

@@ -3,9 +3,9 @@
 use serde::{Deserialize, Serialize};
 
 use super::{Payload, Reply};
-use crate::client::Project;
 use crate::config::CapturePrompt;
 use crate::env::Env;
+use crate::project::Project;
 use crate::store::{Shelf, digest};
 use crate::text::{clip, list, quote};
 

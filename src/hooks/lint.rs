@@ -7,11 +7,12 @@ use once_cell::unsync::Lazy;
 use serde::Deserialize;
 
 use super::{Payload, Reply};
-use crate::client::replay::Replacement;
-use crate::client::{Project, Source, is_instruction_name, patch};
+use crate::agents::claude::replay::Replacement;
+use crate::agents::codex::patch;
 use crate::decisions::lint::{self, LogEdit};
 use crate::document::{Document, Entry};
 use crate::env::Env;
+use crate::project::{Project, Source, is_instruction_name};
 use crate::repo::Layout;
 use crate::store::{Disk, INSTRUCTION_LIMIT, Shelf, Text, digest};
 use crate::text::{count, list};

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::client::Project;
 use crate::env::Env;
+use crate::project::Project;
 use crate::repo::Layout;
 
 #[derive(Debug, Default, Deserialize)]

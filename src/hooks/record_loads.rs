@@ -3,9 +3,9 @@
 use serde_json::Value;
 
 use super::{Payload, Reply};
-use crate::client::loads::{self, Load};
 use crate::config::Settings;
 use crate::env::Env;
+use crate::project::loads::{self, Load};
 use crate::store::Disk;
 
 /// Clients have named the file under each of these.

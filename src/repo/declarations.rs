@@ -1,6 +1,6 @@
 //! What a declaration looks like, across languages, from one line of source.
 
-use crate::store::paths;
+use crate::paths;
 use crate::text::{Span, has_any_word};
 
 const SOURCE_EXTENSIONS: &[&str] = &[

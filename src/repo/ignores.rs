@@ -8,7 +8,8 @@ use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use once_cell::unsync::OnceCell;
 
 use super::Repo;
-use crate::store::{CONFIG_LIMIT, paths};
+use crate::paths;
+use crate::store::CONFIG_LIMIT;
 
 #[derive(Default)]
 pub(super) struct Ignores {

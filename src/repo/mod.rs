@@ -14,6 +14,7 @@ mod past;
 mod path_index;
 mod reflog;
 mod tree;
+mod view;
 
 use std::cell::Cell;
 use std::path::{Path, PathBuf};
@@ -29,9 +30,11 @@ pub use moves::Fate;
 pub use path_index::PathIndex;
 pub use reflog::HeadMove;
 pub use tree::{GENERATED_DIRS, Tree};
+pub use view::{Files, Known, MemoryFiles, Unknown, When};
 
 use crate::env::Env;
-use crate::store::{Disk, paths};
+use crate::paths;
+use crate::store::Disk;
 use objects::Tracked;
 
 /// A project's files, in the work tree or at one commit. Facts are computed on first use.

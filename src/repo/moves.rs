@@ -8,7 +8,8 @@ use git2::{ObjectType, Oid};
 
 use super::objects::{Mode, Node};
 use super::{Moment, Removal, Repo};
-use crate::store::{CONFIG_LIMIT, paths};
+use crate::paths;
+use crate::store::CONFIG_LIMIT;
 
 /// Git's own threshold for a rename.
 const LEAST_SIMILARITY: f64 = 0.5;

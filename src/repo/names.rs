@@ -10,7 +10,8 @@ use super::declarations::{declares, is_prose, is_source};
 use super::git::in_parallel;
 use super::objects::Mode;
 use super::{Moment, Repo};
-use crate::store::{MIB, Shelf, paths, read_bounded};
+use crate::paths;
+use crate::store::{MIB, Shelf, read_bounded};
 use crate::text::is_word_char;
 
 const FILE_LIMIT: u64 = 4 * MIB;

@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use git2::{Odb, Oid};
 
 use super::{CommitId, Git};
-use crate::store::paths;
+use crate::paths;
 
 /// What a tree holds under one name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

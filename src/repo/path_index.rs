@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::store::paths;
+use crate::paths;
 
 #[derive(Debug)]
 pub struct PathIndex<T> {

@@ -2,7 +2,8 @@
 
 use super::objects::Mode;
 use super::{PathIndex, Repo};
-use crate::store::{Kind, paths};
+use crate::paths;
+use crate::store::Kind;
 
 /// Directories that tools fill. They are not entered unless git tracks them.
 pub const GENERATED_DIRS: [&str; 10] = [

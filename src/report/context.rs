@@ -2,7 +2,7 @@
 
 use anstyle::Style;
 
-use crate::client::cost::{Costs, FileCost, Weight};
+use crate::project::cost::{Costs, FileCost, Weight};
 use crate::text::{clip, count, printable};
 
 const BOLD: Style = Style::new().bold();

@@ -7,7 +7,7 @@ use serde_json::json;
 use similar::{ChangeTag, DiffTag, TextDiff};
 
 use super::model;
-use crate::checks::revision::{Changed, Revision, grade};
+use crate::revision::{Changed, Revision, grade};
 use crate::text::{kilobytes, printable};
 
 /// From this length, a line that is partly changed shows only the words around each change.

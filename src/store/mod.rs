@@ -2,7 +2,6 @@
 
 mod disk;
 mod lock;
-pub mod paths;
 mod shelf;
 mod write;
 

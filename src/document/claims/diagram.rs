@@ -2,7 +2,7 @@
 
 use super::{Origin, PathClaim, Stance};
 use crate::document::Document;
-use crate::store::paths;
+use crate::paths;
 
 const BRANCHES: [&str; 6] = ["├─", "└─", "|--", "`--", "+--", "\\--"];
 

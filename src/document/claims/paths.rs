@@ -2,7 +2,7 @@
 
 use super::Stance;
 use crate::document::{Document, Link};
-use crate::store::paths;
+use crate::paths;
 use crate::text::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

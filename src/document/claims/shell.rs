@@ -2,7 +2,7 @@
 
 use super::{Claims, Origin, PathClaim, Stance, tasks};
 use crate::document::Document;
-use crate::store::paths;
+use crate::paths;
 
 const INTERPRETERS: &[&str] = &[
     "bash", "sh", "zsh", "source", "python", "python3", "node", "ruby", "perl", "tsx", "ts-node",

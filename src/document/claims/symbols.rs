@@ -2,7 +2,7 @@
 
 use super::Stance;
 use crate::document::Document;
-use crate::store::paths;
+use crate::paths;
 use crate::text::{Span, is_word_char};
 
 #[derive(Clone, Debug)]

@@ -3,7 +3,7 @@
 use super::Stance;
 use super::shell::Place;
 use crate::document::Document;
-use crate::store::paths;
+use crate::paths;
 use crate::text::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]

@@ -165,7 +165,7 @@ pub struct SequenceClaim {
 
 impl SequenceClaim {
     pub(super) fn read(doc: &Document, span: &Span) -> Option<Self> {
-        let name = crate::store::paths::name(doc.slice(span));
+        let name = crate::paths::name(doc.slice(span));
         let (prefix, rest) = name.split_at(name.find(|c: char| c.is_ascii_digit())?);
         let (digits, tail) =
             rest.split_at(rest.find(|c: char| !c.is_ascii_digit()).unwrap_or(rest.len()));

@@ -1,7 +1,7 @@
 //! The recipes, aliases and modules of a justfile and of what it imports.
 
 use super::tasks::{Read, Tasks};
-use crate::store::paths;
+use crate::paths;
 
 const IMPORT_LIMIT: usize = 64;
 

@@ -3,7 +3,7 @@
 use std::collections::HashMap;
 
 use super::tasks::{Read, Tasks};
-use crate::store::paths;
+use crate::paths;
 
 const INCLUDE_LIMIT: usize = 64;
 /// Bounds what variables that double one another can grow to.

@@ -9,7 +9,7 @@ pub use pins::{Pin, PinKind, is_manifest, pins};
 pub use tasks::{Tasks, cargo_alias, manifest_names, tasks};
 
 use crate::document::frontmatter::load_yaml;
-use crate::store::paths;
+use crate::paths;
 
 /// Why a manifest in a general format does not parse.
 pub fn syntax_error(path: &str, text: &str) -> Option<String> {

@@ -4,7 +4,7 @@ use semver::{Version, VersionReq};
 use serde_json::Value;
 
 use crate::document::frontmatter::load_yaml;
-use crate::store::paths;
+use crate::paths;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum PinKind {

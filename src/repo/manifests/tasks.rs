@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{just, make};
 use crate::document::claims::Runner;
-use crate::store::paths;
+use crate::paths;
 
 /// Reads a file by its path from the root, now or at some moment in history.
 pub(super) type Read<'a> = &'a dyn Fn(&str) -> Option<Rc<str>>;

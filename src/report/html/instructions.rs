@@ -5,13 +5,13 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
-use crate::checks::revision::grade;
-use crate::client::Project;
-use crate::client::cost::{Costs, FileCost};
-use crate::client::growth::{self, Sample};
 use crate::document::Entry;
 use crate::finding::{Finding, Report};
+use crate::project::Project;
+use crate::project::cost::{Costs, FileCost};
+use crate::project::growth::{self, Sample};
 use crate::report::{context, tally};
+use crate::revision::grade;
 use crate::text::{clip, count, kilobytes, printable};
 
 /// Rows of a chart that are shown before the rest are folded away.

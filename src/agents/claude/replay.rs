@@ -40,7 +40,7 @@ impl Replacement {
     }
 }
 
-pub(super) fn straighten(text: &str) -> String {
+pub fn straighten(text: &str) -> String {
     text.replace(['‘', '’'], "'").replace(['“', '”'], "\"")
 }
 

@@ -4,9 +4,9 @@ use std::collections::{BTreeSet, HashMap};
 
 use serde::Serialize;
 
-use super::{Request, Subject};
-use crate::client::Project;
+use crate::checks::{self, Request, Subject};
 use crate::finding::{Finding, Report, Severity};
+use crate::project::Project;
 
 /// One revision's instruction files and findings.
 pub struct Revision {
@@ -29,7 +29,7 @@ impl Revision {
     pub fn of(project: &Project, label: String) -> Self {
         let repo = project.repo();
         let subjects = Some(&[Subject::Claims, Subject::Text, Subject::Project][..]);
-        let mut report = super::run(project, &Request { subjects, ..Request::default() });
+        let mut report = checks::run(project, &Request { subjects, ..Request::default() });
         report.findings.retain(|finding| !repo.keeps_private(&repo.located(&finding.file)));
         let shared = project
             .files()

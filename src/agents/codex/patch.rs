@@ -1,6 +1,6 @@
 //! What files will hold after Codex's `apply_patch` has run.
 
-use super::replay::straighten;
+use crate::agents::claude::replay::straighten;
 
 /// What a patch does to one file. Deletions are left out.
 #[derive(Debug, Default)]

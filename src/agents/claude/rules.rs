@@ -30,7 +30,7 @@ impl Matcher {
     /// `path` is relative to the directory that holds the rule's `.claude`.
     pub fn matches(&self, path: &str) -> bool {
         // As in git, a negation cannot bring back a file whose directory matches.
-        let mut dirs = crate::store::paths::parents(path).filter(|dir| !dir.is_empty());
+        let mut dirs = crate::paths::parents(path).filter(|dir| !dir.is_empty());
         self.0.matched(path, false).is_ignore()
             || dirs.any(|dir| self.0.matched(dir, true).is_ignore())
     }

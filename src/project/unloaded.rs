@@ -8,7 +8,8 @@ use once_cell::unsync::OnceCell;
 
 use super::{Loaded, Project, Reason, Source, is_instruction_name};
 use crate::document::imports;
-use crate::store::{Kind, paths};
+use crate::paths;
+use crate::store::Kind;
 use crate::text::{has_word, one_line, quote};
 
 pub struct Unloaded {

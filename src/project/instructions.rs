@@ -8,8 +8,9 @@ use once_cell::unsync::OnceCell;
 use super::{Loaded, Loader, Scope, Source, is_instruction_name};
 use crate::config::{Config, Settings};
 use crate::env::Env;
+use crate::paths;
 use crate::repo::{CommitId, Layout, Repo, patterns};
-use crate::store::{Disk, Kind, paths};
+use crate::store::{Disk, Kind};
 
 /// Where entries go when they leave the log, from the directory that the log is for.
 pub const ARCHIVE_DIR: &str = "docs/decisions";

@@ -8,8 +8,8 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::settings::ClientSettings;
+use crate::paths;
 use crate::repo::Repo;
-use crate::store::paths;
 
 #[derive(Debug, Default)]
 pub struct Plugin {

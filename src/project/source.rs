@@ -4,7 +4,8 @@ use std::path::PathBuf;
 
 use crate::document::Document;
 use crate::document::secrets::{self, Secret};
-use crate::store::{Text, paths};
+use crate::paths;
+use crate::store::Text;
 
 #[derive(Debug)]
 pub struct Source {

@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 use anyhow::Result;
 use serde_json::Value;
 
-use super::settings::ClientSettings;
-use super::{Project, plugins};
+use super::Project;
+use crate::agents::claude::{plugins, settings::ClientSettings};
 use crate::env::PLUGIN;
 
 pub const HOOKS: [&str; 4] = ["audit", "lint", "capture", "record-loads"];

@@ -9,12 +9,13 @@ use std::rc::Rc;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Serialize;
 
-use super::settings::ClientSettings;
-use super::{Source, rules};
+use super::Source;
+use crate::agents::claude::{rules, settings::ClientSettings};
 use crate::document::imports::{self, FORGIVEN_PUNCTUATION};
 use crate::env::Agent;
+use crate::paths;
 use crate::repo::Repo;
-use crate::store::{INSTRUCTION_LIMIT, Kind, paths};
+use crate::store::{INSTRUCTION_LIMIT, Kind};
 
 /// How many imports deep the client goes.
 pub const IMPORT_HOPS: usize = 4;

@@ -3,8 +3,8 @@
 use std::collections::HashSet;
 
 use super::{Check, Facts};
-use crate::client::Source;
 use crate::finding::{Action, Excerpt, Finding, Report, Skipped};
+use crate::project::Source;
 use crate::repo::manifests::syntax_error;
 use crate::text::{Span, clip, quote};
 
@@ -25,7 +25,7 @@ struct Standing {
 }
 
 impl<'a> Findings<'a> {
-    pub(super) fn new(check: &'a Check, facts: &'a Facts) -> Self {
+    pub fn new(check: &'a Check, facts: &'a Facts) -> Self {
         Self { check, facts, found: Vec::new(), skipped: Vec::new() }
     }
 
@@ -79,6 +79,7 @@ impl<'a> Findings<'a> {
             message: message.into(),
             evidence: None,
             fix: None,
+            suggestion: None,
             span: 0..0,
             excerpt: None,
             is_hint: false,
@@ -110,7 +111,7 @@ impl<'a> Findings<'a> {
         self.skipped.extend(gap.map(str::to_owned));
     }
 
-    pub(super) fn finish(self, report: &mut Report) {
+    pub fn finish(self, report: &mut Report) {
         let mut places = HashSet::new();
         for (mut finding, standing) in self.found {
             let is_wanted =

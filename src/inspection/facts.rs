@@ -5,12 +5,12 @@ use std::rc::Rc;
 use once_cell::unsync::OnceCell;
 
 use super::Request;
-use super::cited::Cited;
-use crate::client::{Project, Source, is_instruction_name};
+use crate::checks::cited::Cited;
 use crate::config::Config;
 use crate::document::Log;
 use crate::document::claims::Origin;
 use crate::finding::Skipped;
+use crate::project::{Project, Source, is_instruction_name};
 use crate::repo::{GENERATED_DIRS, Repo};
 use crate::store::Kind;
 
@@ -51,7 +51,7 @@ impl<'a> Facts<'a> {
     }
 
     /// The paths that they cite in certain ways, each with what became of it.
-    pub(super) fn cited(&self, is_wanted: fn(Origin) -> bool) -> impl Iterator<Item = &Cited> {
+    pub fn cited(&self, is_wanted: fn(Origin) -> bool) -> impl Iterator<Item = &Cited> {
         let all = self.cited.get_or_init(|| Cited::all(self.repo, self.files()));
         all.iter().filter(move |cited| is_wanted(cited.claim().origin))
     }
@@ -93,7 +93,7 @@ impl<'a> Facts<'a> {
     }
 
     /// The files that were passed over or misread, and why.
-    pub(super) fn unchecked_files(&self) -> Vec<Skipped> {
+    pub fn unchecked_files(&self) -> Vec<Skipped> {
         let Some(files) = self.files.get() else { return Vec::new() };
         let unreadable = self
             .project

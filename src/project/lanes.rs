@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use super::{Project, Source};
 use crate::config::LaneSpool;
-use crate::store::paths;
+use crate::paths;
 
 const SPOOL_DIR: &str = ".claude/evolving-claude-md/incoming";
 const NAME_LIMIT: usize = 60;

@@ -4,8 +4,8 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::{Result, ensure};
 
-use crate::client::Project;
 use crate::finding::{Action, Edit, Finding, apply_edits};
+use crate::project::Project;
 use crate::store::{Change, Changes};
 
 /// A file that is renamed is written under its new name before the old one goes.

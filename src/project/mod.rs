@@ -1,25 +1,16 @@
-//! What Claude Code loads, and how its tools change a file.
+//! One project's instruction files: which of them load, when, and at what cost.
 
 pub mod cost;
 pub mod growth;
 pub mod installation;
+mod instructions;
 mod lanes;
 mod leftovers;
-pub mod listing;
 mod loader;
 pub mod loads;
-pub mod mcp;
-pub mod patch;
-pub mod plugins;
-mod project;
-pub mod replay;
-pub mod rules;
-pub mod settings;
-pub mod skills;
 mod source;
 pub mod unloaded;
-mod workflows;
 
+pub use instructions::{ARCHIVE_DIR, Project};
 pub use loader::{IMPORT_HOPS, Loaded, Loader, Reason, Scope, is_importable, is_instruction_name};
-pub use project::{ARCHIVE_DIR, Project};
 pub use source::Source;

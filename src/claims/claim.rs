@@ -1,0 +1,162 @@
+//! A claim: one thing that the text says about the repository.
+
+use crate::text::Span;
+
+#[derive(Clone, Debug)]
+pub struct Claim {
+    /// What a finding marks.
+    pub span: Span,
+    /// The text that makes the claim, on one line. History is searched for it to tell its age.
+    pub words: Span,
+    pub stance: Stance,
+    /// What lowered the stance, if anything did.
+    pub cue: Option<Cue>,
+    pub kind: ClaimKind,
+}
+
+#[derive(Clone, Debug)]
+pub enum ClaimKind {
+    Path(PathClaim),
+    /// A file has at least so many lines.
+    Line(PathClaim, usize),
+    /// A Markdown file has a heading with this anchor. An empty path is the file itself.
+    Anchor(PathClaim, String),
+    /// An `@` import, with its path unescaped.
+    Import(String),
+    Task(TaskClaim),
+    /// An identifier, or a flag with its dashes.
+    Symbol(String),
+    Version(VersionClaim),
+    Sequence(SequenceClaim),
+}
+
+/// How firmly the text says that a thing exists, weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Stance {
+    /// Struck, commented out, or under a date or a changelog's heading.
+    Void,
+    Past,
+    Negated,
+    Example,
+    /// A place to write to, which need not exist beforehand.
+    Output,
+    /// It may be about something else, or is in a language without cues.
+    Hedged,
+    Asserted,
+}
+
+/// Why a claim is less than asserted.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Cue {
+    /// These words of the document.
+    Words(Span),
+    /// Its place or its shape: "a placeholder", "struck through".
+    Form(&'static str),
+    /// The text is in a language that has no cue words here.
+    UnreadLanguage,
+}
+
+impl Claim {
+    pub fn new(span: Span, kind: ClaimKind) -> Self {
+        Self { words: span.clone(), span, stance: Stance::Asserted, cue: None, kind }
+    }
+
+    /// A stance only ever goes down.
+    pub fn lower(&mut self, stance: Stance, cue: Cue) {
+        if stance < self.stance {
+            self.stance = stance;
+            self.cue = Some(cue);
+        }
+    }
+
+    pub fn path(&self) -> Option<&PathClaim> {
+        match &self.kind {
+            ClaimKind::Path(path) => Some(path),
+            _ => None,
+        }
+    }
+}
+
+impl Stance {
+    pub fn name(self) -> &'static str {
+        match self {
+            Self::Void => "void",
+            Self::Past => "past",
+            Self::Negated => "negated",
+            Self::Example => "example",
+            Self::Output => "output",
+            Self::Hedged => "hedged",
+            Self::Asserted => "asserted",
+        }
+    }
+}
+
+/// Where a path was written.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Origin {
+    Code,
+    Prose,
+    Link,
+    Diagram,
+    /// An argument of a command.
+    Argument,
+    /// The program of a command, or the script given to an interpreter.
+    Script,
+}
+
+#[derive(Clone, Debug)]
+pub struct PathClaim {
+    /// Decoded and without a trailing slash. In a diagram, with the directories drawn above it.
+    pub path: String,
+    pub origin: Origin,
+    /// It was written with a trailing slash.
+    pub is_dir: bool,
+    /// Where a command has changed directory to, or what a diagram's top line calls its root.
+    pub within: String,
+}
+
+/// A command promises that a manifest defines a name: a script, a target, a package.
+#[derive(Clone, Debug, Default, PartialEq, Eq)]
+pub struct TaskClaim {
+    /// The id of the runner, among those of the ecosystems, that answers for the name.
+    pub runner: &'static str,
+    pub name: String,
+    /// It can only mean a definition, where `pnpm lint` may also run a dependency's executable.
+    pub is_explicit: bool,
+    /// Where it runs, from where the reader started.
+    pub dir: String,
+    /// The command itself says where.
+    pub is_placed: bool,
+    /// The workspace member that a flag selects.
+    pub package: Option<String>,
+    /// The directories that its line, or the words that introduce it, name.
+    pub named_dirs: Vec<String>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct VersionClaim {
+    pub parts: Vec<u64>,
+    /// Up to three words before it, nearest last, in lower case.
+    pub subject: Vec<String>,
+    /// The last of those is capitalised or in code, as a product's name is.
+    pub is_named: bool,
+    /// `3.9+` or `>= 3.9`.
+    pub is_minimum: bool,
+    /// It is given as the project's own version.
+    pub is_own: bool,
+    /// It may say when a feature arrived, as in "Use `slices.Sort` (Go 1.21)".
+    pub may_date_a_feature: bool,
+    /// The version was chosen for a reason, so the manifest may be what is wrong.
+    pub is_decision: bool,
+    /// The other exact versions that its line gives for the same subject.
+    pub alternatives: Vec<Vec<u64>>,
+}
+
+/// The newest, or the next, of a numbered series of files.
+#[derive(Clone, Debug)]
+pub struct SequenceClaim {
+    /// What stands before the number in each file's name.
+    pub prefix: String,
+    pub digits: String,
+    pub is_next: bool,
+}

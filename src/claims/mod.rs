@@ -1,0 +1,9 @@
+//! What a document says about the repository, and how firmly it says it. All reading of prose
+//! is here. Nothing here does I/O.
+
+mod claim;
+pub mod paths;
+
+pub use claim::{
+    Claim, ClaimKind, Cue, Origin, PathClaim, SequenceClaim, Stance, TaskClaim, VersionClaim,
+};

@@ -1,0 +1,45 @@
+//! What a check is: the facts that it is given, and where its findings go.
+
+mod facts;
+mod findings;
+
+use std::rc::Rc;
+
+pub use facts::Facts;
+pub use findings::Findings;
+
+use crate::finding::Severity;
+use crate::project::{Project, Source};
+
+pub struct Check {
+    pub id: &'static str,
+    pub severity: Severity,
+    pub about: &'static str,
+    pub subject: Subject,
+    pub run: fn(&Facts, &mut Findings),
+}
+
+/// What a check looks at, which decides when it runs.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Subject {
+    /// What any Markdown file says about the repository.
+    Claims,
+    /// The text of any Markdown file.
+    Text,
+    /// The project's instructions as a whole; not run on named files.
+    Project,
+    /// What sessions recorded. It changes with every session, so it is never cached.
+    Sessions,
+}
+
+/// Which checks to run, on what.
+#[derive(Default)]
+pub struct Request<'a> {
+    /// `None` is every instruction file of the project.
+    pub files: Option<Vec<Rc<Source>>>,
+    /// `None` is every check.
+    pub subjects: Option<&'a [Subject]>,
+    pub hints: bool,
+    /// An earlier state of the project, whose findings are left out.
+    pub base: Option<&'a Project>,
+}

@@ -1,0 +1,82 @@
+//! What each kind of claim supplies. An oracle sees files; only `prove` searches history.
+
+use crate::finding::Edit;
+use crate::repo::{Files, Known};
+
+/// How well the files bear a claim out. A claim has gone stale when its fit has dropped.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fit {
+    Fails,
+    /// Something of that name is in a part of the project that the file does not govern.
+    Afar,
+    /// Something of that name is elsewhere, and the words may mean it.
+    Nearby,
+    Holds,
+}
+
+/// The one change after which a claim no longer fitted.
+pub struct Break<'a> {
+    pub before: &'a dyn Files,
+    pub after: &'a dyn Files,
+    pub now: &'a dyn Files,
+    /// `in 1a2b3c4 (2026-06-23)`, to follow a verb.
+    pub when: &'a str,
+}
+
+/// How much an account proves.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Grounds {
+    /// Something is odd, and has an innocent reading too.
+    Suspicion,
+    /// A number that has drifted, or a gap among siblings that do exist.
+    Likelihood,
+    /// History shows the loss, or the set is closed: a link, a manifest, a file that must be read.
+    Proof,
+}
+
+/// What is wrong with a claim, in words for the reader.
+#[derive(Clone, Debug)]
+pub struct Account {
+    /// The id of the check that reports it.
+    pub check: &'static str,
+    pub message: String,
+    pub grounds: Grounds,
+    /// The file that shows it.
+    pub path: Option<String>,
+    /// The thing still exists, in another place or under another name.
+    pub has_moved: bool,
+    /// What would make the claim true. `decide` says whether it is safe.
+    pub edit: Option<Edit>,
+    /// The edit leaves the meaning alone and only mends the way it is written.
+    pub mends_syntax: bool,
+}
+
+impl Account {
+    pub fn new(check: &'static str, grounds: Grounds, message: String) -> Self {
+        Self {
+            check,
+            message,
+            grounds,
+            path: None,
+            has_moved: false,
+            edit: None,
+            mends_syntax: false,
+        }
+    }
+
+    pub fn shown_by(self, path: &str) -> Self {
+        Self { path: Some(path.to_owned()), ..self }
+    }
+}
+
+/// The judge of one claim.
+pub trait Oracle {
+    /// It is asked about the present first, and about the past only if the claim does not hold.
+    fn ask(&self, files: &dyn Files) -> Known<Fit>;
+
+    /// What a change did to the claim; `None` if the words may well stand all the same.
+    fn went_stale(&self, change: &Break) -> Known<Option<Account>>;
+
+    /// What the present alone shows against a claim that fails; `None` if that is nothing.
+    fn never_held(&self, now: &dyn Files) -> Known<Option<Account>>;
+}

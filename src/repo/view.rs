@@ -1,0 +1,113 @@
+//! The project's files at one moment, as the oracles see them.
+
+use std::rc::Rc;
+
+use super::CommitId;
+use crate::store::Kind;
+
+/// An answer, or why there can be none. What cannot be seen is never taken to be absent.
+pub type Known<T> = Result<T, Unknown>;
+
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Unknown {
+    /// This path is ignored, in a submodule, left out of a sparse checkout or outside the project.
+    Unseen(String),
+    /// The text or the tool leaves room for several meanings; why.
+    Vague(&'static str),
+    /// This file cannot be read or parsed; why.
+    Unreadable(String, String),
+    /// Part of the history or of the listing is missing; why, and the cure.
+    Gap(String),
+    OutOfTime,
+}
+
+/// When the files are looked at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum When {
+    /// The state that is being checked.
+    Now,
+    At(CommitId),
+}
+
+/// Paths are from the project's root.
+pub trait Files {
+    fn when(&self) -> When;
+
+    fn kind(&self, path: &str) -> Known<Option<Kind>>;
+
+    /// Without a BOM. `None` when there is no such file.
+    fn text(&self, path: &str) -> Known<Option<Rc<str>>>;
+
+    /// The paths in a directory, in order; none if there is no such directory.
+    fn children(&self, dir: &str) -> Known<Vec<(String, Kind)>>;
+
+    /// The visible paths whose last segment is `name`, in any letter case.
+    fn named(&self, name: &str) -> Known<Vec<(String, Kind)>>;
+
+    /// The visible files that `is_wanted`, in order. This looks at every path, unlike `named`.
+    fn matching(&self, is_wanted: &dyn Fn(&str) -> bool) -> Known<Vec<String>>;
+
+    fn has(&self, path: &str) -> Known<bool> {
+        Ok(self.kind(path)?.is_some())
+    }
+
+    /// The visible paths that end in the whole segments of `tail`.
+    fn ending_with(&self, tail: &str) -> Known<Vec<String>> {
+        let named = self.named(crate::paths::name(tail))?.into_iter().map(|(path, _)| path);
+        Ok(named.filter(|path| crate::paths::ends_with(path, tail)).collect())
+    }
+}
+
+/// Files held in memory, for tests of what reads them.
+#[derive(Default)]
+pub struct MemoryFiles(std::collections::BTreeMap<String, Option<Rc<str>>>);
+
+impl MemoryFiles {
+    pub fn of(files: &[(&str, &str)]) -> Self {
+        let mut entries = std::collections::BTreeMap::new();
+        for (path, text) in files {
+            let dirs = crate::paths::parents(path).filter(|dir| !dir.is_empty());
+            entries.extend(dirs.map(|dir| (dir.to_owned(), None)));
+            entries.insert((*path).to_owned(), Some(Rc::from(*text)));
+        }
+        Self(entries)
+    }
+
+    fn entries(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<(String, Kind)> {
+        let wanted = self.0.iter().filter(|(path, _)| is_wanted(path));
+        wanted
+            .map(|(path, text)| (path.clone(), if text.is_some() { Kind::File } else { Kind::Dir }))
+            .collect()
+    }
+}
+
+impl Files for MemoryFiles {
+    fn when(&self) -> When {
+        When::Now
+    }
+
+    fn kind(&self, path: &str) -> Known<Option<Kind>> {
+        Ok(match self.0.get(path) {
+            Some(Some(_)) => Some(Kind::File),
+            None if !path.is_empty() => None,
+            _ => Some(Kind::Dir),
+        })
+    }
+
+    fn text(&self, path: &str) -> Known<Option<Rc<str>>> {
+        Ok(self.0.get(path).cloned().flatten())
+    }
+
+    fn children(&self, dir: &str) -> Known<Vec<(String, Kind)>> {
+        Ok(self.entries(|path| crate::paths::parent(path) == dir))
+    }
+
+    fn named(&self, name: &str) -> Known<Vec<(String, Kind)>> {
+        Ok(self.entries(|path| crate::paths::name(path).eq_ignore_ascii_case(name)))
+    }
+
+    fn matching(&self, is_wanted: &dyn Fn(&str) -> bool) -> Known<Vec<String>> {
+        let files = self.entries(is_wanted).into_iter().filter(|(_, kind)| *kind == Kind::File);
+        Ok(files.map(|(path, _)| path).collect())
+    }
+}
