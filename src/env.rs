@@ -12,14 +12,6 @@ use crate::paths::normalize;
 /// The name of our directory under a project's `.claude/` and under the client's config.
 pub const PLUGIN: &str = "evolving-claude-md";
 
-/// The agent whose loading rules apply.
-#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, Hash)]
-pub enum Agent {
-    #[default]
-    Claude,
-    Codex,
-}
-
 #[derive(Clone, Debug, Default)]
 pub struct Env {
     pub cwd: PathBuf,
@@ -30,7 +22,8 @@ pub struct Env {
     pub client_state: Option<PathBuf>,
     /// Where the client was started, when it tells us.
     pub project_dir: Option<PathBuf>,
-    pub agent: Agent,
+    /// `SKILL_CLIENT`: the id of the agent whose loading rules apply, if not the default one.
+    pub agent: Option<String>,
     /// `SKILL_INSTRUCTIONS_FILE`: the file that holds the log, when it is not the usual one.
     pub instructions_file: Option<PathBuf>,
     pub atlas: AtlasVars,
@@ -63,12 +56,12 @@ impl Env {
         let path = |name| var(name).map(|value| absolute(&cwd, Path::new(&value)));
         let home = std::env::home_dir().map(|home| absolute(&cwd, &home));
         let custom = path("CLAUDE_CONFIG_DIR");
-        let is_codex = var("SKILL_CLIENT").is_some_and(|client| client == "codex");
+
         Ok(Self {
             client_state: custom.as_ref().or(home.as_ref()).map(|dir| dir.join(".claude.json")),
             config_dir: custom.or_else(|| Some(home.as_ref()?.join(".claude"))),
             project_dir: path("CLAUDE_PROJECT_DIR"),
-            agent: if is_codex { Agent::Codex } else { Agent::Claude },
+            agent: var("SKILL_CLIENT").and_then(|id| id.into_string().ok()),
             instructions_file: var("SKILL_INSTRUCTIONS_FILE").map(PathBuf::from),
             atlas: AtlasVars {
                 claude_dir: path("SKILL_ATLAS_CLAUDE_DIR"),
@@ -110,6 +103,10 @@ impl Env {
     /// Our directory in the client's config: the user's settings, cache, state and debug log.
     pub fn user_dir(&self) -> Option<PathBuf> {
         Some(self.config_dir.as_ref()?.join(PLUGIN))
+    }
+
+    pub fn debug_log(&self) -> Option<PathBuf> {
+        Some(self.user_dir()?.join("debug.log"))
     }
 
     /// A path from the command line or a payload, made absolute.

@@ -1,11 +1,12 @@
 //! What a check reports, and the edits that mend it.
 
+use std::ops::Range;
+
 use serde::{Deserialize, Serialize};
 
 use crate::text::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
-#[serde(rename_all = "lowercase")]
 pub enum Severity {
     Error,
     Warning,
@@ -22,7 +23,7 @@ impl Severity {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Finding {
     pub check: String,
     pub severity: Severity,
@@ -34,20 +35,15 @@ pub struct Finding {
     /// The cited token as written.
     pub text: String,
     pub message: String,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub evidence: Option<Evidence>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
+    /// An edit that `--fix` applies.
     pub fix: Option<Fix>,
     /// An edit that is likely right, for a person to confirm. `--fix` never applies it.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub suggestion: Option<Fix>,
-    #[serde(skip)]
     pub span: Span,
     /// The source line to show, with any credential masked.
-    #[serde(skip)]
     pub excerpt: Option<Excerpt>,
     /// Suspicious but unproved.
-    #[serde(skip)]
     pub is_hint: bool,
 }
 
@@ -90,38 +86,31 @@ impl Finding {
     }
 
     pub fn fix_by(&mut self, edit: Edit) -> &mut Self {
-        self.fix = Some(Fix { replacement: edit.text.clone(), action: Action::Edit(edit) });
-        self
+        self.offer(Fix::edit(edit), true)
     }
 
     /// Offers an edit that is not certain.
     pub fn suggest(&mut self, edit: Edit) -> &mut Self {
-        self.suggestion = Some(Fix { replacement: edit.text.clone(), action: Action::Edit(edit) });
-        self
+        self.offer(Fix::edit(edit), false)
     }
 
-    pub fn delete(&mut self, spans: Vec<Span>) -> &mut Self {
-        self.fix = Some(Fix { replacement: String::new(), action: Action::Delete(spans) });
-        self
-    }
-
-    /// Offers to give the file another name, relative to the project root.
-    pub fn rename_to(&mut self, name: impl Into<String>) -> &mut Self {
-        self.fix = Some(Fix { replacement: name.into(), action: Action::RenameFile });
+    /// Offers a fix, or only a suggestion if it is not safe.
+    pub fn offer(&mut self, fix: Fix, is_safe: bool) -> &mut Self {
+        if is_safe {
+            self.fix = Some(fix);
+        } else {
+            self.suggestion = Some(fix);
+        }
         self
     }
 }
 
-#[derive(Clone, Debug, Default, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default, PartialEq)]
 pub struct Evidence {
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub commit: Option<String>,
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub date: Option<String>,
     /// The manifest or other file that contradicts the claim.
-    #[serde(default, skip_serializing_if = "Option::is_none")]
     pub path: Option<String>,
-    #[serde(default, skip_serializing_if = "std::ops::Not::not")]
     pub uncommitted: bool,
 }
 
@@ -139,29 +128,60 @@ impl Evidence {
     }
 }
 
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq)]
 pub struct Fix {
     pub replacement: String,
-    #[serde(skip)]
     pub action: Action,
+    /// Each of `spans()` in lines and columns. Filled in when the check's findings are collected.
+    pub ranges: Vec<Range<Position>>,
 }
 
-#[derive(Clone, Debug, Default, PartialEq)]
+#[derive(Clone, Debug, PartialEq)]
 pub enum Action {
     Edit(Edit),
     Delete(Vec<Span>),
-    #[default]
     RenameFile,
 }
 
+/// Both from 1; the column is in characters.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub struct Position {
+    pub line: usize,
+    pub column: usize,
+}
+
+impl Fix {
+    pub fn edit(edit: Edit) -> Self {
+        Self { replacement: edit.text.clone(), action: Action::Edit(edit), ranges: Vec::new() }
+    }
+
+    pub fn delete(spans: Vec<Span>) -> Self {
+        Self { replacement: String::new(), action: Action::Delete(spans), ranges: Vec::new() }
+    }
+
+    /// Gives the file another name, relative to the project root.
+    pub fn rename(name: String) -> Self {
+        Self { replacement: name, action: Action::RenameFile, ranges: Vec::new() }
+    }
+
+    /// The text that it replaces.
+    pub fn spans(&self) -> &[Span] {
+        match &self.action {
+            Action::Edit(edit) => std::slice::from_ref(&edit.span),
+            Action::Delete(spans) => spans,
+            Action::RenameFile => &[],
+        }
+    }
+}
+
 /// A check that could not run, or not in full.
-#[derive(Clone, Debug, PartialEq, Eq, Serialize, Deserialize)]
+#[derive(Clone, Debug, PartialEq, Eq)]
 pub struct Skipped {
     pub check: String,
     pub reason: String,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Debug, Default)]
 pub struct Report {
     pub findings: Vec<Finding>,
     pub skipped: Vec<Skipped>,
@@ -183,6 +203,10 @@ impl Report {
                 .map(|left| *left -= 1)
                 .is_none()
         }
+    }
+
+    pub fn severities(&self) -> impl Iterator<Item = Severity> + Clone {
+        self.findings.iter().map(|finding| finding.severity)
     }
 
     /// Worst first, then in reading order.

@@ -4,7 +4,8 @@
 //! the command line, its JSON output and the files it stores.
 //!
 //! Data flows one way: read → facts → findings → edits → write. Each group of
-//! modules below uses only itself and the groups above it.
+//! modules below uses only itself and the groups above it, without cycles;
+//! `tests/it/layers.rs` reads the groups from this file.
 
 // Settings, files and the shared vocabulary.
 pub mod config;
@@ -38,6 +39,7 @@ pub mod atlas;
 pub mod tables;
 
 // Facts in, findings out.
+pub mod checked;
 pub mod checks;
 pub mod inspection;
 
@@ -48,6 +50,10 @@ pub mod revision;
 
 // Results in every output format.
 pub mod report;
+
+// What a session has been told, and whether its hooks can run.
+pub mod doctor;
+pub mod session;
 
 // The two front doors.
 pub mod cli;

@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashMap};
 
-use serde::Serialize;
+use anyhow::{Context, Result};
 
 use crate::checks::{self, Request, Subject};
 use crate::finding::{Finding, Report, Severity};
@@ -16,15 +16,20 @@ pub struct Revision {
     pub report: Report,
 }
 
-#[derive(Serialize)]
 pub struct Changed<'a> {
     pub file: &'a str,
-    #[serde(skip)]
     pub texts: [&'a str; 2],
     pub bytes: [usize; 2],
 }
 
 impl Revision {
+    pub fn at(project: &Project, revision: &str) -> Result<Self> {
+        let git = project.repo().git().context("diff needs git")?;
+        let commit = git.resolve(revision)?;
+        let date = git.date(commit).map(|date| format!(" ({date})")).unwrap_or_default();
+        Ok(Self::of(&project.at(commit), format!("{:.7}{date}", commit.to_string())))
+    }
+
     /// What git ignores is left out, since no commit has it.
     pub fn of(project: &Project, label: String) -> Self {
         let repo = project.repo();

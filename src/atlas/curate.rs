@@ -183,7 +183,7 @@ fn known<'a>(atlas: &'a Atlas, id: &str, faults: &mut Violations) -> Option<&'a 
 
 fn assignment(atlas: &Atlas, member: &Member, categories: Vec<String>) -> Assignment {
     // A built-in keeps its hash, which may be of the wording that skill-atlas has for it.
-    let kept = atlas.assignment(member).filter(|_| member.file.is_none());
+    let kept = if member.file.is_none() { atlas.assignment(member) } else { None };
     Assignment {
         categories,
         desc_hash: kept.map_or_else(|| member.description_hash(), |old| old.desc_hash.clone()),

@@ -9,10 +9,10 @@ use serde_json::{Value, json};
 
 use super::curated::{CATEGORIES, CONFIG};
 use super::graph::Graph;
-use super::{Atlas, catalog, format};
+use super::{Atlas, catalog, dir, format};
 use crate::env::Env;
 use crate::repo::Layout;
-use crate::store::{Lock, PAYLOAD_LIMIT, Shelf, Witnesses, digest, read_bounded, write_atomic};
+use crate::store::{Cache, Lock, PAYLOAD_LIMIT, Witnesses, digest, read_bounded, write_atomic};
 use crate::text::clip;
 
 pub const GRAPH: &str = "graph.json";
@@ -21,10 +21,6 @@ pub const CATALOG: &str = "catalog";
 /// skill-atlas's hook leaves this to ask for a rebuild.
 const DIRTY: &str = "graph.dirty";
 const IGNORED: &str = "graph.json\natlas.html\ncatalog/\ngraph.dirty\ndebug.log\n";
-
-pub fn dir(layout: &Layout) -> PathBuf {
-    layout.start.join(".claude/skill-atlas")
-}
 
 /// The directory, while no other process writes to it.
 pub struct Folder {
@@ -149,7 +145,7 @@ pub fn refresh(env: &Env, layout: &Layout) -> Option<String> {
     if env.atlas.autobuild_off || !dir(layout).is_dir() {
         return None;
     }
-    let cache = Shelf::cache(env, &layout.root);
+    let cache = Cache::of(env, &layout.root);
     let name = format!(
         "atlas-{}",
         digest(&(layout, &env.config_dir, &env.atlas.claude_dir, &env.atlas.builtins))
@@ -169,7 +165,7 @@ pub fn refresh(env: &Env, layout: &Layout) -> Option<String> {
     })
 }
 
-fn rebuild(env: &Env, layout: &Layout, cache: &Shelf, name: &str) -> Result<Option<String>> {
+fn rebuild(env: &Env, layout: &Layout, cache: &Cache, name: &str) -> Result<Option<String>> {
     let folder = Folder::open(layout)?;
     let atlas = Atlas::read(env, layout)?;
     folder.publish(&atlas, &Graph::of(&atlas), None)?;

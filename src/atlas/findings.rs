@@ -58,11 +58,16 @@ pub fn defects(atlas: &Atlas, graph: &Graph) -> Vec<Defect> {
 /// Places among the members of two served skills that a task cannot tell apart.
 pub fn near_duplicates(atlas: &Atlas) -> Vec<(usize, usize)> {
     let is_served = |member: &Member| atlas.tier(member) != super::Tier::Off;
-    let texts: Vec<&str> = (atlas.members().iter())
-        .map(|member| {
-            member.description.as_deref().filter(|_| is_served(member)).unwrap_or_default()
-        })
-        .collect();
+    let texts: Vec<&str> =
+        (atlas.members().iter())
+            .map(|member| {
+                if is_served(member) {
+                    member.description.as_deref().unwrap_or_default()
+                } else {
+                    ""
+                }
+            })
+            .collect();
     let mut pairs: Vec<_> =
         similar_pairs(&texts, SIMILARITY).into_iter().map(|(a, b, _)| (a, b)).collect();
     // One pair for each skill: a family of fifty would otherwise make more than a thousand.

@@ -1,13 +1,12 @@
 //! The skills, their bundled files, and what points where.
 
 use std::collections::BTreeMap;
-use std::path::PathBuf;
-
-use serde::Serialize;
 
 use super::Atlas;
 use super::collection::{Member, Unregistered};
 use super::mentions::Names;
+use super::pointer::{Body, Pointer};
+pub use super::pointer::{Fault, Node};
 use super::references;
 use crate::document::Document;
 use crate::document::claims::Stances;
@@ -19,31 +18,6 @@ pub struct Graph<'a> {
     pub unregistered: Vec<Unregistered>,
 }
 
-#[derive(Clone)]
-pub enum Node<'a> {
-    Skill(&'a Member),
-    /// `bytes` is `None` when it does not exist.
-    File {
-        path: PathBuf,
-        bytes: Option<u64>,
-    },
-    /// A name that leads to no registered skill, with its place among the unregistered.
-    Lost {
-        token: String,
-        unregistered: Option<usize>,
-    },
-}
-
-impl Node<'_> {
-    pub fn id(&self) -> String {
-        match self {
-            Self::Skill(member) => member.id.clone(),
-            Self::File { path, .. } => format!("file:{}", path.display()),
-            Self::Lost { token, .. } => format!("skill?:{token}"),
-        }
-    }
-}
-
 /// Between two places in `nodes`.
 pub struct Edge {
     pub source: usize,
@@ -51,37 +25,6 @@ pub struct Edge {
     pub fault: Option<Fault>,
     /// In the source's file.
     pub line: usize,
-}
-
-/// Why a reader cannot follow an edge.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
-#[serde(rename_all = "lowercase")]
-pub enum Fault {
-    Missing,
-    Disabled,
-    Unregistered,
-    Absent,
-}
-
-/// One place in a skill's body that points at something.
-pub(super) struct Pointer<'a> {
-    pub target: Node<'a>,
-    pub fault: Option<Fault>,
-    pub offset: usize,
-}
-
-/// A skill's text below its frontmatter.
-pub(super) struct Body<'a> {
-    pub doc: &'a Document,
-    pub stances: Stances<'a>,
-}
-
-impl Body<'_> {
-    pub fn is_fenced(&self, offset: usize) -> bool {
-        let fences = &self.doc.outline.fences;
-        let next = fences.partition_point(|fence| fence.span.end <= offset);
-        fences.get(next).is_some_and(|fence| fence.span.contains(&offset))
-    }
 }
 
 impl<'a> Graph<'a> {

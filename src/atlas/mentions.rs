@@ -10,7 +10,7 @@ use regex::Regex;
 
 use super::Atlas;
 use super::collection::{Member, Scope, Unregistered};
-use super::graph::{Body, Fault, Node, Pointer};
+use super::pointer::{Body, Fault, Node, Pointer};
 use crate::agents::claude::listing::OTHER_BUILT_INS;
 use crate::agents::claude::plugins::Plugin;
 use crate::document::claims::{Stance, has_placeholder};
@@ -75,7 +75,7 @@ impl<'a, 'u> Names<'a, 'u> {
         // A disabled plugin's skills go on and off together, and mislead nobody while they are off.
         let is_harmless =
             fault == Some(Fault::Disabled) && (is_kin || !source.standing.is_loadable());
-        let fault = fault.filter(|_| !is_harmless);
+        let fault = if is_harmless { None } else { fault };
         let is_certain = || mention.is_certain(body, is_kin);
         let counts = match fault {
             Some(_) => is_certain() && mention.is_relied_on(body, is_kin),
@@ -103,8 +103,8 @@ impl<'a, 'u> Names<'a, 'u> {
                 .then(|| (Node::Skill(member), fault, owner_of(member)));
         }
         let lost = |unregistered| Node::Lost { token: token.to_owned(), unregistered };
-        if let Some(places) =
-            self.unregistered.get(token).filter(|_| !OTHER_BUILT_INS.contains(&token))
+        if let Some(places) = self.unregistered.get(token)
+            && !OTHER_BUILT_INS.contains(&token)
         {
             let holder = |at: usize| owner(self.index[at].scope, self.index[at].plugin.as_deref());
             let at = places.iter().copied().min_by_key(|at| holder(*at) != home)?;

@@ -10,10 +10,12 @@ mod format;
 pub mod graph;
 mod legacy;
 mod mentions;
+mod pointer;
 mod references;
 pub mod search;
 
 use std::collections::HashSet;
+use std::path::PathBuf;
 
 use anyhow::Result;
 use serde::Serialize;
@@ -24,6 +26,11 @@ use crate::repo::{Layout, Repo};
 use crate::store::Disk;
 use collection::{Collection, Member, Scope};
 use curated::{Assignment, Categories, OptIns};
+
+/// Where a project's atlas is kept.
+pub fn dir(layout: &Layout) -> PathBuf {
+    layout.start.join(".claude/skill-atlas")
+}
 
 pub struct Atlas {
     pub repo: Repo,
@@ -55,7 +62,7 @@ impl Tier {
 impl Atlas {
     pub fn read(env: &Env, layout: &Layout) -> Result<Self> {
         let mut atlas = Self::uncategorized(env, layout)?;
-        atlas.categories = Categories::read(&atlas.repo.disk, &files::dir(layout))?;
+        atlas.categories = Categories::read(&atlas.repo.disk, &dir(layout))?;
         Ok(atlas)
     }
 
@@ -66,7 +73,7 @@ impl Atlas {
         let repo = Repo::open(&env, layout.clone(), Disk::witnessed());
         Ok(Self {
             collection: Collection::discover(&repo)?,
-            opt_ins: OptIns::read(&repo.disk, &files::dir(layout))?,
+            opt_ins: OptIns::read(&repo.disk, &dir(layout))?,
             categories: Categories::default(),
             repo,
         })
@@ -89,10 +96,12 @@ impl Atlas {
     pub fn tier(&self, member: &Member) -> Tier {
         let is_opted_in = member.plugin().is_some_and(|plugin| self.opt_ins.covers(plugin));
         let is_for_the_model = member.file.as_ref().is_some_and(|file| !file.is_user_only());
-        match member.standing.is_listed() {
-            true => Tier::Enabled,
-            false if is_opted_in && is_for_the_model => Tier::Searchable,
-            false => Tier::Off,
+        if member.standing.is_listed() {
+            Tier::Enabled
+        } else if is_opted_in && is_for_the_model {
+            Tier::Searchable
+        } else {
+            Tier::Off
         }
     }
 

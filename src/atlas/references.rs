@@ -8,7 +8,7 @@ use std::sync::LazyLock;
 
 use regex::Regex;
 
-use super::graph::{Body, Fault, Node, Pointer};
+use super::pointer::{Body, Fault, Node, Pointer};
 use crate::agents::claude::skills::Skill;
 use crate::document::claims::{Origin, Stance, has_placeholder};
 use crate::paths;
@@ -85,7 +85,10 @@ fn citations<'a>(skill: &'a Skill, body: &'a Body) -> Vec<Citation<'a>> {
         // What a link's text names is decided by its target.
         let link = targets.get(targets.partition_point(|link| link.span.end <= start));
         let is_linked = form == Form::Bare && link.is_some_and(|link| link.span.contains(&start));
-        if let Some(base) = base.filter(|_| !is_linked && !path.starts_with('/')) {
+        if let Some(base) = base
+            && !is_linked
+            && !path.starts_with('/')
+        {
             found.push(Citation { span: start..start + path.len(), path, base, form });
         }
     }

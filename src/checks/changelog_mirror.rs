@@ -13,7 +13,10 @@ pub const CHECK: Check = Check {
 const LEAST_ENTRIES: usize = 10;
 
 fn run(facts: &Facts, out: &mut Findings) {
-    for (file, log) in facts.logs().filter(|_| facts.config.changelog_mirror) {
+    if !facts.config.changelog_mirror {
+        return;
+    }
+    for (file, log) in facts.logs() {
         let total = log.live().count();
         let Some(changelog) = (total >= LEAST_ENTRIES).then(|| facts.project.changelog()).flatten()
         else {

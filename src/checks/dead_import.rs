@@ -1,6 +1,5 @@
 use super::{Check, Facts, Findings, Subject};
 use crate::document::imports::{self, FORGIVEN_PUNCTUATION, Import};
-use crate::env::Agent;
 use crate::finding::Severity;
 use crate::finding::{Edit, Evidence};
 use crate::paths;
@@ -25,7 +24,7 @@ fn run(facts: &Facts, out: &mut Findings) {
     let loadable = || facts.project.loadable().iter().filter(|file| !file.is_hidden());
     let is_checked =
         |file: &&Loaded| facts.files().iter().any(|checked| checked.path == file.source.path);
-    for file in loadable().filter(is_checked).filter(|_| facts.repo.env.agent == Agent::Claude) {
+    for file in loadable().filter(is_checked).filter(|_| facts.project.agent().imports.is_some()) {
         let source = &file.source;
         let is_meant = |import: &Import| {
             !import.is_accidental && !covers(&source.doc.outline.struck, import.span.start)

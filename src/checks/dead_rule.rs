@@ -1,11 +1,11 @@
 use super::{Check, Facts, Findings, Subject};
-use crate::agents::claude::rules::{self, Matcher};
-use crate::document::frontmatter;
-use crate::finding::Edit;
-use crate::finding::Severity;
-use crate::paths;
-use crate::project::Reason;
-use crate::text::list;
+use crate::agents::claude::rules;
+use crate::document::frontmatter::{self, Frontmatter};
+use crate::finding::{Edit, Fix, Severity};
+use crate::project::globs::may_match;
+use crate::project::{Reason, Source};
+use crate::repo::Repo;
+use crate::text::{count, list};
 
 pub const CHECK: Check = Check {
     id: "dead-rule",
@@ -16,53 +16,76 @@ pub const CHECK: Check = Check {
 };
 
 fn run(facts: &Facts, out: &mut Findings) {
-    for file in facts.project.files().iter().filter(|_| facts.repo.tree().gap.is_none()) {
+    if facts.repo.tree().gap.is_some() {
+        return;
+    }
+    for file in facts.project.files() {
         let (Reason::Rule { base, globs }, doc) = (&file.reason, &file.source.doc) else {
             continue;
         };
-        let Some(base) = facts.repo.relative(base).filter(|base| !may_match(facts, base, globs))
-        else {
+        let Some(base) = facts.repo.relative(base) else { continue };
+        if may_match(facts.repo, &base, globs) {
             continue;
-        };
+        }
         let Some((yaml, _)) = frontmatter::split(doc.text()) else { continue };
         let line = yaml.lines().find(|line| line.starts_with("paths")).unwrap_or(yaml);
-        let written = frontmatter::Frontmatter::read(doc.text())
-            .map(|front| front.strings("paths"))
-            .unwrap_or_default();
-        let respelled =
-            written.iter().fold(yaml.to_owned(), |yaml, glob| yaml.replace(glob, &respell(glob)));
-        let new_globs = rules::globs(&format!("---\n{respelled}---\n"));
-        let is_mended = !new_globs.is_empty() && may_match(facts, &base, &new_globs);
-        let cure = if is_mended {
-            "a glob cannot start with `./`, and commas separate several"
-        } else {
-            "correct the globs or remove the rule"
+        let written = written_globs(doc.text());
+        let mended = mend(facts.repo, &base, &file.source, &written);
+        let cure = match mended {
+            Some(_) => format!(
+                "a glob cannot start with `./`, and commas separate several; mended, it loads {} with those files",
+                count(doc.visible_text().len(), "byte")
+            ),
+            None => "correct the globs or remove the rule".to_owned(),
         };
         let message =
             format!("no file matches {}, so this rule never loads; {cure}", list(&written, 4));
         let finding = out.add(&file.source, doc.span_of(line), message).about(written.join(", "));
-        if is_mended && file.source.secrets.is_empty() {
-            finding.fix_by(Edit::replace(doc.span_of(yaml), respelled));
+        if let Some(edit) = mended {
+            finding.offer(Fix::edit(edit), !written.iter().any(|list| would_widen(list)));
         }
     }
 }
 
-fn respell(globs: &str) -> String {
-    let each =
-        globs.split_whitespace().map(|glob| glob.trim_start_matches("./").trim_end_matches(','));
-    each.collect::<Vec<_>>().join(", ")
+/// Without its `./`, a lone name matches at every depth.
+fn would_widen(list: &str) -> bool {
+    let mut after_dots = list.split(',').flat_map(|glob| glob.split("./").skip(1));
+    after_dots.any(|rest| !rest.trim_end_matches(['/', ' ']).contains('/'))
 }
 
-/// Files that git ignores come and go, so a glob for them may match on another day.
-fn may_match(facts: &Facts, base: &str, globs: &[String]) -> bool {
-    let (tree, matcher) = (facts.repo.tree(), Matcher::new(globs));
-    let mut files =
-        tree.files_below(base).chain(tree.ignored.iter().map(|(path, _)| path.as_str()));
-    let is_unknowable = |glob: &String| {
-        let sample = paths::child(base, &glob.replace("**/", "").replace('*', "x"));
-        !glob.starts_with("./")
-            && (facts.repo.is_ignored(&sample, true) || tree.is_opaque(&paths::child(&sample, "x")))
+fn written_globs(text: &str) -> Vec<String> {
+    Frontmatter::read(text).map(|front| front.strings("paths")).unwrap_or_default()
+}
+
+/// The edit that respells the globs, if they then match a file and still scope the rule.
+fn mend(repo: &Repo, base: &str, source: &Source, written: &[String]) -> Option<Edit> {
+    let (yaml, _) = frontmatter::split(source.doc.text())?;
+    let wanted: Vec<String> = written.iter().map(|list| respell(repo, base, list)).collect();
+    let mut in_paths = false;
+    let mend_line = |line: &str| {
+        if line.starts_with(char::is_alphabetic) {
+            in_paths = line.starts_with("paths");
+        }
+        let changes = if in_paths { wanted.as_slice() } else { &[] };
+        written.iter().zip(changes).fold(line.to_owned(), |line, (old, new)| line.replace(old, new))
     };
-    files.any(|path| paths::below(base, path).is_some_and(|path| matcher.matches(path)))
-        || globs.iter().any(is_unknowable)
+    let respelled: String = yaml.split_inclusive('\n').map(mend_line).collect();
+    let head = format!("---\n{respelled}---\n");
+    let globs = rules::globs(&head);
+    let is_mended =
+        written_globs(&head) == wanted && !globs.is_empty() && may_match(repo, base, &globs);
+    is_mended.then(|| Edit::replace(source.doc.span_of(yaml), respelled))
+}
+
+fn respell(repo: &Repo, base: &str, list: &str) -> String {
+    let without_dot = |glob: &str| match glob.split_once("./") {
+        Some((lead, rest)) if matches!(lead.trim(), "" | "!") => format!("{lead}{rest}"),
+        _ => glob.to_owned(),
+    };
+    let matches = |glob: &String| may_match(repo, base, &rules::expand(glob));
+    let whole = list.split(',').map(without_dot).collect::<Vec<_>>().join(",");
+    let words: Vec<String> =
+        list.split_whitespace().map(|word| without_dot(word.trim_end_matches(','))).collect();
+    // A space is part of a name, unless what is on each side of it matches by itself.
+    if !matches(&whole) && words.iter().all(matches) { words.join(", ") } else { whole }
 }

@@ -1,8 +1,8 @@
-use super::{Check, Facts, Findings, Subject};
-use crate::finding::Severity;
 use std::collections::{BTreeMap, HashMap};
 
+use super::{Check, Facts, Findings, Subject};
 use crate::document::repeats;
+use crate::finding::{Fix, Severity};
 use crate::project::Source;
 use crate::text::{Span, count, quote};
 
@@ -67,8 +67,8 @@ fn within(source: &Source, out: &mut Findings) {
         if !repeat.is_redundant {
             finding.hint();
         } else if source.secrets.is_empty() {
-            // Two credentials look alike once they are masked.
-            finding.delete(repeat.copies);
+            // Two credentials look alike once they are masked. Which copy should stay is a guess.
+            finding.offer(Fix::delete(repeat.copies), false);
         }
     }
 }

@@ -14,7 +14,10 @@ pub const CHECK: Check = Check {
 const SMALLEST_FILE: usize = 102;
 
 fn run(facts: &Facts, out: &mut Findings) {
-    let Some(file) = facts.root_file().filter(|_| !facts.has_entries()) else { return };
+    if facts.has_entries() {
+        return;
+    }
+    let Some(file) = facts.root_file() else { return };
     // Large docs are normal. They say much only where a log was set up and left empty.
     if file.doc.log().is_none() && !facts.request.hints {
         return;

@@ -71,8 +71,10 @@ fn launch_total(facts: &Facts, ceiling: usize, out: &mut Findings) {
 
 fn largest_section(file: &Source) -> String {
     let sections = file.doc.sections(3);
-    let largest =
-        sections.iter().max_by_key(|section| section.span.len()).filter(|_| sections.len() > 1);
+    if sections.len() < 2 {
+        return String::new();
+    }
+    let largest = sections.iter().max_by_key(|section| section.span.len());
     largest.map_or_else(String::new, |section| {
         format!(
             ", starting with {} ({})",

@@ -17,11 +17,10 @@ fn run(facts: &Facts, out: &mut Findings) {
         let is_shown = |span: &&std::ops::Range<usize>| {
             !file.doc.suppressions().covers(CHECK.id, file.doc.line_number(span.start))
         };
-        let Some(first) =
-            found.iter().find(is_shown).filter(|_| !facts.repo.keeps_private(&file.path))
-        else {
+        let Some(first) = found.iter().find(is_shown) else { continue };
+        if facts.repo.keeps_private(&file.path) {
             continue;
-        };
+        }
         let others = if found.len() > 1 {
             format!(" ({} here)", count(found.len(), "such path"))
         } else {

@@ -1,6 +1,5 @@
 use super::{Check, Facts, Findings, Subject};
-use crate::finding::Edit;
-use crate::finding::Severity;
+use crate::finding::{Edit, Fix, Severity};
 
 pub const CHECK: Check = Check {
     id: "malformed-entry",
@@ -24,10 +23,14 @@ fn run(facts: &Facts, out: &mut Findings) {
             let finding = out
                 .add(file, span.clone(), format!("malformed entry: {problems}"))
                 .about(entry.label());
-            if let Some(corrected) =
-                entry.corrected().filter(|corrected| is_one_line && corrected != line.trim_end())
+            if is_one_line
+                && let Some(corrected) = entry.corrected_in_place(&file.doc)
+                && corrected != line.trim_end()
             {
-                finding.fix_by(Edit::replace(span, corrected));
+                finding.offer(
+                    Fix::edit(Edit::replace(span, corrected)),
+                    entry.is_correction_certain(),
+                );
             }
         }
     }

@@ -40,7 +40,10 @@ const RUNNERS: &[(&str, &str)] = &[
 ];
 
 fn run(facts: &Facts, out: &mut Findings) {
-    let Some(file) = facts.root_file().filter(|_| facts.config.coverage) else { return };
+    if !facts.config.coverage {
+        return;
+    }
+    let Some(file) = facts.root_file() else { return };
     let (tree, text) = (facts.repo.tree(), facts.root_text());
     let has_file = |name: &str| tree.children("").any(|(path, _)| path.eq_ignore_ascii_case(name));
     if RUNNERS.iter().any(|(name, program)| has_file(name) && shows_command(text, program)) {

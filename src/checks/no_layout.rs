@@ -26,7 +26,10 @@ const LAYOUT_WORDS: &[&str] = &[
 ];
 
 fn run(facts: &Facts, out: &mut Findings) {
-    let Some(file) = facts.root_file().filter(|_| facts.config.coverage) else { return };
+    if !facts.config.coverage {
+        return;
+    }
+    let Some(file) = facts.root_file() else { return };
     let (dirs, text) = (facts.top_dirs(), facts.root_text());
     let named = dirs.iter().filter(|dir| has_word(text, &dir.to_lowercase())).count();
     if dirs.len() >= facts.config.layout_min_dirs

@@ -5,7 +5,6 @@ use std::path::Path;
 
 use jiff::Timestamp;
 
-use crate::env::Agent;
 use crate::paths;
 use crate::project::{Loaded, Reason, loads};
 
@@ -19,7 +18,8 @@ pub const CHECK: Check = Check {
 
 fn run(facts: &Facts, out: &mut Findings) {
     let repo = facts.repo;
-    if !facts.config.load_evidence || !repo.is_work_tree() || repo.env.agent == Agent::Codex {
+    if !facts.config.load_evidence || !repo.is_work_tree() || !facts.project.agent().reports_loads()
+    {
         return;
     }
     let loads = loads::read(&repo.layout);
@@ -69,11 +69,10 @@ fn is_same_file(facts: &Facts, recorded: &str, name: &str) -> bool {
     let (dir, here, env) = (Path::new(root), facts.repo.root(), &facts.repo.env);
     let is_users = paths::name(root) == ".claude"
         || [&env.home, &env.config_dir].iter().any(|own| own.as_deref() == Some(dir));
-    let is_other_checkout = match dir.starts_with(here) {
-        true => paths::parent(root).ends_with(".claude/worktrees") || dir.join(".git").is_file(),
-        false => {
-            !is_users && (!here.starts_with(dir) || facts.repo.layout.main_checkout() == Some(dir))
-        }
+    let is_other_checkout = if dir.starts_with(here) {
+        paths::parent(root).ends_with(".claude/worktrees") || dir.join(".git").is_file()
+    } else {
+        !is_users && (!here.starts_with(dir) || facts.repo.layout.main_checkout() == Some(dir))
     };
     dir == here || is_other_checkout
 }

@@ -28,8 +28,8 @@ fn run(facts: &Facts, out: &mut Findings) {
         let growth =
             |title: &str| sizes[title].saturating_sub(old_sizes.get(title).copied().unwrap_or(0));
         let sections = file.doc.sections(6);
-        if let Some(section) =
-            sections.iter().max_by_key(|section| growth(section.title)).filter(|_| now > then)
+        if now > then
+            && let Some(section) = sections.iter().max_by_key(|section| growth(section.title))
         {
             let message = format!(
                 "grew from {then} to {now} bytes, over its budget of {budget}; {} grew most, by {}; cut as much as you add",

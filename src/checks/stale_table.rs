@@ -1,6 +1,6 @@
 use super::{Check, Facts, Findings, Subject};
 use crate::document::markers::Unbalanced;
-use crate::finding::Severity;
+use crate::finding::{Fix, Severity};
 use crate::tables::{self, Modules};
 use crate::text::list;
 
@@ -40,7 +40,8 @@ fn run(facts: &Facts, out: &mut Findings) {
                     "the table {}; `evolve-md tables` regenerates it",
                     faults.join(" and ")
                 );
-                out.add(file, update.span, message).about(update.marker).fix_by(update.edit);
+                let finding = out.add(file, update.span, message).about(update.marker);
+                finding.offer(Fix::edit(update.edit), update.keeps_other_words);
             }
         }
     }

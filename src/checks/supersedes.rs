@@ -16,7 +16,10 @@ pub const CHECK: Check = Check {
 };
 
 fn run(facts: &Facts, out: &mut Findings) {
-    for (file, log) in facts.logs().filter(|_| facts.config.supersede_check) {
+    if !facts.config.supersede_check {
+        return;
+    }
+    for (file, log) in facts.logs() {
         let elsewhere = Lazy::new(|| {
             let others = facts
                 .project

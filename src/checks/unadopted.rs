@@ -11,9 +11,10 @@ pub const CHECK: Check = Check {
 };
 
 fn run(facts: &Facts, out: &mut Findings) {
-    let Some(file) =
-        facts.project.main_file().filter(|_| facts.config.adoption_check && !facts.has_entries())
-    else {
+    if !facts.config.adoption_check || facts.has_entries() {
+        return;
+    }
+    let Some(file) = facts.project.main_file() else {
         return;
     };
     if let Some((heading, bullets)) = file.doc.hand_kept_log() {

@@ -17,7 +17,10 @@ const SELF_EVIDENT: [&str; 7] = ["docs", "doc", "test", "tests", "example", "exa
 const LEAST_NAMED: usize = 3;
 
 fn run(facts: &Facts, out: &mut Findings) {
-    let Some(file) = facts.root_file().filter(|_| facts.config.layout_drift) else { return };
+    if !facts.config.layout_drift {
+        return;
+    }
+    let Some(file) = facts.root_file() else { return };
     let (tree, text) = (facts.repo.tree(), facts.root_text());
     let is_shared = |path: &&str| facts.repo.head().is_none() || facts.repo.is_tracked(path);
     let least_files = facts.config.drift_min_files;

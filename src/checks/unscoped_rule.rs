@@ -1,9 +1,9 @@
 use super::{Check, Facts, Findings, Subject};
 use crate::agents::claude::rules;
 use crate::document::frontmatter::{self, Frontmatter};
-use crate::finding::Edit;
-use crate::finding::Severity;
+use crate::finding::{Edit, Fix, Severity};
 use crate::project::Reason;
+use crate::project::globs::may_match;
 use crate::text::quote;
 
 pub const CHECK: Check = Check {
@@ -16,6 +16,8 @@ pub const CHECK: Check = Check {
 
 /// What other tools call `paths`, and slips for it, in lower case.
 const SCOPE_KEYS: [&str; 7] = ["paths", "globs", "glob", "path", "applyto", "applies_to", "files"];
+/// These may as well say where the rule came from, or what it is about.
+const VAGUE_KEYS: [&str; 2] = ["path", "files"];
 
 fn run(facts: &Facts, out: &mut Findings) {
     let rules = facts
@@ -47,11 +49,9 @@ fn run(facts: &Facts, out: &mut Findings) {
             Ok(_) => continue,
         };
         let head = &text[..text.len() - body.len()];
-        let mended: String = head
-            .split_inclusive('\n')
-            .map(|line| mend(&line.replace('\u{a0}', " "), key))
-            .collect();
-        let is_scoped = !rules::globs(&mended).is_empty();
+        let mended = mend(head, key);
+        let globs = rules::globs(&mended);
+        let is_scoped = !globs.is_empty();
         if !is_scoped && key != "paths" && front.is_ok() {
             continue;
         }
@@ -62,30 +62,47 @@ fn run(facts: &Facts, out: &mut Findings) {
         );
         if is_scoped && source.secrets.is_empty() {
             // The fences are left out of the edit where they can be, so that the fix reads well.
-            let rewritten = frontmatter::split(&mended).filter(|_| text.len() == whole.len());
-            finding.fix_by(match rewritten {
-                Some((new, _)) => Edit::replace(doc.span_of(yaml), new),
-                None => Edit::replace(doc.span_of(whole).start..doc.span_of(head).end, &mended),
-            });
+            let edit = match frontmatter::split(&mended) {
+                Some((new, _)) if text.len() == whole.len() => {
+                    Edit::replace(doc.span_of(yaml), new)
+                }
+                _ => Edit::replace(doc.span_of(whole).start..doc.span_of(head).end, &mended),
+            };
+            // With globs that match nothing, a rule that loads today would never load again.
+            let is_safe = !VAGUE_KEYS.contains(&key.to_lowercase().as_str())
+                && may_match(facts.repo, source.home(), &globs);
+            finding.offer(Fix::edit(edit), is_safe);
         }
     }
 }
 
-/// Gives the key its right name, and quotes a glob that starts with `*`.
-fn mend(line: &str, key: &str) -> String {
-    match (
-        line.strip_prefix(key).filter(|rest| rest.starts_with(':')),
-        line.trim().strip_prefix("- ").map(str::trim),
-    ) {
-        (Some(rest), _) => match rest[1..].trim() {
-            value if value.starts_with(['*', '{']) => {
-                format!("paths{}", rest.replacen(value, &format!("\"{value}\""), 1))
-            }
-            _ => format!("paths{rest}"),
-        },
-        (_, Some(item)) if item.starts_with(['*', '{']) => {
-            line.replacen(item, &format!("\"{item}\""), 1)
+/// Gives the key its right name, and quotes those of its globs that YAML would misread.
+fn mend(head: &str, key: &str) -> String {
+    let mut in_scope = false;
+    let mend_line = |line: &str| {
+        let line = line.replace('\u{a0}', " ");
+        if let Some(value) = line.strip_prefix(key).and_then(|rest| rest.strip_prefix(':')) {
+            in_scope = true;
+            return format!("paths:{}", quote_glob(value));
         }
-        _ => line.to_owned(),
+        in_scope &= !line.starts_with(char::is_alphabetic);
+        match line.split_once("- ") {
+            Some((indent, item)) if in_scope && indent.trim().is_empty() => {
+                format!("{indent}- {}", quote_glob(item))
+            }
+            _ => line,
+        }
+    };
+    head.split_inclusive('\n').map(mend_line).collect()
+}
+
+/// The space and any comment around the glob stay outside the quotes.
+fn quote_glob(value: &str) -> String {
+    let comment = [" #", "\t#"].iter().filter_map(|mark| value.find(mark)).min();
+    let glob = value[..comment.unwrap_or(value.len())].trim();
+    if !glob.starts_with(['*', '{']) {
+        return value.to_owned();
     }
+    // A JSON string is a YAML string too.
+    value.replacen(glob, &serde_json::Value::from(glob).to_string(), 1)
 }

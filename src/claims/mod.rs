@@ -2,6 +2,7 @@
 //! is here. Nothing here does I/O.
 
 mod claim;
+pub mod generated;
 pub mod paths;
 
 pub use claim::{

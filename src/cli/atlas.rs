@@ -164,7 +164,7 @@ impl Place<'_> {
         let folder = (!args.check).then(|| Folder::create(&self.layout)).transpose()?;
         let atlas = self.read()?;
         let graph = Graph::of(&atlas);
-        let client_dir = atlas.repo.env.config_dir.as_ref().filter(|_| args.naive_count);
+        let client_dir = if args.naive_count { atlas.repo.env.config_dir.as_ref() } else { None };
         let on_disk = client_dir.map(|dir| skill_files(&atlas.repo, dir, usize::MAX).len());
         if let Some(folder) = folder {
             folder.publish(&atlas, &graph, on_disk.map(|files| ("skillmd_on_disk", files)))?;

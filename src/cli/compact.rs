@@ -1,19 +1,17 @@
 //! The commands that shrink the log: `archive` and `compact`.
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use jiff::civil::Date;
 
 use super::{Outcome, open_for_writing, progress};
-use crate::decisions::Book;
-use crate::decisions::account::{self, Fate};
 use crate::decisions::archive::{self, Archival};
 use crate::decisions::compaction::{Compaction, Undo};
 use crate::decisions::plan::{self, Plan, Size};
-use crate::document::{Document, secrets};
+use crate::decisions::verify;
+use crate::document::secrets;
 use crate::env::Env;
-use crate::project::Project;
+use crate::project::{OpenFile, Project};
 use crate::report::compaction as render;
-use crate::store::Change;
 use crate::text::{count, list, printable, printable_lines, quote};
 
 #[derive(clap::Args)]
@@ -39,11 +37,11 @@ pub fn archive(env: &Env, args: &ArchiveArgs) -> Result<Outcome> {
         env.today()
     );
     let (project, _lock) = open_for_writing(env);
-    let book = Book::open(&project)?;
-    let archival = archive::plan(&project, &book, |entry, date| {
-        date <= cutoff && (!args.struck || entry.is_spent(&book.doc))
+    let file = OpenFile::with_log(&project)?;
+    let archival = archive::plan(&project, &file, |entry, date| {
+        date <= cutoff && (!args.struck || entry.is_spent(&file.doc))
     })?;
-    let mut out = carry_out(&project, &book, &archival, args.apply)?;
+    let mut out = carry_out(&project, &file, &archival, args.apply)?;
     if archival.changes.is_empty() {
         out += "Nothing to archive.\n";
     } else if !args.apply {
@@ -56,7 +54,7 @@ pub fn archive(env: &Env, args: &ArchiveArgs) -> Result<Outcome> {
         .iter()
         .filter(|entry| entry.last_day().is_none() && !entry.date_text.is_empty())
     {
-        let doc = if args.apply { &archival.after.doc } else { &book.doc };
+        let doc = if args.apply { &archival.after.doc } else { &file.doc };
         let line = doc
             .entries()
             .iter()
@@ -64,7 +62,7 @@ pub fn archive(env: &Env, args: &ArchiveArgs) -> Result<Outcome> {
             .map_or(0, |other| doc.line_number(other.span.start));
         out += &format!(
             "{}:{line} stays, because {} is not a date.\n",
-            printable(&book.name),
+            printable(&file.name),
             quote(&entry.date_text)
         );
     }
@@ -72,18 +70,18 @@ pub fn archive(env: &Env, args: &ArchiveArgs) -> Result<Outcome> {
 }
 
 /// Describes an archival, and makes it if asked to.
-fn carry_out(project: &Project, book: &Book, archival: &Archival, applies: bool) -> Result<String> {
+fn carry_out(
+    project: &Project,
+    file: &OpenFile,
+    archival: &Archival,
+    applies: bool,
+) -> Result<String> {
     let mut out = String::new();
     if archival.changes.is_empty() {
         return Ok(out);
     }
-    if applies {
-        let mut compaction = Compaction::resume(project, book);
-        compaction.include(&archival.changes);
-        if !compaction.save(project) {
-            out += "The starting state could not be saved, so --undo will not work.\n";
-        }
-        archival.changes.apply(project.repo().root())?;
+    if applies && !Compaction::apply(project, file, &archival.changes)? {
+        out += "The starting state could not be saved, so --undo will not work.\n";
     }
     for (file, labels) in &archival.moved {
         let verb = if applies { "Moved" } else { "Would move" };
@@ -94,8 +92,8 @@ fn carry_out(project: &Project, book: &Book, archival: &Archival, applies: bool)
             list(labels, 40)
         );
     }
-    let [before, after] = [&book.doc, &archival.after.doc].map(|doc| render::size(&Size::of(doc)));
-    Ok(out + &format!("{}: {before} → {after}\n", printable(&book.name)))
+    let [before, after] = [&file.doc, &archival.after.doc].map(|doc| render::size(&Size::of(doc)));
+    Ok(out + &format!("{}: {before} → {after}\n", printable(&file.name)))
 }
 
 #[derive(clap::Args)]
@@ -126,11 +124,11 @@ pub fn compact(env: &Env, args: &CompactArgs) -> Result<Outcome> {
     if args.verify {
         return verify(&project);
     }
-    let book = Book::open(&project)?;
-    Compaction::resume(&project, &book).save(&project);
+    let file = OpenFile::with_log(&project)?;
+    Compaction::resume(&project, &file).save(&project);
     if args.apply {
-        let (archival, struck) = plan::mechanical(&project, &book)?;
-        let moves = carry_out(&project, &book, &archival, true)?;
+        let (archival, struck) = plan::mechanical(&project, &file)?;
+        let moves = carry_out(&project, &file, &archival, true)?;
         return Ok(match struck {
             0 if moves.is_empty() => {
                 "Nothing can be done without judgement; `evolve-md compact` lists what is left.\n"
@@ -141,34 +139,20 @@ pub fn compact(env: &Env, args: &CompactArgs) -> Result<Outcome> {
         }
         .into());
     }
-    let plan = progress::during("planning", || Plan::new(&project, &book))?;
+    let plan = progress::during("planning", || Plan::new(&project, &file))?;
     Ok(if args.json { serde_json::to_string_pretty(&plan)? + "\n" } else { render::plan(&plan) }
         .into())
 }
 
 fn verify(project: &Project) -> Result<Outcome> {
-    let (repo, mut compaction) = (project.repo(), Compaction::last(project));
-    let (path, before, since) = match &compaction {
-        Some(last) => {
-            (last.path().clone(), last.starting_text().to_owned(), "the compaction began")
-        }
-        None => {
-            let book = Book::open(project)?;
-            let committed = repo.head().and_then(|head| repo.git().ok()?.text_at(head, &book.name));
-            let text = committed
-                .context("no compaction has begun here; `evolve-md compact` begins one")?;
-            (book.change.path, text, "the last commit")
-        }
-    };
-    let (name, after) = (repo.display(&path), Document::parse(Change::open(&path)?.text()));
-    let units = account::settle(project, &name, &Document::parse(before), &after);
-    let is_whole = units.iter().all(|unit| unit.fate != Fate::Lost);
-    if let Some(compaction) = &mut compaction {
-        compaction.conclude(after.text(), is_whole);
-        compaction.save(project);
-    }
-    Ok(Outcome::from(format!("{} since {since}:\n{}", printable(&name), render::accounts(&units)))
-        .failing_if(!is_whole))
+    let accounts = verify::run(project)?;
+    let text = format!(
+        "{} since {}:\n{}",
+        printable(&accounts.file),
+        accounts.since,
+        render::accounts(&accounts.units)
+    );
+    Ok(Outcome::from(text).failing_if(!accounts.is_whole))
 }
 
 fn undo(project: &Project) -> Result<Outcome> {

@@ -46,22 +46,17 @@ pub struct DiffArgs {
 
 pub fn diff(env: &Env, args: &DiffArgs) -> Result<Outcome> {
     let project = open(env);
-    let git = project.repo().git().context("diff needs git")?;
-    let at = |name: &str| -> Result<Revision> {
-        let commit = git.resolve(name)?;
-        let date = git.date(commit).map(|date| format!(" ({date})")).unwrap_or_default();
-        Ok(Revision::of(&project.at(commit), format!("{:.7}{date}", commit.to_string())))
-    };
-    let (old, new) = progress::during("comparing", || {
-        (
-            at(&args.old),
-            args.new
-                .as_deref()
-                .map_or_else(|| Ok(Revision::of(&project, "work tree".to_owned())), at),
-        )
-    });
+    let at = |name: &str| Revision::at(&project, name);
+    let (old, new) = progress::during("comparing", || -> Result<_> {
+        let old = at(&args.old)?;
+        let new = match &args.new {
+            Some(name) => at(name)?,
+            None => Revision::of(&project, "work tree".to_owned()),
+        };
+        Ok((old, new))
+    })?;
     let render = if args.json { revision::json } else { revision::text };
-    Ok(render(&old?, &new?).into())
+    Ok(render(&old, &new).into())
 }
 
 #[derive(clap::Args)]

@@ -16,16 +16,17 @@ pub fn init(env: &Env) -> Result<Outcome> {
     let (here, _lock) = open_for_writing(env);
     let project =
         if here.log_file().is_some() { here } else { Project::open(env, here.repo().root()) };
-    let book = init::plan(&project)?;
-    let (changes, name) = (Changes::from_iter([book.change.clone()]), printable(&book.name));
+    let file = init::plan(&project)?;
+    let (changes, name) = (Changes::from_iter([file.change.clone()]), printable(&file.name));
     changes.apply(project.repo().root())?;
-    let mut out = match changes.is_empty() {
-        true => format!("{name} already has the log.\n"),
-        false => format!(
+    let mut out = if changes.is_empty() {
+        format!("{name} already has the log.\n")
+    } else {
+        format!(
             "Added the log to {name}. Write an entry with `evolve-md note TAG \"statement\" --why \"reason\"`.\n"
-        ),
+        )
     };
-    if let Some((heading, bullets)) = book.doc.hand_kept_log() {
+    if let Some((heading, bullets)) = file.doc.hand_kept_log() {
         out += &format!(
             "{} has {} that could move into the log; standing rules are fine where they are.\n",
             quote(&heading.title),

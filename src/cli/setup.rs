@@ -8,6 +8,7 @@ use clap_complete::Shell;
 use serde_json::json;
 
 use super::{Cli, Outcome};
+use crate::agents::{claude, codex};
 use crate::checks;
 use crate::config::Config;
 use crate::hooks::wiring::{self, Route};
@@ -29,8 +30,9 @@ pub struct HooksArgs {
 
 pub fn hooks(args: &HooksArgs) -> Result<Outcome> {
     let dir = args.dir.clone().map_or_else(own_dir, Ok)?;
-    let route = if args.plugin { Route::Launcher } else { Route::Direct(&dir) };
-    let settings = if args.codex { wiring::codex_settings() } else { wiring::settings(&route) };
+    let route = if args.plugin || args.codex { Route::Launcher } else { Route::Direct(&dir) };
+    let agent = if args.codex { &codex::AGENT } else { &claude::AGENT };
+    let settings = wiring::settings(agent, &route);
     Ok(format!("{settings:#}\n").into())
 }
 

@@ -5,11 +5,10 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::{Result, ensure};
 use jiff::civil::Date;
 
-use super::Book;
 use crate::document::{Document, Entry, Link, Log};
 use crate::finding::{Edit, apply_edits};
 use crate::paths;
-use crate::project::{ARCHIVE_DIR, Project};
+use crate::project::{ARCHIVE_DIR, OpenFile, Project};
 use crate::store::{Change, Changes};
 use crate::text::{Span, count};
 
@@ -18,7 +17,7 @@ pub struct Archival {
     pub changes: Changes,
     /// The labels of the entries that move, by the file that they move to.
     pub moved: BTreeMap<String, Vec<String>>,
-    pub after: Book,
+    pub after: OpenFile,
 }
 
 fn quarter_of(date: Date) -> String {
@@ -28,10 +27,10 @@ fn quarter_of(date: Date) -> String {
 /// Archives the dated entries that `leaves` picks.
 pub fn plan(
     project: &Project,
-    book: &Book,
+    file: &OpenFile,
     leaves: impl Fn(&Entry, Date) -> bool,
 ) -> Result<Archival> {
-    let log = book.log()?;
+    let log = file.log()?;
     let dated = log.entries.iter().filter_map(|entry| Some((entry, entry.last_day()?)));
     let leaving: Vec<(&Entry, Date)> = dated.filter(|(entry, date)| leaves(entry, *date)).collect();
     let mut quarters: BTreeMap<String, Vec<&Entry>> = BTreeMap::new();
@@ -42,20 +41,20 @@ pub fn plan(
     let (mut changes, mut moved, mut totals) =
         (Changes::default(), BTreeMap::new(), BTreeMap::new());
     for (quarter, entries) in &quarters {
-        let name = paths::child(&book.archive_dir, &format!("{quarter}.md"));
-        let archive = Book::at(project, &project.repo().absolute(&name))?;
-        let (change, total) = receive(archive, quarter, book, entries)?;
+        let name = paths::child(&file.archive_dir, &format!("{quarter}.md"));
+        let archive = OpenFile::at(project, &project.repo().absolute(&name))?;
+        let (change, total) = receive(archive, quarter, file, entries)?;
         changes.push(change);
         totals.insert(quarter.as_str(), total);
         moved.insert(name, entries.iter().map(|entry| entry.label()).collect());
     }
-    let (mut edits, anchor) = teasers(&book.doc, log, &totals);
-    edits.extend(removals(&book.doc, leaving.iter().map(|(entry, _)| entry.span.clone()), anchor));
-    let after = book.edited(edits);
+    let (mut edits, anchor) = teasers(&file.doc, log, &totals);
+    edits.extend(removals(&file.doc, leaving.iter().map(|(entry, _)| entry.span.clone()), anchor));
+    let after = file.edited(edits);
     ensure!(
         after.doc.entries().len() + leaving.len() == log.entries.len(),
         "moving these entries would change how the rest of {} reads, so nothing was changed; `evolve-md check` lists the malformed ones",
-        book.name
+        file.name
     );
     changes.push(after.change.clone());
     Ok(Archival { changes, moved, after })
@@ -63,9 +62,9 @@ pub fn plan(
 
 /// The archive with the entries in it, and how many it then holds.
 fn receive(
-    archive: Book,
+    archive: OpenFile,
     quarter: &str,
-    book: &Book,
+    file: &OpenFile,
     entries: &[&Entry],
 ) -> Result<(Change, usize)> {
     let old = archive.doc.dated_items();
@@ -78,7 +77,7 @@ fn receive(
     };
     let new: Vec<String> = entries
         .iter()
-        .map(|entry| relinked(book, &entry.span))
+        .map(|entry| relinked(file, &entry.span))
         .filter(|text| !is_present(text))
         .collect();
     if new.is_empty() {
@@ -91,7 +90,7 @@ fn receive(
         )),
         Some(last) if last.span.end == archive.doc.text().len() => {
             let change = archive.change.clone().append(&lines);
-            Book { doc: Document::parse(change.text()), change, ..archive }
+            OpenFile { doc: Document::parse(change.text()), change, ..archive }
         }
         _ => archive.extended(&lines),
     };
@@ -100,7 +99,7 @@ fn receive(
         total == old.len() + new.len(),
         "{name} ends in an open code block or comment, so nothing was changed; close it"
     );
-    let definitions = definitions(book, &lines, archive.doc.text());
+    let definitions = definitions(file, &lines, archive.doc.text());
     if !definitions.is_empty() {
         archive = archive.extended(&definitions);
     }
@@ -112,24 +111,24 @@ fn tidy(lines: &str) -> String {
 }
 
 /// The lines of a span, with relative links made to work from the archive.
-fn relinked(book: &Book, span: &Span) -> String {
-    let links = &book.doc.outline.links;
+fn relinked(file: &OpenFile, span: &Span) -> String {
+    let links = &file.doc.outline.links;
     let from_span = &links[links.partition_point(|link| link.target.start < span.start)..];
     let rebase = |link: &Link| {
-        let target = book.doc.slice(&link.target);
+        let target = file.doc.slice(&link.target);
         let path = target
             .split(['#', '?'])
             .next()
             .filter(|path| !path.contains(':') && !path.starts_with('/'))?;
         let rebased = match paths::join(
-            book.dir(),
-            if path.is_empty() { paths::name(&book.name) } else { path },
+            file.dir(),
+            if path.is_empty() { paths::name(&file.name) } else { path },
         ) {
             Some(from_root) => {
-                paths::relative(&book.archive_dir, &from_root)
+                paths::relative(&file.archive_dir, &from_root)
                     + if path.ends_with('/') { "/" } else { "" }
             }
-            None => paths::child(&paths::relative(&book.archive_dir, book.dir()), path),
+            None => paths::child(&paths::relative(&file.archive_dir, file.dir()), path),
         };
         let start = link.target.start - span.start;
         Some(Edit::replace(
@@ -138,14 +137,14 @@ fn relinked(book: &Book, span: &Span) -> String {
         ))
     };
     let edits = from_span.iter().take_while(|link| link.target.end <= span.end).filter_map(rebase);
-    tidy(&apply_edits(book.doc.slice(span), edits.collect()))
+    tidy(&apply_edits(file.doc.slice(span), edits.collect()))
 }
 
 /// Copies of the `[label]: target` lines that the moved text needs.
-fn definitions(book: &Book, moved: &str, archive: &str) -> String {
+fn definitions(file: &OpenFile, moved: &str, archive: &str) -> String {
     let (moved, archive) = (moved.to_lowercase(), archive.to_lowercase());
     let needed = |link: &&Link| {
-        let label = book
+        let label = file
             .doc
             .slice(&link.span)
             .split_once("]:")
@@ -156,7 +155,7 @@ fn definitions(book: &Book, moved: &str, archive: &str) -> String {
                 && !archive.contains(&format!("{label}:"))
         })
     };
-    book.doc.outline.links.iter().filter(needed).map(|link| relinked(book, &link.span)).collect()
+    file.doc.outline.links.iter().filter(needed).map(|link| relinked(file, &link.span)).collect()
 }
 
 /// The edits that leave one true teaser for each quarter, and where a first one is inserted.
@@ -166,7 +165,7 @@ fn teasers(
     totals: &BTreeMap<&str, usize>,
 ) -> (Vec<Edit>, Option<usize>) {
     let in_recent = log.entries.iter().rfind(|entry| !entry.is_historic).or(log.entries.last());
-    let anchor = in_recent.map(|entry| entry.span.end).filter(|_| log.teasers.is_empty());
+    let anchor = if log.teasers.is_empty() { in_recent.map(|entry| entry.span.end) } else { None };
     let (mut edits, mut needs_break) = (Vec::new(), !doc.text().ends_with('\n'));
     for (quarter, total) in totals.iter().rev() {
         let (number, path) = (count(*total, "entry"), format!("{ARCHIVE_DIR}/{quarter}.md"));
@@ -221,8 +220,11 @@ fn removals(doc: &Document, spans: impl Iterator<Item = Span>, anchor: Option<us
         let blank_after =
             text[run.end..].split_inclusive('\n').next().filter(|line| line.trim().is_empty());
         let is_blank_before = doc.line(run.start - 1).trim().is_empty();
-        let extra =
-            blank_after.filter(|_| is_blank_before && Some(run.end) != anchor).map_or(0, str::len);
+        let extra = if is_blank_before && Some(run.end) != anchor {
+            blank_after.map_or(0, str::len)
+        } else {
+            0
+        };
         Edit::delete(run.start..run.end + extra)
     };
     runs.into_iter().map(widen).collect()

@@ -6,9 +6,8 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail};
 use serde::{Deserialize, Serialize};
 
-use super::Book;
-use crate::project::Project;
-use crate::store::{Change, Changes, Shelf};
+use crate::project::{OpenFile, Project};
+use crate::store::{Change, Changes, State};
 use crate::text::quote;
 
 const OPEN: &str = "compaction.json";
@@ -52,23 +51,23 @@ fn filled_lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().filter(|line| !line.trim().is_empty())
 }
 
-fn shelf(project: &Project) -> Shelf {
-    Shelf::state(project.env(), project.repo().root())
+fn state(project: &Project) -> State {
+    State::of(project.env(), project.repo().root())
 }
 
 impl Compaction {
     pub fn last(project: &Project) -> Option<Self> {
-        shelf(project).load::<Self>(OPEN).filter(|last| !last.files.is_empty())
+        state(project).load::<Self>(OPEN).filter(|last| !last.files.is_empty())
     }
 
     /// The compaction under way, or a new one. A commit, a day, or an edit after a successful
     /// verification ends one.
-    pub fn resume(project: &Project, book: &Book) -> Self {
+    pub fn resume(project: &Project, file: &OpenFile) -> Self {
         let (now, head) =
             (project.env().now.as_second(), project.repo().head().map(|head| head.to_string()));
         let is_open = |last: &Self| {
-            let is_untouched = last.files[0].after == book.change.before;
-            last.files[0].path == book.change.path
+            let is_untouched = last.files[0].after == file.change.before;
+            last.files[0].path == file.change.path
                 && last.head == head
                 && now - last.began < SECONDS_OPEN
                 && (!last.is_verified || is_untouched)
@@ -77,7 +76,7 @@ impl Compaction {
             began: now,
             head,
             is_verified: false,
-            files: vec![book.change.clone()],
+            files: vec![file.change.clone()],
             edits: BTreeMap::new(),
         })
     }
@@ -90,8 +89,17 @@ impl Compaction {
         self.files[0].before.as_deref().unwrap_or_default()
     }
 
+    /// Makes changes as a step of the compaction. Returns whether an undo will be possible.
+    pub fn apply(project: &Project, file: &OpenFile, changes: &Changes) -> Result<bool> {
+        let mut compaction = Self::resume(project, file);
+        compaction.include(changes);
+        let is_saved = compaction.save(project);
+        changes.apply(project.repo().root())?;
+        Ok(is_saved)
+    }
+
     /// Counts changes as the compaction's own. Call it before making them.
-    pub fn include(&mut self, changes: &Changes) {
+    fn include(&mut self, changes: &Changes) {
         for change in &changes.0 {
             self.is_verified = false;
             match self.files.iter_mut().find(|file| file.path == change.path) {
@@ -134,7 +142,7 @@ impl Compaction {
 
     /// Whether it could be stored.
     pub fn save(&self, project: &Project) -> bool {
-        shelf(project).save(OPEN, self)
+        state(project).save(OPEN, self)
     }
 
     /// Plans the return to the starting state.
@@ -165,12 +173,12 @@ impl Compaction {
             changes.push(Change { after: file.before.clone(), ..now });
         }
         if !changes.is_empty() {
-            shelf(project).save(UNDONE, &changes.0);
+            state(project).save(UNDONE, &changes.0);
         }
         Ok(Undo { changes, withdrawn })
     }
 
     pub fn forget(project: &Project) {
-        shelf(project).remove(OPEN);
+        state(project).remove(OPEN);
     }
 }

@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use crate::document::Entry;
 use crate::project::{Project, Source};
-use crate::store::{Change, Changes, Shelf};
+use crate::store::{Change, Changes, State};
 use crate::text::{one_line, similar_pairs};
 
 /// Fingerprints of the spools as `fold` last showed them.
@@ -50,18 +50,18 @@ fn fingerprint(spool: &Source) -> Vec<u8> {
     Sha256::digest(format!("{}\0{}", spool.name, spool.doc.text())).to_vec()
 }
 
-fn shelf(project: &Project) -> Shelf {
-    Shelf::state(project.env(), project.repo().root())
+fn state(project: &Project) -> State {
+    State::of(project.env(), project.repo().root())
 }
 
 pub fn remember_shown(project: &Project, spools: &[Rc<Source>]) {
-    shelf(project)
+    state(project)
         .save(SHOWN, &spools.iter().map(|spool| fingerprint(spool)).collect::<BTreeSet<_>>());
 }
 
 /// Removes the spools that are still as they were shown, and names the others.
 pub fn removal(project: &Project) -> Result<(Changes, Vec<String>)> {
-    let shown: BTreeSet<Vec<u8>> = shelf(project).load(SHOWN).unwrap_or_default();
+    let shown: BTreeSet<Vec<u8>> = state(project).load(SHOWN).unwrap_or_default();
     let (mut changes, mut unseen) = (Changes::default(), Vec::new());
     for spool in project.spools() {
         let file = Change::open(&spool.path)?;

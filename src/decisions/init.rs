@@ -4,9 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::Book;
-use crate::env::Agent;
-use crate::project::Project;
+use crate::project::{OpenFile, Project};
 
 pub(super) const RECENT_HEADING: &str = "### Decisions & Learnings (Recent — last 14 days)";
 
@@ -18,15 +16,15 @@ entry (`~~…~~`) rather than delete it. `evolve-md note` writes an entry for yo
 ";
 
 /// The file with a log added; unchanged if it has one.
-pub fn plan(project: &Project) -> Result<Book> {
-    let book = Book::at(project, &file_that_loads(project))?;
-    if book.doc.log().is_some() {
-        return Ok(book);
+pub fn plan(project: &Project) -> Result<OpenFile> {
+    let file = OpenFile::at(project, &file_that_loads(project))?;
+    if file.doc.log().is_some() {
+        return Ok(file);
     }
-    let title = if book.doc.text().trim().is_empty() { "# Project instructions\n\n" } else { "" };
-    let book = book.extended(&format!("{title}{GUIDE}\n{RECENT_HEADING}\n"));
-    book.log()?;
-    Ok(book)
+    let title = if file.doc.text().trim().is_empty() { "# Project instructions\n\n" } else { "" };
+    let file = file.extended(&format!("{title}{GUIDE}\n{RECENT_HEADING}\n"));
+    file.log()?;
+    Ok(file)
 }
 
 fn file_that_loads(project: &Project) -> PathBuf {
@@ -38,7 +36,7 @@ fn file_that_loads(project: &Project) -> PathBuf {
             .into_iter()
             .find(|name| repo.absolute(name).exists())
     };
-    let new = if env.agent == Agent::Codex { "AGENTS.md" } else { "CLAUDE.md" };
+    let new = project.agent().new_file;
     named
         .or(project.main_file().map(|main| main.path.clone()))
         .unwrap_or_else(|| repo.absolute(existing().unwrap_or(new)))

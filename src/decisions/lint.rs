@@ -118,9 +118,8 @@ impl Touched<'_> {
         if self.is_duplicate {
             problems.push("the log already has this entry".to_owned());
         }
-        let corrected = entry
-            .corrected()
-            .filter(|_| !is_too_long && !self.is_duplicate && entry.date <= Some(latest));
+        let is_mendable = !is_too_long && !self.is_duplicate && entry.date <= Some(latest);
+        let corrected = if is_mendable { entry.corrected() } else { None };
         let offer = corrected
             .map(|line| format!("\n  Write: {}", clip(&line, BODY_LIMIT + 200)))
             .unwrap_or_default();

@@ -2,12 +2,11 @@
 
 pub mod account;
 pub mod archive;
-mod book;
+
 pub mod compaction;
 pub mod fold;
 pub mod init;
 pub mod lint;
 pub mod note;
 pub mod plan;
-
-pub use book::Book;
+pub mod verify;

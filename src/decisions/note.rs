@@ -2,12 +2,11 @@
 
 use anyhow::{Result, ensure};
 
-use super::Book;
 use super::init::RECENT_HEADING;
 use super::lint::{self, Touched};
 use crate::document::{Document, Entry, Log, Reference, imports, normalize_tag};
 use crate::finding::{Edit, apply_edits};
-use crate::project::Project;
+use crate::project::{OpenFile, Project};
 use crate::store::{Change, Changes};
 use crate::text::{covers, one_line, printable, quote};
 
@@ -40,17 +39,17 @@ impl std::fmt::Display for Refusal {
 
 pub fn plan(project: &Project, note: &Note) -> Result<Written> {
     let mut changes = Changes::default();
-    let book =
-        if note.is_local { local_book(project, &mut changes)? } else { Book::open(project)? };
-    let spool = project
-        .lane_spool()
-        .filter(|_| !note.is_local)
-        .map(|path| Book::at(project, &path))
-        .transpose()?;
-    let line = as_text(project, &book, &compose(project, note));
+    let file = if note.is_local {
+        local_file(project, &mut changes)?
+    } else {
+        OpenFile::with_log(project)?
+    };
+    let spool = if note.is_local { None } else { project.lane_spool() };
+    let spool = spool.map(|path| OpenFile::at(project, &path)).transpose()?;
+    let line = as_text(project, &file, &compose(project, note));
     let spooled = spool.iter().flat_map(|spool| spool.doc.dated_items()).collect();
-    let mut remarks = judge(project, &book, note, &line, spooled)?;
-    let strikes = strikes(project, &book, note.supersedes)?;
+    let mut remarks = judge(project, &file, note, &line, spooled)?;
+    let strikes = strikes(project, &file, note.supersedes)?;
     let written = match spool {
         Some(spool) => {
             remarks.push("This is a lane, so the entry waits for `evolve-md fold`; commit the spool with your work.".to_owned());
@@ -58,12 +57,12 @@ pub fn plan(project: &Project, note: &Note) -> Result<Written> {
             spool.name
         }
         None => {
-            let log = book.log()?;
-            let noted = book.edited([strikes, vec![insertion(&book.doc, log, &line)]].concat());
+            let log = file.log()?;
+            let noted = file.edited([strikes, vec![insertion(&file.doc, log, &line)]].concat());
             ensure!(
                 noted.doc.entries().len() == log.entries.len() + 1,
                 "the log in {} ends in an open code block or comment; close it",
-                book.name
+                file.name
             );
             changes.push(noted.change);
             noted.name
@@ -94,11 +93,11 @@ fn compose(project: &Project, note: &Note) -> String {
 }
 
 /// Escapes what would act as a comment or as an import.
-fn as_text(project: &Project, book: &Book, line: &str) -> String {
+fn as_text(project: &Project, file: &OpenFile, line: &str) -> String {
     let doc = Document::parse(line);
     let comments =
         line.match_indices("<!--").map(|(at, _)| at).filter(|at| !covers(&doc.outline.code, *at));
-    let dir = project.repo().absolute(book.dir());
+    let dir = project.repo().absolute(file.dir());
     let loads = |path: &str| {
         let path = path.trim_end_matches(imports::FORGIVEN_PUNCTUATION);
         path.starts_with(['~', '/']) || dir.join(path).is_file()
@@ -113,13 +112,15 @@ fn as_text(project: &Project, book: &Book, line: &str) -> String {
 /// Holds the entry to what the lint would, and gives the lint's advice.
 fn judge(
     project: &Project,
-    book: &Book,
+    file: &OpenFile,
     note: &Note,
     line: &str,
     spooled: Vec<Entry>,
 ) -> Result<Vec<String>> {
     let refuse = |reason: String| anyhow::Error::msg(Refusal(reason));
-    if let Some(objection) = lint::added_secret("", line).filter(|_| !note.is_local) {
+    if !note.is_local
+        && let Some(objection) = lint::added_secret("", line)
+    {
         return Err(refuse(objection));
     }
     let doc = Document::parse(line);
@@ -127,35 +128,35 @@ fn judge(
         .filter(|entry| !entry.is_struck && !note.statement.trim().is_empty());
     let entry =
         entry.ok_or_else(|| refuse("the statement is empty or struck through".to_owned()))?;
-    let is_duplicate = book.log()?.live().chain(&spooled).any(|other| other.key() == entry.key());
+    let is_duplicate = file.log()?.live().chain(&spooled).any(|other| other.key() == entry.key());
     let touched = Touched { is_duplicate, ..Touched::new(&entry) };
     if let Some(objection) = touched.objection(project.env().latest_date()) {
-        return Err(refuse(format!("{objection}\n{}", lint::reminder(&book.doc))));
+        return Err(refuse(format!("{objection}\n{}", lint::reminder(&file.doc))));
     }
-    Ok(touched
-        .advice()
-        .into_iter()
-        .chain(lint::added_home_path("", line).filter(|_| !note.is_local))
-        .collect())
+    let mut remarks = Vec::from_iter(touched.advice());
+    if !note.is_local {
+        remarks.extend(lint::added_home_path("", line));
+    }
+    Ok(remarks)
 }
 
-fn strikes(project: &Project, book: &Book, superseded: &[Reference]) -> Result<Vec<Edit>> {
+fn strikes(project: &Project, file: &OpenFile, superseded: &[Reference]) -> Result<Vec<Edit>> {
     let mut edits = Vec::new();
     for (index, old) in superseded.iter().enumerate() {
         let is_it = |entry: &Entry| entry.reference().as_ref() == Some(old);
-        let live: Vec<&Entry> = book.log()?.live().filter(|entry| is_it(entry)).collect();
+        let live: Vec<&Entry> = file.log()?.live().filter(|entry| is_it(entry)).collect();
         let is_retired = || {
             let mut others = project
                 .log_file()
                 .into_iter()
                 .flat_map(|file| project.archives(&file).into_iter().chain([file]));
-            book.doc.entries().iter().any(is_it)
+            file.doc.entries().iter().any(is_it)
                 || others.any(|file| file.doc.dated_items().iter().any(is_it))
         };
         let name = quote(&old.to_string());
         match live[..] {
             _ if superseded[..index].contains(old) => {}
-            [entry] => edits.extend(entry.strike(&book.doc)),
+            [entry] => edits.extend(entry.strike(&file.doc)),
             [] => ensure!(
                 is_retired(),
                 Refusal(format!(
@@ -216,7 +217,7 @@ fn insertion(doc: &Document, log: &Log, line: &str) -> Edit {
 }
 
 /// The personal file with a log in it. Git is told to ignore it before it is written.
-fn local_book(project: &Project, changes: &mut Changes) -> Result<Book> {
+fn local_file(project: &Project, changes: &mut Changes) -> Result<OpenFile> {
     let repo = project.repo();
     ensure!(
         !repo.is_tracked(LOCAL_FILE),
@@ -226,11 +227,11 @@ fn local_book(project: &Project, changes: &mut Changes) -> Result<Book> {
         changes
             .push(Change::open(&repo.absolute(".gitignore"))?.append(&format!("{LOCAL_FILE}\n")));
     }
-    let mut book = Book::at(project, &repo.absolute(LOCAL_FILE))?;
+    let mut file = OpenFile::at(project, &repo.absolute(LOCAL_FILE))?;
     // Its mere presence would switch off an AGENTS.md that loads for want of a CLAUDE.md.
     let agents = repo.absolute("AGENTS.md");
     if project.shared().any(|file| file.hops == 0 && file.seen_as == agents) {
-        book = book.extended("@AGENTS.md\n");
+        file = file.extended("@AGENTS.md\n");
     }
-    Ok(if book.doc.log().is_some() { book } else { book.extended(&format!("{RECENT_HEADING}\n")) })
+    Ok(if file.doc.log().is_some() { file } else { file.extended(&format!("{RECENT_HEADING}\n")) })
 }

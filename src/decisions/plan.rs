@@ -6,12 +6,11 @@ use anyhow::Result;
 use jiff::{ToSpan, civil::Date};
 use serde::Serialize;
 
-use super::Book;
 use super::archive::{self, Archival};
 use crate::checks::{self, Request, Subject};
 use crate::document::{Document, Entry, Log, secrets};
 use crate::finding::Finding;
-use crate::project::Project;
+use crate::project::{OpenFile, Project};
 use crate::text::clip;
 
 #[derive(Serialize)]
@@ -95,22 +94,21 @@ fn cutoff(project: &Project) -> Date {
 
 /// Strikes superseded entries and archives the struck ones that are past their time.
 /// Also gives the number struck.
-pub fn mechanical(project: &Project, book: &Book) -> Result<(Archival, usize)> {
-    let links = book.log()?.supersessions();
+pub fn mechanical(project: &Project, file: &OpenFile) -> Result<(Archival, usize)> {
+    let links = file.log()?.supersessions();
     // With two entries that supersede each other, someone has to choose.
     let is_settled = |target: &Entry, by: &Entry| {
         target.date < by.date
             || by.reference().is_none_or(|own| !target.supersedes.contains(&own))
                 && target.date == by.date
     };
-    let sure = links.iter().filter(|_| project.config().supersede_check).filter_map(|link| {
-        match link.unstruck() {
-            [target] if is_settled(target, link.by) => Some((target.span.start, *target)),
-            _ => None,
-        }
+    let checked = if project.config().supersede_check { links.as_slice() } else { &[] };
+    let sure = checked.iter().filter_map(|link| match link.unstruck() {
+        [target] if is_settled(target, link.by) => Some((target.span.start, *target)),
+        _ => None,
     });
     let targets: BTreeMap<usize, &Entry> = sure.collect();
-    let struck = book.edited(targets.values().flat_map(|entry| entry.strike(&book.doc)).collect());
+    let struck = file.edited(targets.values().flat_map(|entry| entry.strike(&file.doc)).collect());
     let cutoff = cutoff(project);
     Ok((
         archive::plan(project, &struck, |entry, date| {
@@ -121,10 +119,10 @@ pub fn mechanical(project: &Project, book: &Book) -> Result<(Archival, usize)> {
 }
 
 impl Plan {
-    pub fn new(project: &Project, book: &Book) -> Result<Self> {
+    pub fn new(project: &Project, file: &OpenFile) -> Result<Self> {
         let (config, cutoff) = (project.config(), cutoff(project));
-        let doc = Document::parse(secrets::masked(book.doc.text()));
-        let log = doc.log().unwrap_or(book.log()?);
+        let doc = Document::parse(secrets::masked(file.doc.text()));
+        let log = doc.log().unwrap_or(file.log()?);
         let item = |entry: &Entry| Item {
             line: doc.line_number(entry.span.start),
             date: entry.date_text.clone(),
@@ -153,12 +151,12 @@ impl Plan {
             .map(item)
             .collect();
         Ok(Self {
-            file: book.name.clone(),
+            file: file.name.clone(),
             today: project.env().today().to_string(),
             size: Size::of(&doc),
-            size_after_apply: Size::of(&mechanical(project, book)?.0.after.doc),
+            size_after_apply: Size::of(&mechanical(project, file)?.0.after.doc),
             size_after_age_out: Size::of(
-                &archive::plan(project, book, |_, date| date <= cutoff)?.after.doc,
+                &archive::plan(project, file, |_, date| date <= cutoff)?.after.doc,
             ),
             thresholds: serde_json::json!({
                 "entries_recommend": config.entries_recommend,

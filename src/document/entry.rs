@@ -9,11 +9,11 @@ use jiff::civil::Date;
 
 use super::Document;
 use super::fields::{
-    DASHES, is_tag_char, is_valid_tag, kebab_case, normalize_tag, read_date, split_date,
+    DASHES, Fault, is_tag_char, is_valid_tag, kebab_case, normalize_tag, read_date, split_date,
     split_separator, split_tag,
 };
 use crate::finding::Edit;
-use crate::text::{Span, covers, one_line, quote, span_of};
+use crate::text::{Span, covers, one_line, span_of};
 
 /// The most characters that a new entry may have after its tag.
 pub const BODY_LIMIT: usize = 500;
@@ -37,6 +37,10 @@ pub struct Entry {
     pub faults: Vec<Fault>,
     /// Characters in the body, not counting its links.
     pub length: usize,
+    /// What is between the bold marks.
+    written_tag: String,
+    /// Whether a dash or a colon parts the tag from the body.
+    is_tag_set_off: bool,
 }
 
 /// An entry named by its date and tag.
@@ -44,43 +48,6 @@ pub struct Entry {
 pub struct Reference {
     pub date: Date,
     pub tag: String,
-}
-
-#[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Fault {
-    NoDate,
-    ImpossibleDate(String),
-    DateSpelling(String),
-    FutureDate(Date),
-    NoTag,
-    TagSpelling(String),
-    EmptyBody,
-    BrokenLink,
-    /// Another bullet, an indent, or another dash: readable, but not the format.
-    Punctuation,
-}
-
-impl fmt::Display for Fault {
-    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
-        match self {
-            Self::NoDate => write!(f, "it does not start with a date as YYYY-MM-DD"),
-            Self::ImpossibleDate(date) => write!(f, "{} is not a real date", quote(date)),
-            Self::DateSpelling(date) => {
-                write!(f, "the date {} is not plain YYYY-MM-DD", quote(date))
-            }
-            Self::FutureDate(date) => write!(f, "{date} is in the future"),
-            Self::NoTag => write!(f, "it has no **topic-tag** after the date"),
-            Self::TagSpelling(tag) => {
-                write!(f, "the tag {} is not lower-case words joined by hyphens", quote(tag))
-            }
-            Self::EmptyBody => write!(f, "it says nothing after the tag"),
-            Self::BrokenLink => write!(f, "`Supersedes:` is not followed by a date and a tag"),
-            Self::Punctuation => write!(
-                f,
-                "it needs `- ` at the margin and ` — ` (an em dash) after the date and the tag"
-            ),
-        }
-    }
 }
 
 impl fmt::Display for Reference {
@@ -151,6 +118,9 @@ impl Entry {
             is_struck: is_struck(&whole, plain.len() - body.len()),
             date_text: date_text.trim_matches(['*', '`']).to_owned(),
             body: whole_body(&whole, body),
+            written_tag: written_tag.unwrap_or_default().to_owned(),
+            is_tag_set_off: !second_dash.trim().is_empty()
+                || written_tag.is_some_and(|tag| tag.ends_with([':', '.'])),
             span,
             head,
             date,
@@ -228,15 +198,42 @@ impl Entry {
         (!problems.is_empty()).then(|| problems.join("; "))
     }
 
-    /// The entry in the standard form, when that follows without guessing.
+    /// The entry in the standard form, when only its spelling or punctuation is at fault.
     pub fn corrected(&self) -> Option<String> {
+        self.in_standard_form(&self.body)
+    }
+
+    /// The same for an entry of one line, with its body byte for byte.
+    pub fn corrected_in_place(&self, doc: &Document) -> Option<String> {
+        let (head, length) = (doc.slice(&self.head), self.body.replace(' ', "").chars().count());
+        let mut visible = head.char_indices().rev().filter(|(_, c)| !c.is_whitespace());
+        let body = &head[visible.nth(length.checked_sub(1)?)?.0..];
+        if one_line(body) == self.body { self.in_standard_form(body) } else { None }
+    }
+
+    /// Whether the bold words are surely a tag, and the standard form only respells them.
+    pub fn is_correction_certain(&self) -> bool {
+        let is_plain = |c: char| is_tag_char(c) || " /:".contains(c);
+        self.is_tag_set_off && self.written_tag.chars().all(is_plain)
+    }
+
+    fn in_standard_form(&self, body: &str) -> Option<String> {
         let is_mechanical = |fault: &Fault| {
             matches!(fault, Fault::DateSpelling(_) | Fault::TagSpelling(_) | Fault::Punctuation)
         };
         let tag = kebab_case(self.tag.as_ref()?);
-        let line = format!("- {} — **{tag}** — {}", self.date?, self.body);
-        let has_more_tags = self.body.starts_with([',', '/', '&', '+']) && self.body.contains("**");
-        (self.faults.iter().all(is_mechanical) && !tag.is_empty() && !has_more_tags).then_some(line)
+        let has_more_tags = body.starts_with([',', '/', '&', '+']) && body.contains("**");
+        // As a tag, the first word of `**NEVER** Push to main` would leave the opposite rule.
+        let is_emphasis = !self.is_tag_set_off && !self.written_tag.contains(char::is_lowercase);
+        if !self.faults.iter().all(is_mechanical) || tag.is_empty() || has_more_tags || is_emphasis
+        {
+            return None;
+        }
+        let note = match self.written_tag.rsplit_once('(') {
+            Some((_, note)) if note.contains(')') => format!("({note} "),
+            _ => String::new(),
+        };
+        Some(format!("- {} — **{tag}** — {note}{body}", self.date?))
     }
 
     fn first_paragraph<'a>(&self, doc: &'a Document) -> &'a str {

@@ -1,11 +1,50 @@
 //! The date, the dashes and the tag that open an entry, in every way that people write them.
 
+use std::fmt;
+
 use jiff::civil::Date;
 
-use super::Fault;
-use crate::text::span_of;
+use crate::text::{quote, span_of};
 
 pub(super) const DASHES: [char; 6] = ['—', '–', '-', '―', '−', '‒'];
+
+/// How an entry departs from the format.
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Fault {
+    NoDate,
+    ImpossibleDate(String),
+    DateSpelling(String),
+    FutureDate(Date),
+    NoTag,
+    TagSpelling(String),
+    EmptyBody,
+    BrokenLink,
+    /// Another bullet, an indent, or another dash: readable, but not the format.
+    Punctuation,
+}
+
+impl fmt::Display for Fault {
+    fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
+        match self {
+            Self::NoDate => write!(f, "it does not start with a date as YYYY-MM-DD"),
+            Self::ImpossibleDate(date) => write!(f, "{} is not a real date", quote(date)),
+            Self::DateSpelling(date) => {
+                write!(f, "the date {} is not plain YYYY-MM-DD", quote(date))
+            }
+            Self::FutureDate(date) => write!(f, "{date} is in the future"),
+            Self::NoTag => write!(f, "it has no **topic-tag** after the date"),
+            Self::TagSpelling(tag) => {
+                write!(f, "the tag {} is not lower-case words joined by hyphens", quote(tag))
+            }
+            Self::EmptyBody => write!(f, "it says nothing after the tag"),
+            Self::BrokenLink => write!(f, "`Supersedes:` is not followed by a date and a tag"),
+            Self::Punctuation => write!(
+                f,
+                "it needs `- ` at the margin and ` — ` (an em dash) after the date and the tag"
+            ),
+        }
+    }
+}
 
 fn digit(c: char) -> Option<u32> {
     c.to_digit(10).or_else(|| ('０'..='９').contains(&c).then(|| c as u32 - '０' as u32))
@@ -94,6 +133,9 @@ pub(super) fn kebab_case(tag: &str) -> String {
 /// The form in which two tags are the same topic.
 pub fn normalize_tag(written: &str) -> String {
     let tag = written.trim().trim_end_matches(['.', ',', ':', ';', '!', '?']);
-    let tag = tag.rsplit_once('(').filter(|_| tag.ends_with(')')).map_or(tag, |(name, _)| name);
+    let tag = match tag.rsplit_once('(') {
+        Some((name, _)) if tag.ends_with(')') => name,
+        _ => tag,
+    };
     tag.trim().to_lowercase()
 }

@@ -147,11 +147,14 @@ impl Document {
             let indent = line[..start - span.start].replace('\t', "    ").len();
             let is_nested = open_indent.is_some_and(|outer| indent >= outer + 2);
             let is_opaque = self.is_opaque(start);
-            let bullet = entry::after_bullet(content).filter(|_| !is_opaque && !is_rule(content));
+            let bullet =
+                if is_opaque || is_rule(content) { None } else { entry::after_bullet(content) };
             if bullet.is_some_and(|rest| !is_nested || entry::opens_like_entry(rest)) {
                 items.push(span);
                 open_indent = Some(indent);
-            } else if let Some(item) = items.last_mut().filter(|_| open_indent.is_some()) {
+            } else if open_indent.is_some()
+                && let Some(item) = items.last_mut()
+            {
                 let continues_block = is_opaque && self.is_opaque(item.end - 1) && !after_blank;
                 if is_nested
                     || continues_block

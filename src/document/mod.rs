@@ -16,8 +16,8 @@ mod upkeep;
 
 use once_cell::unsync::OnceCell;
 
-pub use entry::{BODY_LIMIT, Entry, Fault, Reference, Teaser};
-pub use fields::normalize_tag;
+pub use entry::{BODY_LIMIT, Entry, Reference, Teaser};
+pub use fields::{Fault, normalize_tag};
 pub use log::{Log, Part};
 pub use outline::{Block, BlockKind, Fence, Heading, Link, Outline};
 pub use suppress::Suppressions;

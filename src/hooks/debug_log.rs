@@ -10,12 +10,8 @@ use crate::env::Env;
 
 const SIZE_LIMIT: u64 = 64 * 1024;
 
-pub fn path(env: &Env) -> Option<PathBuf> {
-    Some(env.user_dir()?.join("debug.log"))
-}
-
 pub(super) fn start(env: &Env) {
-    let Some(path) = path(env) else { return };
+    let Some(path) = env.debug_log() else { return };
     // Other crates' messages may quote what they were parsing.
     let config = ConfigBuilder::new()
         .set_time_format_rfc3339()

@@ -3,7 +3,6 @@
 pub mod audit;
 pub mod capture;
 mod debug_log;
-mod drift;
 pub mod lint;
 mod payload;
 pub mod record_loads;
@@ -13,11 +12,11 @@ pub mod wiring;
 use std::io::{Read, Write};
 use std::time::Duration;
 
-pub use debug_log::path as debug_log_path;
 pub use payload::Payload;
 pub use reply::Reply;
 
-use crate::env::{Agent, Deadline, Env};
+use crate::agents::AGENTS;
+use crate::env::{Deadline, Env};
 use crate::store::{PAYLOAD_LIMIT, parse_json};
 
 /// Work stops here, which leaves time to save progress and reply within two seconds.
@@ -37,8 +36,10 @@ pub fn serve(hook: fn(&Env, &Payload) -> Option<Reply>) {
     }));
     let Ok(mut env) = Env::from_process() else { return };
     env.deadline = Deadline::after(TIME_BUDGET);
-    if std::env::args_os().any(|argument| argument == "--codex") {
-        env.agent = Agent::Codex;
+    let is_named = |id| std::env::args_os().any(|argument| argument == *format!("--{id}"));
+    if let Some(agent) = AGENTS.iter().find(|agent| is_named(agent.id)) {
+        env.agent = Some(agent.id.to_owned());
+        // Only Claude Code sets it, and another agent may have been started from there.
         env.project_dir = None;
     }
     debug_log::start(&env);

@@ -1,65 +1,73 @@
-//! Which hook runs on which event. Every hooks file is generated from this one table.
+//! Which hook runs on which event. Every hooks file is generated here, from an agent's description.
 
 use std::path::Path;
 
 use serde_json::{Value, json};
 
+use crate::agents::{Agent, Handler};
+
 /// One hook on one event.
 struct Wire {
     event: &'static str,
-    /// Which tools; `None` for events that have none.
-    tools: Option<&'static str>,
     hook: &'static str,
+    /// Empty for events that have none.
+    tools: Vec<&'static str>,
     /// Each becomes a handler of its own, because the client's `if` has no alternation.
-    filters: &'static [&'static str],
+    filters: Vec<String>,
 }
 
-const WIRES: &[Wire] = &[
-    Wire { event: "SessionStart", tools: None, hook: "audit", filters: &[] },
-    Wire { event: "PostCompact", tools: None, hook: "audit", filters: &[] },
-    Wire { event: "InstructionsLoaded", tools: None, hook: "record-loads", filters: &[] },
-    Wire {
-        event: "PreToolUse",
-        tools: Some("Write|Edit"),
-        hook: "lint",
-        filters: &["Write(**/*.md)", "Edit(**/*.md)"],
-    },
-    Wire { event: "PostToolUse", tools: Some("Bash"), hook: "audit", filters: RESTRUCTURING },
-    Wire {
-        event: "PostToolUseFailure",
-        tools: Some("Bash"),
-        hook: "audit",
-        filters: RESTRUCTURING,
-    },
-    Wire {
-        event: "PostToolUse",
-        tools: Some("Write|Edit"),
-        hook: "audit",
-        filters: MANIFEST_EDITS,
-    },
-    Wire { event: "Stop", tools: None, hook: "audit", filters: &[] },
-    // No filter can see a commit that a script or an alias makes.
-    Wire { event: "PostToolUse", tools: Some("Bash"), hook: "capture", filters: &[] },
-    Wire { event: "PostToolUseFailure", tools: Some("Bash"), hook: "capture", filters: &[] },
-    Wire { event: "Stop", tools: None, hook: "capture", filters: &[] },
-];
-
 /// Commands that move, remove or commit. What these miss is found at Stop.
-const RESTRUCTURING: &[&str] = &["Bash(*mv *)", "Bash(*rm *)", "Bash(*commit*)"];
+const RESTRUCTURING: &[&str] = &["*mv *", "*rm *", "*commit*"];
 
-const MANIFEST_EDITS: &[&str] = &[
-    "Edit(**/package.json)",
-    "Write(**/package.json)",
-    "Edit(**/*.toml)",
-    "Write(**/*.toml)",
-    "Edit(**/*akefile)",
-    "Write(**/*akefile)",
-    "Edit(**/*ustfile)",
-    "Write(**/*ustfile)",
-    "Edit(**/go.mod)",
-    "Edit(**/pom.xml)",
-    "Edit(**/gradle.properties)",
-];
+/// Globs for the names of the files that define tasks and versions.
+fn manifest_patterns() -> Vec<&'static str> {
+    vec!["package.json", "*.toml", "*akefile", "*ustfile", "go.mod", "pom.xml", "gradle.properties"]
+}
+
+fn wires(agent: &Agent) -> Vec<Wire> {
+    let (edit, shell) = (agent.edit_tools, agent.shell_tools);
+    let both = [edit, shell].concat();
+    let wire = |event, hook, tools: &[&'static str], patterns: &[String]| {
+        let filters = |pattern| tools.iter().map(move |tool| format!("{tool}({pattern})"));
+        let patterns = if agent.hooks.has_filters { patterns } else { &[] };
+        Wire {
+            event,
+            hook,
+            tools: tools.to_vec(),
+            filters: patterns.iter().flat_map(filters).collect(),
+        }
+    };
+    let editing = if agent.edits_through_shell { &both } else { edit };
+    let mut wires = vec![
+        wire("SessionStart", "audit", &[], &[]),
+        wire("PostCompact", "audit", &[], &[]),
+        wire("InstructionsLoaded", "record-loads", &[], &[]),
+        wire("PreToolUse", "lint", editing, &["**/*.md".to_owned()]),
+    ];
+    if agent.hooks.has_filters {
+        let commands: Vec<String> =
+            RESTRUCTURING.iter().map(|&command| command.to_owned()).collect();
+        let manifests: Vec<String> =
+            manifest_patterns().iter().map(|name| format!("**/{name}")).collect();
+        wires.extend([
+            wire("PostToolUse", "audit", shell, &commands),
+            wire("PostToolUseFailure", "audit", shell, &commands),
+            wire("PostToolUse", "audit", edit, &manifests),
+            wire("Stop", "audit", &[], &[]),
+        ]);
+    } else {
+        // Every call is seen, which leaves nothing to find at Stop.
+        wires.push(wire("PostToolUse", "audit", &both, &[]));
+    }
+    // No filter can see a commit that a script or an alias makes.
+    wires.extend([
+        wire("PostToolUse", "capture", shell, &[]),
+        wire("PostToolUseFailure", "capture", shell, &[]),
+        wire("Stop", "capture", &[], &[]),
+    ]);
+    wires.retain(|wire| agent.hooks.events.contains(&wire.event));
+    wires
+}
 
 /// Seconds after which the client gives up on a hook. Ours stop by themselves at two.
 const TIMEOUT: u32 = 10;
@@ -72,24 +80,10 @@ pub enum Route<'a> {
     Direct(&'a Path),
 }
 
-pub fn settings(route: &Route) -> Value {
+pub fn settings(agent: &Agent, route: &Route) -> Value {
     let mut events = json!({});
-    for wire in WIRES {
-        let (command, args) = match route {
-            Route::Launcher => {
-                let start = (wire.event == "SessionStart").then_some("--session-start");
-                (
-                    "${CLAUDE_PLUGIN_ROOT}/scripts/hook".to_owned(),
-                    [wire.hook].into_iter().chain(start).collect(),
-                )
-            }
-            Route::Direct(dir) => {
-                let name = format!("evolve-md-{}{}", wire.hook, std::env::consts::EXE_SUFFIX);
-                (dir.join(name).to_string_lossy().into_owned(), Vec::new())
-            }
-        };
-        let handler =
-            json!({"type": "command", "command": command, "args": args, "timeout": TIMEOUT});
+    for wire in wires(agent) {
+        let handler = handler(agent, route, &wire);
         let filtered = wire.filters.iter().map(|filter| {
             let mut handler = handler.clone();
             handler["if"] = json!(filter);
@@ -97,38 +91,38 @@ pub fn settings(route: &Route) -> Value {
         });
         let handlers: Vec<Value> =
             if wire.filters.is_empty() { vec![handler] } else { filtered.collect() };
-        add_group(&mut events, wire.event, wire.tools, handlers);
+        let group = if wire.tools.is_empty() {
+            json!({"hooks": handlers})
+        } else {
+            json!({"matcher": wire.tools.join("|"), "hooks": handlers})
+        };
+        match events[wire.event].as_array_mut() {
+            Some(groups) => groups.push(group),
+            None => events[wire.event] = json!([group]),
+        }
     }
     json!({"hooks": events})
 }
 
-/// Codex has no filters and no load events, and runs a handler through the shell.
-pub fn codex_settings() -> Value {
-    const SHELL: &str = "Bash|exec_command|shell_command";
-    let wires = [
-        ("SessionStart", None, "audit --session-start"),
-        ("PostCompact", None, "audit"),
-        ("PreToolUse", Some(format!("apply_patch|{SHELL}")), "lint"),
-        ("PostToolUse", Some(format!("apply_patch|{SHELL}")), "audit"),
-        ("PostToolUse", Some(SHELL.to_owned()), "capture"),
-        ("Stop", None, "capture"),
-    ];
-    let mut events = json!({});
-    for (event, tools, hook) in wires {
-        let command = format!("\"${{PLUGIN_ROOT}}/scripts/hook\" {hook} --codex");
-        let handler = json!({"type": "command", "command": command, "timeout": TIMEOUT});
-        add_group(&mut events, event, tools.as_deref(), vec![handler]);
-    }
-    json!({"hooks": events})
-}
-
-fn add_group(events: &mut Value, event: &str, tools: Option<&str>, handlers: Vec<Value>) {
-    let group = match tools {
-        Some(tools) => json!({"matcher": tools, "hooks": handlers}),
-        None => json!({"hooks": handlers}),
+fn handler(agent: &Agent, route: &Route, wire: &Wire) -> Value {
+    let (program, args) = match route {
+        Route::Launcher => {
+            let start = (wire.event == "SessionStart").then_some("--session-start");
+            let launcher = format!("${{{}}}/scripts/hook", agent.hooks.root_variable);
+            (launcher, [wire.hook].into_iter().chain(start).collect())
+        }
+        Route::Direct(dir) => {
+            let name = format!("evolve-md-{}{}", wire.hook, std::env::consts::EXE_SUFFIX);
+            (dir.join(name).to_string_lossy().into_owned(), Vec::new())
+        }
     };
-    match events[event].as_array_mut() {
-        Some(groups) => groups.push(group),
-        None => events[event] = json!([group]),
+    match agent.hooks.handler {
+        Handler::Exec => {
+            json!({"type": "command", "command": program, "args": args, "timeout": TIMEOUT})
+        }
+        Handler::Shell => {
+            let command = format!("\"{program}\" {} --{}", args.join(" "), agent.id);
+            json!({"type": "command", "command": command, "timeout": TIMEOUT})
+        }
     }
 }

@@ -1,9 +1,13 @@
-//! Collects one check's findings: places them, and drops those that are switched off.
+//! Collects one check's findings: places them, drops those that are switched off, and holds
+//! every fix to the rules that no check may waive.
 
-use std::collections::HashSet;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
 
 use super::{Check, Facts};
-use crate::finding::{Action, Excerpt, Finding, Report, Skipped};
+use crate::claims::generated::is_generated;
+use crate::document::Document;
+use crate::finding::{Excerpt, Finding, Position, Report, Skipped};
 use crate::project::Source;
 use crate::repo::manifests::syntax_error;
 use crate::text::{Span, clip, quote};
@@ -14,14 +18,9 @@ const EXCERPT_MARGIN: usize = 200;
 pub struct Findings<'a> {
     check: &'a Check,
     facts: &'a Facts<'a>,
-    found: Vec<(Finding, Standing)>,
+    /// Each with whether a comment suppresses it.
+    found: Vec<(Finding, bool)>,
     skipped: Vec<String>,
-}
-
-struct Standing {
-    is_suppressed: bool,
-    /// A fix would copy the masked text over the real one.
-    touches_secret: bool,
 }
 
 impl<'a> Findings<'a> {
@@ -43,7 +42,7 @@ impl<'a> Findings<'a> {
         let (from, to) = (from.unwrap_or(0), to.unwrap_or(whole_line.len()));
 
         self.add_file(&file.name, message);
-        let (finding, standing) = self.found.last_mut().expect("one was just added");
+        let (finding, is_suppressed) = self.found.last_mut().expect("one was just added");
         finding.line = doc.line_number(span.start);
         finding.column = whole_line[..marked.start].chars().count() + 1;
         finding.text = whole_line[marked.clone()].to_owned();
@@ -51,11 +50,7 @@ impl<'a> Findings<'a> {
             line: whole_line[from..to].to_owned(),
             marked: marked.start - from..marked.end - from,
         });
-        standing.is_suppressed = doc.suppressions().covers(self.check.id, finding.line);
-        standing.touches_secret = file
-            .secrets
-            .iter()
-            .any(|secret| secret.span.start < span.end && span.start < secret.span.end);
+        *is_suppressed = doc.suppressions().covers(self.check.id, finding.line);
         finding.span = span;
         finding
     }
@@ -84,7 +79,7 @@ impl<'a> Findings<'a> {
             excerpt: None,
             is_hint: false,
         };
-        self.found.push((finding, Standing { is_suppressed: false, touches_secret: false }));
+        self.found.push((finding, false));
         &mut self.found.last_mut().expect("one was just added").0
     }
 
@@ -112,10 +107,9 @@ impl<'a> Findings<'a> {
     }
 
     pub fn finish(self, report: &mut Report) {
-        let mut places = HashSet::new();
-        for (mut finding, standing) in self.found {
-            let is_wanted =
-                !standing.is_suppressed && (self.facts.request.hints || !finding.is_hint);
+        let (mut places, mut files) = (HashSet::new(), HashMap::new());
+        for (mut finding, is_suppressed) in self.found {
+            let is_wanted = !is_suppressed && (self.facts.request.hints || !finding.is_hint);
             if is_wanted
                 && places.insert((
                     finding.identity(),
@@ -124,9 +118,15 @@ impl<'a> Findings<'a> {
                     finding.message.clone(),
                 ))
             {
-                finding
-                    .fix
-                    .take_if(|fix| standing.touches_secret && fix.action != Action::RenameFile);
+                if finding.excerpt.is_some()
+                    || finding.fix.is_some()
+                    || finding.suggestion.is_some()
+                {
+                    let file = files
+                        .entry(finding.file.clone())
+                        .or_insert_with(|| Editable::of(self.facts, &finding.file));
+                    vet_fixes(&mut finding, file.as_ref());
+                }
                 report.findings.push(finding);
             }
         }
@@ -137,4 +137,50 @@ impl<'a> Findings<'a> {
             reasons.into_iter().map(|reason| Skipped { check: self.check.id.to_owned(), reason }),
         );
     }
+}
+
+/// What decides whether a file may be edited.
+struct Editable {
+    source: Rc<Source>,
+    is_generated: bool,
+    has_conflict: bool,
+}
+
+impl Editable {
+    fn of(facts: &Facts, name: &str) -> Option<Self> {
+        let source = facts.project.loader.source(&facts.repo.located(name))?;
+        let has_conflict = !source.doc.conflicts().is_empty();
+        Some(Self { is_generated: is_generated(&source.doc), has_conflict, source })
+    }
+}
+
+/// Makes a fix that is not safe here a suggestion, and gives both their ranges.
+fn vet_fixes(finding: &mut Finding, file: Option<&Editable>) {
+    if finding.is_hint || file.is_none_or(|file| file.is_generated || file.has_conflict) {
+        finding.suggestion = finding.fix.take().or(finding.suggestion.take());
+    }
+    let Some(Editable { source, is_generated, .. }) = file else { return };
+    if *is_generated {
+        finding.message += "; this file is generated, so change its source";
+    }
+    // The edit was made from the masked text, and would write the mask over the credential.
+    let touches_secret = |span: &Span| {
+        source
+            .secrets
+            .iter()
+            .any(|secret| secret.span.start < span.end && span.start < secret.span.end)
+    };
+    for offered in [&mut finding.fix, &mut finding.suggestion] {
+        offered.take_if(|fix| fix.spans().iter().any(touches_secret));
+        if let Some(fix) = offered {
+            let range =
+                |span: &Span| position(&source.doc, span.start)..position(&source.doc, span.end);
+            fix.ranges = fix.spans().iter().map(range).collect();
+        }
+    }
+}
+
+fn position(doc: &Document, offset: usize) -> Position {
+    let before = doc.text().get(doc.full_line(offset).start..offset).unwrap_or_default();
+    Position { line: doc.line_number(offset), column: before.chars().count() + 1 }
 }

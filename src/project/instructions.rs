@@ -6,6 +6,7 @@ use std::rc::Rc;
 use once_cell::unsync::OnceCell;
 
 use super::{Loaded, Loader, Scope, Source, is_instruction_name};
+use crate::agents::Agent;
 use crate::config::{Config, Settings};
 use crate::env::Env;
 use crate::paths;
@@ -70,6 +71,10 @@ impl Project {
 
     pub fn env(&self) -> &Env {
         &self.repo().env
+    }
+
+    pub fn agent(&self) -> &'static Agent {
+        self.loader.agent
     }
 
     pub fn config(&self) -> &Config {

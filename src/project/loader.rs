@@ -1,4 +1,4 @@
-//! A model of the client's loader: which instruction files load, when, and why.
+//! A model of an agent's loader, driven by its description: which instruction files load, when, and why.
 
 use std::cell::RefCell;
 use std::collections::{BTreeMap, HashMap, HashSet};
@@ -10,39 +10,20 @@ use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Serialize;
 
 use super::Source;
-use crate::agents::claude::{rules, settings::ClientSettings};
+use crate::agents::claude::{self, rules, settings::ClientSettings};
+use crate::agents::{self, AGENTS, Agent, Place};
 use crate::document::imports::{self, FORGIVEN_PUNCTUATION};
-use crate::env::Agent;
+
 use crate::paths;
 use crate::repo::Repo;
-use crate::store::{INSTRUCTION_LIMIT, Kind};
+use crate::store::Kind;
 
-/// How many imports deep the client goes.
-pub const IMPORT_HOPS: usize = 4;
+/// How many imports deep Claude Code goes.
+pub const IMPORT_HOPS: usize = claude::IMPORTS.hops;
 
-const SHARED: [&str; 2] = ["CLAUDE.md", ".claude/CLAUDE.md"];
-const LOCAL: &str = "CLAUDE.local.md";
-const AGENTS: [&str; 2] = ["AGENTS.md", ".claude/AGENTS.md"];
-/// Codex takes one file a directory. It reads CLAUDE.md where users name it as a fallback.
-const CODEX: [&str; 3] = ["AGENTS.override.md", "AGENTS.md", "CLAUDE.md"];
-
-/// Extensions that the client was seen to skip, and binary formats.
-const NOT_TEXT: &[&str] = &[
-    "mdc", "mdx", "svg", "pdf", "png", "jpg", "jpeg", "gif", "webp", "ico", "zip", "gz", "docx",
-    "xlsx",
-];
-
+/// Whether Claude Code would import a file of this kind.
 pub fn is_importable(path: &Path) -> bool {
-    !path
-        .extension()
-        .is_some_and(|ext| NOT_TEXT.iter().any(|other| ext.eq_ignore_ascii_case(other)))
-}
-
-/// Whether a file would load by its name and place alone.
-pub fn is_instruction_name(path: &str) -> bool {
-    let is_rule = path.ends_with(".md")
-        && paths::parents(path).any(|dir| paths::ends_with(dir, ".claude/rules"));
-    is_rule || paths::name(path) == LOCAL || CODEX.contains(&paths::name(path))
+    claude::IMPORTS.accepts(path)
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
@@ -102,6 +83,7 @@ struct Session {
 
 pub struct Loader {
     pub repo: Repo,
+    pub agent: &'static Agent,
     pub settings: ClientSettings,
     excludes: GlobSet,
     sources: RefCell<HashMap<PathBuf, Rc<Source>>>,
@@ -120,6 +102,7 @@ impl Loader {
         }
         let excludes = excludes.build().unwrap_or_default();
         Self {
+            agent: agents::current(&repo.env),
             repo,
             settings,
             excludes,
@@ -135,7 +118,7 @@ impl Loader {
             return Some(Rc::clone(known));
         }
         let name = self.repo.display(&real);
-        match self.repo.read(&real, INSTRUCTION_LIMIT) {
+        match self.repo.read(&real, self.agent.file_limit) {
             Ok(bytes) => {
                 let source = Rc::new(Source::new(real.clone(), name, bytes.into()));
                 self.sources.borrow_mut().insert(real, Rc::clone(&source));
@@ -172,10 +155,11 @@ impl Loader {
 
     /// The file that an import loads, trying again without trailing punctuation.
     pub fn resolve_import(&self, from: &Source, written: &str) -> Option<PathBuf> {
+        let imports = self.agent.imports.as_ref()?;
         let spellings = [written, written.trim_end_matches(FORGIVEN_PUNCTUATION)];
         let mut found =
             spellings.into_iter().filter_map(|spelling| self.import_path(from, spelling));
-        found.find(|path| self.repo.kind(path) == Some(Kind::File) && is_importable(path))
+        found.find(|path| self.repo.kind(path) == Some(Kind::File) && imports.accepts(path))
     }
 
     /// What a session started in `start` loads at once, and then on touching `touched`.
@@ -210,74 +194,65 @@ impl Loader {
         for dir in dirs {
             self.nested(&mut session, dir, switch.clone());
         }
-        // A file that Codex passes over is there for another agent.
-        if self.repo.env.agent == Agent::Codex {
+        if !self.agent.is_exhaustive {
             return session.files;
         }
+        let others = AGENTS.iter().flat_map(|agent| agent.files());
+        let names: Vec<&str> = self.agent.fallbacks.iter().copied().chain(others).collect();
         for dir in [root].into_iter().chain(dirs.iter().map(PathBuf::as_path)) {
-            let by = self.claude_file_in(dir).or(switch.clone()).unwrap_or_default();
-            for name in AGENTS.iter().chain(&CODEX) {
-                self.add(
-                    &mut session,
-                    dir.join(name),
-                    Scope::Project,
-                    Reason::Hidden { by: by.clone() },
-                    0,
-                );
+            let by = self.own_file_in(dir).or(switch.clone()).unwrap_or_default();
+            for name in names.iter().filter(|name| self.agent.files().all(|own| own != **name)) {
+                let reason = Reason::Hidden { by: by.clone() };
+                self.add(&mut session, dir.join(name), Scope::Project, reason, 0);
             }
         }
         session.files
     }
 
-    /// Returns the file that switches AGENTS.md off, if one does.
+    /// Returns the file that switches the agent's fallbacks off, if one does.
     fn launch(&self, session: &mut Session, start: &Path) -> Option<String> {
-        let mut dirs: Vec<&Path> = start.ancestors().collect();
+        let is_read =
+            |dir: &&Path| self.agent.reads_above_root || dir.starts_with(self.repo.root());
+        let mut dirs: Vec<&Path> = start.ancestors().filter(is_read).collect();
         dirs.reverse();
-        if self.repo.env.agent == Agent::Codex {
-            dirs.iter()
-                .filter(|dir| dir.starts_with(self.repo.root()))
-                .for_each(|dir| self.codex(session, dir, Reason::Launch));
-            return None;
-        }
         if let Some(config) = &self.repo.env.config_dir {
-            self.add(session, config.join("CLAUDE.md"), Scope::User, Reason::Launch, 0);
-            self.rules(session, &config.join("rules"), start, Scope::User, &Reason::Launch);
+            for place in self.agent.user_places {
+                self.place(session, config, *place, start, Scope::User, &Reason::Launch);
+            }
         }
         let user_files = session.files.len();
-        dirs.iter().for_each(|dir| self.claude_files(session, dir, &Reason::Launch));
+        dirs.iter().for_each(|dir| self.places(session, dir, &Reason::Launch));
         let is_switch = |file: &&Loaded| {
-            file.hops == 0 && (file.seen_as.ends_with(SHARED[0]) || file.seen_as.ends_with(LOCAL))
+            file.hops == 0 && self.agent.files().any(|name| file.seen_as.ends_with(name))
         };
-        let switch = session.files[user_files..]
-            .iter()
-            .rfind(is_switch)
-            .map(|file| self.repo.display(&file.seen_as));
-        let switch = switch.filter(|_| !self.settings.loads_agents_md_too());
-        if switch.is_none() {
-            dirs.iter()
-                .filter(|dir| !self.is_main_checkouts(dir))
-                .for_each(|dir| self.agents_files(session, dir, &Reason::Launch));
+        if !self.settings.loads_agents_md_too()
+            && let Some(switch) = session.files[user_files..].iter().rfind(is_switch)
+        {
+            return Some(self.repo.display(&switch.seen_as));
         }
-        switch
+        for dir in dirs.iter().filter(|dir| !self.is_main_checkouts(dir)) {
+            self.fallbacks(session, dir, &Reason::Launch);
+        }
+        None
     }
 
     fn nested(&self, session: &mut Session, dir: &Path, switch: Option<String>) {
-        if self.repo.env.agent == Agent::Codex {
-            return self.codex(session, dir, Reason::Nested);
-        }
-        self.claude_files(session, dir, &Reason::Nested);
-        if self.settings.loads_agents_md_too()
-            || switch.or_else(|| self.claude_file_in(dir)).is_none()
+        self.places(session, dir, &Reason::Nested);
+        if self.settings.loads_agents_md_too() || switch.or_else(|| self.own_file_in(dir)).is_none()
         {
-            self.agents_files(session, dir, &Reason::Nested);
+            self.fallbacks(session, dir, &Reason::Nested);
         }
     }
 
-    fn claude_file_in(&self, dir: &Path) -> Option<String> {
-        let mut files = SHARED.iter().chain([&LOCAL]).map(|name| dir.join(name));
-        files
-            .find(|path| self.source(path).is_some_and(|source| !source.is_blank()))
-            .map(|path| self.repo.display(&path))
+    /// The first of the agent's files that has text.
+    fn first_name_in(&self, dir: &Path) -> Option<&'static str> {
+        let has_text =
+            |name: &&str| self.source(&dir.join(name)).is_some_and(|source| !source.is_blank());
+        self.agent.files().find(has_text)
+    }
+
+    fn own_file_in(&self, dir: &Path) -> Option<String> {
+        Some(self.repo.display(&dir.join(self.first_name_in(dir)?)))
     }
 
     /// A worktree inside its main checkout has its own copy of that checkout's shared files.
@@ -290,26 +265,42 @@ impl Loader {
         if dir.starts_with(self.repo.root()) { Scope::Project } else { Scope::Parent }
     }
 
-    fn claude_files(&self, session: &mut Session, dir: &Path, reason: &Reason) {
-        if !self.is_main_checkouts(dir) {
-            for name in SHARED {
-                self.add(session, dir.join(name), self.scope_of(dir), reason.clone(), 0);
+    fn places(&self, session: &mut Session, dir: &Path, reason: &Reason) {
+        for place in self.agent.places {
+            if let Place::Shared(name) | Place::Local(name) = place
+                && self.agent.takes_first_only
+                && self.first_name_in(dir) != Some(name)
+            {
+                continue;
             }
-            self.rules(session, &dir.join(".claude/rules"), dir, self.scope_of(dir), reason);
+            if matches!(place, Place::Local(_)) || !self.is_main_checkouts(dir) {
+                self.place(session, dir, *place, dir, self.scope_of(dir), reason);
+            }
         }
-        self.add(session, dir.join(LOCAL), Scope::Local, reason.clone(), 0);
     }
 
-    fn agents_files(&self, session: &mut Session, dir: &Path, reason: &Reason) {
-        for name in AGENTS {
+    /// The globs of a rule are relative to `base`.
+    fn place(
+        &self,
+        session: &mut Session,
+        dir: &Path,
+        place: Place,
+        base: &Path,
+        scope: Scope,
+        reason: &Reason,
+    ) {
+        match place {
+            Place::Shared(name) => self.add(session, dir.join(name), scope, reason.clone(), 0),
+            Place::Local(name) => {
+                self.add(session, dir.join(name), Scope::Local, reason.clone(), 0)
+            }
+            Place::Rules(name) => self.rules(session, &dir.join(name), base, scope, reason),
+        }
+    }
+
+    fn fallbacks(&self, session: &mut Session, dir: &Path, reason: &Reason) {
+        for name in self.agent.fallbacks {
             self.add(session, dir.join(name), self.scope_of(dir), reason.clone(), 0);
-        }
-    }
-
-    fn codex(&self, session: &mut Session, dir: &Path, reason: Reason) {
-        let has_text = |path: &PathBuf| self.source(path).is_some_and(|source| !source.is_blank());
-        if let Some(path) = CODEX.iter().map(|name| dir.join(name)).find(has_text) {
-            self.add(session, path, Scope::Project, reason, 0);
         }
     }
 
@@ -349,8 +340,9 @@ impl Loader {
     }
 
     fn add(&self, session: &mut Session, path: PathBuf, scope: Scope, reason: Reason, hops: usize) {
-        let Some(source) = self.source(&path).filter(|_| !self.is_excluded(&path)) else { return };
-        if source.is_blank() || !session.seen.insert(source.path.clone()) {
+        let Some(source) = self.source(&path) else { return };
+        if self.is_excluded(&path) || source.is_blank() || !session.seen.insert(source.path.clone())
+        {
             return;
         }
         let by = match &reason {
@@ -364,7 +356,7 @@ impl Loader {
             reason,
             hops,
         });
-        if hops == IMPORT_HOPS || self.repo.env.agent == Agent::Codex {
+        if self.agent.imports.as_ref().is_none_or(|imports| hops == imports.hops) {
             return;
         }
         for import in imports::find(&source.doc) {

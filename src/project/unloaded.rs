@@ -6,7 +6,7 @@ use std::path::Path;
 
 use once_cell::unsync::OnceCell;
 
-use super::{Loaded, Project, Reason, Source, is_instruction_name};
+use super::{IMPORT_HOPS, Loaded, Project, Reason, Source, is_instruction_name};
 use crate::document::imports;
 use crate::paths;
 use crate::store::Kind;
@@ -16,10 +16,37 @@ pub struct Unloaded {
     /// From the root.
     pub name: String,
     pub cause: String,
-    /// The name under which it would load, when giving it that name is safe.
+    /// The name under which it would load, when that is free and would hide no other file.
     pub new_name: Option<String>,
     /// The project shows that it knows, or nothing is missed.
     pub is_intended: bool,
+    pub meant: Meant,
+}
+
+/// How sure it is that a file was written as instructions.
+#[derive(Clone, Copy, PartialEq)]
+pub enum Meant {
+    /// Nothing else is given such a name.
+    Surely,
+    /// It could be a page about the agent, or another tool's rule.
+    Probably,
+    /// Plain text: as likely a transcript or a licence.
+    Perhaps,
+}
+
+impl Meant {
+    fn by_name(path: &str) -> Self {
+        let name = paths::name(path).to_lowercase();
+        let in_dot_claude = paths::name(paths::parent(path)) == ".claude";
+        match name.as_str() {
+            ".claude.md" | "claude.local.md" | ".claude.local.md" | "claude.md.local" => {
+                Self::Surely
+            }
+            "claude.md" if in_dot_claude => Self::Surely,
+            _ if name.ends_with(".txt") => Self::Perhaps,
+            _ => Self::Probably,
+        }
+    }
 }
 
 /// Slips, in lower case, for each name that loads.
@@ -87,7 +114,13 @@ pub fn find(project: &Project) -> Vec<Unloaded> {
 
 impl Unloaded {
     fn new(name: &str, cause: impl Into<String>) -> Self {
-        Self { name: name.to_owned(), cause: cause.into(), new_name: None, is_intended: true }
+        Self {
+            name: name.to_owned(),
+            cause: cause.into(),
+            new_name: None,
+            is_intended: true,
+            meant: Meant::Surely,
+        }
     }
 }
 
@@ -108,37 +141,47 @@ impl Survey<'_> {
         let real =
             repo.real_path(&absolute).filter(|real| !self.real_paths.contains(real.as_path()))?;
         let Some(right) = right else {
-            let cause = match () {
-                () if OTHER_AGENTS.iter().any(|name| paths::ends_with(path, name)) => {
-                    "it is another agent's file"
-                }
-                () if loader.is_excluded(&absolute) => {
-                    "claudeMdExcludes in the client's settings leaves it out"
-                }
-                () if !real.starts_with(repo.root()) => "it is a link that leaves the project",
-                () if loader.source(&real)?.is_blank() => {
-                    "nothing is left once comments and frontmatter are stripped"
-                }
-                () => return None,
+            let cause = if OTHER_AGENTS.iter().any(|name| paths::ends_with(path, name)) {
+                "it is another agent's file"
+            } else if loader.is_excluded(&absolute) {
+                "claudeMdExcludes in the client's settings leaves it out"
+            } else if !real.starts_with(repo.root()) {
+                "it is a link that leaves the project"
+            } else if loader.source(&real)?.is_blank() {
+                "nothing is left once comments and frontmatter are stripped"
+            } else {
+                return None;
             };
             return Some(Unloaded::new(path, cause));
         };
         let is_taken = repo.kind(&repo.absolute(&right)).is_some();
-        let agents = repo.absolute(&paths::child(paths::parent(&right), "AGENTS.md"));
-        let hides_agents = !right.contains(".claude/rules/")
-            && self.loaded.iter().any(|file| file.hops == 0 && file.seen_as == agents);
-        let cure = match () {
-            () if is_taken => format!("move its text into {}", quote(&right)),
-            () if hides_agents => format!(
+        let dir = paths::parent(&right);
+        let home =
+            repo.absolute(if paths::name(dir) == ".claude" { paths::parent(dir) } else { dir });
+        // At the root it switches off every AGENTS.md below as well.
+        let would_hide = |file: &&Loaded| {
+            let is_fallback = |name: &&str| {
+                file.seen_as == home.join(name)
+                    || home == repo.root() && file.seen_as.ends_with(name)
+            };
+            file.hops == 0 && self.project.agent().fallbacks.iter().any(is_fallback)
+        };
+        let hides_agents = !right.contains(".claude/rules/") && self.loaded.iter().any(would_hide);
+        let cure = if is_taken {
+            format!("move its text into {}", quote(&right))
+        } else if hides_agents {
+            format!(
                 "rename it to {}, and add `@AGENTS.md` there so that AGENTS.md still loads",
                 quote(&right)
-            ),
-            () => format!("rename it to {}", quote(&right)),
+            )
+        } else {
+            format!("rename it to {}", quote(&right))
         };
         let source = loader.source(&real)?;
         Some(Unloaded {
             is_intended: self.is_mentioned(path) || !self.has_text_of_its_own(&source),
             new_name: (!is_taken && !hides_agents && real == absolute).then_some(right),
+            meant: Meant::by_name(path),
             ..Unloaded::new(
                 path,
                 format!("the client does not read a file of this name here; {cure}"),
@@ -164,8 +207,9 @@ impl Survey<'_> {
                 .iter()
                 .any(|mark| self.project.repo().tree().has(&paths::child(dir, mark)))
         };
-        let is_meant =
-            dir.is_empty() || is_local || *right == "CLAUDE.md" && (in_dot_claude || is_package());
+        let is_meant = dir.is_empty()
+            || is_local && Meant::by_name(path) == Meant::Surely
+            || *right != "AGENTS.md" && (in_dot_claude || is_package());
         let right =
             paths::child(if is_local && in_dot_claude { paths::parent(dir) } else { dir }, right);
         (is_meant && right != path).then_some(right)
@@ -199,11 +243,10 @@ impl Survey<'_> {
         let skipped = targets
             .filter_map(|path| repo.real_path(&path))
             .filter(|real| !self.real_paths.contains(real.as_path()));
-        let cause = |real: &Path| match real.starts_with(repo.root()) {
-            true => {
-                (file.hops == super::IMPORT_HOPS).then_some("it is more than four imports deep")
-            }
-            false => {
+        let cause = |real: &Path| {
+            if real.starts_with(repo.root()) {
+                (file.hops == IMPORT_HOPS).then_some("it is more than four imports deep")
+            } else {
                 Some("it is imported from outside the project, which needs the user's approval")
             }
         };

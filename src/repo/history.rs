@@ -12,7 +12,7 @@ use serde::{Deserialize, Serialize};
 use super::objects::{self, Mode};
 use super::{CommitId, Git, PathIndex, Repo};
 use crate::env::Deadline;
-use crate::store::Shelf;
+use crate::store::Cache;
 
 /// A place in history: 0 is the state in view, 1 its head commit, 2 that commit's parent.
 pub type Moment = usize;
@@ -64,7 +64,7 @@ impl History {
             }
         };
         let deadline = repo.env.deadline;
-        let cache = Shelf::cache(&repo.env, git.repository.commondir());
+        let cache = Cache::of(&repo.env, git.repository.commondir());
         let mut steps: HashMap<RawId, Step> = cache.load("history").unwrap_or_default();
         let known = steps.len();
         let mut trees = Trees::new();

@@ -11,7 +11,7 @@ use super::git::in_parallel;
 use super::objects::Mode;
 use super::{Moment, Repo};
 use crate::paths;
-use crate::store::{MIB, Shelf, read_bounded};
+use crate::store::{Cache, MIB, read_bounded};
 use crate::text::is_word_char;
 
 const FILE_LIMIT: u64 = 4 * MIB;
@@ -125,7 +125,7 @@ impl Repo {
         &self,
         groups: BTreeMap<Moment, Vec<&str>>,
     ) -> Vec<(String, Declaration)> {
-        let cache = Shelf::cache(&self.env, self.root());
+        let cache = Cache::of(&self.env, self.root());
         let mut known: HashMap<String, Option<String>> =
             cache.load("declarations").unwrap_or_default();
         let (before, mut found) = (known.len(), Vec::new());

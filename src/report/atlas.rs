@@ -91,13 +91,14 @@ pub fn listing(listing: &Listing) -> String {
 pub fn matches(atlas: &Atlas, task: &str) -> String {
     let best: Vec<&Member> = search::rank(atlas, task).into_iter().take(MATCHES).collect();
     if best.is_empty() {
-        let index = files::dir(&atlas.repo.layout).join(files::CATALOG).join(catalog::INDEX);
-        return match index.is_file() {
-            true => printable_lines(&format!(
+        let index = crate::atlas::dir(&atlas.repo.layout).join(files::CATALOG).join(catalog::INDEX);
+        return if index.is_file() {
+            printable_lines(&format!(
                 "No skill shares a word with that. The categories are in {}",
                 index.display()
-            )),
-            false => "No skill shares a word with that.\n".to_owned(),
+            ))
+        } else {
+            "No skill shares a word with that.\n".to_owned()
         };
     }
     let answer = |(shown, width): (usize, usize)| {

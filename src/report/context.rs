@@ -88,8 +88,10 @@ fn files(files: &[FileCost]) -> String {
         if files.is_empty() { String::new() } else { format!("{:>8} {:>7}\n", "bytes", "tokens") };
     for each in files {
         out += &file(each);
-        let mut sections: Vec<_> =
-            each.sections.iter().filter(|_| each.sections.len() > 1).collect();
+        if each.sections.len() < 2 {
+            continue;
+        }
+        let mut sections: Vec<_> = each.sections.iter().collect();
         sections.sort_by_key(|section| std::cmp::Reverse(section.weight.tokens));
         out.extend(sections.iter().take(SECTIONS).map(|section| {
             row(

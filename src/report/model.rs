@@ -6,21 +6,20 @@ use crate::text::{clip, quote};
 /// Characters that one hook may add to the model's context.
 pub const CONTEXT_LIMIT: usize = 2000;
 
-/// As many findings as fit in `limit` characters after the opening, and how many did.
-pub fn digest(opening: &str, findings: &[&Finding], limit: usize) -> (String, usize) {
+/// As many lines as fit in `limit` characters after the opening, and how many did.
+pub fn digest(opening: &str, lines: &[&str], limit: usize) -> (String, usize) {
     const ROOM_FOR_THE_REST: usize = 60;
     let (mut text, mut shown) = (opening.to_owned(), 0);
-    for finding in findings {
-        let line = format!("\n- {}", line(finding));
+    for line in lines {
+        let line = format!("\n- {line}");
         if text.chars().count() + line.chars().count() + ROOM_FOR_THE_REST > limit {
             break;
         }
         text += &line;
         shown += 1;
     }
-    if shown < findings.len() {
-        text +=
-            &format!("\n… and {} more; `evolve-md check` lists them all.", findings.len() - shown);
+    if shown < lines.len() {
+        text += &format!("\n… and {} more; `evolve-md check` lists them all.", lines.len() - shown);
     }
     (text, shown)
 }

@@ -6,6 +6,7 @@ use anstyle::{AnsiColor, Style};
 use serde_json::json;
 use similar::{ChangeTag, DiffTag, TextDiff};
 
+use super::json::Finding;
 use super::model;
 use crate::revision::{Changed, Revision, grade};
 use crate::text::{kilobytes, printable};
@@ -61,7 +62,8 @@ pub fn json(old: &Revision, new: &Revision) -> String {
         json!({"file": changed.file, "added": added, "removed": removed, "bytes_before": before, "bytes_after": after})
     };
     let files: Vec<_> = old.changes_to(new).iter().map(file).collect();
-    let (gained, resolved) = (new.findings_not_in(old), old.findings_not_in(new));
+    let [gained, resolved] = [new.findings_not_in(old), old.findings_not_in(new)]
+        .map(|findings| findings.into_iter().map(Finding::from).collect::<Vec<_>>());
     format!(
         "{:#}\n",
         json!({"version": 1, "before": side(old), "after": side(new), "files": files, "gained": gained, "resolved": resolved})

@@ -17,7 +17,7 @@ pub fn render(report: &Report, files_checked: usize) -> String {
         out += &(renderer.render(&[Group::with_title(title)]) + "\n");
     }
     let fixable = report.findings.iter().filter(|finding| finding.fix.is_some()).count();
-    out += &match (super::tally(report), files_checked) {
+    out += &match (super::tally(report.severities()), files_checked) {
         (None, 0) => "No instruction files here; `evolve-md init` starts one".to_owned(),
         (tally, _) => format!(
             "Checked {}: {}",
@@ -57,13 +57,14 @@ fn draw(renderer: &Renderer, finding: &Finding) -> String {
     } else {
         group = group.element(Origin::path(file));
     }
-    if let Some(fix) = &finding.fix {
+    for (name, fix) in [("fix", &finding.fix), ("suggestion", &finding.suggestion)] {
+        let Some(fix) = fix else { continue };
         let text = match (&fix.action, clip(&fix.replacement, 100)) {
             (Action::RenameFile, name) => format!("rename the file to {name}"),
             (_, text) if text.is_empty() => "delete it".to_owned(),
             (_, text) => text,
         };
-        group = group.element(Level::HELP.with_name("fix").message(text));
+        group = group.element(Level::HELP.with_name(name).message(text));
     }
     renderer.render(&[group])
 }

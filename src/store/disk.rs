@@ -96,7 +96,10 @@ impl Disk {
 
     /// `None` when the witnesses could miss a change.
     pub fn witnesses(&self) -> Option<Witnesses> {
-        let seen = self.seen.as_ref().filter(|_| !self.unsettled.get())?.borrow();
+        if self.unsettled.get() {
+            return None;
+        }
+        let seen = self.seen.as_ref()?.borrow();
         Some(Witnesses(seen.iter().map(|(path, stamp)| (path.clone(), *stamp)).collect()))
     }
 

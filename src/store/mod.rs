@@ -1,13 +1,15 @@
 //! Bounded reads, atomic writes, locks, and our own cache and state.
 
+mod digest;
 mod disk;
 mod lock;
-mod shelf;
+mod user_dir;
 mod write;
 
+pub use digest::digest;
 pub use disk::{Disk, Kind, Text, Witnesses, parse_json, read_bounded};
 pub use lock::Lock;
-pub use shelf::{Shelf, digest};
+pub use user_dir::{Cache, State, expire_old_files};
 pub use write::{Change, Changes, write_atomic};
 
 pub const MIB: u64 = 1024 * 1024;

@@ -1,5 +1,6 @@
 //! The generated tables of MCP servers and skills.
 
+pub mod files;
 mod modules;
 
 use std::collections::HashMap;
@@ -48,6 +49,21 @@ impl Table {
         row[self.key_column()].trim_matches(['`', '*'])
     }
 
+    /// Whether a line is its hint, or a head that has the title of its key.
+    fn is_opened_by(self, line: &str) -> bool {
+        let title = self.columns()[self.key_column()];
+        let is_title = |cell: &String| cell.trim_matches('*').eq_ignore_ascii_case(title);
+        line.trim() == self.empty_hint() || cells(line, usize::MAX).iter().any(is_title)
+    }
+
+    /// Whether a table under other titles has its keys written as ours are.
+    fn has_generated_keys(self, lines: &[&str]) -> bool {
+        let is_code = |line: &&str| {
+            cells(line, usize::MAX).get(self.key_column()).is_some_and(|key| key.starts_with('`'))
+        };
+        lines.iter().skip(2).all(is_code)
+    }
+
     /// Where an existing table has one of the columns. The key is found under any title.
     fn position(self, column: usize, head: &[String]) -> Option<usize> {
         let is_title =
@@ -64,6 +80,8 @@ pub struct Update {
     pub edit: Edit,
     pub added: Vec<String>,
     pub removed: Vec<String>,
+    /// Whether it only adds and removes rows, and takes along no cell that a person may have written.
+    pub keeps_other_words: bool,
 }
 
 pub fn blocks(doc: &Document) -> Result<Vec<Marked>, Unbalanced> {
@@ -105,6 +123,7 @@ pub fn updates(doc: &Document, blocks: &[Marked], modules: &Modules) -> Vec<Upda
             edit: Edit::replace(block.body.clone(), old.with(&rows).replace('\n', doc.newline())),
             added: only_in(&rows, &old.rows),
             removed: only_in(&old.rows, &rows),
+            keeps_other_words: old.survives_in(&rows),
         }
     };
     blocks.iter().zip(&old).map(update).collect()
@@ -174,8 +193,19 @@ impl<'a> Body<'a> {
         let lines: Vec<&str> = text.lines().collect();
         let is_generated =
             |line: &&str| line.trim_start().starts_with('|') || line.trim() == table.empty_hint();
-        let start = lines.iter().position(is_generated).unwrap_or(0);
-        let end = start + lines[start..].iter().take_while(|line| is_generated(line)).count();
+        let runs = || {
+            let starts = (0..lines.len()).filter(|&at| {
+                is_generated(&lines[at]) && (at == 0 || !is_generated(&lines[at - 1]))
+            });
+            starts.map(|start| {
+                (start, start + lines[start..].iter().take_while(|line| is_generated(line)).count())
+            })
+        };
+        // Any other table between the markers is a note.
+        let (start, end) = runs()
+            .find(|&(start, _)| table.is_opened_by(lines[start]))
+            .or_else(|| runs().find(|&(start, end)| table.has_generated_keys(&lines[start..end])))
+            .unwrap_or_default();
         let head = lines[start..end].first().filter(|line| line.trim_start().starts_with('|'));
         let head = head.map_or_else(Vec::new, |line| cells(line, usize::MAX));
         let mut order: Vec<Option<usize>> =
@@ -196,6 +226,16 @@ impl<'a> Body<'a> {
             rows: lines[start..end].iter().skip(2).map(arrange).collect(),
             below: lines[end..].to_vec(),
         }
+    }
+
+    /// Whether the rows that stay keep their cells, and those that go have none in an added column.
+    fn survives_in(&self, rows: &[Vec<String>]) -> bool {
+        let new: HashMap<&str, &Vec<String>> =
+            rows.iter().map(|row| (self.table.key(row), row)).collect();
+        self.rows.iter().all(|old| match new.get(self.table.key(old)) {
+            Some(new) => old.iter().zip(*new).all(|(old, new)| new.contains(old.as_str())),
+            None => old[self.table.columns().len()..].iter().all(String::is_empty),
+        })
     }
 
     fn with(&self, rows: &[Vec<String>]) -> String {

@@ -61,8 +61,8 @@ fn the_cache_follows_a_rewritten_branch_and_may_be_corrupt() {
     project.git("reset -q --hard HEAD~2");
     project.remove("src/b.rs").commit();
     assert_eq!(project.errors(), ["src/b.rs"]);
-    for shelf in project.path("~/.claude/evolving-claude-md/cache").read_dir().unwrap() {
-        std::fs::write(shelf.unwrap().path().join("history"), "garbage").unwrap();
+    for dir in project.path("~/.claude/evolving-claude-md/cache").read_dir().unwrap() {
+        std::fs::write(dir.unwrap().path().join("history"), "garbage").unwrap();
     }
     assert_eq!(project.errors(), ["src/b.rs"]);
 }

@@ -59,8 +59,7 @@ fn a_misnamed_file_is_renamed() {
     for (wrong, right) in [
         (".claude.local.md", "CLAUDE.local.md"),
         (".claude/CLAUDE.local.md", "CLAUDE.local.md"),
-        ("CLAUDE.txt", "CLAUDE.md"),
-        (".claude/rules/a.mdc", ".claude/rules/a.md"),
+        (".claude.md", "CLAUDE.md"),
     ] {
         let project = Sandbox::with(&[(wrong, "Use tabs.\n")]);
         assert_eq!(project.findings("never-loads")[0]["fix"]["replacement"], right);
@@ -151,7 +150,7 @@ fn a_section_appended_three_times_is_one_finding() {
         &[],
     );
     assert_eq!(project.found("duplicate-text").len(), 1);
-    assert_eq!(fixed(&project, "CLAUDE.md").trim_end(), once.trim_end());
+    project.run("check").says("3 times").says("suggestion: delete it");
 }
 
 #[test]

@@ -17,7 +17,11 @@ fn json_has_the_documented_shape() {
     report["findings"][0]["message"].take();
     let finding = json!({
         "check": "malformed-entry", "severity": "warning", "file": "CLAUDE.md", "line": 5, "column": 1,
-        "text": "2026-06-01 db", "message": null, "fix": {"replacement": "- 2026-06-01 — **db** — use WAL\u{1b}[2J"},
+        "text": "2026-06-01 db", "message": null,
+        "fix": {
+            "replacement": "- 2026-06-01 — **db** — use WAL\u{1b}[2J",
+            "range": {"start": {"line": 5, "column": 1}, "end": {"line": 5, "column": 36}},
+        },
     });
     assert_eq!(report, json!({"version": 1, "findings": [finding], "skipped": []}));
 }

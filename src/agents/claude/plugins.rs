@@ -65,10 +65,8 @@ pub fn installed(repo: &Repo, settings: &ClientSettings) -> Result<Vec<Plugin>> 
         let (mut dir, mut entry) = (record.install_path.clone(), record.entry_declarations.clone());
         // From a directory marketplace a plugin runs in place, and its installed copy is unused.
         let known = &marketplaces[marketplace];
-        if let Some(home) = known["installLocation"]
-            .as_str()
-            .filter(|_| known["source"]["source"] == "directory")
-            .map(Path::new)
+        if known["source"]["source"] == "directory"
+            && let Some(home) = known["installLocation"].as_str().map(Path::new)
         {
             if !catalogues.contains_key(marketplace) {
                 let catalogue =

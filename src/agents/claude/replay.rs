@@ -22,9 +22,10 @@ impl Replacement {
         if old.is_empty() {
             return before.trim().is_empty().then_some(new);
         }
-        let (old, new) = match before.contains(&old) {
-            true => (old, new),
-            false => (find_with_curly_quotes(&before, &old)?.to_owned(), curl(&new)),
+        let (old, new) = if before.contains(&old) {
+            (old, new)
+        } else {
+            (find_with_curly_quotes(&before, &old)?.to_owned(), curl(&new))
         };
         if !self.replace_all && before.matches(&old).nth(1).is_some() {
             return None;

@@ -11,12 +11,17 @@ const EXPANSION_LIMIT: usize = 1000;
 /// The globs that make a rule conditional. With none, it loads in every session.
 pub fn globs(text: &str) -> Vec<String> {
     let written = Frontmatter::read(text).map(|front| front.strings("paths")).unwrap_or_default();
-    let expanded = written.iter().flat_map(|list| split_commas(list)).flat_map(expand_braces);
-    let globs: Vec<String> = expanded
+    let globs: Vec<String> = written.iter().flat_map(|list| expand(list)).collect();
+    if globs.iter().all(|glob| glob == "**") { Vec::new() } else { globs }
+}
+
+/// The globs that one value of `paths` stands for.
+pub fn expand(list: &str) -> Vec<String> {
+    let expanded = split_commas(list).into_iter().flat_map(expand_braces);
+    expanded
         .map(|glob| glob.strip_suffix("/**").unwrap_or(&glob).to_owned())
         .filter(|glob| !glob.is_empty())
-        .collect();
-    if globs.iter().all(|glob| glob == "**") { Vec::new() } else { globs }
+        .collect()
 }
 
 /// Globs match as in a gitignore file, in any letter case.
@@ -50,16 +55,15 @@ fn expand_braces(glob: &str) -> Vec<String> {
     let (mut done, mut pending) = (Vec::new(), vec![glob.to_owned()]);
     while let Some(glob) = pending.pop() {
         let innermost = glob.find('}').and_then(|close| Some((glob[..close].rfind('{')?, close)));
-        match innermost
-            .filter(|_| done.len() + pending.len() < EXPANSION_LIMIT && glob.len() < 4096)
-        {
-            Some((open, close)) => {
+        let has_room = done.len() + pending.len() < EXPANSION_LIMIT && glob.len() < 4096;
+        match innermost {
+            Some((open, close)) if has_room => {
                 let choices = glob[open + 1..close].rsplit(',');
                 pending.extend(choices.map(|choice| {
                     format!("{}{}{}", &glob[..open], choice.trim(), &glob[close + 1..])
                 }));
             }
-            None => done.push(glob),
+            _ => done.push(glob),
         }
     }
     done

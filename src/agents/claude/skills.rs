@@ -132,11 +132,11 @@ fn of_plugin(repo: &Repo, plugin: &Rc<Plugin>) -> Vec<Skill> {
         }
     }
     for path in plugin.command_paths() {
-        match path.file_stem().filter(|_| repo.kind(&path) == Some(Kind::File)) {
-            Some(name) => {
+        match path.file_stem() {
+            Some(name) if repo.kind(&path) == Some(Kind::File) => {
                 skills.extend(Skill::read(repo, path.clone(), &name.to_string_lossy(), &owner))
             }
-            None => commands(repo, &path, &owner, &mut skills),
+            _ => commands(repo, &path, &owner, &mut skills),
         }
     }
     workflows(repo, &plugin.dir.join("workflows"), &owner, &mut skills);

@@ -29,7 +29,10 @@ pub fn render(project: &Project, report: &Report) -> String {
         ("findings", "Findings", findings(report)),
     ];
     let figures = [
-        (grade(report).to_string(), tally(report).unwrap_or_else(|| "no findings".to_owned())),
+        (
+            grade(report).to_string(),
+            tally(report.severities()).unwrap_or_else(|| "no findings".to_owned()),
+        ),
         (costs.total.tokens.to_string(), "tokens at launch, estimated".to_owned()),
         (kilobytes(costs.total.bytes), format!("in {}", count(costs.launch.len(), "file"))),
         (entries.len().to_string(), "entries in the log".to_owned()),

@@ -82,9 +82,10 @@ pub fn by_scope(sheet: &Sheet) -> Markup {
             (false, false) => "mention",
             (false, true) => "mention broken",
         };
-        match is_folded(edge.target) {
-            true => folded[edge.source] += 1,
-            false => lines.push((edge.source, edge.target, class)),
+        if is_folded(edge.target) {
+            folded[edge.source] += 1;
+        } else {
+            lines.push((edge.source, edge.target, class));
         }
     }
     let drawn = sheet.facts.iter().enumerate().filter(|(at, _)| !is_folded(*at));

@@ -1,16 +1,16 @@
-//! A file with a log, opened for editing.
+//! A Markdown file, opened for editing.
 
 use std::path::Path;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use super::Project;
 use crate::document::{Document, Log};
 use crate::finding::{Edit, apply_edits};
 use crate::paths;
-use crate::project::Project;
 use crate::store::{Change, INSTRUCTION_LIMIT};
 
-pub struct Book {
+pub struct OpenFile {
     pub change: Change,
     /// The text as it will be, credentials and all.
     pub doc: Document,
@@ -19,9 +19,9 @@ pub struct Book {
     pub archive_dir: String,
 }
 
-impl Book {
+impl OpenFile {
     /// The project's shared log.
-    pub fn open(project: &Project) -> Result<Self> {
+    pub fn with_log(project: &Project) -> Result<Self> {
         let Some(file) = project.log_file() else {
             if let Some((name, _, error)) = project.loader.unreadable().first() {
                 bail!("cannot read {name}: {error}");

@@ -1,0 +1,50 @@
+//! A call of an agent's tool, and what it would do to a file.
+
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use crate::env::Env;
+use crate::store::{Disk, INSTRUCTION_LIMIT, Text};
+
+pub struct ToolCall<'a> {
+    pub env: &'a Env,
+    pub working_dir: &'a Path,
+    pub input: &'a Value,
+}
+
+/// A file as it is, and as a call would leave it. Lines end in LF.
+pub struct Proposal {
+    pub path: PathBuf,
+    pub before: String,
+    pub after: String,
+}
+
+impl ToolCall<'_> {
+    /// The first of these keys that the input has a string for.
+    pub fn string(&self, keys: &[&str]) -> Option<&str> {
+        keys.iter().find_map(|key| self.input[key].as_str())
+    }
+
+    /// The file `from`, changed by `edit` and saved as `to`. `None` unless that is Markdown
+    /// which could load, and the edit applies.
+    pub fn propose(
+        &self,
+        from: &str,
+        to: &str,
+        edit: impl FnOnce(&str) -> Option<String>,
+    ) -> Option<Proposal> {
+        if !Path::new(to).extension()?.eq_ignore_ascii_case("md") {
+            return None;
+        }
+        let locate = |path| self.env.locate(&self.working_dir.join(path));
+        let bytes = Disk::default().read_if_present(&locate(from), INSTRUCTION_LIMIT).ok()?;
+        let before = Text::from(bytes.unwrap_or_default()).content.replace("\r\n", "\n");
+        let after = edit(&before)?;
+        (after.len() as u64 <= INSTRUCTION_LIMIT).then(|| Proposal {
+            path: locate(to),
+            before,
+            after,
+        })
+    }
+}

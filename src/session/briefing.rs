@@ -1,0 +1,72 @@
+//! What a session is told when it starts, and after a compaction.
+
+use std::collections::BTreeSet;
+
+use super::audit::{self, Audit, Notice};
+use super::{Session, capture, drift};
+use crate::checks::Subject;
+use crate::project::loads;
+use crate::report::{model, tally};
+use crate::store::{State, expire_old_files};
+use crate::{agents, atlas};
+
+/// Digests of the findings that are told only once.
+const SAID: &str = "said.json";
+
+const OPENING: &str = "evolving-claude-md checked this project's instruction files. This is background, \
+    not a task: do not rely on a line marked as an error, and offer to mend these when it suits the user's work.";
+
+const CUT_SHORT: &str = "\nTime ran out before every check had finished.";
+
+/// Notes how things stand at the start, and returns the context for the model.
+pub fn start(session: &Session) -> Option<String> {
+    let (env, layout) = (session.env, session.layout());
+    let mut audit = Audit::of(session);
+    if loads::path(layout).is_file() {
+        audit.notices.extend(audit::notices(&session.project(), &[Subject::Sessions]));
+    }
+    let skills =
+        if agents::current(env).has_atlas { atlas::files::refresh(env, layout) } else { None };
+    let room = model::CONTEXT_LIMIT - skills.as_ref().map_or(0, |line| line.len() + 1);
+    let parts: Vec<String> =
+        findings(&audit, &session.state(), room).into_iter().chain(skills).collect();
+    drift::begin(session, &audit);
+    if audit.captures {
+        capture::begin(session);
+    }
+    expire_old_files(env);
+    (!parts.is_empty()).then(|| parts.join("\n"))
+}
+
+fn findings(audit: &Audit, state: &State, limit: usize) -> Option<String> {
+    let said: BTreeSet<String> = state.load(SAID).unwrap_or_default();
+    let (repeated, once): (Vec<&Notice>, Vec<&Notice>) =
+        audit.notices.iter().partition(|notice| audit.is_repeated(notice));
+    let (known, fresh): (Vec<&Notice>, Vec<&Notice>) =
+        once.into_iter().partition(|notice| said.contains(&notice.wording));
+    let due: Vec<&str> = repeated.iter().chain(&fresh).map(|notice| notice.line.as_str()).collect();
+    let (mut text, shown) = model::digest(OPENING, &due, limit - CUT_SHORT.len());
+
+    let told = fresh.iter().take(shown.saturating_sub(repeated.len()));
+    let now_said: BTreeSet<String> =
+        known.iter().chain(told).map(|notice| notice.wording.clone()).collect();
+    // What a run that was cut short did not reach may still be there.
+    let now_said = if audit.is_complete { now_said } else { &now_said | &said };
+    if now_said != said {
+        state.save(SAID, &now_said);
+    }
+    if !audit.is_complete {
+        text += CUT_SHORT;
+    }
+    (!due.is_empty()).then_some(text)
+}
+
+/// One line for the user.
+pub fn after_compaction(session: &Session) -> Option<String> {
+    let audit = Audit::of(session);
+    let repeated = audit.notices.iter().filter(|notice| audit.is_repeated(notice));
+    let tally = tally(repeated.map(|notice| notice.severity))?;
+    Some(format!(
+        "evolving-claude-md: {tally} in the project's instructions; `evolve-md check` lists them."
+    ))
+}

@@ -1,0 +1,161 @@
+//! Asks for a lesson while it is fresh. Both triggers are off by default.
+
+use serde::{Deserialize, Serialize};
+
+use super::Session;
+use crate::config::CapturePrompt;
+use crate::project::Project;
+use crate::store::digest;
+use crate::text::{clip, list, quote};
+
+/// How a commit message sounds when someone has learned something.
+const LESSON_PHRASES: &[&str] = &[
+    "found the hard way",
+    "turns out",
+    "silently",
+    "reports success",
+    "does not actually",
+    "doesn't actually",
+    "was wrong",
+    "hid behind",
+    "root cause",
+    "the fix was",
+    "off by one",
+    "red herring",
+];
+
+/// How lately a commit must have been made to be a command's, when the session's start is unknown.
+const JUST_NOW_SECONDS: i64 = 120;
+
+#[derive(Default, Serialize, Deserialize)]
+#[serde(default)]
+struct Progress {
+    /// Marks in the reflog: where the session began, and how far mining has read.
+    began_at: u64,
+    mined_to: u64,
+    /// A digest of the places for lessons, as they were at the start.
+    lessons: String,
+    /// Digests of the messages already mined, which an amend repeats.
+    mined: Vec<String>,
+    has_prompted: bool,
+}
+
+impl Progress {
+    fn new(project: &Project) -> Self {
+        let mark = project.repo().layout.reflog_mark();
+        Self { began_at: mark, mined_to: mark, lessons: lessons(project), ..Self::default() }
+    }
+}
+
+/// Notes where a session starts. A compaction or a resume is the same session.
+pub(super) fn begin(session: &Session) {
+    let (state, name) = (session.state(), session.state_name("capture"));
+    if state.load::<Progress>(&name).is_none() {
+        state.save(&name, &Progress::new(&session.project()));
+    }
+}
+
+/// The question for a session that is about to stop, if it is due.
+pub fn at_stop(session: &Session) -> Option<String> {
+    let project = session.project();
+    if project.config().capture_prompt != CapturePrompt::SessionEnd || session.id.is_empty() {
+        return None;
+    }
+    let (state, name) = (session.state(), session.state_name("capture"));
+    let mut progress = state.load(&name).unwrap_or_else(|| Progress::new(&project));
+    let question = session_end(&project, &mut progress)?;
+    // Without a record that it has spoken, it would speak again.
+    (state.save(&name, &progress) && project.main_file().is_some()).then_some(question)
+}
+
+/// An offer to log a new commit's lesson. `command` has just run, and is empty if it failed.
+pub fn after_command(session: &Session, command: &str) -> Option<String> {
+    let project = session.project();
+    if !project.config().commit_mining || session.id.is_empty() {
+        return None;
+    }
+    let (state, name) = (session.state(), session.state_name("capture"));
+    let mut progress = state.load(&name).unwrap_or_else(|| joined_late(&project, command));
+    let offer = mine(&project, &mut progress);
+    if state.save(&name, &progress) && offer.is_some() && project.main_file().is_some() {
+        offer
+    } else {
+        None
+    }
+}
+
+/// A session whose start was not seen owns the last commit only if its command has just made it.
+fn joined_late(project: &Project, command: &str) -> Progress {
+    let mut progress = Progress::new(project);
+    let words = shlex::split(command).unwrap_or_default();
+    let commits = words.first().is_some_and(|first| first != "echo")
+        && words.iter().any(|word| word == "commit");
+    if commits
+        && let Some(last) = project.repo().layout.moves_since(0).pop()
+        && project.env().now.as_second() - last.time < JUST_NOW_SECONDS
+    {
+        (progress.began_at, progress.mined_to) = (last.mark, last.mark);
+    }
+    progress
+}
+
+fn lessons(project: &Project) -> String {
+    let main = project.main_file();
+    let local = project.loader.source(&project.repo().absolute("CLAUDE.local.md"));
+    let archives = main.iter().flat_map(|main| project.archives(main)).collect::<Vec<_>>();
+    let files = main.into_iter().chain(local).chain(archives).chain(project.spools());
+    digest(&files.map(|file| digest(&file.doc.text())).collect::<Vec<_>>())
+}
+
+fn session_end(project: &Project, progress: &mut Progress) -> Option<String> {
+    let has_committed =
+        || project.repo().layout.moves_since(progress.began_at).iter().any(|step| step.is_commit());
+    if progress.has_prompted || !has_committed() || lessons(project) != progress.lessons {
+        return None;
+    }
+    progress.has_prompted = true;
+    Some(format!(
+        "evolving-claude-md asks, once: did this session's commits teach anything that the code does not show and that \
+         would change what a later session does? Record up to three such lessons. None is the usual answer, and then just finish. {}",
+        routes(project)
+    ))
+}
+
+fn mine(project: &Project, progress: &mut Progress) -> Option<String> {
+    let layout = &project.repo().layout;
+    let moves = layout.moves_since(std::mem::replace(&mut progress.mined_to, layout.reflog_mark()));
+    let mut messages = moves
+        .iter()
+        .rev()
+        .filter(|step| step.is_commit())
+        .filter_map(|step| project.repo().git().ok()?.message(step.to));
+    let (message, phrases) = messages.find_map(|message| {
+        let plain =
+            crate::text::one_line(&message).to_lowercase().replace('-', " ").replace('’', "'");
+        let phrases: Vec<&str> =
+            LESSON_PHRASES.iter().copied().filter(|phrase| plain.contains(phrase)).collect();
+        (!phrases.is_empty() && !progress.mined.contains(&digest(&message)))
+            .then_some((message, phrases))
+    })?;
+    progress.mined.push(digest(&message));
+    let subject = crate::document::secrets::masked(message.lines().next().unwrap_or_default());
+    Some(format!(
+        "evolving-claude-md: the commit {} reads like a lesson ({}). If it would change what a later session does, it is worth one entry; if not, go on. {}",
+        quote(&clip(&subject, 70)),
+        list(phrases, 3),
+        routes(project)
+    ))
+}
+
+fn routes(project: &Project) -> String {
+    let team = match (project.lane_spool(), project.log_file()) {
+        (_, None) => "after `evolve-md init` has added the log".to_owned(),
+        (Some(spool), _) => {
+            format!("which in this lane writes to {}", quote(&project.repo().display(&spool)))
+        }
+        (None, Some(log)) => format!("which writes to {}", quote(&log.name)),
+    };
+    format!(
+        "For the team, run `evolve-md note TAG \"statement\" --why \"reason\"`, {team}. For this machine or this user alone, add `--local`."
+    )
+}

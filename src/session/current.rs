@@ -1,0 +1,53 @@
+//! The session that a hook is running for.
+
+use std::path::PathBuf;
+
+use once_cell::unsync::OnceCell;
+
+use crate::env::Env;
+use crate::project::Project;
+use crate::repo::{Layout, Repo};
+use crate::store::{Disk, State};
+
+pub struct Session<'a> {
+    pub env: &'a Env,
+    /// Empty when the client gave none.
+    pub id: &'a str,
+    pub working_dir: PathBuf,
+    layout: OnceCell<Layout>,
+}
+
+impl<'a> Session<'a> {
+    pub fn new(env: &'a Env, id: &'a str, working_dir: PathBuf) -> Self {
+        Self { env, id, working_dir, layout: OnceCell::new() }
+    }
+
+    /// The working directory follows the shell, so the directory that the client names wins,
+    /// unless the session has moved into a worktree of that project.
+    pub fn layout(&self) -> &Layout {
+        self.layout.get_or_init(|| {
+            let env = self.env;
+            let here = Layout::find(env, &self.working_dir);
+            let Some(start) = env.project_dir.as_ref().filter(|dir| **dir != here.start) else {
+                return here;
+            };
+            let started = Layout::find(env, start);
+            let is_other_worktree =
+                here.common_dir == started.common_dir && here.git_dir != started.git_dir;
+            if is_other_worktree { Layout { start: here.root.clone(), ..here } } else { started }
+        })
+    }
+
+    pub fn project(&self) -> Project {
+        Project::on(Repo::open(self.env, self.layout().clone(), Disk::default()))
+    }
+
+    pub(super) fn state(&self) -> State {
+        State::of(self.env, &self.layout().root)
+    }
+
+    /// The name under which one kind of state is kept for this session.
+    pub(super) fn state_name(&self, kind: &str) -> String {
+        format!("{kind}-{:08x}.json", crc32fast::hash(self.id.as_bytes()))
+    }
+}

@@ -1,0 +1,24 @@
+//! Records what a session loads, in the projects that have asked for it.
+
+use super::Session;
+use crate::config::Settings;
+use crate::project::loads::{self, Load};
+use crate::store::Disk;
+
+pub fn record(session: &Session, files: Vec<String>, reason: &str) {
+    let (env, layout) = (session.env, session.layout());
+    let is_on = || Settings::load(&Disk::default(), &layout.config_files(env)).config.load_evidence;
+    let is_adopted = || layout.state_dir().is_dir() || session.project().log_file().is_some();
+    if files.is_empty() || !is_on() || !is_adopted() {
+        return;
+    }
+    let load = Load {
+        ts: format!("{:.0}", env.now),
+        session: session.id.to_owned(),
+        reason: reason.to_owned(),
+        files,
+    };
+    if let Err(error) = loads::record(layout, &load) {
+        log::warn!("{}: {:?}", loads::path(layout).display(), error.kind());
+    }
+}

@@ -1,0 +1,11 @@
+//! What a session has been told, the audit's cache, and whose work broke a line.
+
+mod audit;
+pub mod briefing;
+pub mod capture;
+mod current;
+pub mod drift;
+pub mod lint;
+pub mod loads;
+
+pub use current::Session;

@@ -1,0 +1,107 @@
+//! Which files hold tables, and the changes that bring them up to date.
+
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, anyhow, ensure};
+
+use super::{Modules, blocks, scaffold, updates, user_file};
+use crate::document::Document;
+use crate::document::markers::Unbalanced;
+use crate::paths;
+use crate::project::{OpenFile, Project};
+use crate::store::Changes;
+
+/// One file's tables, regenerated in memory.
+pub struct Regeneration {
+    /// The project that the file is in, when that is another one.
+    pub elsewhere: Option<Project>,
+    pub changes: Changes,
+    boundary: PathBuf,
+}
+
+impl Regeneration {
+    pub fn plan(here: &Project, path: &Path, adds_markers: bool) -> Result<Self> {
+        let (env, root) = (here.env(), here.repo().root());
+        let real = here.repo().real_path(path).unwrap_or_else(|| env.locate(path));
+        let elsewhere =
+            (!real.starts_with(root)).then(|| Project::open(env, real.parent().unwrap_or(&real)));
+        let project = elsewhere.as_ref().unwrap_or(here);
+        let is_users = [user_file(env), env.config_dir.as_ref().map(|dir| dir.join("CLAUDE.md"))]
+            .contains(&Some(path.to_owned()));
+        // A link in the project must not turn a write to it into one elsewhere.
+        let boundary =
+            if path.starts_with(root) && !is_users { root } else { project.repo().root() };
+        Ok(Self {
+            changes: changes(project, &real, adds_markers)?,
+            boundary: boundary.to_owned(),
+            elsewhere,
+        })
+    }
+
+    pub fn apply(&self) -> Result<()> {
+        self.changes.apply(&self.boundary)
+    }
+}
+
+/// The file that was named, else the project's files that have markers, else the user's own.
+pub fn targets(
+    project: &Project,
+    named: Option<&Path>,
+    adds_markers: bool,
+) -> Result<Vec<PathBuf>> {
+    let env = project.env();
+    if let Some(file) = named {
+        return Ok(vec![paths::normalize(&env.cwd.join(file))]);
+    }
+    let own = user_file(env);
+    if env.installer.claude_dir.is_some() {
+        return Ok(own.into_iter().collect());
+    }
+    let has_markers = |doc: &Document| !blocks(doc).is_ok_and(|blocks| blocks.is_empty());
+    let marked: Vec<PathBuf> = project
+        .files()
+        .iter()
+        .filter(|file| has_markers(&file.source.doc))
+        .map(|file| file.source.path.clone())
+        .collect();
+    if !marked.is_empty() {
+        return Ok(marked);
+    }
+    let is_marked =
+        |path: &PathBuf| project.loader.source(path).is_some_and(|file| has_markers(&file.doc));
+    let fallback = if adds_markers {
+        project.main_file().map(|main| main.path.clone())
+    } else {
+        own.filter(is_marked)
+    };
+    Ok(vec![fallback.context(
+        "no instruction file here has table markers; `evolve-md tables --init FILE` adds them",
+    )?])
+}
+
+fn changes(project: &Project, path: &Path, adds_markers: bool) -> Result<Changes> {
+    let mut file = OpenFile::at(project, path)?;
+    ensure!(adds_markers || file.change.before.is_some(), "there is no file {}", file.name);
+    let blocks_of = |file: &OpenFile| {
+        blocks(&file.doc).map_err(|Unbalanced(line, reason)| {
+            anyhow!(
+                "{}:{}: {reason}; nothing was changed",
+                file.name,
+                file.doc.line_number(line.start)
+            )
+        })
+    };
+    if adds_markers && blocks_of(&file)?.is_empty() {
+        file = file.extended(&scaffold());
+    }
+    let blocks = blocks_of(&file)?;
+    ensure!(
+        !blocks.is_empty(),
+        "{} has no table markers outside code; `evolve-md tables --init` adds them",
+        file.name
+    );
+    let updates = updates(&file.doc, &blocks, &Modules::of(project.repo(), path)?);
+    Ok(Changes::from_iter([file
+        .edited(updates.into_iter().map(|update| update.edit).collect())
+        .change]))
+}
