@@ -3,6 +3,7 @@
 
 mod claim;
 pub mod paths;
+pub mod shell;
 
 pub use claim::{
     Claim, ClaimKind, Cue, Origin, PathClaim, SequenceClaim, Stance, TaskClaim, VersionClaim,
