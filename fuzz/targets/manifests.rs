@@ -1,17 +1,22 @@
-//! One text as every kind of manifest. Whatever it includes is itself again.
+//! One text as every kind of manifest.
 #![no_main]
 
-use evolving_claude_md::document::claims::Runner;
-use evolving_claude_md::repo::manifests::{manifest_names, pins, tasks};
+use evolving_claude_md::ecosystems::{pins, runners};
+use evolving_claude_md::repo::MemoryFiles;
 
-const PINNING: &str = "package.json Cargo.toml pyproject.toml go.mod pom.xml gradle.properties \
-    pnpm-workspace.yaml .tool-versions mise.toml libs.versions.toml .nvmrc";
+const PINNING: &str = "package.json Cargo.toml pyproject.toml requirements.txt go.mod pom.xml \
+    gradle.properties gradle-wrapper.properties pnpm-workspace.yaml .tool-versions mise.toml \
+    libs.versions.toml rust-toolchain .java-version .nvmrc";
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
-    for pin in PINNING.split(' ').flat_map(|name| pins(name, text)) {
-        let _ = pin.admits(&pin.floor());
+    for name in PINNING.split(' ') {
+        for pin in pins(&MemoryFiles::of(&[(name, text)]), name).into_iter().flatten() {
+            let _ = pin.admits(&pin.floor());
+            let _ = pin.admits(&[1, 2]);
+        }
     }
-    for runner in [Runner::Script, Runner::Make, Runner::Just, Runner::CargoBinary] {
-        let _ = tasks(runner, manifest_names(runner)[0], &|_| Some(text.into()));
+    for runner in runners() {
+        let name = runner.manifests[0];
+        let _ = runner.tasks(&MemoryFiles::of(&[(name, text)]), name);
     }
 });

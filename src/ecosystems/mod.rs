@@ -1,1 +1,126 @@
-//! What each family of tools defines.
+//! What each family of tools defines: its programs, its manifests, their tasks and their versions.
+//! Manifests are parsed, never run.
+//!
+//! A family is one file with one `FAMILY`, and one line in `FAMILIES`.
+
+mod family;
+mod flags;
+mod formats;
+mod pins;
+mod ranges;
+mod tasks;
+
+mod cargo;
+mod go;
+mod just;
+mod jvm;
+mod make;
+mod node;
+mod others;
+mod python;
+mod toolchains;
+
+pub use pins::{Pin, PinKind, Sharing};
+pub use tasks::{Reach, Runner, Tasks};
+
+use crate::claims::Claim;
+use crate::claims::shell::{Command, Programs};
+use crate::document::Document;
+use crate::repo::{Files, Known};
+use family::Family;
+use pins::PinFile;
+
+const FAMILIES: &[&Family] = &[
+    &cargo::FAMILY,
+    &go::FAMILY,
+    &just::FAMILY,
+    &jvm::FAMILY,
+    &make::FAMILY,
+    &node::FAMILY,
+    &others::FAMILY,
+    &python::FAMILY,
+    &toolchains::FAMILY,
+];
+
+/// What the reader of shell commands needs to know of every family.
+pub const PROGRAMS: Programs = Programs {
+    knows: |word| {
+        FAMILIES.iter().any(|all| all.programs.contains(&word) || all.interpreters.contains(&word))
+    },
+    interprets: |word| FAMILIES.iter().any(|family| family.interpreters.contains(&word)),
+    installs: |word| FAMILIES.iter().any(|family| family.installers.contains(&word)),
+    wraps: |words| {
+        let mut wrappers = FAMILIES.iter().flat_map(|family| family.wrappers);
+        wrappers.find(|wrapper| words.starts_with(wrapper)).map_or(0, |wrapper| wrapper.len())
+    },
+    read: read_command,
+};
+
+fn read_command(doc: &Document, command: &Command) -> Vec<Claim> {
+    let families = FAMILIES.iter().filter(|family| family.programs.contains(&command.program));
+    families.flat_map(|family| (family.read)(doc, command)).collect()
+}
+
+/// Globs for the names of the files whose change can make a command or a version false.
+pub fn manifest_patterns() -> Vec<&'static str> {
+    let mut patterns: Vec<_> = FAMILIES.iter().flat_map(|family| family.watched).copied().collect();
+    patterns.sort_unstable();
+    patterns.dedup();
+    patterns
+}
+
+pub fn runners() -> impl Iterator<Item = &'static Runner> {
+    FAMILIES.iter().flat_map(|family| family.runners)
+}
+
+pub fn runner(id: &str) -> Option<&'static Runner> {
+    runners().find(|runner| runner.id == id)
+}
+
+fn pin_file(path: &str) -> Option<&'static PinFile> {
+    FAMILIES.iter().flat_map(|family| family.pin_files).find(|file| file.matches(path))
+}
+
+/// Whether a file of this name may state versions.
+pub fn holds_pins(path: &str) -> bool {
+    pin_file(path).is_some()
+}
+
+/// The versions that a manifest states; none if there is no such file.
+pub fn pins(files: &dyn Files, path: &str) -> Known<Vec<Pin>> {
+    match pin_file(path) {
+        Some(file) => file.pins(files, path),
+        None => Ok(Vec::new()),
+    }
+}
+
+/// One spelling for all that people and manifests call a thing: `Node.js` and `nodejs` are `node`.
+pub fn key(name: &str) -> String {
+    let letters: String = name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
+    let mut aliases = FAMILIES.iter().flat_map(|family| family.aliases);
+    match aliases.find(|(alias, _)| *alias == letters) {
+        Some((_, name)) => (*name).to_owned(),
+        None => letters,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runner_ids_are_unique() {
+        for one in runners() {
+            assert_eq!(runners().filter(|other| other.id == one.id).count(), 1, "{}", one.id);
+        }
+    }
+
+    #[test]
+    fn the_usual_manifest_of_every_runner_is_watched() {
+        let globs = manifest_patterns().into_iter().map(|glob| globset::Glob::new(glob).unwrap());
+        let globs: Vec<_> = globs.map(|glob| glob.compile_matcher()).collect();
+        for runner in runners() {
+            assert!(globs.iter().any(|glob| glob.is_match(runner.manifests[0])), "{}", runner.id);
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! Reading manifests in the general formats. What does not parse is unknown, never empty.
+
+use std::fmt::Display;
+use std::rc::Rc;
+
+use serde_json::Value;
+
+use crate::repo::{Files, Known, Unknown};
+
+pub fn broken(path: &str, why: impl Display) -> Unknown {
+    Unknown::Unreadable(path.to_owned(), format!("does not parse ({why})"))
+}
+
+pub fn text(files: &dyn Files, path: &str) -> Known<Option<Rc<str>>> {
+    match files.text(path)? {
+        // UTF-16 without a byte order mark is valid UTF-8, with a NUL beside every letter.
+        Some(text) if text.contains('\0') => {
+            Err(Unknown::Unreadable(path.to_owned(), "is not UTF-8".to_owned()))
+        }
+        text => Ok(text),
+    }
+}
+
+pub fn json(path: &str, text: &str) -> Known<Value> {
+    serde_json::from_str(text).map_err(|error| broken(path, error))
+}
+
+pub fn toml(path: &str, text: &str) -> Known<Value> {
+    toml::from_str(text).map_err(|error| broken(path, error.message()))
+}
+
+pub fn entries(table: &Value) -> impl Iterator<Item = (&String, &Value)> {
+    table.as_object().into_iter().flatten()
+}
+
+pub fn items(list: &Value) -> impl Iterator<Item = &Value> {
+    list.as_array().into_iter().flatten()
+}
+
+/// `"1.2"` or `{ version = "1.2" }`.
+pub fn version_of(value: &Value) -> Option<&str> {
+    value.as_str().or(value["version"].as_str())
+}

@@ -1,0 +1,13 @@
+//! Programs that are known by name, though none of their manifests is read.
+
+use super::family::Family;
+
+pub const FAMILY: Family = Family {
+    programs: &["bundle", "rspec", "docker", "dotnet"],
+    interpreters: &["ruby", "perl"],
+    installers: &[
+        "bundle", "gem", "composer", "brew", "apt", "apt-get", "dotnet", "docker", "podman",
+    ],
+    wrappers: &[&["bundle", "exec"]],
+    ..Family::EMPTY
+};

@@ -1,0 +1,96 @@
+//! A task runner, and the names that one of its manifests defines.
+
+use std::collections::BTreeMap;
+
+use super::formats;
+use crate::claims::TaskClaim;
+use crate::repo::{Files, Known, Unknown};
+
+/// Which manifests answer for a name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Reach {
+    /// The nearest one, at or above where the command runs.
+    Nearest,
+    /// Any in the project.
+    Workspace,
+}
+
+/// Asked with the directory that the command runs in.
+type Lookup<T> = fn(&dyn Files, &str, &TaskClaim) -> Known<T>;
+
+pub struct Runner {
+    /// What a `TaskClaim` names it by.
+    pub id: &'static str,
+    /// What it calls a task.
+    pub noun: &'static str,
+    /// File names, the one that the runner prefers first.
+    pub manifests: &'static [&'static str],
+    pub reach: Reach,
+    /// Reads a manifest, given its path and its text.
+    pub parse: fn(&dyn Files, &str, &str) -> Known<Tasks>,
+    /// Whether the name works by some other route than a definition.
+    pub implies: Lookup<bool>,
+    /// The task that an alias stands for.
+    pub expand: Option<Lookup<TaskClaim>>,
+    /// Where a file of one of these names is, a manifest may be generated.
+    pub generators: &'static [&'static str],
+}
+
+impl Runner {
+    pub const PLAIN: Self = Self {
+        id: "",
+        noun: "task",
+        manifests: &[],
+        reach: Reach::Nearest,
+        parse: |_, _, _| Ok(Tasks::default()),
+        implies: |_, _, _| Ok(false),
+        expand: None,
+        generators: &[],
+    };
+
+    /// `None` when there is no such manifest.
+    pub fn tasks(&self, files: &dyn Files, manifest: &str) -> Known<Option<Tasks>> {
+        let text = formats::text(files, manifest)?;
+        text.map(|text| (self.parse)(files, manifest, &text)).transpose()
+    }
+}
+
+#[derive(Debug, Default)]
+pub struct Tasks {
+    /// Each name with what it runs, by which a renamed task is recognised.
+    pub bodies: BTreeMap<String, String>,
+    /// Every name with such a start and end is defined.
+    pub patterns: Vec<(String, String)>,
+    /// A name with such a start and end may be defined.
+    pub computed: Vec<(String, String)>,
+    /// Why any name at all may be defined.
+    pub open: Option<Unknown>,
+    /// The name by which a workspace flag selects this manifest.
+    pub package: Option<String>,
+}
+
+impl Tasks {
+    /// A `TaskClaim`'s package when the command runs in every member of a workspace.
+    pub const EVERY_PACKAGE: &str = "*";
+
+    pub fn defines(&self, name: &str) -> Known<bool> {
+        let fits = |(start, end): &(String, String)| name.starts_with(start) && name.ends_with(end);
+        if self.bodies.contains_key(name) || self.patterns.iter().any(fits) {
+            Ok(true)
+        } else if let Some(why) = &self.open {
+            Err(why.clone())
+        } else if self.computed.iter().any(fits) {
+            Err(Unknown::Vague("the manifest computes names like this one"))
+        } else {
+            Ok(false)
+        }
+    }
+
+    pub fn define(&mut self, name: &str) {
+        self.bodies.entry(name.to_owned()).or_default();
+    }
+
+    pub fn leave_open(&mut self, why: Unknown) {
+        self.open.get_or_insert(why);
+    }
+}
