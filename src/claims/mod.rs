@@ -4,6 +4,7 @@
 mod claim;
 pub mod generated;
 pub mod paths;
+pub mod shell;
 
 pub use claim::{
     Claim, ClaimKind, Cue, Origin, PathClaim, SequenceClaim, Stance, TaskClaim, VersionClaim,
