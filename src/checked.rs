@@ -21,7 +21,7 @@ pub struct Options<'a> {
 pub struct Checked {
     pub project: Project,
     /// The files that were named, if any were.
-    files: Option<Vec<Rc<Source>>>,
+    pub files: Option<Vec<Rc<Source>>>,
     pub report: Report,
 }
 

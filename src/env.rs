@@ -18,6 +18,8 @@ pub struct Env {
     pub home: Option<PathBuf>,
     /// `CLAUDE_CONFIG_DIR`, else `~/.claude`.
     pub config_dir: Option<PathBuf>,
+    /// `XDG_CONFIG_HOME`, else `~/.config`.
+    pub xdg_config: Option<PathBuf>,
     /// The client's `.claude.json`, which moves with `CLAUDE_CONFIG_DIR`.
     pub client_state: Option<PathBuf>,
     /// Where the client was started, when it tells us.
@@ -60,6 +62,7 @@ impl Env {
         Ok(Self {
             client_state: custom.as_ref().or(home.as_ref()).map(|dir| dir.join(".claude.json")),
             config_dir: custom.or_else(|| Some(home.as_ref()?.join(".claude"))),
+            xdg_config: path("XDG_CONFIG_HOME").or_else(|| Some(home.as_ref()?.join(".config"))),
             project_dir: path("CLAUDE_PROJECT_DIR"),
             agent: var("SKILL_CLIENT").and_then(|id| id.into_string().ok()),
             instructions_file: var("SKILL_INSTRUCTIONS_FILE").map(PathBuf::from),

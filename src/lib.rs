@@ -45,6 +45,7 @@ pub mod inspection;
 
 // Findings and the log's life, turned into edits and comparisons.
 pub mod decisions;
+pub mod explanation;
 pub mod fix;
 pub mod revision;
 

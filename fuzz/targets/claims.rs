@@ -2,16 +2,11 @@
 #![no_main]
 
 use evolving_claude_md::document::Document;
+use evolving_claude_md::{claims, ecosystems};
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let doc = Document::parse(text);
-    let claims = doc.claims();
-    let spans = (claims.paths.iter().map(|claim| &claim.span))
-        .chain(claims.tasks.iter().map(|claim| &claim.span))
-        .chain(claims.symbols.iter().map(|claim| &claim.span))
-        .chain(claims.versions.iter().map(|claim| &claim.span))
-        .chain(claims.sequences.iter().map(|claim| &claim.span));
-    for span in spans {
-        assert!(text.get(span.clone()).is_some());
+    for claim in claims::read(&doc, &ecosystems::PROGRAMS) {
+        assert!(text.get(claim.span).is_some() && text.get(claim.words).is_some());
     }
 });

@@ -1,8 +1,8 @@
 //! A file, an old text and a new text, apart by NULs, as an Edit and as a patch.
 #![no_main]
 
-use evolving_claude_md::agents::codex::{patch};
-use evolving_claude_md::agents::claude::{replay::Replacement};
+use evolving_claude_md::agents::claude::replay::Replacement;
+use evolving_claude_md::agents::codex::patch;
 use evolving_claude_md::decisions::lint::{self, LogEdit};
 use evolving_claude_md::document::Document;
 

@@ -8,8 +8,8 @@ use super::mentions::Names;
 use super::pointer::{Body, Pointer};
 pub use super::pointer::{Fault, Node};
 use super::references;
+use crate::claims::Stances;
 use crate::document::Document;
-use crate::document::claims::Stances;
 
 pub struct Graph<'a> {
     /// The members first, in their own order.

@@ -13,7 +13,7 @@ use super::collection::{Member, Scope, Unregistered};
 use super::pointer::{Body, Fault, Node, Pointer};
 use crate::agents::claude::listing::OTHER_BUILT_INS;
 use crate::agents::claude::plugins::Plugin;
-use crate::document::claims::{Stance, has_placeholder};
+use crate::claims::{Stance, paths::has_placeholder};
 use crate::text::{Span, covers, has_any_word};
 
 static NAME: LazyLock<Regex> =
@@ -187,10 +187,12 @@ impl<'t> Mention<'t> {
     /// Whether the text counts on its being there. Another owner's skill is often named as an option.
     fn is_relied_on(&self, body: &Body, is_kin: bool) -> bool {
         match body.stances.at(&self.span) {
-            Stance::Asserts => is_kin || !has_any_word(&self.near(body, NEXT_WORD_REACH), &["etc"]),
-            Stance::Doubtful => is_kin,
+            Stance::Asserted => {
+                is_kin || !has_any_word(&self.near(body, NEXT_WORD_REACH), &["etc"])
+            }
+            Stance::Hedged => is_kin,
             // An example that is drawn from the plugin's own skills still says that they exist.
-            Stance::Silent => {
+            _ => {
                 is_kin
                     && has_any_word(
                         &self.near(body, LINE_REACH),

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::collection::Member;
+use crate::claims::Stances;
 use crate::document::Document;
-use crate::document::claims::Stances;
 
 #[derive(Clone)]
 pub enum Node<'a> {

@@ -10,7 +10,7 @@ use regex::Regex;
 
 use super::pointer::{Body, Fault, Node, Pointer};
 use crate::agents::claude::skills::Skill;
-use crate::document::claims::{Origin, Stance, has_placeholder};
+use crate::claims::{self, Stance, paths::has_placeholder};
 use crate::paths;
 use crate::repo::Repo;
 use crate::text::{Span, has_any_word, one_line};
@@ -31,7 +31,7 @@ static BUNDLED: LazyLock<Regex> = LazyLock::new(|| {
 /// A path as a skill writes it.
 struct Citation<'a> {
     span: Span,
-    path: &'a str,
+    path: String,
     base: &'a Path,
     form: Form,
 }
@@ -46,7 +46,7 @@ enum Form {
 
 pub(super) fn find<'a>(repo: &Repo, skill: &Skill, body: &Body) -> Vec<Pointer<'a>> {
     let point = |citation: Citation| {
-        let path = paths::normalize(&citation.base.join(citation.path));
+        let path = paths::normalize(&citation.base.join(&citation.path));
         let offset = citation.span.start;
         let (bytes, fault) = match repo.disk.metadata(&path) {
             Some(found) if found.is_file() && path != skill.path => (Some(found.len()), None),
@@ -60,16 +60,16 @@ pub(super) fn find<'a>(repo: &Repo, skill: &Skill, body: &Body) -> Vec<Pointer<'
 
 fn citations<'a>(skill: &'a Skill, body: &'a Body) -> Vec<Citation<'a>> {
     let (doc, Some(own_dir)) = (body.doc, skill.path.parent()) else { return Vec::new() };
-    let links = doc.claims().paths.iter().filter(|claim| claim.origin == Origin::Link);
-    let mut found: Vec<Citation> = links
-        .filter(|link| !link.path.is_empty() && !link.path.starts_with('/'))
-        .map(|link| Citation {
-            span: link.span.clone(),
-            path: &link.path,
-            base: own_dir,
-            form: Form::Link,
-        })
-        .collect();
+    let mut found = Vec::new();
+    for claim in doc.outline.links.iter().flat_map(|link| claims::paths::link(doc, link)) {
+        if let Some(link) = claim.path()
+            && !link.path.starts_with('/')
+            && body.stances.at(&claim.span) >= Stance::Hedged
+        {
+            let path = link.path.clone();
+            found.push(Citation { span: claim.span, path, base: own_dir, form: Form::Link });
+        }
+    }
     let targets = &doc.outline.links;
     for cited in BUNDLED.captures_iter(doc.text()) {
         let Some(rest) = cited.name("rest") else { continue };
@@ -89,7 +89,12 @@ fn citations<'a>(skill: &'a Skill, body: &'a Body) -> Vec<Citation<'a>> {
             && !is_linked
             && !path.starts_with('/')
         {
-            found.push(Citation { span: start..start + path.len(), path, base, form });
+            found.push(Citation {
+                span: start..start + path.len(),
+                path: path.to_owned(),
+                base,
+                form,
+            });
         }
     }
     found
@@ -101,7 +106,7 @@ fn is_meant(repo: &Repo, skill: &Skill, body: &Body, citation: &Citation) -> boo
     let is_literal = path.chars().all(|c| c.is_alphanumeric() || "/._- ".contains(c))
         && !paths::extension(path).is_empty()
         && !has_placeholder(path);
-    if !is_literal || body.stances.at(span) != Stance::Asserts || body.is_fenced(span.start) {
+    if !is_literal || body.stances.at(span) != Stance::Asserted || body.is_fenced(span.start) {
         return false;
     }
     let exists = |dir: &Path, path: &str| repo.disk.metadata(&dir.join(path)).is_some();

@@ -1,9 +1,5 @@
 //! The checks: facts in, findings out. One file each, listed once in the registry.
 
-mod citation;
-pub mod cited;
-pub mod locate;
-
 use std::rc::Rc;
 
 pub use crate::inspection::{Check, Facts, Findings, Request, Subject};

@@ -77,6 +77,23 @@ impl Claim {
     }
 }
 
+impl ClaimKind {
+    pub fn name(&self) -> &'static str {
+        match self {
+            Self::Path(path) if path.origin == Origin::Link => "link",
+            Self::Path(path) if path.origin == Origin::Script => "script",
+            Self::Path(_) => "path",
+            Self::Line(..) => "line",
+            Self::Anchor(..) => "heading",
+            Self::Import(_) => "import",
+            Self::Task(_) => "task",
+            Self::Symbol(_) => "name",
+            Self::Version(_) => "version",
+            Self::Sequence(_) => "sequence",
+        }
+    }
+}
+
 impl Stance {
     pub fn name(self) -> &'static str {
         match self {
@@ -113,6 +130,8 @@ pub struct PathClaim {
     pub is_dir: bool,
     /// Where a command has changed directory to, or what a diagram's top line calls its root.
     pub within: String,
+    /// The directory that the sentence says it is in: "`cache/` holds `plan.json`".
+    pub container: Option<String>,
 }
 
 /// A command promises that a manifest defines a name: a script, a target, a package.

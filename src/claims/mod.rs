@@ -2,10 +2,22 @@
 //! is here. Nothing here does I/O.
 
 mod claim;
+mod cues;
+mod diagram;
 pub mod generated;
+mod passage;
 pub mod paths;
+mod reader;
+mod sentence;
+mod sequences;
 pub mod shell;
+mod stance;
+mod symbols;
+mod tokens;
+mod versions;
 
 pub use claim::{
     Claim, ClaimKind, Cue, Origin, PathClaim, SequenceClaim, Stance, TaskClaim, VersionClaim,
 };
+pub use reader::read;
+pub use stance::Stances;

@@ -31,6 +31,7 @@ pub fn read(doc: &Document, token: &str, origin: Origin) -> Option<Claim> {
         origin,
         is_dir: written.ends_with('/'),
         within: String::new(),
+        container: None,
     };
     let mut claim = Claim::new(doc.span_of(written), ClaimKind::Path(path));
     if let Some(doubt) = doubt_about(written, whole) {
@@ -98,6 +99,7 @@ pub fn link(doc: &Document, link: &Link) -> Vec<Claim> {
         origin: Origin::Link,
         is_dir: written.ends_with('/'),
         within: String::new(),
+        container: None,
     };
     let mut kinds = Vec::new();
     if !written.is_empty() {
@@ -113,8 +115,7 @@ pub fn link(doc: &Document, link: &Link) -> Vec<Claim> {
         let mut claim = Claim::new(span.clone(), kind);
         if claim.path().is_none() {
             claim.words = link.target.clone();
-        }
-        if has_placeholder(written) {
+        } else if has_placeholder(written) {
             claim.lower(Stance::Hedged, Cue::Form("a placeholder"));
         } else if is_host(written) {
             claim.lower(Stance::Hedged, Cue::Form("shaped like a host name"));

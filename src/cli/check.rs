@@ -2,16 +2,17 @@
 
 use std::path::PathBuf;
 
-use anyhow::Result;
+use anyhow::{Context, Result};
 use clap::ValueEnum;
 
 use super::{Outcome, progress};
 use crate::checked::{Checked, Options};
 use crate::checks::CHECKS;
 use crate::env::Env;
+use crate::explanation::Explanation;
 use crate::finding::Severity;
 use crate::fix;
-use crate::report::{ci, diff, json, terminal};
+use crate::report::{ci, diff, explanation, json, terminal};
 use crate::text::{count, printable};
 
 #[derive(clap::Args)]
@@ -106,4 +107,29 @@ pub fn list() -> Outcome {
         .iter()
         .map(|check| format!("{:<17} {:<8} {}\n", check.id, check.severity.name(), check.about));
     rows.collect::<String>().into()
+}
+
+#[derive(clap::Args)]
+pub struct ExplainArgs {
+    /// A line of a Markdown file, such as CLAUDE.md:12
+    #[arg(value_name = "FILE:LINE")]
+    place: String,
+}
+
+pub fn explain(env: &Env, args: &ExplainArgs) -> Result<Outcome> {
+    let (file, line) = file_and_line(&args.place).with_context(|| {
+        format!("{} names no line; write it like CLAUDE.md:12", printable(&args.place))
+    })?;
+    let explained = progress::during("checking", || Explanation::of(env, file.as_ref(), line))?;
+    Ok(explanation::render(&explained).into())
+}
+
+/// A column after the line, as findings print it, is allowed.
+fn file_and_line(place: &str) -> Option<(&str, usize)> {
+    let split = |text| {
+        let (rest, number) = str::rsplit_once(text, ':')?;
+        Some((rest, number.parse().ok()?))
+    };
+    let last = split(place)?;
+    Some(split(last.0).unwrap_or(last))
 }

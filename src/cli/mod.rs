@@ -40,6 +40,8 @@ enum Command {
     Check(check::Args),
     /// List every check with its id and severity
     Checks,
+    /// Show what was read on one line, and why it was or was not reported
+    Explain(check::ExplainArgs),
     /// Show which files a session loads, why, and what each costs
     Context(inspect::ContextArgs),
     /// Compare the instructions at two revisions
@@ -137,6 +139,7 @@ fn run(cli: Cli) -> Result<Outcome> {
     match cli.command {
         Command::Check(args) => check::run(&env, &args),
         Command::Checks => Ok(check::list()),
+        Command::Explain(args) => check::explain(&env, &args),
         Command::Context(args) => inspect::context(&env, &args),
         Command::Diff(args) => inspect::diff(&env, &args),
         Command::Report(args) => inspect::report(&env, &args),

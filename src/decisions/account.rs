@@ -39,7 +39,7 @@ pub fn settle(project: &Project, name: &str, before: &Document, after: &Document
     find_within(&mut old, after, &Fate::Kept);
 
     let repo = project.repo();
-    let ignored = repo.tree().ignored.iter().map(|(path, _)| path.as_str());
+    let ignored = repo.tree().ignored.items().iter().map(|(path, _)| path.as_str());
     let mut others: Vec<&str> = repo
         .tree()
         .files_below("")

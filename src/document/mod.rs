@@ -1,7 +1,6 @@
 //! One lossless reading of a Markdown file: everything is a byte span of the source.
 //! Nothing here does I/O.
 
-pub mod claims;
 mod entry;
 mod fields;
 pub mod frontmatter;
@@ -30,7 +29,6 @@ pub struct Document {
     line_starts: Vec<usize>,
     pub outline: Outline,
     log: OnceCell<Option<Log>>,
-    claims: OnceCell<claims::Claims>,
     suppressions: OnceCell<Suppressions>,
 }
 
@@ -51,7 +49,6 @@ impl Document {
             outline: Outline::read(&text, first),
             text,
             log: OnceCell::new(),
-            claims: OnceCell::new(),
             suppressions: OnceCell::new(),
         }
     }
@@ -71,10 +68,6 @@ impl Document {
 
     pub fn log(&self) -> Option<&Log> {
         self.log.get_or_init(|| Log::find(self)).as_ref()
-    }
-
-    pub fn claims(&self) -> &claims::Claims {
-        self.claims.get_or_init(|| claims::Claims::read(self))
     }
 
     pub fn entries(&self) -> &[Entry] {

@@ -88,9 +88,28 @@ impl Outline {
         reader.outline
     }
 
+    pub fn block_index_at(&self, offset: usize) -> Option<usize> {
+        let index =
+            self.blocks.partition_point(|block| block.span.start <= offset).checked_sub(1)?;
+        (offset < self.blocks[index].span.end).then_some(index)
+    }
+
     pub fn block_at(&self, offset: usize) -> Option<&Block> {
-        let after = self.blocks.partition_point(|block| block.span.start <= offset);
-        self.blocks[..after].last().filter(|block| offset < block.span.end)
+        Some(&self.blocks[self.block_index_at(offset)?])
+    }
+
+    pub fn fence_at(&self, offset: usize) -> Option<&Fence> {
+        let after = self.fences.partition_point(|fence| fence.span.start <= offset);
+        self.fences[..after].last().filter(|fence| offset < fence.span.end)
+    }
+
+    /// The block that introduces the list, table or fence which holds `offset`.
+    pub fn lead_in_at(&self, offset: usize) -> Option<&Block> {
+        let index = match self.fence_at(offset) {
+            Some(fence) => fence.lead_in,
+            None => self.block_at(offset)?.lead_in,
+        };
+        self.blocks.get(index?)
     }
 
     /// The headings that `offset` is under, nearest first.
@@ -127,6 +146,7 @@ struct Reader<'a> {
     next_kind: Option<BlockKind>,
     in_block: bool,
     in_heading: bool,
+    in_image: bool,
     in_fence: bool,
     in_row: bool,
 }
@@ -164,6 +184,7 @@ impl Reader<'_> {
     }
 
     fn open(&mut self, tag: Tag, span: Span) {
+        self.in_image |= matches!(tag, Tag::Image { .. });
         match tag {
             Tag::Heading { level, .. } => self.heading(level as u8, span),
             Tag::Paragraph => self.in_block = false,
@@ -226,6 +247,10 @@ impl Reader<'_> {
                 self.in_row = false;
             }
             TagEnd::TableRow => self.in_row = false,
+            TagEnd::Image => {
+                self.in_image = false;
+                return;
+            }
             TagEnd::CodeBlock => self.in_fence = false,
             TagEnd::Heading(_) => self.in_heading = false,
             TagEnd::Paragraph | TagEnd::Item => self.next_kind = None,
@@ -261,7 +286,11 @@ impl Reader<'_> {
     }
 
     fn inline(&mut self, span: &Span, text: &str) {
-        if let Some(heading) = self.outline.headings.last_mut().filter(|_| self.in_heading) {
+        // An image's description is no part of a heading's anchor.
+        if self.in_heading
+            && !self.in_image
+            && let Some(heading) = self.outline.headings.last_mut()
+        {
             heading.title.push_str(text);
         }
         match self.outline.blocks.last_mut() {

@@ -5,6 +5,7 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::agents::{Agent, Handler};
+use crate::ecosystems;
 
 /// One hook on one event.
 struct Wire {
@@ -18,11 +19,6 @@ struct Wire {
 
 /// Commands that move, remove or commit. What these miss is found at Stop.
 const RESTRUCTURING: &[&str] = &["*mv *", "*rm *", "*commit*"];
-
-/// Globs for the names of the files that define tasks and versions.
-fn manifest_patterns() -> Vec<&'static str> {
-    vec!["package.json", "*.toml", "*akefile", "*ustfile", "go.mod", "pom.xml", "gradle.properties"]
-}
 
 fn wires(agent: &Agent) -> Vec<Wire> {
     let (edit, shell) = (agent.edit_tools, agent.shell_tools);
@@ -48,7 +44,7 @@ fn wires(agent: &Agent) -> Vec<Wire> {
         let commands: Vec<String> =
             RESTRUCTURING.iter().map(|&command| command.to_owned()).collect();
         let manifests: Vec<String> =
-            manifest_patterns().iter().map(|name| format!("**/{name}")).collect();
+            ecosystems::manifest_patterns().iter().map(|name| format!("**/{name}")).collect();
         wires.extend([
             wire("PostToolUse", "audit", shell, &commands),
             wire("PostToolUseFailure", "audit", shell, &commands),

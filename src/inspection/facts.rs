@@ -1,16 +1,18 @@
 //! What the checks may look at. Each fact is computed when first asked for.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
 use std::rc::Rc;
 
 use once_cell::unsync::OnceCell;
 
 use super::Request;
-use crate::checks::cited::Cited;
+use crate::claims::Claim;
 use crate::config::Config;
 use crate::document::Log;
-use crate::document::claims::Origin;
 use crate::finding::Skipped;
 use crate::project::{Project, Source, is_instruction_name};
+use crate::proof::{Prover, Verdict, check_of};
 use crate::repo::{GENERATED_DIRS, Repo};
 use crate::store::Kind;
 
@@ -21,7 +23,8 @@ pub struct Facts<'a> {
     pub request: &'a Request<'a>,
     files: OnceCell<Vec<Rc<Source>>>,
     root_text: OnceCell<String>,
-    cited: OnceCell<Vec<Cited>>,
+    prover: Prover<'a>,
+    verdicts: RefCell<HashMap<&'static str, Rc<[Verdict]>>>,
 }
 
 impl<'a> Facts<'a> {
@@ -33,7 +36,8 @@ impl<'a> Facts<'a> {
             request,
             files: OnceCell::new(),
             root_text: OnceCell::new(),
-            cited: OnceCell::new(),
+            prover: Prover::new(project.repo(), request.hints),
+            verdicts: RefCell::default(),
         }
     }
 
@@ -50,10 +54,11 @@ impl<'a> Facts<'a> {
         self.files().iter().filter_map(|file| Some((&**file, file.doc.log()?)))
     }
 
-    /// The paths that they cite in certain ways, each with what became of it.
-    pub fn cited(&self, is_wanted: fn(Origin) -> bool) -> impl Iterator<Item = &Cited> {
-        let all = self.cited.get_or_init(|| Cited::all(self.repo, self.files()));
-        all.iter().filter(move |cited| is_wanted(cited.claim().origin))
+    /// What became of the claims that are made for a check.
+    pub fn verdicts(&self, check: &'static str) -> Rc<[Verdict]> {
+        let is_wanted = |claim: &Claim| check_of(claim) == check && self.prover.may_report(claim);
+        let judge = || self.prover.judge(self.files(), &is_wanted).into();
+        Rc::clone(self.verdicts.borrow_mut().entry(check).or_insert_with(judge))
     }
 
     /// The main file, when it speaks for the whole repository and is to be checked.

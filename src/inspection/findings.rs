@@ -7,10 +7,10 @@ use std::rc::Rc;
 use super::{Check, Facts};
 use crate::claims::generated::is_generated;
 use crate::document::Document;
-use crate::finding::{Excerpt, Finding, Position, Report, Skipped};
+use crate::finding::{Excerpt, Finding, Fix, Position, Report, Severity, Skipped};
 use crate::project::Source;
-use crate::repo::manifests::syntax_error;
-use crate::text::{Span, clip, quote};
+use crate::proof::{Level, Verdict};
+use crate::text::Span;
 
 /// Bytes of a long line that are shown on each side of a finding.
 const EXCERPT_MARGIN: usize = 200;
@@ -88,22 +88,27 @@ impl<'a> Findings<'a> {
         self.skipped.push(reason.into());
     }
 
-    /// Says so, if a manifest gave no answer because it does not parse.
-    pub fn skip_if_broken(&mut self, manifest: &str) {
-        let error = self.facts.repo.text(manifest).and_then(|text| syntax_error(manifest, &text));
-        self.skipped.extend(error.map(|error| {
-            format!("{} does not parse ({}); mend it", quote(manifest), clip(&error, 120))
-        }));
-    }
-
-    /// Says so, if something may be unproved only because history is missing.
-    pub fn skip_without_history(&mut self) {
-        let gap = self
-            .facts
-            .repo
-            .history_gap()
-            .filter(|gap| self.skipped.last().is_none_or(|last| last != gap));
-        self.skipped.extend(gap.map(str::to_owned));
+    /// Reports what was decided about a claim, if this check speaks for it.
+    pub fn add_verdict(&mut self, verdict: &Verdict) -> Option<&mut Finding> {
+        if verdict.check() != self.check.id {
+            return None;
+        }
+        self.skipped.extend(verdict.obstacle());
+        let account = verdict.account.as_ref()?;
+        let severity = match verdict.decision.level {
+            Level::Nothing => return None,
+            Level::Hint if !self.facts.request.hints => return None,
+            Level::Hint => Severity::Advice,
+            Level::Warning => Severity::Warning,
+            Level::Error => Severity::Error,
+        };
+        let finding = self.add(&verdict.file, verdict.claim().span.clone(), &account.message);
+        finding.rated(severity).proved_by(verdict.evidence.clone());
+        finding.is_hint = verdict.decision.level == Level::Hint;
+        if let Some(edit) = &account.edit {
+            finding.offer(Fix::edit(edit.clone()), verdict.decision.fix_is_safe);
+        }
+        Some(finding)
     }
 
     pub fn finish(self, report: &mut Report) {

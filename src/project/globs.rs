@@ -8,7 +8,7 @@ use crate::repo::Repo;
 pub fn may_match(repo: &Repo, base: &str, globs: &[String]) -> bool {
     let (tree, matcher) = (repo.tree(), Matcher::new(globs));
     let mut files =
-        tree.files_below(base).chain(tree.ignored.iter().map(|(path, _)| path.as_str()));
+        tree.files_below(base).chain(tree.ignored.items().iter().map(|(path, _)| path.as_str()));
     let is_unknowable = |glob: &String| {
         let sample = paths::child(base, &glob.replace("**/", "").replace('*', "x"));
         !glob.starts_with("./")

@@ -1,10 +1,12 @@
 //! How large the launch files were over the project's history.
 
 use std::collections::BTreeSet;
+use std::rc::Rc;
 
 use jiff::civil::Date;
 
 use super::Project;
+use crate::repo::{History, When};
 
 const MOST_SAMPLES: usize = 150;
 
@@ -19,19 +21,24 @@ pub fn sizes(project: &Project) -> Vec<Sample> {
     let shared =
         project.shared().flat_map(|file| [file.source.name.clone(), repo.display(&file.seen_as)]);
     let names: BTreeSet<String> = shared.collect();
-    let size = |moment| {
-        // A link and its target are one text in the work tree.
-        let texts: BTreeSet<_> =
-            names.iter().filter_map(|name| repo.text_at(moment, name)).collect();
+    let (history, mut samples) = (History::new(repo), Vec::new());
+    let size = |when| {
+        // A link and its target are one text. The chart does without what cannot be read.
+        let read = |name: &String| match when {
+            When::Now => repo.text(name).map(Rc::from),
+            When::At(commit) => Some(history.version(commit, name).ok()??.1),
+        };
+        let texts: BTreeSet<Rc<str>> = names.iter().filter_map(read).collect();
         texts.iter().map(|text| text.len() - text.matches("\r\n").count()).sum()
     };
-    let date = |moment| repo.git().ok()?.date(repo.history().commit(moment)?);
-    let first = repo.start_of(|moment| size(moment) > 0);
-    let moments = (1..=first).rev().step_by(first.div_ceil(MOST_SAMPLES).max(1));
-    let mut samples: Vec<Sample> = moments
-        .filter_map(|moment| Some(Sample { date: date(moment)?, bytes: size(moment) }))
-        .collect();
-    samples.push(Sample { date: project.env().today(), bytes: size(0) });
+    if let (Ok(chain), Ok(git)) = (history.main_line(), repo.git()) {
+        let first = chain.partition_point(|commit| size(When::At(*commit)) > 0);
+        for commit in chain[..first].iter().rev().step_by(first.div_ceil(MOST_SAMPLES).max(1)) {
+            let bytes = size(When::At(*commit));
+            samples.extend(git.date(*commit).map(|date| Sample { date, bytes }));
+        }
+    }
+    samples.push(Sample { date: project.env().today(), bytes: size(When::Now) });
     // Commit dates can run backwards.
     (1..samples.len()).for_each(|at| samples[at].date = samples[at].date.max(samples[at - 1].date));
     samples

@@ -136,7 +136,7 @@ impl Project {
     pub fn candidate_paths(&self) -> impl Iterator<Item = &(String, Kind)> {
         let tree = self.repo().tree();
         let start = self.repo().relative(&self.repo().layout.start).unwrap_or_default();
-        tree.index.items().iter().chain(&tree.ignored).filter(move |(path, _)| {
+        tree.index.items().iter().chain(tree.ignored.items()).filter(move |(path, _)| {
             let is_sample = |dir: &str| {
                 SAMPLE_DIRS.contains(&paths::name(dir))
                     && paths::below(dir, &paths::child(&start, "")).is_none()

@@ -162,6 +162,13 @@ impl Loader {
         found.find(|path| self.repo.kind(path) == Some(Kind::File) && imports.accepts(path))
     }
 
+    /// A file, and all that it imports.
+    pub fn with_imports(&self, path: &Path) -> Vec<Rc<Source>> {
+        let mut session = Session { boundary: self.repo.root().to_owned(), ..Session::default() };
+        self.add(&mut session, path.to_owned(), Scope::Project, Reason::Launch, 1);
+        session.files.into_iter().map(|file| file.source).collect()
+    }
+
     /// What a session started in `start` loads at once, and then on touching `touched`.
     pub fn session(&self, start: &Path, touched: Option<&Path>) -> (Vec<Loaded>, Vec<Loaded>) {
         let mut session = Session { boundary: start.to_owned(), ..Session::default() };

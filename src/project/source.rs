@@ -2,8 +2,12 @@
 
 use std::path::PathBuf;
 
+use once_cell::unsync::OnceCell;
+
+use crate::claims::{self, Claim};
 use crate::document::Document;
 use crate::document::secrets::{self, Secret};
+use crate::ecosystems;
 use crate::paths;
 use crate::store::Text;
 
@@ -17,13 +21,18 @@ pub struct Source {
     pub doc: Document,
     pub secrets: Vec<Secret>,
     pub is_utf8: bool,
+    claims: OnceCell<Vec<Claim>>,
 }
 
 impl Source {
     pub fn new(path: PathBuf, name: String, text: Text) -> Self {
         let secrets = secrets::find(&text.content);
         let doc = Document::parse(secrets::mask(text.content, &secrets));
-        Self { path, name, doc, secrets, is_utf8: text.is_utf8 }
+        Self { path, name, doc, secrets, is_utf8: text.is_utf8, claims: OnceCell::new() }
+    }
+
+    pub fn claims(&self) -> &[Claim] {
+        self.claims.get_or_init(|| claims::read(&self.doc, &ecosystems::PROGRAMS))
     }
 
     /// Whether spans of this file hold for `content`.

@@ -1,11 +1,26 @@
 //! Whether a claim holds, since when it has not, and what to make of that.
+//!
+//! Each kind of claim has an oracle. The rest is shared: `prove` searches history, and `decide`
+//! turns its result into an error, a warning, a hint or nothing.
 
+mod anchor;
+mod decide;
+mod import;
+mod line;
+mod locate;
 mod manifests;
 mod oracle;
+mod path;
+mod prove;
+mod prover;
+mod sequence;
+mod suspicion;
+mod symbol;
 mod task;
 mod version;
+mod wording;
 
-pub use manifests::Manifests;
+pub use decide::{Decision, Level};
 pub use oracle::{Account, Break, Fit, Grounds, Oracle};
-pub use task::TaskOracle;
-pub use version::VersionOracle;
+pub use prove::Proof;
+pub use prover::{Prover, Verdict, check_of};

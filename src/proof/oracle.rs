@@ -1,7 +1,7 @@
 //! What each kind of claim supplies. An oracle sees files; only `prove` searches history.
 
 use crate::finding::Edit;
-use crate::repo::{Files, Known};
+use crate::repo::{Change, Files, Known, When};
 
 /// How well the files bear a claim out. A claim has gone stale when its fit has dropped.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -21,6 +21,15 @@ pub struct Break<'a> {
     pub now: &'a dyn Files,
     /// `in 1a2b3c4 (2026-06-23)`, to follow a verb.
     pub when: &'a str,
+}
+
+impl Break<'_> {
+    pub fn change(&self) -> Option<Change> {
+        match self.before.when() {
+            When::At(before) => Some(Change { before, after: self.after.when() }),
+            When::Now => None,
+        }
+    }
 }
 
 /// How much an account proves.
@@ -79,4 +88,25 @@ pub trait Oracle {
 
     /// What the present alone shows against a claim that fails; `None` if that is nothing.
     fn never_held(&self, now: &dyn Files) -> Known<Option<Account>>;
+
+    /// False spares the search, for a claim that cannot have fitted better than it does now.
+    fn may_have_held(&self, _now: Fit) -> Known<bool> {
+        Ok(true)
+    }
+
+    /// The newest change that took such a thing away, where that is quick to find. `is_dated` says
+    /// whether a commit has the claim's words.
+    fn last_loss(&self, _is_dated: bool) -> Known<Option<Change>> {
+        Ok(None)
+    }
+
+    /// What that loss shows against a claim that was written after it.
+    fn lost_earlier(&self, _change: &Break) -> Known<Option<Account>> {
+        Ok(None)
+    }
+
+    /// Whether a change only took the thing somewhere else, where `ask` will look from now on.
+    fn follows(&self, _change: Change) -> Known<bool> {
+        Ok(false)
+    }
 }

@@ -1,99 +1,141 @@
-//! Reading files the same way from the work tree and from a commit. Paths outside the
-//! project always come from the disk.
+//! The project's files at one moment, as the oracles see them.
 
-use std::io::{self, ErrorKind};
-use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use super::Repo;
-use super::objects::Mode;
-use crate::paths;
-use crate::store::{CONFIG_LIMIT, Kind};
+use super::git::CommitId;
+use crate::store::Kind;
+use crate::text::{clip, quote};
 
-const LINK_HOPS: usize = 16;
+/// An answer, or why there can be none. What cannot be seen is never taken to be absent.
+pub type Known<T> = Result<T, Unknown>;
 
-impl Repo {
-    /// `path` from the root, when it is to be looked up in the pinned commit.
-    fn in_commit(&self, path: &Path) -> Option<String> {
-        self.pinned.and_then(|_| self.relative(path))
-    }
+#[derive(Clone, Debug, PartialEq, Eq)]
+pub enum Unknown {
+    /// This path is ignored, in a submodule, left out of a sparse checkout or outside the project.
+    Unseen(String),
+    /// The text or the tool leaves room for several meanings; why.
+    Vague(&'static str),
+    /// This file cannot be read or parsed; why.
+    Unreadable(String, String),
+    /// Part of the history or of the listing is missing; why, and the cure.
+    Gap(String),
+    OutOfTime,
+}
 
-    /// The path behind every link; `None` when nothing is there.
-    pub fn real_path(&self, path: &Path) -> Option<PathBuf> {
-        let mut path = path.to_owned();
-        for _ in 0..LINK_HOPS {
-            let Some(inside) = self.in_commit(&path) else { return self.disk.real_path(&path) };
-            let mut prefixes = paths::parents(&inside).chain([inside.as_str()]);
-            let link = prefixes.find_map(|at| {
-                Some((at, self.tracked().get(at).filter(|node| node.mode == Mode::Link)?))
-            });
-            let Some((at, node)) = link else {
-                return (inside.is_empty() || self.is_tracked(&inside)).then_some(path);
-            };
-            let target = String::from_utf8_lossy(&self.git().ok()?.blob(node.id)?).into_owned();
-            path = paths::normalize(
-                &self.absolute(paths::parent(at)).join(target + &inside[at.len()..]),
-            );
-        }
-        None
-    }
-
-    /// What is at `path`, behind any links.
-    pub fn kind(&self, path: &Path) -> Option<Kind> {
-        let real = if self.is_work_tree() { path.to_owned() } else { self.real_path(path)? };
-        match self.in_commit(&real) {
-            Some(inside) => self.tree().kind(&inside),
-            None => Some(self.disk.metadata(&real)?.file_type().into()),
+impl std::fmt::Display for Unknown {
+    fn fmt(&self, out: &mut std::fmt::Formatter) -> std::fmt::Result {
+        match self {
+            Self::Unseen(path) => write!(
+                out,
+                "{} is ignored, outside the project, or not checked out here",
+                quote(path)
+            ),
+            Self::Vague(why) => out.write_str(why),
+            Self::Unreadable(path, why) => {
+                write!(out, "{} {}; mend it", quote(path), clip(why, 160))
+            }
+            Self::Gap(why) => out.write_str(why),
+            Self::OutOfTime => {
+                out.write_str("ran out of time; the next run goes on, or run `evolve-md check`")
+            }
         }
     }
+}
 
-    pub fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
-        let real = if self.is_work_tree() {
-            path.to_owned()
-        } else {
-            self.real_path(path).ok_or(ErrorKind::NotFound)?
-        };
-        let Some(inside) = self.in_commit(&real) else { return self.disk.read(&real, limit) };
-        let blob = || self.git().ok()?.blob(self.tracked().get(&inside)?.id);
-        blob()
-            .filter(|bytes| bytes.len() as u64 <= limit)
-            .ok_or_else(|| io::Error::other("too large, or not in this clone"))
+/// When the files are looked at.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub enum When {
+    /// The state that is being checked.
+    Now,
+    At(CommitId),
+}
+
+/// One commit against a parent, or the work tree against its head commit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
+pub struct Change {
+    pub before: CommitId,
+    pub after: When,
+}
+
+/// Paths are from the project's root.
+pub trait Files {
+    fn when(&self) -> When;
+
+    fn kind(&self, path: &str) -> Known<Option<Kind>>;
+
+    /// Without a BOM. `None` when there is no such file.
+    fn text(&self, path: &str) -> Known<Option<Rc<str>>>;
+
+    /// The paths in a directory, in order; none if there is no such directory.
+    fn children(&self, dir: &str) -> Known<Vec<(String, Kind)>>;
+
+    /// The visible paths whose last segment is `name`, in any letter case.
+    fn named(&self, name: &str) -> Known<Vec<(String, Kind)>>;
+
+    /// The visible files that `is_wanted`, in order. This looks at every path, unlike `named`.
+    fn matching(&self, is_wanted: &dyn Fn(&str) -> bool) -> Known<Vec<String>>;
+
+    fn has(&self, path: &str) -> Known<bool> {
+        Ok(self.kind(path)?.is_some())
     }
 
-    /// A directory's entries by name.
-    pub fn list(&self, dir: &Path) -> Vec<(String, Kind)> {
-        let real = if self.is_work_tree() { Some(dir.to_owned()) } else { self.real_path(dir) };
-        let Some(real) = real else { return Vec::new() };
-        match self.in_commit(&real) {
-            Some(inside) => self
-                .tree()
-                .children(&inside)
-                .map(|(path, kind)| (paths::name(path).to_owned(), *kind))
-                .collect(),
-            None => self.disk.list(&real).unwrap_or_default(),
+    /// The visible paths that end in the whole segments of `tail`.
+    fn ending_with(&self, tail: &str) -> Known<Vec<String>> {
+        let named = self.named(crate::paths::name(tail))?.into_iter().map(|(path, _)| path);
+        Ok(named.filter(|path| crate::paths::ends_with(path, tail)).collect())
+    }
+}
+
+/// Files held in memory, for tests of what reads them.
+#[derive(Default)]
+pub struct MemoryFiles(std::collections::BTreeMap<String, Option<Rc<str>>>);
+
+impl MemoryFiles {
+    pub fn of(files: &[(&str, &str)]) -> Self {
+        let mut entries = std::collections::BTreeMap::new();
+        for (path, text) in files {
+            let dirs = crate::paths::parents(path).filter(|dir| !dir.is_empty());
+            entries.extend(dirs.map(|dir| (dir.to_owned(), None)));
+            entries.insert((*path).to_owned(), Some(Rc::from(*text)));
         }
+        Self(entries)
     }
 
-    /// A manifest or other small file, by its path from the root.
-    pub fn text(&self, path: &str) -> Option<String> {
-        let bytes = self.read(&self.absolute(path), CONFIG_LIMIT).ok()?;
-        Some(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}').to_owned())
-    }
-
-    /// The size in bytes of a file, by its path from the root.
-    pub fn size(&self, path: &str) -> Option<usize> {
-        if self.is_work_tree() {
-            return Some(self.disk.metadata(&self.absolute(path))?.len() as usize);
-        }
-        let odb = self.git().ok()?.repository.odb().ok()?;
-        Some(odb.read_header(self.tracked().get(path)?.id).ok()?.0)
-    }
-
-    /// The Markdown files in a directory of the project, by their paths from the root.
-    pub fn markdown_in(&self, dir: &str) -> Vec<String> {
-        let names = self.list(&self.absolute(dir)).into_iter();
-        names
-            .filter(|(name, kind)| *kind == Kind::File && name.ends_with(".md"))
-            .map(|(name, _)| paths::child(dir, &name))
+    fn entries(&self, is_wanted: impl Fn(&str) -> bool) -> Vec<(String, Kind)> {
+        let wanted = self.0.iter().filter(|(path, _)| is_wanted(path));
+        wanted
+            .map(|(path, text)| (path.clone(), if text.is_some() { Kind::File } else { Kind::Dir }))
             .collect()
+    }
+}
+
+impl Files for MemoryFiles {
+    fn when(&self) -> When {
+        When::Now
+    }
+
+    fn kind(&self, path: &str) -> Known<Option<Kind>> {
+        Ok(match self.0.get(path) {
+            Some(Some(_)) => Some(Kind::File),
+            None if !path.is_empty() => None,
+            _ => Some(Kind::Dir),
+        })
+    }
+
+    fn text(&self, path: &str) -> Known<Option<Rc<str>>> {
+        Ok(self.0.get(path).cloned().flatten())
+    }
+
+    fn children(&self, dir: &str) -> Known<Vec<(String, Kind)>> {
+        Ok(self.entries(|path| crate::paths::parent(path) == dir))
+    }
+
+    fn named(&self, name: &str) -> Known<Vec<(String, Kind)>> {
+        Ok(self.entries(|path| crate::paths::name(path).eq_ignore_ascii_case(name)))
+    }
+
+    fn matching(&self, is_wanted: &dyn Fn(&str) -> bool) -> Known<Vec<String>> {
+        let files = self.entries(is_wanted).into_iter().filter(|(_, kind)| *kind == Kind::File);
+        Ok(files.map(|(path, _)| path).collect())
     }
 }

@@ -10,6 +10,8 @@ use super::Layout;
 use crate::store::{Disk, INSTRUCTION_LIMIT};
 
 pub type CommitId = Oid;
+/// Names the content of a file.
+pub type VersionId = Oid;
 
 pub struct Git {
     pub(super) repository: Repository,

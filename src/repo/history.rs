@@ -1,200 +1,293 @@
-//! Every path that the first-parent history has removed.
+//! The commits that led to the state in view, and searches along them.
 //!
-//! The cache is keyed by commit id, so a rebase, a branch switch or another work tree can
-//! only leave it incomplete, never wrong.
+//! Blame can take a minute on one file. Bisecting the first-parent chain takes a few dozen
+//! lookups, and both sides of its answer have been read. Where the answer is a merge, the search
+//! goes on in the branch that was merged.
 
-use std::collections::{HashMap, HashSet};
-use std::sync::atomic::{AtomicUsize, Ordering};
+use std::cell::RefCell;
+use std::collections::HashMap;
+use std::rc::Rc;
 
-use git2::{Odb, Oid};
-use serde::{Deserialize, Serialize};
+use git2::Oid;
+use once_cell::unsync::OnceCell;
 
-use super::objects::{self, Mode};
-use super::{CommitId, Git, PathIndex, Repo};
-use crate::env::Deadline;
-use crate::store::Cache;
+use super::files::{Change, Known, Unknown, When};
+use super::objects::Node;
+use super::removals::{self, Removals};
+use super::steps::Steps;
+use super::{CommitId, Git, Repo};
+use crate::finding::Evidence;
 
-/// A place in history: 0 is the state in view, 1 its head commit, 2 that commit's parent.
-pub type Moment = usize;
-
-pub const OUT_OF_TIME: &str = "ran out of time; the next run goes on, or run `evolve-md check`";
 const SHALLOW: &str = "shallow clone; run `git fetch --unshallow`, or in CI set `fetch-depth: 0`";
-pub(super) const PARTIAL: &str =
-    "this clone lacks some of its history; run `git fetch --refetch --no-filter`";
+const PARTIAL: &str = "this clone lacks some of its history; run `git fetch --refetch --no-filter`";
+/// Merges within merges that a search enters.
+const MERGE_DEPTH: usize = 16;
+/// Commits of a merged branch that are searched. Past them, the merge itself is named.
+const BRANCH_LIMIT: usize = 300;
 
-/// Commits that one thread takes at a time. Neighbours share most of their objects.
-const BATCH: usize = 128;
+/// A way back from a commit, each step to a parent: runs of first parents, by their newest commit.
+#[derive(Clone, Debug, Default)]
+pub struct Trail(Vec<(CommitId, usize)>);
 
-#[derive(Clone, Copy, Debug)]
-pub struct Removal {
-    /// The first moment without the path.
-    pub at: Moment,
-    pub is_dir: bool,
+impl Trail {
+    fn length(&self) -> usize {
+        self.0.iter().map(|(_, length)| length).sum()
+    }
 }
 
-pub struct History {
-    /// From the head commit back.
-    pub(super) chain: Vec<CommitId>,
-    /// Newest first.
-    pub removals: PathIndex<Removal>,
-    /// Why there may be more to it, and the cure.
-    pub gap: Option<String>,
+pub type Test<'t> = &'t dyn Fn(CommitId) -> Known<bool>;
+
+/// Everything is read on first use.
+pub struct History<'a> {
+    pub repo: &'a Repo,
+    steps: OnceCell<RefCell<Steps>>,
+    /// The first parents of each commit that a search has started from, as far as they were needed.
+    chains: RefCell<HashMap<CommitId, Chain>>,
+    removals: OnceCell<Removals>,
+    texts: RefCell<HashMap<Oid, Rc<str>>>,
+    gap: RefCell<Option<&'static str>>,
 }
 
-type RawId = [u8; 20];
-
-/// The tree of each commit that this run has read, which spares inflating it again.
-type Trees = HashMap<CommitId, Oid>;
-
-/// One commit against its first parent.
-#[derive(Serialize, Deserialize)]
-struct Step {
-    parent: RawId,
-    /// Paths, and whether each is a directory. `None` until the trees have been compared.
-    removed: Option<Vec<(String, bool)>>,
+struct Chain {
+    commits: Vec<CommitId>,
+    is_whole: bool,
 }
 
-impl History {
-    pub(super) fn read(repo: &Repo) -> Self {
-        let (git, head) = match (repo.git(), repo.head()) {
-            (Ok(git), Some(head)) => (git, head),
-            (git, _) => {
-                let gap = git.err().map(|error| error.to_string());
-                return Self { chain: Vec::new(), removals: PathIndex::new(Vec::new()), gap };
+impl<'a> History<'a> {
+    pub fn new(repo: &'a Repo) -> Self {
+        Self {
+            repo,
+            steps: OnceCell::new(),
+            chains: RefCell::default(),
+            removals: OnceCell::new(),
+            texts: RefCell::default(),
+            gap: RefCell::default(),
+        }
+    }
+
+    pub(super) fn git(&self) -> Known<&'a Git> {
+        self.repo.git().map_err(|error| Unknown::Gap(error.to_string()))
+    }
+
+    pub fn in_time(&self) -> Known<()> {
+        if self.repo.env.deadline.passed() { Err(Unknown::OutOfTime) } else { Ok(()) }
+    }
+
+    /// Notes that an object which should be there is not, as in a partial clone.
+    pub(super) fn lacking(&self) -> Unknown {
+        self.gap.borrow_mut().get_or_insert(PARTIAL);
+        Unknown::Gap(PARTIAL.to_owned())
+    }
+
+    /// Why something might be unproved for want of history, and the cure.
+    pub fn gap(&self) -> Option<String> {
+        match self.repo.git() {
+            Err(error) => Some(error.to_string()),
+            Ok(git) if git.repository.is_shallow() => Some(SHALLOW.to_owned()),
+            Ok(_) => self.gap.borrow().map(str::to_owned),
+        }
+    }
+
+    fn steps(&self) -> Known<&RefCell<Steps>> {
+        let git = self.git()?;
+        Ok(self.steps.get_or_init(|| RefCell::new(Steps::load(&self.repo.env, git))))
+    }
+
+    /// Keeps what has been read for the next run.
+    pub fn save(&self) {
+        if let Some(steps) = self.steps.get() {
+            steps.borrow_mut().save();
+        }
+    }
+
+    /// Every path that the first-parent history, or the work tree, has removed.
+    pub fn removals(&self) -> Known<&Removals> {
+        self.removals.get_or_try_init(|| {
+            let (Some(head), Ok(git)) = (self.repo.head(), self.repo.git()) else {
+                return Ok(Removals::new(Vec::new()));
+            };
+            let (chain, steps) = (self.main_line()?, self.steps()?);
+            let is_whole = steps.borrow_mut().compare(git, &chain, &self.repo.env.deadline);
+            self.in_time()?;
+            if !is_whole {
+                self.lacking();
             }
-        };
-        let deadline = repo.env.deadline;
-        let cache = Cache::of(&repo.env, git.repository.commondir());
-        let mut steps: HashMap<RawId, Step> = cache.load("history").unwrap_or_default();
-        let known = steps.len();
-        let mut trees = Trees::new();
-        let (chain, mut gap) = follow_parents(git, head, &mut steps, &mut trees, deadline);
-
-        let is_due = |pair: &&[Oid]| steps[&raw(pair[0])].removed.is_none();
-        let due: Vec<&[Oid]> = chain.windows(2).filter(is_due).collect();
-        let compared = compare_all(git, &due, &trees, deadline);
-        if compared.len() < due.len() {
-            gap = gap.or(Some(if deadline.passed() { OUT_OF_TIME } else { PARTIAL }));
-        }
-        let has_news = steps.len() > known || !compared.is_empty();
-        for (commit, removed) in compared {
-            steps.entry(raw(commit)).and_modify(|step| step.removed = Some(removed));
-        }
-        if has_news {
-            cache.save("history", &steps);
-        }
-
-        let mut removals = uncommitted(repo, git);
-        for (index, commit) in chain[..chain.len() - 1].iter().enumerate() {
-            let removed = steps.remove(&raw(*commit)).and_then(|step| step.removed);
-            let placed = |(path, is_dir)| (path, Removal { at: index + 1, is_dir });
-            removals.extend(removed.into_iter().flatten().map(placed));
-        }
-        Self { chain, removals: PathIndex::new(removals), gap: gap.map(str::to_owned) }
-    }
-
-    /// The commit at a moment; `None` for the state in view.
-    pub fn commit(&self, moment: Moment) -> Option<CommitId> {
-        self.chain.get(moment.checked_sub(1)?).copied()
-    }
-
-    pub fn oldest(&self) -> Moment {
-        self.chain.len()
-    }
-
-    /// The removals of exactly this path.
-    pub fn of<'a>(&'a self, path: &'a str) -> impl Iterator<Item = Removal> + 'a {
-        self.removals.named_like(path).filter(move |(gone, _)| gone == path).map(|found| found.1)
-    }
-}
-
-fn raw(id: Oid) -> RawId {
-    id.as_bytes().try_into().unwrap_or_default()
-}
-
-/// A commit without a parent is never cached: deepening a shallow clone gives it one.
-fn follow_parents(
-    git: &Git,
-    head: CommitId,
-    steps: &mut HashMap<RawId, Step>,
-    trees: &mut Trees,
-    deadline: Deadline,
-) -> (Vec<CommitId>, Option<&'static str>) {
-    let is_shallow = git.repository.is_shallow();
-    let mut first_parent = |id| match is_shallow {
-        // Only a full parse knows where a shallow clone is cut off.
-        true => Ok(git.repository.find_commit(id)?.parent_id(0).ok()),
-        false => objects::commit_header(&git.repository.odb()?, id).map(|(tree, parent)| {
-            trees.insert(id, tree);
-            parent
-        }),
-    };
-    let mut chain = vec![head];
-    loop {
-        let id = chain[chain.len() - 1];
-        let cached = steps.get(&raw(id)).filter(|_| !is_shallow);
-        let parent = match cached.and_then(|step| Oid::from_bytes(&step.parent).ok()) {
-            Some(parent) => parent,
-            None if deadline.passed() => return (chain, Some(OUT_OF_TIME)),
-            None => match first_parent(id) {
-                Ok(Some(parent)) => parent,
-                Ok(None) => return (chain, is_shallow.then_some(SHALLOW)),
-                Err(_) => return (chain, Some(PARTIAL)),
-            },
-        };
-        steps.entry(raw(id)).or_insert(Step { parent: raw(parent), removed: None });
-        chain.push(parent);
-    }
-}
-
-/// What each `[commit, parent]` removed, for as many as can be read in time.
-fn compare_all(
-    git: &Git,
-    pairs: &[&[Oid]],
-    trees: &Trees,
-    deadline: Deadline,
-) -> Vec<(Oid, Vec<(String, bool)>)> {
-    let (next, batches) = (AtomicUsize::new(0), pairs.chunks(BATCH).collect::<Vec<_>>());
-    git.in_parallel(batches.len(), |repository| {
-        let Ok(odb) = repository.odb() else { return Vec::new() };
-        let mine = std::iter::from_fn(|| batches.get(next.fetch_add(1, Ordering::Relaxed)));
-        mine.flat_map(|batch| batch.iter())
-            .take_while(|_| !deadline.passed())
-            .filter_map(|pair| Some((pair[0], removed_by(&odb, pair, trees).ok()?)))
-            .collect()
-    })
-}
-
-fn removed_by(odb: &Odb, pair: &[Oid], trees: &Trees) -> Result<Vec<(String, bool)>, git2::Error> {
-    let tree = |id| match trees.get(&id) {
-        Some(tree) => Ok(Some(*tree)),
-        None => objects::commit_header(odb, id).map(|(tree, _)| Some(tree)),
-    };
-    let mut removed = Vec::new();
-    objects::compare(odb, (tree(pair[1])?, tree(pair[0])?), &mut |path, old, new| {
-        if let (Some(old), None) = (old, new) {
-            removed.push((path.to_owned(), matches!(old.mode, Mode::Dir | Mode::Submodule)));
-        }
-        old.is_some()
-    })?;
-    Ok(removed)
-}
-
-/// What the head commit has and the work tree lacks.
-fn uncommitted(repo: &Repo, git: &Git) -> Vec<(String, Removal)> {
-    let tree = repo.tree();
-    let Some(odb) = git.repository.odb().ok().filter(|_| tree.gap.is_none()) else {
-        return Vec::new();
-    };
-    let present: HashSet<&str> = tree.index.items().iter().map(|(path, _)| path.as_str()).collect();
-    let mut gone: Vec<_> = repo
-        .tracked()
-        .iter()
-        .filter(|(path, node)| {
-            !present.contains(path) && !tree.is_opaque(path) && odb.exists(node.id)
+            let mut all = removals::uncommitted(self.repo, git, head);
+            all.extend(removals::committed(&steps.borrow(), &chain));
+            Ok(Removals::new(all))
         })
-        .map(|(path, node)| (path.to_owned(), Removal { at: 0, is_dir: node.mode == Mode::Dir }))
-        .collect();
-    gone.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-    gone
+    }
+
+    /// The commit so many first parents back from `tip`; `None` past the oldest.
+    pub fn ancestor(&self, tip: CommitId, distance: usize) -> Known<Option<CommitId>> {
+        let mut chains = self.chains.borrow_mut();
+        let chain = chains.entry(tip).or_insert(Chain { commits: vec![tip], is_whole: false });
+        while chain.commits.len() <= distance && !chain.is_whole {
+            self.in_time()?;
+            let oldest = chain.commits[chain.commits.len() - 1];
+            match self.steps()?.borrow_mut().first_parent(self.git()?, oldest) {
+                Ok(Some(parent)) => chain.commits.push(parent),
+                Ok(None) => chain.is_whole = true,
+                Err(_) => {
+                    self.lacking();
+                    chain.is_whole = true;
+                }
+            }
+        }
+        Ok(chain.commits.get(distance).copied())
+    }
+
+    /// The first-parent chain of the head commit, newest first.
+    pub fn main_line(&self) -> Known<Vec<CommitId>> {
+        let Some(head) = self.repo.head() else { return Ok(Vec::new()) };
+        self.ancestor(head, usize::MAX - 1)?;
+        Ok(self.chains.borrow()[&head].commits.clone())
+    }
+
+    fn other_parents(&self, commit: CommitId, than: Option<CommitId>) -> Known<Vec<CommitId>> {
+        let commit = self.git()?.repository.find_commit(commit).map_err(|_| self.lacking())?;
+        Ok(commit.parent_ids().filter(|parent| Some(*parent) != than).collect())
+    }
+
+    /// How many commits in a row, from `tip` back, pass a test that `tip` passes.
+    fn run_length(&self, tip: CommitId, passes: Test) -> Known<usize> {
+        let test = |distance| self.ancestor(tip, distance)?.map_or(Ok(false), passes);
+        let (mut inside, mut probe) = (0, 1);
+        while test(probe)? {
+            (inside, probe) = (probe, probe * 4);
+        }
+        Ok(last_where(inside, probe, test)? + 1)
+    }
+
+    /// The way back to the commit since which something has been so. `None` if the head commit
+    /// does not have it.
+    pub fn since(&self, is_so: Test) -> Known<Option<Trail>> {
+        let Some(mut tip) = self.repo.head() else { return Ok(None) };
+        if !is_so(tip)? {
+            return Ok(None);
+        }
+        let mut trail = Trail::default();
+        'merges: while trail.0.len() < MERGE_DEPTH {
+            let length = self.run_length(tip, is_so)?;
+            trail.0.push((tip, length));
+            let first_parent = self.ancestor(tip, length)?;
+            for parent in self.other_parents(self.oldest(&trail)?, first_parent)? {
+                if is_so(parent)? {
+                    tip = parent;
+                    continue 'merges;
+                }
+            }
+            break;
+        }
+        Ok(Some(trail))
+    }
+
+    fn step(&self, trail: &Trail, mut position: usize) -> Known<CommitId> {
+        for (tip, length) in &trail.0 {
+            if position < *length {
+                return self.ancestor(*tip, position)?.ok_or_else(|| self.lacking());
+            }
+            position -= length;
+        }
+        Err(self.lacking())
+    }
+
+    pub fn oldest(&self, trail: &Trail) -> Known<CommitId> {
+        self.step(trail, trail.length() - 1)
+    }
+
+    /// The change after which something no longer held that holds at a trail's oldest commit,
+    /// and does not hold now.
+    pub fn end_of(&self, trail: &Trail, holds: Test) -> Known<Change> {
+        let newest = self.step(trail, 0)?;
+        if holds(newest)? {
+            return Ok(Change { before: newest, after: When::Now });
+        }
+        let fails = |position| Ok(!holds(self.step(trail, position)?)?);
+        let last = last_where(0, trail.length() - 1, fails)?;
+        let after = When::At(self.step(trail, last)?);
+        self.culprit(Change { before: self.step(trail, last + 1)?, after }, holds)
+    }
+
+    /// Where a change is a merge, the commit of the merged branch that ended something.
+    pub fn culprit(&self, mut change: Change, holds: Test) -> Known<Change> {
+        for _ in 0..MERGE_DEPTH {
+            match self.in_merged_branch(change, holds)? {
+                Some(inner) => change = inner,
+                None => break,
+            }
+        }
+        Ok(change)
+    }
+
+    fn in_merged_branch(&self, change: Change, holds: Test) -> Known<Option<Change>> {
+        let When::At(merge) = change.after else { return Ok(None) };
+        for tip in self.other_parents(merge, Some(change.before))? {
+            if holds(tip)? {
+                continue;
+            }
+            // Commits older than the thing lack it too, so the branch is read one commit at a time.
+            for distance in 0..BRANCH_LIMIT {
+                let pair = (self.ancestor(tip, distance)?, self.ancestor(tip, distance + 1)?);
+                let (Some(after), Some(before)) = pair else { break };
+                if holds(before)? {
+                    return Ok(Some(Change { before, after: When::At(after) }));
+                }
+            }
+        }
+        Ok(None)
+    }
+
+    /// What a commit has at a path.
+    pub(super) fn node(&self, commit: CommitId, path: &str) -> Known<Option<Node>> {
+        self.in_time()?;
+        self.git()?.node_at(commit, path).map_err(|_| self.lacking())
+    }
+
+    /// A file's text, decoded as the client decodes it.
+    pub(super) fn blob_text(&self, id: Oid) -> Known<Rc<str>> {
+        if let Some(text) = self.texts.borrow().get(&id) {
+            return Ok(Rc::clone(text));
+        }
+        let git = self.git()?;
+        let Some(bytes) = git.blob(id) else {
+            return Err(if git.has(id) {
+                Unknown::Vague("a file too large to read")
+            } else {
+                self.lacking()
+            });
+        };
+        let text = Rc::from(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}'));
+        self.texts.borrow_mut().insert(id, Rc::clone(&text));
+        Ok(text)
+    }
+
+    /// The version of a file that a commit has. Equal versions have equal ids.
+    pub fn version(&self, commit: CommitId, path: &str) -> Known<Option<(Oid, Rc<str>)>> {
+        match self.node(commit, path)? {
+            Some(node) if node.is_file() => Ok(Some((node.id, self.blob_text(node.id)?))),
+            _ => Ok(None),
+        }
+    }
+
+    pub fn evidence(&self, change: Change) -> Evidence {
+        let When::At(commit) = change.after else {
+            return Evidence { uncommitted: true, ..Evidence::default() };
+        };
+        let date = self.repo.git().ok().and_then(|git| git.date(commit));
+        Evidence {
+            commit: Some(commit.to_string()),
+            date: date.map(|date| date.to_string()),
+            ..Evidence::default()
+        }
+    }
+}
+
+/// Bisects between a position where a test is true and a later one where it is not.
+fn last_where(mut yes: usize, mut no: usize, test: impl Fn(usize) -> Known<bool>) -> Known<usize> {
+    while yes + 1 < no {
+        let middle = yes.midpoint(no);
+        if test(middle)? { yes = middle } else { no = middle }
+    }
+    Ok(yes)
 }

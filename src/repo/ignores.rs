@@ -71,7 +71,7 @@ fn private_rules(repo: &Repo) -> Gitignore {
     let Some(common) = &repo.layout.common_dir else { return Gitignore::empty() };
     let configured =
         || repo.git().ok()?.repository.config().ok()?.get_path("core.excludesFile").ok();
-    let global = configured().or_else(|| Some(repo.env.home.as_ref()?.join(".config/git/ignore")));
+    let global = configured().or_else(|| Some(repo.env.xdg_config.as_ref()?.join("git/ignore")));
     let files = global.into_iter().chain([common.join("info/exclude")]);
     let contents: Vec<Vec<u8>> =
         files.filter_map(|file| repo.disk.read(&file, CONFIG_LIMIT).ok()).collect();

@@ -6,31 +6,35 @@ mod git;
 mod history;
 mod ignores;
 mod layout;
-pub mod manifests;
 mod moves;
-mod names;
 mod objects;
-mod past;
 mod path_index;
+mod reading;
 mod reflog;
+mod removals;
+mod renames;
+mod steps;
+mod symbols;
 mod tree;
-mod view;
+mod views;
+pub mod words;
 
-use std::cell::Cell;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Result, anyhow};
 use once_cell::unsync::OnceCell;
 
-pub use git::{CommitId, Git};
-pub use history::{History, Moment, OUT_OF_TIME, Removal};
+pub use files::{Change, Files, Known, MemoryFiles, Unknown, When};
+pub use git::{CommitId, Git, VersionId};
+pub use history::{History, Trail};
 pub use ignores::patterns;
 pub use layout::Layout;
-pub use moves::Fate;
+pub use moves::{Fate, Moves};
 pub use path_index::PathIndex;
 pub use reflog::HeadMove;
+pub use removals::Removal;
+pub use symbols::Symbols;
 pub use tree::{GENERATED_DIRS, Tree};
-pub use view::{Files, Known, MemoryFiles, Unknown, When};
 
 use crate::env::Env;
 use crate::paths;
@@ -48,11 +52,6 @@ pub struct Repo {
     tracked: OnceCell<Tracked>,
     tree: OnceCell<Tree>,
     ignores: ignores::Ignores,
-    history: OnceCell<History>,
-    versions: past::Versions,
-    exchanges: moves::Exchanges,
-    /// An object that was asked for is missing, as in a partial clone.
-    lacks_objects: Cell<bool>,
 }
 
 impl Repo {
@@ -66,10 +65,6 @@ impl Repo {
             tracked: OnceCell::new(),
             tree: OnceCell::new(),
             ignores: ignores::Ignores::default(),
-            history: OnceCell::new(),
-            versions: past::Versions::default(),
-            exchanges: moves::Exchanges::default(),
-            lacks_objects: Cell::new(false),
         }
     }
 
@@ -118,10 +113,6 @@ impl Repo {
 
     pub fn tree(&self) -> &Tree {
         self.tree.get_or_init(|| Tree::read(self))
-    }
-
-    pub fn history(&self) -> &History {
-        self.history.get_or_init(|| History::read(self))
     }
 
     fn tracked(&self) -> &Tracked {

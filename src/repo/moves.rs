@@ -1,202 +1,128 @@
-//! Where a removed path went. A move is claimed only when one candidate stands out.
+//! Where a removed path went, through any number of moves.
 
 use std::cell::RefCell;
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::{BTreeMap, HashMap};
 use std::rc::Rc;
 
 use git2::{ObjectType, Oid};
 
+use super::files::{Change, Known, Unknown, When};
+use super::history::History;
 use super::objects::{Mode, Node};
-use super::{Moment, Removal, Repo};
-use crate::paths;
+use super::renames::{Exchange, is_same_kind};
 use crate::store::CONFIG_LIMIT;
 
-/// Git's own threshold for a rename.
-const LEAST_SIMILARITY: f64 = 0.5;
-/// Added files that are read in search of an edited copy.
-const CANDIDATE_LIMIT: usize = 200;
-const UNTRACKED_LIMIT: usize = 5000;
-/// Files that vote on where their directory went.
-const VOTERS: usize = 15;
+/// New files in the work tree that are read in search of a removed one.
+const UNTRACKED_LIMIT: usize = 2000;
+const MOVE_LIMIT: usize = 32;
 
 #[derive(Debug)]
 pub enum Fate {
     /// With today's name.
     Moved(String),
     Deleted,
-    /// Moved, and then deleted under this last name.
-    DeletedLater(String, Removal),
+    /// Moved, and then deleted by this change, if that is known.
+    DeletedLater(Option<Change>),
 }
 
-impl Fate {
-    pub fn successor(&self) -> Option<&str> {
-        match self {
-            Self::Moved(new) => Some(new),
-            Self::Deleted | Self::DeletedLater(..) => None,
+#[derive(Default)]
+pub struct Moves(RefCell<HashMap<Change, Rc<Exchange<Oid>>>>);
+
+impl Moves {
+    /// What became of a path that `change` removed.
+    pub fn fate(&self, history: &History, path: &str, is_dir: bool, change: Change) -> Known<Fate> {
+        let fate = self.follow(history, path, is_dir, change)?;
+        // A branch may move a file twice. Its merge shows both steps as one.
+        if !matches!(fate, Fate::Moved(_))
+            && let Some(merge) = history.removals()?.of(path).next()
+            && merge.change != change
+            && let moved @ Fate::Moved(_) = self.follow(history, path, is_dir, merge.change)?
+        {
+            return Ok(moved);
         }
+        Ok(fate)
     }
-}
 
-/// The files that one change removed and added.
-#[derive(Default)]
-struct Exchange {
-    removed: BTreeMap<String, Oid>,
-    /// Sorted by content, so that copies are found without a scan.
-    added: Vec<(String, Oid)>,
-}
-
-impl Exchange {
-    fn copies_of(&self, id: Oid) -> &[(String, Oid)] {
-        let rest = &self.added[self.added.partition_point(|(_, other)| *other < id)..];
-        &rest[..rest.partition_point(|(_, other)| *other == id)]
-    }
-}
-
-#[derive(Default)]
-pub(super) struct Exchanges(RefCell<HashMap<Moment, Rc<Exchange>>>);
-
-impl Repo {
-    /// Follows a removed path through any number of moves.
-    pub fn fate(&self, path: &str, first: Removal) -> Fate {
-        let (mut path, mut removal) = (path.to_owned(), first);
-        while let Some(new) = self.moved(&path, removal) {
-            if self.tree().has(&new) {
-                return Fate::Moved(new);
+    fn follow(&self, history: &History, path: &str, is_dir: bool, first: Change) -> Known<Fate> {
+        let removals = history.removals()?;
+        let age = removals.of(path).find(|removal| removal.change == first).map(|it| it.age);
+        let (mut path, mut change, mut age) = (path.to_owned(), first, age.unwrap_or(usize::MAX));
+        for _ in 0..MOVE_LIMIT {
+            let Some(new) = self.moved(history, &path, is_dir, change)? else { break };
+            if history.repo.tree().has(&new) {
+                return Ok(Fate::Moved(new));
             }
-            let Some(next) = self.history().of(&new).filter(|next| next.at < removal.at).last()
-            else {
-                break;
+            let Some(next) = removals.of(&new).filter(|next| next.age < age).last() else {
+                return Ok(Fate::DeletedLater(None));
             };
-            (path, removal) = (new, next);
+            (path, change, age) = (new, next.change, next.age);
         }
-        if removal.at == first.at { Fate::Deleted } else { Fate::DeletedLater(path, removal) }
+        Ok(if change == first { Fate::Deleted } else { Fate::DeletedLater(Some(change)) })
     }
 
-    fn moved(&self, path: &str, removal: Removal) -> Option<String> {
-        let exchange = self.exchange(removal.at);
-        match removal.is_dir {
-            true => self.moved_dir(&exchange, path, removal.at),
-            false => self.moved_file(&exchange, path, removal.at, true).map(str::to_owned),
-        }
-    }
-
-    fn exchange(&self, at: Moment) -> Rc<Exchange> {
-        let read = || {
-            let mut exchange = if at == 0 { self.uncommitted() } else { self.committed(at) };
-            exchange.added.sort_by_key(|(_, id)| *id);
-            Rc::new(exchange)
-        };
-        Rc::clone(self.exchanges.0.borrow_mut().entry(at).or_insert_with(read))
-    }
-
-    fn committed(&self, at: Moment) -> Exchange {
-        let mut exchange = Exchange::default();
-        let commits = (self.history().commit(at + 1), self.history().commit(at));
-        let file = |node: Node| (node.mode != Mode::Dir).then_some((node.id, node.mode));
-        let mut note = |path: &str, old: Option<Node>, new: Option<Node>| {
-            match (old.and_then(file), new.and_then(file)) {
-                (Some((id, _)), None) => drop(exchange.removed.insert(path.to_owned(), id)),
-                (None, Some((id, _))) => exchange.added.push((path.to_owned(), id)),
-                _ => {}
-            }
-            true
-        };
-        let is_whole = self.git().is_ok_and(|git| git.compare(commits, &mut note).is_ok());
-        if is_whole { exchange } else { Exchange::default() }
-    }
-
-    fn uncommitted(&self) -> Exchange {
-        let gone = self.history().removals.items().iter().take_while(|(_, gone)| gone.at == 0);
-        let files = gone.filter(|(_, gone)| !gone.is_dir);
-        let removed =
-            files.filter_map(|(path, _)| Some((path.clone(), self.tracked().get(path)?.id)));
-        let new = self.tree().files_below("").filter(|path| !self.is_tracked(path));
-        let hashed = |path: &str| {
-            let bytes = self.read(&self.absolute(path), 4 * CONFIG_LIMIT).ok()?;
-            Some((path.to_owned(), Oid::hash_object(ObjectType::Blob, &bytes).ok()?))
-        };
-        Exchange {
-            removed: removed.collect(),
-            added: new.take(UNTRACKED_LIMIT).filter_map(hashed).collect(),
-        }
-    }
-
-    fn moved_file<'a>(
+    fn moved(
         &self,
-        exchange: &'a Exchange,
+        history: &History,
         path: &str,
-        at: Moment,
-        may_rename: bool,
-    ) -> Option<&'a str> {
-        let id = *exchange.removed.get(path)?;
-        let text = self.text_at(at + 1, path).unwrap_or_default();
-        // All empty files are alike, and so say nothing.
-        let may_rename =
-            may_rename && (!text.trim().is_empty() || text.is_empty() && !is_empty(id));
-        let among = |files: &'a [(String, Oid)]| {
-            let ranked = files.iter().map(|(new, _)| (shared_tail(path, new), new.as_str()));
-            ranked.filter(|(shared, _)| may_rename || *shared > 0)
+        is_dir: bool,
+        change: Change,
+    ) -> Known<Option<String>> {
+        let known = self.0.borrow().get(&change).cloned();
+        let exchange = match (known, change.after) {
+            (Some(exchange), _) => exchange,
+            (None, When::At(after)) => Rc::new(committed(history, change.before, after)?),
+            (None, When::Now) => Rc::new(uncommitted(history)?),
         };
-        let mut scored: Vec<(f64, &str)> =
-            among(exchange.copies_of(id)).map(|(shared, new)| (shared as f64, new)).collect();
-        if scored.is_empty() {
-            let mut candidates: Vec<_> =
-                among(&exchange.added).filter(|(_, new)| is_same_kind(path, new)).collect();
-            candidates.sort_unstable_by_key(|&(shared, new)| (std::cmp::Reverse(shared), new));
-            let lines = distinct_lines(&text);
-            for (shared, new) in candidates.into_iter().take(CANDIDATE_LIMIT) {
-                let other = self.text_at(at, new).unwrap_or_default();
-                let score = similarity(&lines, &distinct_lines(&other));
-                scored.extend((score >= LEAST_SIMILARITY).then_some((score + shared as f64, new)));
-            }
-        }
-        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
-        let (best, runner_up) = (scored.first()?, scored.get(1));
-        // Of twins that were removed together, only one with the same name is known to have moved.
-        let has_twin = || exchange.removed.iter().any(|(other, twin)| *twin == id && other != path);
-        let stands_out = runner_up.is_none_or(|next| best.0 - next.0 > 0.1);
-        (stands_out && (shared_tail(path, best.1) > 0 || !has_twin())).then_some(best.1)
-    }
-
-    fn moved_dir(&self, exchange: &Exchange, dir: &str, at: Moment) -> Option<String> {
-        let prefix = paths::child(dir, "");
-        let from_prefix = exchange.removed.range(prefix.clone()..).map(|(path, _)| path);
-        let files: Vec<&String> =
-            from_prefix.take_while(|path| path.starts_with(&prefix)).collect();
-        let voters: Vec<_> = files.iter().step_by(files.len().div_ceil(VOTERS).max(1)).collect();
-        let mut votes: HashMap<&str, usize> = HashMap::new();
-        for file in &voters {
-            let new = self.moved_file(exchange, file, at, false);
-            if let Some(new_dir) = new.and_then(|new| new.strip_suffix(&file[dir.len()..])) {
-                *votes.entry(new_dir).or_default() += 1;
-            }
-        }
-        let winner = votes.into_iter().find(|(_, votes)| votes * 2 > voters.len());
-        winner.map(|(new_dir, _)| new_dir.to_owned())
+        self.0.borrow_mut().insert(change, Rc::clone(&exchange));
+        let read = |path: &str, id: Oid| {
+            history.in_time()?;
+            let is_stored = change.after != When::Now || history.git()?.has(id);
+            let text = if is_stored {
+                history.blob_text(id).ok()
+            } else {
+                history.repo.text(path).map(Rc::from)
+            };
+            // A file that cannot be read is like no other, and can still be found by its id.
+            Ok(text.unwrap_or_else(|| id.to_string().into()))
+        };
+        let new =
+            if is_dir { exchange.moved_dir(path, &read) } else { exchange.moved_file(path, &read) };
+        Ok(new?.map(str::to_owned))
     }
 }
 
-fn is_empty(id: Oid) -> bool {
-    Oid::hash_object(ObjectType::Blob, b"") == Ok(id)
+fn committed(history: &History, before: Oid, after: Oid) -> Known<Exchange<Oid>> {
+    let (mut removed, mut added) = (BTreeMap::new(), Vec::new());
+    let file = |node: Option<Node>| node.filter(|node| node.mode != Mode::Dir).map(|node| node.id);
+    let compared = history.git()?.compare((Some(before), Some(after)), &mut |path, old, new| {
+        match (file(old), file(new)) {
+            (Some(id), None) => drop(removed.insert(path.to_owned(), id)),
+            (None, Some(id)) => added.push((path.to_owned(), id)),
+            _ => {}
+        }
+        true
+    });
+    compared.map_err(|_| history.lacking())?;
+    Ok(Exchange::new(removed, added))
 }
 
-/// How many trailing segments two paths share.
-fn shared_tail(a: &str, b: &str) -> usize {
-    a.rsplit('/').zip(b.rsplit('/')).take_while(|(a, b)| a == b).count()
-}
-
-fn is_same_kind(old: &str, new: &str) -> bool {
-    paths::extension(old) == paths::extension(new) || paths::stem(old) == paths::stem(new)
-}
-
-fn distinct_lines(text: &str) -> HashSet<&str> {
-    text.lines().map(str::trim).filter(|line| !line.is_empty()).collect()
-}
-
-/// The share of the larger text's bytes that lies in lines which both have.
-fn similarity(a: &HashSet<&str>, b: &HashSet<&str>) -> f64 {
-    let bytes =
-        |lines: &mut dyn Iterator<Item = &&str>| lines.map(|line| line.len()).sum::<usize>();
-    let larger = bytes(&mut a.iter()).max(bytes(&mut b.iter())).max(1);
-    bytes(&mut a.intersection(b)) as f64 / larger as f64
+fn uncommitted(history: &History) -> Known<Exchange<Oid>> {
+    let (repo, format) = (history.repo, history.git()?.repository.object_format());
+    let gone = history.removals()?.items().iter().take_while(|(_, gone)| gone.age == 0);
+    let files = gone.filter(|(_, gone)| !gone.is_dir);
+    let removed: BTreeMap<String, Oid> =
+        files.filter_map(|(path, _)| Some((path.clone(), repo.tracked().get(path)?.id))).collect();
+    // A work tree may hold gigabytes of untracked data, so only what could be one of these is read.
+    let may_be_one = |new: &&str| {
+        repo.tracked().get(new).is_none()
+            && (removed.len() > 100 || removed.keys().any(|old| is_same_kind(old, new)))
+    };
+    let mut added = Vec::new();
+    for path in repo.tree().files_below("").filter(may_be_one).take(UNTRACKED_LIMIT) {
+        history.in_time()?;
+        let Ok(bytes) = repo.read(&repo.absolute(path), CONFIG_LIMIT) else { continue };
+        let id = Oid::hash_object_ext(ObjectType::Blob, &bytes, format);
+        added.push((path.to_owned(), id.map_err(|error| Unknown::Gap(error.to_string()))?));
+    }
+    Ok(Exchange::new(removed, added))
 }

@@ -4,9 +4,9 @@
 use std::cmp::Ordering;
 use std::collections::HashMap;
 
-use git2::{Odb, Oid};
+use git2::{Odb, OdbObject, Oid};
 
-use super::{CommitId, Git};
+use super::git::{CommitId, Git};
 use crate::paths;
 
 /// What a tree holds under one name.
@@ -22,6 +22,22 @@ pub(super) enum Mode {
     Link,
     Dir,
     Submodule,
+}
+
+impl Node {
+    pub fn is_file(self) -> bool {
+        self.mode == Mode::File
+    }
+
+    fn of(entry: &git2::TreeEntry) -> Self {
+        let mode = match entry.filemode() {
+            0o040000 => Mode::Dir,
+            0o120000 => Mode::Link,
+            0o160000 => Mode::Submodule,
+            _ => Mode::File,
+        };
+        Self { id: entry.id(), mode }
+    }
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -49,12 +65,14 @@ impl RawEntry<'_> {
     }
 }
 
-/// Each entry is `MODE NAME\0` and twenty bytes of object id.
-fn entries(mut data: &[u8]) -> impl Iterator<Item = RawEntry<'_>> {
+/// Each entry is `MODE NAME\0` and an object id, which is as long as the tree's own.
+fn entries<'a>(tree: Option<&'a OdbObject>) -> impl Iterator<Item = RawEntry<'a>> {
+    let (mut data, id_length) =
+        tree.map_or((&[][..], 0), |it| (it.data(), it.id().as_bytes().len()));
     std::iter::from_fn(move || {
         let end = memchr::memchr(0, data)?;
         let space = data[..end].iter().position(|&byte| byte == b' ')?;
-        let (id, rest) = data[end + 1..].split_at_checked(20)?;
+        let (id, rest) = data[end + 1..].split_at_checked(id_length)?;
         let entry = RawEntry { mode: &data[..space], name: &data[space + 1..end], id };
         data = rest;
         Some(entry)
@@ -65,8 +83,10 @@ fn entries(mut data: &[u8]) -> impl Iterator<Item = RawEntry<'_>> {
 pub(super) fn commit_header(odb: &Odb, commit: Oid) -> Result<(Oid, Option<Oid>), git2::Error> {
     let object = odb.read(commit)?;
     let mut lines = object.data().split(|byte| *byte == b'\n');
-    let mut field =
-        |name: &[u8]| str::from_utf8(lines.next()?.strip_prefix(name)?).ok()?.parse().ok();
+    let mut field = |name: &[u8]| {
+        let hex = str::from_utf8(lines.next()?.strip_prefix(name)?).ok()?;
+        Oid::from_str_ext(hex, commit.object_format()).ok()
+    };
     Ok((field(b"tree ").ok_or_else(|| git2::Error::from_str("not a commit"))?, field(b"parent ")))
 }
 
@@ -83,8 +103,8 @@ pub(super) fn compare(
     while let Some((dir, old, new)) = pending.pop() {
         let read = |id: Option<Oid>| id.map(|id| odb.read(id)).transpose();
         let (old, new) = (read(old)?, read(new)?);
-        let mut olds = entries(old.as_ref().map_or(&[], |tree| tree.data())).peekable();
-        let mut news = entries(new.as_ref().map_or(&[], |tree| tree.data())).peekable();
+        let mut olds = entries(old.as_ref()).peekable();
+        let mut news = entries(new.as_ref()).peekable();
         loop {
             let order = match (olds.peek(), news.peek()) {
                 (None, None) => break,
@@ -111,6 +131,33 @@ pub(super) fn compare(
 }
 
 impl Git {
+    /// What a commit has at a path. A link on the way is not followed.
+    pub(super) fn node_at(
+        &self,
+        commit: CommitId,
+        path: &str,
+    ) -> Result<Option<Node>, git2::Error> {
+        let mut node = Node { id: self.repository.find_commit(commit)?.tree_id(), mode: Mode::Dir };
+        for name in path.split('/').filter(|name| !name.is_empty()) {
+            if node.mode != Mode::Dir {
+                return Ok(None);
+            }
+            match self.repository.find_tree(node.id)?.get_name_bytes(name.as_bytes()) {
+                Some(entry) => node = Node::of(&entry),
+                None => return Ok(None),
+            }
+        }
+        Ok(Some(node))
+    }
+
+    pub(super) fn entries_of(&self, tree: Oid) -> Result<Vec<(String, Mode)>, git2::Error> {
+        let tree = self.repository.find_tree(tree)?;
+        let named = |entry: git2::TreeEntry| {
+            (String::from_utf8_lossy(entry.name_bytes()).into_owned(), Node::of(&entry).mode)
+        };
+        Ok(tree.iter().map(named).collect())
+    }
+
     /// [`compare`] for two commits; `None` is the empty tree.
     pub(super) fn compare(
         &self,

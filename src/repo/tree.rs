@@ -28,7 +28,7 @@ pub struct Tree {
     /// Submodules, nested repositories and other directories whose contents are unknown.
     opaque: Vec<String>,
     /// Ignored files, and the tops of ignored directories.
-    pub ignored: Vec<(String, Kind)>,
+    pub ignored: PathIndex<Kind>,
     /// Why the listing is incomplete, if it is.
     pub gap: Option<&'static str>,
     /// Tracked files are listed though they are not on disk.
@@ -57,7 +57,13 @@ impl Tree {
         nodes.sort_by(|a, b| a.0.cmp(&b.0));
         nodes.dedup_by(|a, b| a.0 == b.0);
         opaque.sort_unstable();
-        Self { index: PathIndex::new(nodes), opaque, ignored, gap, is_sparse }
+        Self {
+            index: PathIndex::new(nodes),
+            opaque,
+            ignored: PathIndex::new(ignored),
+            gap,
+            is_sparse,
+        }
     }
 
     pub fn kind(&self, path: &str) -> Option<Kind> {
@@ -87,6 +93,11 @@ impl Tree {
     pub fn children(&self, dir: &str) -> impl Iterator<Item = &(String, Kind)> + use<'_> {
         let name_start = paths::child(dir, "").len();
         self.below(dir).iter().filter(move |(path, _)| !path[name_start..].contains('/'))
+    }
+
+    /// An ignored path that ends in the whole segments of `tail`.
+    pub fn ignored_ending_with(&self, tail: &str) -> Option<&(String, Kind)> {
+        self.ignored.ending_with(tail).next()
     }
 
     /// Whether `path` lies in a directory whose contents are unknown.

@@ -5,6 +5,7 @@ pub mod ci;
 pub mod compaction;
 pub mod context;
 pub mod diff;
+pub mod explanation;
 pub mod html;
 pub mod json;
 pub mod model;

@@ -67,6 +67,28 @@ pub fn read_bounded(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
     Ok(bytes)
 }
 
+/// Reads a file that is text. One that is binary, too large or gone is `None`, and is read no
+/// further than it takes to tell.
+pub fn read_text_file(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
+    /// Git looks for a NUL in as many bytes.
+    const SNIFF: u64 = 8000;
+    let length = match fs::metadata(path) {
+        Ok(metadata) if metadata.is_file() && metadata.len() <= limit => metadata.len(),
+        Err(error) if !is_absent(&error) => return Err(error),
+        _ => return Ok(None),
+    };
+    let (mut file, mut bytes) = (File::open(path)?, vec![0; length.min(SNIFF) as usize]);
+    file.read_exact(&mut bytes)?;
+    if memchr::memchr(0, &bytes).is_some() {
+        return Ok(None);
+    }
+    if length > SNIFF {
+        bytes.reserve((length - SNIFF) as usize);
+        file.take(limit).read_to_end(&mut bytes)?;
+    }
+    Ok(Some(bytes))
+}
+
 pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
     serde_json::from_str(String::from_utf8_lossy(bytes).trim_start_matches('\u{feff}'))
 }

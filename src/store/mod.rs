@@ -7,7 +7,7 @@ mod user_dir;
 mod write;
 
 pub use digest::digest;
-pub use disk::{Disk, Kind, Text, Witnesses, parse_json, read_bounded};
+pub use disk::{Disk, Kind, Text, Witnesses, parse_json, read_bounded, read_text_file};
 pub use lock::Lock;
 pub use user_dir::{Cache, State, expire_old_files};
 pub use write::{Change, Changes, write_atomic};

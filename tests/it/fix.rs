@@ -4,8 +4,9 @@ use crate::support::*;
 fn a_chain_of_renames_is_followed_and_nothing_else_changes() {
     let text = "\u{feff}# P\r\n\r\nSee `src/db.rs:1`, `./src/web/` and `docs/FAQ.md`.  \r\n";
     let project =
-        Sandbox::citing(text, &["src/db.rs", "src/web/a.rs", "src/web/b.rs", "docs/faq.md"]);
+        Sandbox::citing(text, &["src/db.rs", "src/web/a.rs", "src/web/b.rs", "docs/FAQ.md"]);
     project.rename("src/db.rs", "src/sql.rs").rename("src/web", "web").commit();
+    project.rename("docs/FAQ.md", "docs/faq.md").commit();
     project.rename("src/sql.rs", "src/store/sql.rs");
 
     project
@@ -54,8 +55,8 @@ fn a_masked_credential_survives_a_fix_beside_it() {
 #[test]
 fn a_file_that_is_not_utf8_is_never_rewritten() {
     let project = Sandbox::citing("", &["a/b.rs"]);
-    project.write("CLAUDE.md", b"caf\xe9: `a/b.rs`\n").rename("a/b.rs", "a/c.rs");
-    project.run("check --fix").exits(2).says("not UTF-8");
+    project.write("CLAUDE.md", b"caf\xe9: `a/b.rs`\n").commit();
+    project.rename("a/b.rs", "a/c.rs").run("check --fix").exits(2).says("not UTF-8");
 }
 
 #[test]

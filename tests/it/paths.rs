@@ -96,7 +96,7 @@ fn a_nested_file_speaks_of_its_own_directory() {
 fn a_line_past_the_end_is_reported() {
     let project =
         Sandbox::with(&[("CLAUDE.md", "See `a.rs:2` and `a.rs:40`.\n"), ("a.rs", "1\n2\n")]);
-    project.run("check").exits(1).says("line 40 of `a.rs`").omits("line 2 of");
+    project.run("check").exits(0).says("warning").says("line 40 of `a.rs`").omits("line 2 of");
 }
 
 #[test]

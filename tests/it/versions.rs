@@ -62,9 +62,9 @@ fn one_agreeing_workspace_member_is_enough() {
 fn the_projects_own_version_is_fixed_from_its_manifest() {
     let project = Sandbox::with(&[
         ("CLAUDE.md", "**Version:** 1.2.0\n\nReact 18.2\n"),
-        ("package.json", REACT),
+        ("package.json", &REACT.replace("1.4.0", "1.2.0").replace("19.0", "18.2")),
     ]);
-    project.run("check --fix").exits(0);
+    project.write("package.json", REACT).run("check --fix").exits(0);
     assert_eq!(project.read("CLAUDE.md"), "**Version:** 1.4.0\n\nReact 19.0\n");
 }
 

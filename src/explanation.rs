@@ -1,0 +1,43 @@
+//! What was read on one line, and what came of it.
+
+use std::path::Path;
+use std::rc::Rc;
+
+use anyhow::{Context, Result, ensure};
+
+use crate::checked::{Checked, Options};
+use crate::claims::Claim;
+use crate::env::Env;
+use crate::finding::Finding;
+use crate::project::Source;
+use crate::proof::{Prover, Verdict};
+use crate::text::count;
+
+pub struct Explanation {
+    pub file: Rc<Source>,
+    pub line: usize,
+    pub verdicts: Vec<Verdict>,
+    /// What `check --hints` reports on the line.
+    pub findings: Vec<Finding>,
+}
+
+impl Explanation {
+    pub fn of(env: &Env, path: &Path, line: usize) -> Result<Self> {
+        let options = Options { paths: &[path.to_owned()], hints: true, since: None };
+        let Checked { project, files, report } = Checked::run(env, &options)?;
+        let files = files.context("that is a directory; name a Markdown file")?;
+        let file = Rc::clone(&files[0]);
+        let length = file.doc.line_count();
+        ensure!((1..=length).contains(&line), "{} has {}", file.name, count(length, "line"));
+
+        let is_on_line = |claim: &Claim| file.doc.line_number(claim.span.start) == line;
+        let verdicts = Prover::new(project.repo(), true).judge(&files, &is_on_line);
+        let findings = report.findings.into_iter().filter(|it| it.line == line).collect();
+        Ok(Self { file, line, verdicts, findings })
+    }
+
+    pub fn finding_for(&self, verdict: &Verdict) -> Option<&Finding> {
+        let is_its = |it: &&Finding| it.span == verdict.claim().span && it.check == verdict.check();
+        self.findings.iter().find(is_its)
+    }
+}

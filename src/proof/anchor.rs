@@ -1,0 +1,92 @@
+//! The oracle for a link to a heading.
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::rc::Rc;
+
+use super::locate::Locator;
+use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use crate::document::Document;
+use crate::paths;
+use crate::repo::{Files, Known, Unknown, When};
+use crate::text::quote;
+
+/// The anchors of each file that has been read.
+pub type Anchors = RefCell<HashMap<(When, String), Rc<HashSet<String>>>>;
+
+pub struct AnchorOracle<'a> {
+    pub locator: Locator<'a>,
+    pub anchor: &'a str,
+    pub known: &'a Anchors,
+}
+
+impl AnchorOracle<'_> {
+    /// Whether the file exists is another claim.
+    fn target(&self, files: &dyn Files) -> Known<String> {
+        let path = self.locator.only_file(files)?.filter(|path| paths::extension(path) == "md");
+        path.ok_or(Unknown::Vague("the target is no Markdown file"))
+    }
+
+    fn anchors(&self, files: &dyn Files) -> Known<Rc<HashSet<String>>> {
+        let key = (files.when(), self.target(files)?);
+        if let Some(anchors) = self.known.borrow().get(&key) {
+            return Ok(Rc::clone(anchors));
+        }
+        let own = self.locator.file;
+        let anchors = Rc::new(if key.0 == When::Now && key.1 == own.name {
+            anchors_of(&own.doc)
+        } else {
+            let text = files.text(&key.1)?.ok_or(Unknown::Vague("the target is no file"))?;
+            anchors_of(&Document::parse(&*text))
+        });
+        self.known.borrow_mut().insert(key, Rc::clone(&anchors));
+        Ok(anchors)
+    }
+
+    fn account(&self, now: &dyn Files, since: &str) -> Known<Option<Account>> {
+        let path = self.target(now)?;
+        let heading = quote(&format!("#{}", self.anchor));
+        let message =
+            format!("{} has no heading {heading}{since}; link to one that it has", quote(&path));
+        Ok(Some(Account::new("broken-link", Grounds::Proof, message).shown_by(&path)))
+    }
+}
+
+impl Oracle for AnchorOracle<'_> {
+    fn ask(&self, files: &dyn Files) -> Known<Fit> {
+        let anchors = self.anchors(files)?;
+        // GitHub numbers the second heading of a name.
+        let forms = [self.anchor, self.anchor.trim_end_matches(|c: char| c.is_ascii_digit())];
+        let is_there = forms.iter().any(|form| anchors.contains(&letters(form)));
+        Ok(if is_there { Fit::Holds } else { Fit::Fails })
+    }
+
+    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+        self.account(change.now, &format!(", which went {}", change.when))
+    }
+
+    fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
+        self.account(now, "")
+    }
+}
+
+/// Renderers differ on punctuation, so anchors are compared without it.
+fn letters(text: &str) -> String {
+    text.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
+fn anchors_of(doc: &Document) -> HashSet<String> {
+    let headings = doc.outline.headings.iter().map(|heading| heading.title.as_str());
+    let lines = doc.lines().filter(|line| line.contains("# ") || line.contains("<h"));
+    let explicit = ["id=\"", "name=\"", "id='", "name='", "{#"]
+        .iter()
+        .flat_map(|opener| doc.text().split(opener).skip(1));
+    let explicit = explicit.filter_map(|rest| rest.split(['"', '\'', '}']).next());
+    let untagged = lines.map(|line| line.split(['<', '>']).step_by(2).collect::<String>());
+    headings
+        .chain(explicit)
+        .chain(["", "top", "readme"])
+        .map(letters)
+        .chain(untagged.map(|line| letters(&line)))
+        .collect()
+}

@@ -1,0 +1,157 @@
+//! The oracle for an `@` import: does it name a file?
+
+use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use super::path::tell;
+use crate::claims::{Claim, paths::has_placeholder};
+use crate::document::imports::FORGIVEN_PUNCTUATION;
+use crate::finding::Edit;
+use crate::paths;
+use crate::project::Source;
+use crate::repo::{Change, Fate, Files, History, Known, Moves, Unknown};
+use crate::store::Kind;
+use crate::text::quote;
+
+pub struct ImportOracle<'a> {
+    pub history: &'a History<'a>,
+    pub moves: &'a Moves,
+    pub file: &'a Source,
+    pub claim: &'a Claim,
+    pub written: &'a str,
+}
+
+impl ImportOracle<'_> {
+    fn path(&self) -> &str {
+        self.written.trim_end_matches(FORGIVEN_PUNCTUATION)
+    }
+
+    /// The file that it names, from the root.
+    fn target(&self) -> Known<String> {
+        match paths::join(self.file.dir(), self.path()) {
+            Some(target) if !self.path().starts_with('~') => Ok(target),
+            _ => Err(Unknown::Unseen(self.path().to_owned())),
+        }
+    }
+
+    fn account(&self, grounds: Grounds, cause: &str) -> Account {
+        let message = format!("{} loads nothing: {cause}", quote(&format!("@{}", self.written)));
+        Account::new("dead-import", grounds, message)
+    }
+
+    fn respelled(&self, target: &str) -> String {
+        paths::relative(self.file.dir(), target).replace(' ', "\\ ")
+    }
+
+    fn pointing_at(&self, target: &str) -> Edit {
+        let start = self.claim.span.start;
+        Edit::replace(start..start + self.path().replace(' ', "\\ ").len(), self.respelled(target))
+    }
+
+    /// A file's name with other characters stuck to it.
+    fn with_a_tail(&self, now: &dyn Files) -> Known<Option<Account>> {
+        let written = self.file.doc.slice(&self.claim.span);
+        let breaks =
+            written.match_indices(|c: char| !c.is_ascii_alphanumeric() && !"._-/\\".contains(c));
+        for (path, tail) in breaks.take(8).map(|(at, _)| written.split_at(at)) {
+            let Some(target) = paths::join(self.file.dir(), path) else { continue };
+            if !is_file(now, &target)? {
+                continue;
+            }
+            let cause =
+                format!("{} is read as part of the name; put a space before it", quote(tail));
+            // `@src/a.rs:12` points at code, and nobody wants all of it in every session.
+            if !is_markdown(path) {
+                return Ok(Some(self.account(Grounds::Suspicion, &cause)));
+            }
+            let edit = Some(Edit::replace(self.claim.span.clone(), format!("{path} {tail}")));
+            let account = self.account(Grounds::Proof, &cause).shown_by(&target);
+            return Ok(Some(Account { edit, mends_syntax: true, ..account }));
+        }
+        Ok(None)
+    }
+
+    /// The file is there, in other letter case or from another directory.
+    fn misdirected(&self, now: &dyn Files) -> Known<Option<Account>> {
+        let own = self.target()?;
+        let mut namesakes = now.named(paths::name(&own))?.into_iter().map(|(path, _)| path);
+        let mut found = namesakes
+            .find(|path| path.eq_ignore_ascii_case(&own))
+            .map(|path| (path, "letter case counts"));
+        let from_root = self.path().starts_with('/').then_some("");
+        for dir in from_root.into_iter().chain(paths::parents(self.file.dir())) {
+            if let (None, Some(path)) = (&found, paths::join(dir, self.path()))
+                && is_file(now, &path)?
+            {
+                found =
+                    Some((path, "an import starts from the directory of the file that holds it"));
+            }
+        }
+        let Some((target, why)) = found else { return Ok(None) };
+        let cause = format!("{why}; write {}", quote(&format!("@{}", self.respelled(&target))));
+        let account = self.account(Grounds::Proof, &cause).shown_by(&target);
+        let edit = Some(self.pointing_at(&target));
+        Ok(Some(Account { edit, mends_syntax: is_markdown(&target), ..account }))
+    }
+}
+
+impl Oracle for ImportOracle<'_> {
+    fn ask(&self, files: &dyn Files) -> Known<Fit> {
+        let target = self.target()?;
+        let is_absolute = self.path().starts_with('/');
+        Ok(if !is_absolute && files.has(&target)? { Fit::Holds } else { Fit::Fails })
+    }
+
+    /// Without a dot it is a person or a package, such as `@types/node`.
+    fn may_have_held(&self, _now: Fit) -> Known<bool> {
+        Ok(self.path().contains('.'))
+    }
+
+    fn last_loss(&self, _is_dated: bool) -> Known<Option<Change>> {
+        Ok(self.history.removals()?.of(&self.target()?).next().map(|removal| removal.change))
+    }
+
+    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+        let Some(step) = change.change() else { return Ok(None) };
+        let fate = self.moves.fate(self.history, &self.target()?, false, step)?;
+        let cause = format!("the file {}", tell(self.history, &fate, change.when));
+        let account = self.account(Grounds::Proof, &cause);
+        Ok(Some(match &fate {
+            Fate::Moved(new) => Account {
+                has_moved: true,
+                edit: Some(self.pointing_at(new)),
+                ..account.shown_by(new)
+            },
+            _ => account,
+        }))
+    }
+
+    fn lost_earlier(&self, change: &Break) -> Known<Option<Account>> {
+        match self.misdirected(change.now)? {
+            Some(_) => Ok(None),
+            None => self.went_stale(change),
+        }
+    }
+
+    fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
+        let path = self.path();
+        if let Some(account) = self.with_a_tail(now)? {
+            return Ok(Some(account));
+        }
+        if path.contains('.')
+            && let Some(account) = self.misdirected(now)?
+        {
+            return Ok(Some(account));
+        }
+        // With no history to show it, only a Markdown name is surely an import.
+        let is_pattern = path.contains(['*', '<', '{', '[', '$']) || has_placeholder(path);
+        let is_meant = is_markdown(path) && !is_pattern && !path.starts_with('/');
+        Ok(is_meant.then(|| self.account(Grounds::Proof, "there is no such file")))
+    }
+}
+
+fn is_file(files: &dyn Files, path: &str) -> Known<bool> {
+    Ok(files.kind(path)?.is_some_and(|kind| kind != Kind::Dir))
+}
+
+fn is_markdown(path: &str) -> bool {
+    paths::extension(path).eq_ignore_ascii_case("md")
+}

@@ -1,0 +1,44 @@
+//! The oracle for a line number after a path.
+
+use super::locate::Locator;
+use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use super::path::check_for;
+use crate::repo::{Files, Known, Unknown};
+use crate::text::quote;
+
+pub struct LineOracle<'a> {
+    pub locator: Locator<'a>,
+    pub line: usize,
+}
+
+impl LineOracle<'_> {
+    /// The file and its number of lines. Whether it exists is another claim.
+    fn measure(&self, files: &dyn Files) -> Known<(String, usize)> {
+        let missing = || Unknown::Vague("there is no such file to count the lines of");
+        let path = self.locator.only_file(files)?.ok_or_else(missing)?;
+        let length = files.text(&path)?.ok_or_else(missing)?.lines().count();
+        Ok((path, length))
+    }
+}
+
+impl Oracle for LineOracle<'_> {
+    fn ask(&self, files: &dyn Files) -> Known<Fit> {
+        let (_, length) = self.measure(files)?;
+        Ok(if self.line > length + 1 { Fit::Fails } else { Fit::Holds })
+    }
+
+    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+        self.never_held(change.now)
+    }
+
+    fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
+        let (path, length) = self.measure(now)?;
+        let message = format!(
+            "line {} of {} is cited, but it ends at line {length}; cite a name instead",
+            self.line,
+            quote(&path)
+        );
+        let check = check_for(self.locator.cited.origin);
+        Ok(Some(Account::new(check, Grounds::Likelihood, message).shown_by(&path)))
+    }
+}

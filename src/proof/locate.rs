@@ -1,0 +1,222 @@
+//! Which files a cited path may mean.
+
+use unicode_normalization::UnicodeNormalization;
+
+use crate::claims::{Origin, PathClaim};
+use crate::paths;
+use crate::project::Source;
+use crate::repo::{Files, GENERATED_DIRS, Known, Unknown};
+use crate::store::Kind;
+
+/// Imports leave these out.
+const IMPLIED_EXTENSIONS: &[&str] =
+    &["ts", "tsx", "js", "jsx", "py", "rs", "rb", "go", "java", "md", "mdx"];
+/// What is in these is someone else's, or a test's input.
+const BORROWED_DIRS: &[&str] = &["fixtures", "testdata", "third_party", "vendored", "third-party"];
+/// What is in these proves nothing about a name without a directory.
+const SAMPLE_DIRS: &[&str] = &["examples", "example", "templates"];
+
+pub struct Locator<'a> {
+    pub file: &'a Source,
+    pub cited: &'a PathClaim,
+    /// The paths from the root that it may stand for, likeliest first.
+    pub exact: Vec<String>,
+    /// What any path that it stands for ends in.
+    pub tail: String,
+}
+
+impl<'a> Locator<'a> {
+    pub fn new(file: &'a Source, cited: &'a PathClaim) -> Self {
+        // macOS stores an accent apart from its letter, and keyboards type them as one.
+        let mut spellings = vec![cited.path.clone()];
+        if !cited.path.is_ascii() {
+            spellings.extend([cited.path.nfc().collect(), cited.path.nfd().collect()]);
+        }
+        let mut exact = Vec::new();
+        let own_dirs = [file.dir(), file.home()].into_iter().chain(paths::parents(file.home()));
+        for dir in own_dirs.filter(|dir| dir.is_empty() || !cited.path.starts_with('/')) {
+            for within in [cited.within.as_str(), ""] {
+                for spelling in &spellings {
+                    let path = paths::join(dir, &paths::child(within, spelling));
+                    exact.extend(path.filter(|path| !exact.contains(path)));
+                }
+            }
+        }
+        let segments = cited.path.split('/').skip_while(|it| ["", ".", ".."].contains(it));
+        Self { file, cited, exact, tail: segments.collect::<Vec<_>>().join("/") }
+    }
+
+    /// A path as it is written, and with each extension that may have been left out.
+    pub fn forms(&self, path: &str) -> Vec<String> {
+        let mut forms = vec![path.to_owned()];
+        if paths::extension(path).is_empty() && !self.cited.is_dir {
+            forms.extend(IMPLIED_EXTENSIONS.iter().map(|extension| format!("{path}.{extension}")));
+        }
+        forms
+    }
+
+    /// The very path, if it exists. One candidate that cannot be seen makes its absence unknown.
+    pub fn in_place(&self, files: &dyn Files) -> Known<Option<(String, Kind)>> {
+        if self.exact.is_empty() {
+            return Err(Unknown::Unseen(self.cited.path.clone()));
+        }
+        let mut absence = Ok(None);
+        for path in &self.exact {
+            match files.kind(path) {
+                Ok(Some(kind)) => return Ok(Some((path.clone(), kind))),
+                Ok(None) => {}
+                Err(Unknown::Unseen(path)) => absence = Err(Unknown::Unseen(path)),
+                Err(unknown) => return Err(unknown),
+            }
+        }
+        let is_patterned = self.tail.contains('*');
+        for form in self.forms(&self.tail).iter().skip(usize::from(!is_patterned)) {
+            let implied = &form[self.tail.len()..];
+            let is_meant = |path: &str| {
+                let path = path.strip_suffix(implied).unwrap_or("");
+                self.exact.iter().any(|exact| is_like(path, exact))
+            };
+            let named = files.named(paths::name(form))?;
+            if let Some(found) = named.into_iter().find(|(path, _)| is_meant(path)) {
+                return Ok(Some(found));
+            }
+        }
+        absence
+    }
+
+    /// The paths anywhere that end in the cited one. A link means one place only.
+    pub fn elsewhere(&self, files: &dyn Files) -> Known<Vec<(String, Kind)>> {
+        let mut found = Vec::new();
+        if self.cited.origin != Origin::Link {
+            for form in self.forms(&self.tail) {
+                let named = files.named(paths::name(&form))?;
+                found.extend(named.into_iter().filter(|(path, _)| ends_like(path, &form)));
+            }
+        }
+        Ok(found)
+    }
+
+    /// The one file that is meant, if it exists.
+    pub fn only_file(&self, files: &dyn Files) -> Known<Option<String>> {
+        if self.cited.path.is_empty() {
+            return Ok(Some(self.file.name.clone()));
+        }
+        let found = match self.in_place(files)? {
+            Some(found) => vec![found],
+            None => self.elsewhere(files)?,
+        };
+        match found.as_slice() {
+            [] => Ok(None),
+            [(path, _)] => Ok(Some(path.clone())),
+            _ => Err(Unknown::Vague("several files have that name")),
+        }
+    }
+
+    /// Whether a path is in the directory that the citing file gives instructions for.
+    pub fn is_governed(&self, path: &str) -> bool {
+        paths::below(self.file.home(), path).is_some()
+    }
+
+    /// Whether a path that ends in the cited one does so by chance.
+    pub fn is_borrowed(&self, path: &str) -> bool {
+        let mut above = path.split('/').rev().skip(self.tail.split('/').count());
+        above.any(|dir| {
+            let dir = dir.trim_matches('_');
+            GENERATED_DIRS.contains(&dir)
+                || BORROWED_DIRS.contains(&dir)
+                || SAMPLE_DIRS.contains(&dir) && !self.cited.is_nested()
+        })
+    }
+
+    /// The one path that differs from the cited one in letter case alone.
+    pub fn in_other_case(&self, files: &dyn Files) -> Known<Option<String>> {
+        let is_a_name = self.cited.origin == Origin::Prose
+            && (!self.cited.is_nested() || paths::extension(&self.tail).is_empty());
+        if is_a_name || self.cited.is_bare_word() {
+            return Ok(None);
+        }
+        let exact: Vec<String> = self.exact.iter().map(|path| path.to_lowercase()).collect();
+        let mut twins = files.named(paths::name(&self.tail))?;
+        twins.retain(|(path, kind)| {
+            exact.contains(&path.to_lowercase()) && (*kind == Kind::Dir || !self.cited.is_dir)
+        });
+        Ok(if twins.len() == 1 { twins.pop().map(|(path, _)| path) } else { None })
+    }
+
+    /// The directory that the path would be in, if the project has it.
+    pub fn home_dir(&self, files: &dyn Files) -> Known<Option<&str>> {
+        for dir in self.exact.iter().map(|path| paths::parent(path)) {
+            if files.has(dir)? {
+                return Ok(Some(dir));
+            }
+        }
+        Ok(None)
+    }
+
+    /// An existing path that a missing one may be a slip for.
+    pub fn near_twin(&self, files: &dyn Files) -> Known<Option<String>> {
+        /// Siblings that are compared, on each side of where the name would sort.
+        const REACH: usize = 100;
+        let name = paths::name(&self.cited.path);
+        if self.cited.is_nested()
+            && name.contains('.')
+            && let [only] = files.ending_with(name)?.as_slice()
+        {
+            return Ok(Some(only.clone()));
+        }
+        let Some(dir) = self.home_dir(files)? else { return Ok(None) };
+        let siblings = files.children(dir)?;
+        let middle = siblings.partition_point(|(path, _)| paths::name(path) < name);
+        let near = siblings.into_iter().skip(middle.saturating_sub(REACH)).take(2 * REACH);
+        let likeness = |path: &str| strsim::normalized_damerau_levenshtein(paths::name(path), name);
+        let scored =
+            near.map(|(path, _)| (likeness(&path), path)).filter(|(score, _)| *score >= 0.75);
+        Ok(scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, path)| path))
+    }
+
+    /// How to cite `new` in place of `written`, which cited `old`.
+    pub fn respell(&self, written: &str, old: &str, new: &str) -> Option<String> {
+        let keeps_its_form =
+            paths::extension(old).is_empty() == paths::extension(&self.tail).is_empty();
+        if written.contains(['*', '\\']) || !keeps_its_form {
+            return None;
+        }
+        let origin = self.cited.origin;
+        let base_of = |part: &str| paths::parents(old).nth(part.split('/').count() - 1);
+        let base = base_of(&self.tail)?;
+        let mut path = match origin {
+            Origin::Diagram => paths::below(base_of(written.trim_matches('/'))?, new)?.to_owned(),
+            _ if written.starts_with('/') => format!("/{new}"),
+            _ if written.starts_with("../") => paths::relative(self.file.dir(), new),
+            Origin::Link | Origin::Script | Origin::Argument => paths::relative(base, new),
+            _ => paths::below(base, new).unwrap_or(new).to_owned(),
+        };
+        if written.starts_with("./") && !path.starts_with("../") {
+            path.insert_str(0, "./");
+        }
+        if self.cited.is_dir {
+            path.push('/');
+        }
+        if origin == Origin::Link {
+            path = path.replace(' ', "%20");
+        }
+        let is_safe = |c: char| {
+            c.is_alphanumeric()
+                || "/._-+@%".contains(c)
+                || written.contains(c)
+                || c == ' ' && origin == Origin::Code
+        };
+        (path.chars().all(is_safe) && path != written).then_some(path)
+    }
+}
+
+/// Whether `path` ends in the segments of `tail`, where `*` stands for any one.
+pub fn ends_like(path: &str, tail: &str) -> bool {
+    let mut segments = path.rsplit('/');
+    tail.rsplit('/')
+        .all(|wanted| segments.next().is_some_and(|segment| wanted == "*" || wanted == segment))
+}
+
+pub fn is_like(path: &str, pattern: &str) -> bool {
+    path.matches('/').count() == pattern.matches('/').count() && ends_like(path, pattern)
+}

@@ -1,0 +1,366 @@
+//! The oracle for a cited file or directory.
+
+use serde_json::Value;
+
+use super::locate::{Locator, ends_like, is_like};
+use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use super::suspicion;
+use crate::claims::{Claim, Origin, PathClaim};
+use crate::finding::Edit;
+use crate::paths;
+use crate::project::Source;
+use crate::repo::{Change, Fate, Files, History, Known, Moves, Removal, Unknown, When};
+use crate::store::Kind;
+use crate::text::quote;
+
+/// Bytes of a block above which it is no longer the context of one path.
+const CONTEXT_LIMIT: usize = 4000;
+
+/// The check that reports a path which is missing.
+pub fn check_for(origin: Origin) -> &'static str {
+    match origin {
+        Origin::Link => "broken-link",
+        Origin::Script => "dead-command",
+        _ => "missing-path",
+    }
+}
+
+pub struct PathOracle<'a> {
+    pub history: &'a History<'a>,
+    pub moves: &'a Moves,
+    pub claim: &'a Claim,
+    pub locator: Locator<'a>,
+    pub wants_hints: bool,
+}
+
+impl Oracle for PathOracle<'_> {
+    fn ask(&self, files: &dyn Files) -> Known<Fit> {
+        match files.when() {
+            When::Now => self.ask_now(files),
+            When::At(_) => Ok(self.meant_then(files)?.map_or(Fit::Fails, |(fit, ..)| fit)),
+        }
+    }
+
+    fn may_have_held(&self, now: Fit) -> Known<bool> {
+        // A merged branch may have added and removed it, which leaves no removal on the main line.
+        let cited = self.cited();
+        let is_plainly_a_path =
+            (cited.is_nested() || cited.is_dir) && cited.origin != Origin::Prose;
+        Ok(now == Fit::Fails && is_plainly_a_path || self.last_loss(true)?.is_some())
+    }
+
+    fn last_loss(&self, _is_dated: bool) -> Known<Option<Change>> {
+        let (removals, locator) = (self.history.removals()?, &self.locator);
+        let mut losses: Vec<(&str, Removal, bool)> = Vec::new();
+        for form in locator.forms(&locator.tail) {
+            for (path, removal) in removals.named_like(&form) {
+                let is_exact = locator.exact.iter().any(|exact| is_like(path, exact));
+                let is_loose = self.is_tracked_loosely() && !locator.is_borrowed(path);
+                if is_exact || is_loose && ends_like(path, &form) {
+                    losses.push((path, *removal, is_exact));
+                }
+            }
+        }
+        // A name alone is true wherever its file is, so only the last removal counts.
+        let rank = |(path, removal, is_exact): &(&str, Removal, bool)| {
+            (!(*is_exact && self.cited().is_nested()), !locator.is_governed(path), removal.age)
+        };
+        Ok(losses.into_iter().min_by_key(rank).map(|(_, removal, _)| removal.change))
+    }
+
+    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+        let (Some((_, old, kind)), Some(step)) = (self.lost_in(change)?, change.change()) else {
+            return Ok(None);
+        };
+        let fate = self.moves.fate(self.history, &old, kind == Kind::Dir, step)?;
+        let new = if let Fate::Moved(new) = &fate { Some(new.as_str()) } else { None };
+        // A file that still has its old name for a title sends nobody astray.
+        if new.is_some_and(|new| new == self.file().name || self.is_beside(&old, new)) {
+            return Ok(None);
+        }
+        // With a namesake left, only words that give a place can be wrong about it.
+        let cited = self.cited();
+        let gives_a_place = cited.is_nested()
+            || new.is_some()
+                && cited.origin != Origin::Prose
+                && (cited.is_dir || kind != Kind::Dir);
+        if !gives_a_place && self.ask_now(change.now)? == Fit::Nearby {
+            return Ok(None);
+        }
+        // What git ignores today may well be there.
+        change.now.kind(&old)?;
+
+        let written = self.written();
+        let subject = if written.trim_matches(['.', '/']) == old.trim_start_matches('.') {
+            quote(written)
+        } else {
+            format!("{} ({})", quote(written), quote(&old))
+        };
+        let message = format!("{subject} {}", tell(self.history, &fate, change.when));
+        let mut account = Account::new(check_for(cited.origin), Grounds::Proof, message);
+        if let Some(new) = new {
+            account = Account { has_moved: true, ..account.shown_by(new) };
+            if new.eq_ignore_ascii_case(&old) {
+                account.check = "path-case";
+            }
+            // A directory that was there already has other things in it, which the line is not about.
+            let was_merged = kind == Kind::Dir && change.before.has(new)?;
+            if !was_merged && !self.is_a_lone_label(&old) {
+                account.edit = self.edit(&old, new);
+            }
+        }
+        Ok(Some(account))
+    }
+
+    fn lost_earlier(&self, change: &Break) -> Known<Option<Account>> {
+        let (cited, file) = (self.cited(), self.locator.file);
+        let is_exact = self.lost_in(change)?.is_some_and(|(fit, ..)| fit == Fit::Holds);
+        let is_untracked = !self.history.repo.is_tracked(&file.name);
+        let speaks_for_itself = cited.origin == Origin::Link
+            || cited.is_nested()
+            || is_exact && (cited.is_dir || is_untracked && !cited.is_bare_word());
+        if speaks_for_itself { self.went_stale(change) } else { Ok(None) }
+    }
+
+    fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
+        if let Some(path) = self.locator.in_other_case(now)? {
+            let message = format!(
+                "{} is spelled {}; only some systems take one for the other",
+                quote(self.written()),
+                quote(&path)
+            );
+            let account = Account::new("path-case", Grounds::Proof, message).shown_by(&path);
+            return Ok(Some(Account { edit: self.edit(&path, &path), ..account }));
+        }
+        match self.cited().origin {
+            Origin::Link => self.missing_target(now),
+            Origin::Script => self.missing_script(now),
+            _ if self.wants_hints => suspicion::of_path(self.claim, &self.locator, now),
+            _ => Ok(None),
+        }
+    }
+}
+
+/// What happened to a path, to follow its name.
+pub fn tell(history: &History, fate: &Fate, when: &str) -> String {
+    match fate {
+        Fate::Moved(new) => format!("was moved {when}; it is now at {}", quote(new)),
+        Fate::Deleted => format!("was deleted {when}; remove or rewrite this"),
+        Fate::DeletedLater(last) => {
+            let then = last.map_or("later".to_owned(), |last| history.evidence(last).when());
+            format!("was moved {when}, then deleted {then}; remove or rewrite this")
+        }
+    }
+}
+
+impl PathOracle<'_> {
+    fn cited(&self) -> &PathClaim {
+        self.locator.cited
+    }
+
+    fn file(&self) -> &Source {
+        self.locator.file
+    }
+
+    fn written(&self) -> &str {
+        self.file().doc.slice(&self.claim.span)
+    }
+
+    fn edit(&self, old: &str, new: &str) -> Option<Edit> {
+        Some(Edit::replace(
+            self.claim.span.clone(),
+            self.locator.respell(self.written(), old, new)?,
+        ))
+    }
+
+    fn ask_now(&self, files: &dyn Files) -> Known<Fit> {
+        if self.locator.in_place(files)?.is_some() {
+            return Ok(Fit::Holds);
+        }
+        let matches = self.locator.elsewhere(files)?;
+        if matches.is_empty() {
+            self.rule_out_the_unseen(files)?;
+            Ok(Fit::Fails)
+        } else if self.cited().is_bare_word() || self.names_a_parent_of(&matches) {
+            Ok(Fit::Holds)
+        } else if matches.iter().any(|(path, _)| self.locator.is_governed(path)) {
+            Ok(Fit::Nearby)
+        } else {
+            Ok(Fit::Afar)
+        }
+    }
+
+    /// What the words meant at a commit. Only what was plainly theirs counts.
+    fn candidates_then(&self, files: &dyn Files) -> Known<Vec<(Fit, String, Kind)>> {
+        let (locator, mut found) = (&self.locator, Vec::new());
+        if let Some((path, kind)) = locator.in_place(files)? {
+            let is_meant = self.cited().is_nested()
+                || self.cited().origin == Origin::Link
+                || locator.is_governed(&path);
+            if is_meant || self.is_tracked_loosely() {
+                found.push((if is_meant { Fit::Holds } else { Fit::Afar }, path, kind));
+            }
+        }
+        if self.is_tracked_loosely() && found.iter().all(|(fit, ..)| *fit < Fit::Holds) {
+            for (path, kind) in locator.elsewhere(files)? {
+                if !locator.is_borrowed(&path) {
+                    let fit = if locator.is_governed(&path) { Fit::Nearby } else { Fit::Afar };
+                    found.push((fit, path, kind));
+                }
+            }
+        }
+        found.retain(|(_, path, kind)| self.is_such_a_thing(path, *kind));
+        found.sort_by_key(|(fit, ..)| std::cmp::Reverse(*fit));
+        Ok(found)
+    }
+
+    fn meant_then(&self, files: &dyn Files) -> Known<Option<(Fit, String, Kind)>> {
+        Ok(self.candidates_then(files)?.into_iter().next())
+    }
+
+    /// What the words meant before a change and was gone after it.
+    fn lost_in(&self, change: &Break) -> Known<Option<(Fit, String, Kind)>> {
+        for candidate in self.candidates_then(change.before)? {
+            if !change.after.has(&candidate.1)? {
+                return Ok(Some(candidate));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Whether a file that ended in these words, anywhere, is what they meant.
+    fn is_tracked_loosely(&self) -> bool {
+        let cited = self.cited();
+        // "client/server" has a path's shape by chance.
+        let is_a_phrase = cited.origin == Origin::Prose
+            && !cited.is_dir
+            && paths::extension(&cited.path).is_empty();
+        let is_anchored = cited.origin == Origin::Link || cited.path.starts_with('/');
+        !is_anchored && !is_a_phrase && !cited.is_bare_word()
+    }
+
+    /// Whether what stood at a path is the kind of thing that is cited.
+    fn is_such_a_thing(&self, path: &str, kind: Kind) -> bool {
+        let cited = self.cited();
+        if !cited.is_bare_word() {
+            return kind != Kind::File || !cited.is_dir;
+        }
+        // A word such as `test` means a file only if the text shows that it does.
+        if paths::name(path) != cited.path {
+            false
+        } else if cited.origin != Origin::Code {
+            true
+        } else if kind == Kind::Dir {
+            let mut others = self.file().claims().iter().filter_map(Claim::path);
+            cited.path.contains(['-', '_']) && others.any(|it| it.is_dir && it.path == cited.path)
+        } else {
+            cited.path.starts_with(char::is_uppercase)
+        }
+    }
+
+    /// A missing path may yet be an ignored file's tail, a module, or in an ignored directory.
+    fn rule_out_the_unseen(&self, files: &dyn Files) -> Known<()> {
+        let (cited, tail) = (self.cited(), &self.locator.tail);
+        if cited.origin == Origin::Link {
+            return Ok(());
+        }
+        if let Some((path, _)) = self.history.repo.tree().ignored_ending_with(tail) {
+            return Err(Unknown::Unseen(path.clone()));
+        }
+        if let Some(dir) =
+            cited.container.as_ref().and_then(|dir| paths::join(self.file().home(), dir))
+        {
+            files.kind(&paths::child(&dir, tail))?;
+        }
+        let Some((package, module)) = cited.path.split_once('/') else { return Ok(()) };
+        if !paths::extension(module).is_empty() {
+            return Ok(());
+        }
+        for manifest in files.ending_with(&paths::child(package, "package.json"))? {
+            let Some(text) = files.text(&manifest)? else { continue };
+            let fields: Value = serde_json::from_str(&text).map_err(|error| {
+                Unknown::Unreadable(manifest.clone(), format!("does not parse ({error})"))
+            })?;
+            if fields["name"] == package && !fields["exports"][format!("./{module}")].is_null() {
+                return Err(Unknown::Vague(
+                    "a package of the workspace exports a module of that name",
+                ));
+            }
+        }
+        Ok(())
+    }
+
+    /// Whether the text around the claim names the directory that one of the matches is in.
+    fn names_a_parent_of(&self, matches: &[(String, Kind)]) -> bool {
+        let (doc, at) = (&self.file().doc, self.claim.span.start);
+        let blocks = doc.outline.block_at(at).into_iter().chain(doc.outline.lead_in_at(at));
+        let headings = doc.outline.headings_over(at).map(|heading| &heading.span);
+        let context: Vec<&str> = (blocks.map(|block| &block.span).chain(headings))
+            .filter(|span| span.len() < CONTEXT_LIMIT)
+            .map(|span| doc.slice(span))
+            .collect();
+        let parents =
+            matches.iter().take(20).filter_map(|(it, _)| it.strip_suffix(&self.locator.tail));
+        parents
+            .map(|dir| format!("{}/", paths::name(dir.trim_end_matches('/'))))
+            .any(|dir| dir != "/" && context.iter().any(|text| text.contains(&dir)))
+    }
+
+    /// Whether the line also has the new path, and so tells of the move.
+    fn is_beside(&self, old: &str, new: &str) -> bool {
+        let line = self.file().doc.line(self.claim.span.start);
+        let mut words = line.split(|c: char| c.is_whitespace() || "`*()[],;|→".contains(c));
+        words.any(|word| {
+            let word = word.trim_end_matches(['.', ':', '/']).trim_start_matches("./");
+            let is_path = word.contains(['/', '.']);
+            is_path && (word == new || paths::ends_with(new, word) && !paths::ends_with(old, word))
+        })
+    }
+
+    /// Whether this is the text of a link whose target would not be mended with it.
+    fn is_a_lone_label(&self, old: &str) -> bool {
+        let (doc, at) = (&self.file().doc, self.claim.span.start);
+        let links = &doc.outline.links;
+        let next = links.get(links.partition_point(|link| link.target.start <= at));
+        next.filter(|link| link.span.start <= at).is_some_and(|link| {
+            let target = doc.slice(&link.target).split('#').next().unwrap_or("");
+            paths::join(self.file().dir(), target).as_deref() != Some(old)
+        })
+    }
+
+    /// A link promises a file, so the tree is proof enough.
+    fn missing_target(&self, now: &dyn Files) -> Known<Option<Account>> {
+        let cited = self.cited();
+        // A site's router, not the file system, answers for these.
+        let extension = paths::extension(&cited.path);
+        if cited.path.starts_with('/')
+            || extension == "html"
+            || extension.is_empty() && !cited.is_dir
+        {
+            return Ok(None);
+        }
+        let advice = match self.locator.near_twin(now)? {
+            Some(twin) => format!("did you mean {}?", quote(&twin)),
+            None => "correct or remove the link".to_owned(),
+        };
+        let message = format!("{} does not exist; {advice}", quote(self.written()));
+        Ok(Some(Account::new("broken-link", Grounds::Proof, message)))
+    }
+
+    fn missing_script(&self, now: &dyn Files) -> Known<Option<Account>> {
+        let cited = self.cited();
+        let has_a_scripts_shape =
+            cited.path.contains('/') && !paths::extension(&cited.path).is_empty();
+        let (true, Some(dir)) = (has_a_scripts_shape, self.locator.home_dir(now)?) else {
+            return Ok(None);
+        };
+        let mut message = format!("there is no script {}", quote(self.written()));
+        if let Some(twin) = self.locator.near_twin(now)? {
+            message += &format!("; did you mean {}?", quote(&twin));
+        }
+        // Only a directory that the project really has shows that the script is meant to be its own.
+        let is_own = !dir.is_empty() && cited.is_nested();
+        let grounds = if is_own { Grounds::Proof } else { Grounds::Suspicion };
+        Ok(Some(Account::new("dead-command", grounds, message)))
+    }
+}

@@ -1,0 +1,233 @@
+//! Takes the claims of some files through oracle, proof and decision.
+
+use std::rc::Rc;
+
+use super::anchor::{AnchorOracle, Anchors};
+use super::decide::{Decision, Level, decide};
+use super::import::ImportOracle;
+use super::line::LineOracle;
+use super::locate::Locator;
+use super::manifests::Manifests;
+use super::oracle::{Account, Break, Fit, Oracle};
+use super::path::{PathOracle, check_for};
+use super::prove::{Age, Proof, prove};
+use super::sequence::SequenceOracle;
+use super::symbol::SymbolOracle;
+use super::task::TaskOracle;
+use super::version::VersionOracle;
+use super::wording::{self, Wordings};
+use crate::claims::{Claim, ClaimKind, Origin, Stance};
+use crate::finding::Evidence;
+use crate::project::Source;
+use crate::repo::{History, Known, Moves, Repo, Symbols, Unknown, When};
+
+/// What became of one claim.
+pub struct Verdict {
+    pub file: Rc<Source>,
+    index: usize,
+    pub proof: Proof,
+    pub account: Option<Account>,
+    pub evidence: Option<Evidence>,
+    pub decision: Decision,
+    /// More history might have proved it false; why there is no more, and the cure.
+    gap: Option<String>,
+}
+
+impl Verdict {
+    pub fn claim(&self) -> &Claim {
+        &self.file.claims()[self.index]
+    }
+
+    /// What stood in the way of a proof, if the user can do something about it.
+    pub fn obstacle(&self) -> Option<String> {
+        match &self.proof {
+            Proof::Unknown(Unknown::Unseen(_) | Unknown::Vague(_)) => None,
+            Proof::Unknown(unknown) => Some(unknown.to_string()),
+            _ => self.gap.clone(),
+        }
+    }
+
+    /// The id of the check that speaks for it.
+    pub fn check(&self) -> &'static str {
+        self.account.as_ref().map_or_else(|| check_of(self.claim()), |account| account.check)
+    }
+}
+
+/// The check that a claim is made for.
+pub fn check_of(claim: &Claim) -> &'static str {
+    match &claim.kind {
+        ClaimKind::Path(path) | ClaimKind::Line(path, _) | ClaimKind::Anchor(path, _) => {
+            check_for(path.origin)
+        }
+        ClaimKind::Import(_) => "dead-import",
+        ClaimKind::Task(_) => "dead-command",
+        ClaimKind::Symbol(_) => "missing-symbol",
+        ClaimKind::Version(_) => "version-mismatch",
+        ClaimKind::Sequence(_) => "stale-sequence",
+    }
+}
+
+pub struct Prover<'a> {
+    history: History<'a>,
+    moves: Moves,
+    manifests: Manifests,
+    anchors: Anchors,
+    wants_hints: bool,
+}
+
+impl<'a> Prover<'a> {
+    pub fn new(repo: &'a Repo, wants_hints: bool) -> Self {
+        Self {
+            history: History::new(repo),
+            moves: Moves::default(),
+            manifests: Manifests::default(),
+            anchors: Anchors::default(),
+            wants_hints,
+        }
+    }
+
+    /// Whether any proof of a claim could be reported. The others need not be tried.
+    pub fn may_report(&self, claim: &Claim) -> bool {
+        let can_move = matches!(claim.kind, ClaimKind::Path(_) | ClaimKind::Import(_));
+        claim.stance >= Stance::Hedged
+            || claim.stance > Stance::Void && (can_move || self.wants_hints)
+    }
+
+    pub fn judge(&self, files: &[Rc<Source>], is_wanted: &dyn Fn(&Claim) -> bool) -> Vec<Verdict> {
+        let wanted = files.iter().flat_map(|file| file.claims()).filter(|claim| is_wanted(claim));
+        let names = wanted.filter_map(|claim| match &claim.kind {
+            ClaimKind::Symbol(name) => Some(name.as_str()),
+            _ => None,
+        });
+        let symbols = Symbols::new(&self.history, names.collect());
+        let verdicts =
+            files.iter().flat_map(|file| self.judge_file(file, is_wanted, &symbols)).collect();
+        symbols.save();
+        self.history.save();
+        verdicts
+    }
+
+    fn judge_file(
+        &self,
+        file: &Rc<Source>,
+        is_wanted: &dyn Fn(&Claim) -> bool,
+        symbols: &Symbols,
+    ) -> Vec<Verdict> {
+        let now = self.history.files(When::Now);
+        let claims = file.claims().iter().enumerate().filter(|(_, claim)| is_wanted(claim));
+        let asked: Vec<_> = claims
+            .map(|(index, claim)| {
+                let oracle = self.oracle(file, claim, symbols);
+                let fit = self.history.in_time().and_then(|()| oracle.ask(&*now));
+                (index, claim, oracle, fit)
+            })
+            .collect();
+        let in_doubt = asked.iter().filter_map(|(_, claim, _, fit)| match fit {
+            Ok(fit) if *fit != Fit::Holds => Some(wording::of(file, claim, *fit)),
+            _ => None,
+        });
+        let wordings = Wordings::new(&self.history, file, in_doubt.collect());
+
+        let mut verdicts = Vec::new();
+        for (index, claim, oracle, fit) in asked {
+            let proof = match fit {
+                Ok(Fit::Holds) => Proof::Holds,
+                Ok(fit) => {
+                    let words = wording::of(file, claim, fit);
+                    let was_said = &|commit| wordings.was_said(words, commit);
+                    let is_untracked = !self.history.repo.is_tracked(&file.name);
+                    prove(&self.history, &*oracle, fit, &Age { was_said, is_untracked })
+                }
+                Err(unknown) => Proof::Unknown(unknown),
+            };
+            let (proof, account, evidence) = match self.explain(&*oracle, &proof) {
+                Ok(Some((account, evidence))) => (proof, Some(account), evidence),
+                Ok(None) => (proof, None, None),
+                Err(unknown) => (Proof::Unknown(unknown), None, None),
+            };
+            let decision = decide(claim.stance, &proof, account.as_ref());
+            let is_unproved = proof == Proof::NeverHeld(None) && decision.level < Level::Warning;
+            let gap = if is_unproved && needs_history(claim) { self.history.gap() } else { None };
+            verdicts.push(Verdict {
+                file: Rc::clone(file),
+                index,
+                proof,
+                account,
+                evidence,
+                decision,
+                gap,
+            });
+        }
+        verdicts
+    }
+
+    fn oracle<'o>(
+        &'o self,
+        file: &'o Source,
+        claim: &'o Claim,
+        symbols: &'o Symbols<'o>,
+    ) -> Box<dyn Oracle + 'o> {
+        let (history, moves, wants_hints) = (&self.history, &self.moves, self.wants_hints);
+        match &claim.kind {
+            ClaimKind::Path(path) => {
+                let locator = Locator::new(file, path);
+                Box::new(PathOracle { history, moves, claim, locator, wants_hints })
+            }
+            ClaimKind::Line(path, line) => {
+                Box::new(LineOracle { locator: Locator::new(file, path), line: *line })
+            }
+            ClaimKind::Anchor(path, anchor) => {
+                let locator = Locator::new(file, path);
+                Box::new(AnchorOracle { locator, anchor, known: &self.anchors })
+            }
+            ClaimKind::Import(written) => {
+                Box::new(ImportOracle { history, moves, file, claim, written })
+            }
+            ClaimKind::Task(task) => Box::new(TaskOracle::new(file, claim, task, &self.manifests)),
+            ClaimKind::Symbol(name) => Box::new(SymbolOracle::new(history, symbols, name)),
+            ClaimKind::Version(version) => {
+                Box::new(VersionOracle::new(file, claim, version, &self.manifests))
+            }
+            ClaimKind::Sequence(sequence) => Box::new(SequenceOracle { file, claim, sequence }),
+        }
+    }
+
+    /// The oracle's account of a proof, with its evidence.
+    fn explain(
+        &self,
+        oracle: &dyn Oracle,
+        proof: &Proof,
+    ) -> Known<Option<(Account, Option<Evidence>)>> {
+        let now = self.history.files(When::Now);
+        if let Proof::WentStale(change) | Proof::NeverHeld(Some(change)) = proof {
+            let evidence = self.history.evidence(*change);
+            let (before, after) = (When::At(change.before), change.after);
+            let (before, after) = (self.history.files(before), self.history.files(after));
+            let change =
+                Break { before: &*before, after: &*after, now: &*now, when: &evidence.when() };
+            let account = match proof {
+                Proof::WentStale(_) => oracle.went_stale(&change)?,
+                _ => oracle.lost_earlier(&change)?,
+            };
+            if let Some(account) = account {
+                let evidence = Evidence { path: account.path.clone(), ..evidence };
+                return Ok(Some((account, Some(evidence))));
+            }
+        }
+        let Proof::NeverHeld(_) = proof else { return Ok(None) };
+        Ok(oracle.never_held(&*now)?.map(|account| {
+            let evidence = account.path.as_deref().map(Evidence::in_file);
+            (account, evidence)
+        }))
+    }
+}
+
+/// Whether a claim is plain enough that lacking the history to judge it is worth telling.
+fn needs_history(claim: &Claim) -> bool {
+    claim.stance >= Stance::Hedged
+        && match &claim.kind {
+            ClaimKind::Path(path) => !path.is_bare_word() && path.origin != Origin::Prose,
+            ClaimKind::Symbol(_) => true,
+            _ => false,
+        }
+}

@@ -1,0 +1,99 @@
+//! Which commits had a claim's words. Each version of the file is searched once, for all of them.
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+
+use aho_corasick::AhoCorasick;
+use once_cell::unsync::OnceCell;
+
+use super::oracle::Fit;
+use crate::agents::is_instruction_name;
+use crate::claims::{Claim, Cue, Stance};
+use crate::paths;
+use crate::project::Source;
+use crate::repo::{CommitId, History, Known, VersionId, words};
+
+/// Bytes of a long line that stand for it, on each side of a claim.
+const LINE_REACH: usize = 200;
+
+/// The text that has to be unchanged for the author to have meant then what is said now.
+pub fn of<'a>(file: &'a Source, claim: &Claim, fit: Fit) -> &'a str {
+    let (doc, words) = (&file.doc, &claim.words);
+    let line = doc.full_line(words.start);
+    // A line that was reworded since may mean a namesake, or may tell of the very change.
+    if fit != Fit::Fails || claim.stance < Stance::Hedged || claim.cue == Some(Cue::UnreadLanguage)
+    {
+        let text = doc.text();
+        let start = text.ceil_char_boundary(words.start.saturating_sub(LINE_REACH)).max(line.start);
+        let end = text.floor_char_boundary(words.end + LINE_REACH).min(line.end);
+        let is_part = crate::text::is_word_char;
+        let mut window = &text[start..end];
+        if start > line.start {
+            window = window.trim_start_matches(is_part);
+        }
+        if end < line.end {
+            window = window.trim_end_matches(is_part);
+        }
+        return window.trim();
+    }
+    match &claim.cue {
+        Some(Cue::Words(cue)) if line.start <= cue.start && cue.end <= line.end => {
+            doc.slice(&(cue.start.min(words.start)..cue.end.max(words.end)))
+        }
+        _ => doc.slice(words),
+    }
+}
+
+pub struct Wordings<'a> {
+    history: &'a History<'a>,
+    /// The file's own name, and those that it may have had.
+    names: Vec<String>,
+    /// In order.
+    texts: Vec<&'a str>,
+    finder: OnceCell<AhoCorasick>,
+    versions: RefCell<HashMap<(CommitId, usize), Option<VersionId>>>,
+    found: RefCell<HashMap<VersionId, HashSet<usize>>>,
+}
+
+impl<'a> Wordings<'a> {
+    pub fn new(history: &'a History<'a>, file: &Source, mut texts: Vec<&'a str>) -> Self {
+        texts.sort_unstable();
+        texts.dedup();
+        let mut names = vec![file.name.clone()];
+        if is_instruction_name(paths::name(&file.name)) {
+            let siblings = ["CLAUDE.md", "AGENTS.md"].map(|name| paths::child(file.home(), name));
+            names.extend(siblings.into_iter().filter(|name| *name != file.name));
+        }
+        let (versions, found) = (RefCell::default(), RefCell::default());
+        Self { history, names, texts, finder: OnceCell::new(), versions, found }
+    }
+
+    pub fn was_said(&self, text: &str, commit: CommitId) -> Known<bool> {
+        let Ok(index) = self.texts.binary_search(&text) else { return Ok(false) };
+        for name in 0..self.names.len() {
+            if let Some(version) = self.version(commit, name)?
+                && self.found.borrow()[&version].contains(&index)
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    fn version(&self, commit: CommitId, name: usize) -> Known<Option<VersionId>> {
+        if let Some(known) = self.versions.borrow().get(&(commit, name)) {
+            return Ok(*known);
+        }
+        let version = self.history.version(commit, &self.names[name])?;
+        if let Some((id, text)) = &version
+            && !self.found.borrow().contains_key(id)
+        {
+            let finder = self.finder.get_or_try_init(|| words::sparse_finder(&self.texts))?;
+            let found = words::whole_words(finder, text.as_bytes()).map(|(index, _)| index);
+            self.found.borrow_mut().insert(*id, found.collect());
+        }
+        let id = version.map(|(id, _)| id);
+        self.versions.borrow_mut().insert((commit, name), id);
+        Ok(id)
+    }
+}

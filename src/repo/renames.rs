@@ -1,0 +1,169 @@
+//! Which of the files that a change added is one that it removed. A rename is claimed only when
+//! one candidate stands out. Nothing here does I/O.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::rc::Rc;
+
+use super::files::Known;
+use crate::paths;
+
+/// Git's own threshold for a rename.
+const LEAST_SIMILARITY: f64 = 0.5;
+/// By how much the best candidate has to lead.
+const LEAD: f64 = 0.1;
+/// Added files that are read in search of an edited copy.
+const CANDIDATE_LIMIT: usize = 200;
+/// Files that vote on where their directory went.
+const VOTERS: usize = 15;
+/// A copy with one of these endings is kept in case, and is not where the file went.
+const BACKUP_ENDINGS: [&str; 7] = [".orig", ".bak", ".backup", ".old", ".disabled", ".tmp", "~"];
+
+/// The files that one change removed and added. Equal contents have equal ids.
+pub(super) struct Exchange<Id> {
+    removed: BTreeMap<String, Id>,
+    /// Sorted by content, so that copies are found without a scan.
+    added: Vec<(String, Id)>,
+}
+
+/// Reads the text of a removed or an added file.
+pub(super) type Read<'a, Id> = &'a dyn Fn(&str, Id) -> Known<Rc<str>>;
+
+impl<Id: Copy + Ord> Exchange<Id> {
+    pub fn new(removed: BTreeMap<String, Id>, mut added: Vec<(String, Id)>) -> Self {
+        added.retain(|(path, _)| !BACKUP_ENDINGS.iter().any(|ending| path.ends_with(ending)));
+        added.sort_by_key(|(_, id)| *id);
+        Self { removed, added }
+    }
+
+    fn copies_of(&self, id: Id) -> &[(String, Id)] {
+        let rest = &self.added[self.added.partition_point(|(_, other)| *other < id)..];
+        &rest[..rest.partition_point(|(_, other)| *other == id)]
+    }
+
+    pub fn moved_file(&self, path: &str, read: Read<Id>) -> Known<Option<&str>> {
+        self.successor(path, true, read)
+    }
+
+    fn successor(&self, path: &str, may_rename: bool, read: Read<Id>) -> Known<Option<&str>> {
+        let Some(&id) = self.removed.get(path) else { return Ok(None) };
+        let text = read(path, id)?;
+        // All empty files are alike, and so say nothing.
+        let may_rename = may_rename && !text.trim().is_empty();
+        let is_eligible = |new: &str| may_rename || shared_tail(path, new) > 0;
+        let copies = self.copies_of(id).iter().filter(|(new, _)| is_eligible(new));
+        let mut scored: Vec<(f64, &str)> =
+            copies.map(|(new, _)| (shared_tail(path, new) as f64, new.as_str())).collect();
+        if scored.is_empty() {
+            let others = self.added.iter();
+            let mut candidates: Vec<_> =
+                others.filter(|(new, _)| is_eligible(new) && is_same_kind(path, new)).collect();
+            candidates.sort_by_key(|(new, _)| (std::cmp::Reverse(shared_tail(path, new)), new));
+            let lines = distinct_lines(&text);
+            for (new, id) in candidates.into_iter().take(CANDIDATE_LIMIT) {
+                let score = similarity(&lines, &distinct_lines(&read(new, *id)?));
+                if score >= LEAST_SIMILARITY {
+                    scored.push((score + shared_tail(path, new) as f64, new));
+                }
+            }
+        }
+        scored.sort_by(|a, b| b.0.total_cmp(&a.0));
+        let Some(&(score, best)) = scored.first() else { return Ok(None) };
+        let stands_out = scored.get(1).is_none_or(|(next, _)| score - next > LEAD);
+        // Of twins that were removed together, only one with the same name is known to have moved.
+        let has_twin = || self.removed.iter().any(|(other, twin)| *twin == id && other != path);
+        Ok((stands_out && (shared_tail(path, best) > 0 || !has_twin())).then_some(best))
+    }
+
+    /// Where most of a directory's files went under their own names.
+    pub fn moved_dir(&self, dir: &str, read: Read<Id>) -> Known<Option<&str>> {
+        let prefix = paths::child(dir, "");
+        let from_prefix = self.removed.range(prefix.clone()..).map(|(path, _)| path);
+        let files: Vec<&String> =
+            from_prefix.take_while(|path| path.starts_with(&prefix)).collect();
+        let voters: Vec<_> = files.iter().step_by(files.len().div_ceil(VOTERS).max(1)).collect();
+        let mut votes: HashMap<&str, usize> = HashMap::new();
+        for file in &voters {
+            let new = self.successor(file, false, read)?;
+            if let Some(new_dir) = new.and_then(|new| new.strip_suffix(&file[dir.len()..])) {
+                *votes.entry(new_dir).or_default() += 1;
+            }
+        }
+        let winner = votes.into_iter().find(|(_, votes)| votes * 2 > voters.len());
+        Ok(winner.map(|(new_dir, _)| new_dir))
+    }
+}
+
+/// How many trailing segments two paths share.
+fn shared_tail(a: &str, b: &str) -> usize {
+    a.rsplit('/').zip(b.rsplit('/')).take_while(|(a, b)| a == b).count()
+}
+
+pub(super) fn is_same_kind(old: &str, new: &str) -> bool {
+    paths::extension(old) == paths::extension(new) || paths::stem(old) == paths::stem(new)
+}
+
+fn distinct_lines(text: &str) -> HashSet<&str> {
+    text.lines().map(str::trim).filter(|line| !line.is_empty()).collect()
+}
+
+/// The share of the larger text's bytes that lies in lines which both have.
+fn similarity(a: &HashSet<&str>, b: &HashSet<&str>) -> f64 {
+    let bytes = |lines: &mut dyn Iterator<Item = &&str>| lines.map(|it| it.len()).sum::<usize>();
+    let larger = bytes(&mut a.iter()).max(bytes(&mut b.iter())).max(1);
+    bytes(&mut a.intersection(b)) as f64 / larger as f64
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    type Listing = &'static [(&'static str, &'static str)];
+
+    /// A text is its own id.
+    fn exchange(removed: Listing, added: Listing) -> Exchange<&'static str> {
+        let own = |(path, text): &(&str, &'static str)| ((*path).to_owned(), *text);
+        Exchange::new(removed.iter().map(own).collect(), added.iter().map(own).collect())
+    }
+
+    fn moved(removed: Listing, added: Listing) -> Option<String> {
+        let exchange = exchange(removed, added);
+        exchange.moved_file(removed[0].0, &|_, text| Ok(text.into())).unwrap().map(str::to_owned)
+    }
+
+    #[test]
+    fn a_copy_or_a_near_copy_is_the_file() {
+        assert_eq!(moved(&[("a.rs", "x")], &[("b.rs", "x"), ("c.rs", "y")]).unwrap(), "b.rs");
+        assert_eq!(moved(&[("a.rs", "one\ntwo")], &[("b.rs", "one\ntwo\n3")]).unwrap(), "b.rs");
+        assert_eq!(moved(&[("a.rs", "one\ntwo")], &[("b.rs", "one\nthree\nfour")]), None);
+    }
+
+    #[test]
+    fn of_equal_candidates_only_a_namesake_wins() {
+        assert_eq!(moved(&[("a.rs", "x")], &[("p/b.rs", "x"), ("q/c.rs", "x")]), None);
+        assert_eq!(moved(&[("a.rs", "x")], &[("p/b.rs", "x"), ("q/a.rs", "x")]).unwrap(), "q/a.rs");
+    }
+
+    #[test]
+    fn twins_and_empty_files_move_only_under_their_own_name() {
+        assert_eq!(moved(&[("a.rs", "x"), ("b.rs", "x")], &[("c.rs", "x")]), None);
+        assert_eq!(moved(&[("a.py", "")], &[("b.py", "")]), None);
+        assert_eq!(moved(&[("a.py", "")], &[("p/a.py", "")]).unwrap(), "p/a.py");
+    }
+
+    #[test]
+    fn a_backup_is_no_successor() {
+        assert_eq!(moved(&[("a.rs", "x")], &[("a.rs.orig", "x")]), None);
+        assert_eq!(moved(&[("a.rs", "x")], &[("a.rs.in", "x")]).unwrap(), "a.rs.in");
+    }
+
+    #[test]
+    fn a_directory_goes_where_most_of_its_files_go() {
+        let old: Listing = &[("d/a", "1"), ("d/b", "2"), ("d/c", "3")];
+        let went = |added| {
+            let exchange = exchange(old, added);
+            exchange.moved_dir("d", &|_, text| Ok(text.into())).unwrap().map(str::to_owned)
+        };
+        assert_eq!(went(&[("e/a", "1"), ("e/b", "2"), ("f/c", "3")]).unwrap(), "e");
+        assert_eq!(went(&[("e/a", "1"), ("f/b", "2")]), None);
+    }
+}

@@ -1,0 +1,141 @@
+//! Each commit against its first parent: which that is, and what the commit removed.
+//!
+//! The cache is keyed by commit id, so a rebase, a branch switch or another work tree can
+//! only leave it incomplete, never wrong.
+
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering};
+
+use git2::{Odb, Oid};
+use serde::{Deserialize, Serialize};
+
+use super::git::{CommitId, Git};
+use super::objects::{self, Mode};
+use crate::env::{Deadline, Env};
+use crate::store::Cache;
+
+const CACHE_NAME: &str = "history";
+/// Commits that one thread takes at a time. Neighbours share most of their objects.
+const BATCH: usize = 128;
+
+/// Paths, and whether each is a directory.
+type Removed = Vec<(String, bool)>;
+
+struct Step {
+    parent: CommitId,
+    /// `None` until the trees have been compared.
+    removed: Option<Removed>,
+}
+
+/// An id is 20 bytes or 32.
+#[derive(Serialize, Deserialize)]
+struct StoredStep<Id, Paths> {
+    commit: Id,
+    parent: Id,
+    removed: Paths,
+}
+
+pub(super) struct Steps {
+    cache: Cache,
+    known: HashMap<CommitId, Step>,
+    /// The tree of each commit that this run has read, which spares inflating it again.
+    trees: HashMap<CommitId, Oid>,
+    is_shallow: bool,
+    has_news: bool,
+}
+
+impl Steps {
+    pub fn load(env: &Env, git: &Git) -> Self {
+        let cache = Cache::of(env, git.repository.commondir());
+        let stored: Vec<StoredStep<Vec<u8>, Option<Removed>>> =
+            cache.load(CACHE_NAME).unwrap_or_default();
+        let known = stored.into_iter().filter_map(|step| {
+            let parent = Oid::from_bytes(&step.parent).ok()?;
+            Some((Oid::from_bytes(&step.commit).ok()?, Step { parent, removed: step.removed }))
+        });
+        Self {
+            known: known.collect(),
+            cache,
+            trees: HashMap::new(),
+            is_shallow: git.repository.is_shallow(),
+            has_news: false,
+        }
+    }
+
+    pub fn save(&mut self) {
+        if std::mem::take(&mut self.has_news) {
+            let stored = self.known.iter().map(|(commit, step)| StoredStep {
+                commit: commit.as_bytes(),
+                parent: step.parent.as_bytes(),
+                removed: &step.removed,
+            });
+            self.cache.save(CACHE_NAME, &stored.collect::<Vec<_>>());
+        }
+    }
+
+    /// A commit without a parent is never cached: deepening a shallow clone gives it one.
+    pub fn first_parent(
+        &mut self,
+        git: &Git,
+        id: CommitId,
+    ) -> Result<Option<CommitId>, git2::Error> {
+        let parent = if self.is_shallow {
+            // Only a full parse knows where a shallow clone is cut off.
+            git.repository.find_commit(id)?.parent_ids().next()
+        } else if let Some(step) = self.known.get(&id) {
+            Some(step.parent)
+        } else {
+            let (tree, parent) = objects::commit_header(&git.repository.odb()?, id)?;
+            self.trees.insert(id, tree);
+            parent
+        };
+        if let Some(parent) = parent
+            && !self.known.contains_key(&id)
+        {
+            self.known.insert(id, Step { parent, removed: None });
+            self.has_news = true;
+        }
+        Ok(parent)
+    }
+
+    pub fn removed_by(&self, commit: CommitId) -> &[(String, bool)] {
+        self.known.get(&commit).and_then(|step| step.removed.as_deref()).unwrap_or(&[])
+    }
+
+    /// Finds what each commit of a chain removed. False if some could not be read, or not in time.
+    pub fn compare(&mut self, git: &Git, chain: &[CommitId], deadline: &Deadline) -> bool {
+        let is_due = |pair: &&[Oid]| self.known[&pair[0]].removed.is_none();
+        let due: Vec<&[Oid]> = chain.windows(2).filter(is_due).collect();
+        let (next, batches) = (AtomicUsize::new(0), due.chunks(BATCH).collect::<Vec<_>>());
+        let trees = &self.trees;
+        let compared = git.in_parallel(batches.len(), |repository| {
+            let Ok(odb) = repository.odb() else { return Vec::new() };
+            let mine = std::iter::from_fn(|| batches.get(next.fetch_add(1, Ordering::Relaxed)));
+            mine.flat_map(|batch| batch.iter())
+                .take_while(|_| !deadline.passed())
+                .filter_map(|pair| Some((pair[0], removed_by(&odb, pair, trees).ok()?)))
+                .collect()
+        });
+        let is_whole = compared.len() == due.len();
+        for (commit, removed) in compared {
+            self.known.entry(commit).and_modify(|step| step.removed = Some(removed));
+            self.has_news = true;
+        }
+        is_whole
+    }
+}
+
+fn removed_by(odb: &Odb, pair: &[Oid], trees: &HashMap<Oid, Oid>) -> Result<Removed, git2::Error> {
+    let tree = |id| match trees.get(&id) {
+        Some(tree) => Ok(Some(*tree)),
+        None => objects::commit_header(odb, id).map(|(tree, _)| Some(tree)),
+    };
+    let mut removed = Vec::new();
+    objects::compare(odb, (tree(pair[1])?, tree(pair[0])?), &mut |path, old, new| {
+        if let (Some(old), None) = (old, new) {
+            removed.push((path.to_owned(), matches!(old.mode, Mode::Dir | Mode::Submodule)));
+        }
+        old.is_some()
+    })?;
+    Ok(removed)
+}

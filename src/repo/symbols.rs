@@ -1,0 +1,282 @@
+//! Which names the code holds now, and which it once declared. Every question is answered for
+//! all cited names at once, since the cost is in reading the files.
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+
+use git2::Oid;
+use once_cell::unsync::OnceCell;
+
+use super::Repo;
+use super::declarations::{declares, is_prose, is_source};
+use super::files::{Change, Known, Unknown, When};
+use super::git::{CommitId, in_parallel};
+use super::history::History;
+use super::objects::Mode;
+use super::words::{finder, whole_words};
+use crate::paths;
+use crate::store::{Cache, MIB, read_text_file};
+
+const FILE_LIMIT: u64 = 4 * MIB;
+/// Up to this many names, one vectorised search for each beats the automaton's single pass.
+const FEW_NAMES: usize = 24;
+/// A saved report quotes the names that are gone, and would vouch for them in the next run.
+const REPORT_MARK: &[u8] = b"missing-symbol";
+const CACHE_NAME: &str = "declarations";
+
+/// One version of a file.
+type Blob = (Oid, String);
+
+pub struct Symbols<'a> {
+    history: &'a History<'a>,
+    names: Vec<&'a str>,
+    absent: OnceCell<Known<Vec<String>>>,
+    /// The absent names, by their index, that each version of a file declares.
+    declared: RefCell<HashMap<Oid, Vec<usize>>>,
+    /// The file that declared a name at a commit, by `COMMIT NAME`. That never changes.
+    answers: OnceCell<RefCell<HashMap<String, Option<String>>>>,
+    has_news: std::cell::Cell<bool>,
+    /// Of the absent names.
+    finder: OnceCell<aho_corasick::AhoCorasick>,
+    /// The source files that differ from the head commit.
+    changed: OnceCell<Vec<String>>,
+}
+
+impl<'a> Symbols<'a> {
+    pub fn new(history: &'a History<'a>, mut names: Vec<&'a str>) -> Self {
+        names.sort_unstable();
+        names.dedup();
+        Self {
+            history,
+            names,
+            absent: OnceCell::new(),
+            declared: RefCell::default(),
+            answers: OnceCell::new(),
+            has_news: false.into(),
+            finder: OnceCell::new(),
+            changed: OnceCell::new(),
+        }
+    }
+
+    fn cache(&self) -> Cache {
+        Cache::of(&self.history.repo.env, self.history.repo.root())
+    }
+
+    /// Keeps what has been found for the next run.
+    pub fn save(&self) {
+        if let (true, Some(answers)) = (self.has_news.take(), self.answers.get()) {
+            self.cache().save(CACHE_NAME, &*answers.borrow());
+        }
+    }
+
+    /// In order.
+    fn absent(&self) -> Known<&[String]> {
+        let absent = self.absent.get_or_init(|| find_absent(self.history, &self.names));
+        absent.as_deref().map_err(Unknown::clone)
+    }
+
+    /// Whether some file that is not prose holds the name now.
+    pub fn is_held(&self, name: &str) -> Known<bool> {
+        Ok(self.absent()?.binary_search_by(|other| other.as_str().cmp(name)).is_err())
+    }
+
+    /// Makes the result depend on every file, as "it is nowhere" does.
+    pub fn witness_code(&self) {
+        let repo = self.history.repo;
+        code_files(repo).iter().for_each(|path| repo.disk.witness(&repo.absolute(path)));
+    }
+
+    /// The file in which a commit declared a name that is nowhere now.
+    pub fn declared_at(&self, commit: CommitId, name: &str) -> Known<Option<String>> {
+        let Some(head) = self.history.repo.head() else { return Ok(None) };
+        let answers = self
+            .answers
+            .get_or_init(|| RefCell::new(self.cache().load(CACHE_NAME).unwrap_or_default()));
+        let key = |name: &str| format!("{commit} {name}");
+        if let Some(answer) = answers.borrow().get(&key(name)) {
+            return Ok(answer.clone());
+        }
+        // A file that is the same today does not have the name.
+        let mut blobs = self.replaced(commit, head)?;
+        for path in self.changed_in_work_tree()? {
+            blobs.extend(self.history.node(commit, &path)?.map(|node| (node.id, path)));
+        }
+        let found = self.search(&blobs)?;
+        let mut answers = answers.borrow_mut();
+        for (index, name) in self.absent()?.iter().enumerate() {
+            answers.insert(key(name), found.get(&index).map(|path| (*path).to_owned()));
+        }
+        self.has_news.set(true);
+        Ok(answers.get(&key(name)).cloned().flatten())
+    }
+
+    /// The file that declared a name before a change, among those that the change touched.
+    pub fn declared_before(&self, change: Change, name: &str) -> Known<Option<String>> {
+        let When::At(after) = change.after else { return self.declared_at(change.before, name) };
+        self.declarer(&self.replaced(change.before, after)?, name)
+    }
+
+    /// The file that declared a name after a change, among those that the change touched.
+    pub fn declared_after(&self, change: Change, name: &str) -> Known<Option<String>> {
+        let When::At(after) = change.after else { return Ok(None) };
+        self.declarer(&self.replaced(after, change.before)?, name)
+    }
+
+    /// Whether a commit's version of a file declares a name.
+    pub fn is_declared_in(&self, commit: CommitId, path: &str, name: &str) -> Known<bool> {
+        let node =
+            self.history.node(commit, path)?.filter(|node| node.is_file() && is_source(path));
+        let blobs = Vec::from_iter(node.map(|node| (node.id, path.to_owned())));
+        Ok(self.declarer(&blobs, name)?.is_some())
+    }
+
+    fn declarer(&self, blobs: &[Blob], name: &str) -> Known<Option<String>> {
+        let Ok(index) = self.absent()?.binary_search_by(|other| other.as_str().cmp(name)) else {
+            return Ok(None);
+        };
+        Ok(self.search(blobs)?.get(&index).map(|path| (*path).to_owned()))
+    }
+
+    /// The source files of one commit that another does not have unchanged.
+    fn replaced(&self, commit: CommitId, other: CommitId) -> Known<Vec<Blob>> {
+        let mut blobs = Vec::new();
+        let compared =
+            self.history.git()?.compare((Some(commit), Some(other)), &mut |path, old, _| {
+                if let Some(old) = old
+                    && old.mode == Mode::File
+                    && is_source(path)
+                {
+                    blobs.push((old.id, path.to_owned()));
+                }
+                old.is_some()
+            });
+        compared.map_err(|_| self.history.lacking())?;
+        Ok(blobs)
+    }
+
+    fn changed_in_work_tree(&self) -> Known<Vec<String>> {
+        let (repo, git) = (self.history.repo, self.history.git()?);
+        if !repo.is_work_tree() {
+            return Ok(Vec::new());
+        }
+        let read = || {
+            let every_file = || repo.tracked().iter().map(|(path, _)| path.to_owned()).collect();
+            let mut changed = git.changed_paths().unwrap_or_else(every_file);
+            changed.retain(|path| is_source(path));
+            changed
+        };
+        Ok(self.changed.get_or_init(read).clone())
+    }
+
+    /// For each absent name, by its index, the first of the blobs that declares it.
+    fn search<'b>(&self, blobs: &'b [Blob]) -> Known<HashMap<usize, &'b str>> {
+        let mut declared = self.declared.borrow_mut();
+        let new: Vec<Oid> =
+            blobs.iter().map(|(id, _)| *id).filter(|id| !declared.contains_key(id)).collect();
+        if !new.is_empty() {
+            let absent = self.absent()?;
+            let finder = self.finder.get_or_try_init(|| finder(absent))?;
+            let (next, deadline) = (AtomicUsize::new(0), &self.history.repo.env.deadline);
+            let read = self.history.git()?.in_parallel(new.len() / 64, |repository| {
+                let mine = std::iter::from_fn(|| new.get(next.fetch_add(1, Relaxed)));
+                let scan = |id: &Oid| {
+                    let blob = repository.find_blob(*id).ok()?;
+                    let hits = whole_words(finder, blob.content());
+                    let names = hits.filter(|(_, span)| declares(blob.content(), span));
+                    Some((*id, names.map(|(index, _)| index).collect()))
+                };
+                mine.take_while(|_| !deadline.passed()).filter_map(scan).collect()
+            });
+            declared.extend(read);
+            self.history.in_time()?;
+        }
+        let mut found = HashMap::new();
+        for (id, path) in blobs {
+            for index in declared.get(id).ok_or_else(|| self.history.lacking())? {
+                found.entry(*index).or_insert(path.as_str());
+            }
+        }
+        Ok(found)
+    }
+}
+
+/// The files that can hold a name, likeliest first. Prose cannot: it is what goes stale.
+fn code_files(repo: &Repo) -> Vec<&str> {
+    let mut files: Vec<&str> = repo.tree().files_below("").filter(|path| !is_prose(path)).collect();
+    files.sort_by_cached_key(|path| (!is_source(path), path.matches('/').count()));
+    files
+}
+
+/// The names that no file holds, found in one pass.
+fn find_absent(history: &History, names: &[&str]) -> Known<Vec<String>> {
+    let repo = history.repo;
+    if let Some(gap) = repo.tree().gap {
+        return Err(Unknown::Gap(gap.to_owned()));
+    }
+    if repo.tree().is_sparse {
+        let gap = "sparse checkout, so not all code is here; run `git sparse-checkout disable`";
+        return Err(Unknown::Gap(gap.to_owned()));
+    }
+    let (finder, files) = (finder(names)?, code_files(repo));
+    let found: Vec<AtomicBool> = names.iter().map(|_| AtomicBool::new(false)).collect();
+    let (next, missing) = (AtomicUsize::new(0), AtomicUsize::new(names.len()));
+    let (root, deadline) = (repo.root(), &repo.env.deadline);
+    let tracked = (!repo.is_work_tree()).then(|| repo.tracked());
+    let unreadable = std::sync::OnceLock::new();
+    let holders = in_parallel(files.len() / 64, || {
+        let store = tracked.and_then(|_| git2::Repository::open(root).ok());
+        let read = |path: &str| match tracked.zip(store.as_ref()) {
+            Some((tracked, store)) => {
+                let blob = tracked.get(path).map(|node| store.find_blob(node.id)).transpose();
+                blob.map(|blob| blob.map(|it| it.content().to_vec())).map_err(std::io::Error::other)
+            }
+            None => read_text_file(&root.join(path), FILE_LIMIT),
+        };
+        let mut holders = Vec::new();
+        while let Some(path) = files.get(next.fetch_add(1, Relaxed)) {
+            if missing.load(Relaxed) == 0 || deadline.passed() {
+                break;
+            }
+            let bytes = match read(path) {
+                Ok(Some(bytes)) => bytes,
+                Err(error) if is_source(path) => {
+                    unreadable.get_or_init(|| (*path, error));
+                    continue;
+                }
+                Ok(None) | Err(_) => continue,
+            };
+            let may_occur = |(name, found): (&&str, &AtomicBool)| {
+                !found.load(Relaxed) && memchr::memmem::find(&bytes, name.as_bytes()).is_some()
+            };
+            if missing.load(Relaxed) <= FEW_NAMES && !names.iter().zip(&found).any(may_occur) {
+                continue;
+            }
+            if !is_source(path) && memchr::memmem::find(&bytes, REPORT_MARK).is_some() {
+                continue;
+            }
+            for (index, _) in whole_words(&finder, &bytes) {
+                if !found[index].swap(true, Relaxed) {
+                    missing.fetch_sub(1, Relaxed);
+                    holders.push(*path);
+                }
+            }
+        }
+        holders
+    });
+    holders.iter().for_each(|path| repo.disk.witness(&repo.absolute(path)));
+    if missing.into_inner() == 0 {
+        return Ok(Vec::new());
+    }
+    history.in_time()?;
+    if let Some((path, error)) = unreadable.into_inner() {
+        return Err(Unknown::Unreadable(path.to_owned(), format!("cannot be read ({error})")));
+    }
+    let stems: HashSet<&str> =
+        repo.tree().index.items().iter().map(|(path, _)| paths::stem(path)).collect();
+    let absent = names
+        .iter()
+        .zip(found)
+        .filter(|(name, found)| !found.load(Relaxed) && !stems.contains(*name));
+    Ok(absent.map(|(name, _)| (*name).to_owned()).collect())
+}

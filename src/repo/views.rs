@@ -1,0 +1,172 @@
+//! The two real kinds of [`Files`]: the state that is being checked, and a commit before it.
+
+use std::rc::Rc;
+
+use super::files::{Files, Known, Unknown, When};
+use super::git::CommitId;
+use super::history::History;
+use super::objects::Mode;
+use crate::paths;
+use crate::store::{INSTRUCTION_LIMIT, Kind, Text};
+
+impl History<'_> {
+    pub fn files(&self, when: When) -> Box<dyn Files + '_> {
+        match when {
+            When::Now => Box::new(Present(self)),
+            When::At(commit) => Box::new(Past(self, commit)),
+        }
+    }
+}
+
+fn not_utf8(path: &str) -> Unknown {
+    Unknown::Unreadable(path.to_owned(), "is not UTF-8".to_owned())
+}
+
+struct Present<'a>(&'a History<'a>);
+
+impl Present<'_> {
+    fn tree(&self) -> Known<&super::Tree> {
+        self.0.in_time()?;
+        let tree = self.0.repo.tree();
+        match tree.gap {
+            Some(gap) => Err(Unknown::Gap(gap.to_owned())),
+            None => Ok(tree),
+        }
+    }
+
+    /// A partial copy of a repository may lack a file that it tracks.
+    fn was_left_out(&self, path: &str) -> bool {
+        let repo = self.0.repo;
+        repo.tracked().get(path).is_some_and(|node| repo.git().is_ok_and(|git| !git.has(node.id)))
+    }
+}
+
+impl Files for Present<'_> {
+    fn when(&self) -> When {
+        When::Now
+    }
+
+    fn kind(&self, path: &str) -> Known<Option<Kind>> {
+        let (repo, tree) = (self.0.repo, self.tree()?);
+        if let Some(kind) = tree.kind(path) {
+            return Ok(Some(kind));
+        }
+        let is_ignored = || repo.is_ignored(path, true) || repo.is_ignored(path, false);
+        if tree.is_opaque(path) || is_ignored() || self.was_left_out(path) {
+            return Err(Unknown::Unseen(path.to_owned()));
+        }
+        Ok(None)
+    }
+
+    fn text(&self, path: &str) -> Known<Option<Rc<str>>> {
+        let repo = self.0.repo;
+        if !matches!(self.kind(path)?, Some(Kind::File | Kind::Link)) {
+            return Ok(None);
+        }
+        match repo.read(&repo.absolute(path), INSTRUCTION_LIMIT).map(Text::from) {
+            Ok(text) if text.is_utf8 => {
+                Ok(Some(text.content.trim_start_matches('\u{feff}').into()))
+            }
+            Ok(_) => Err(not_utf8(path)),
+            // A sparse checkout lists what it has left out.
+            Err(error) if error.kind() == std::io::ErrorKind::NotFound => {
+                Err(Unknown::Unseen(path.to_owned()))
+            }
+            Err(error) => {
+                Err(Unknown::Unreadable(path.to_owned(), format!("cannot be read ({error})")))
+            }
+        }
+    }
+
+    fn children(&self, dir: &str) -> Known<Vec<(String, Kind)>> {
+        let tree = self.tree()?;
+        if self.kind(dir)?.is_some() && tree.is_opaque(&paths::child(dir, "any")) {
+            return Err(Unknown::Unseen(dir.to_owned()));
+        }
+        Ok(tree.children(dir).cloned().collect())
+    }
+
+    fn named(&self, name: &str) -> Known<Vec<(String, Kind)>> {
+        Ok(self.tree()?.index.named_like(name).cloned().collect())
+    }
+
+    fn matching(&self, is_wanted: &dyn Fn(&str) -> bool) -> Known<Vec<String>> {
+        Ok(self.tree()?.files_below("").filter(|path| is_wanted(path)).map(str::to_owned).collect())
+    }
+}
+
+struct Past<'a>(&'a History<'a>, CommitId);
+
+impl Past<'_> {
+    /// What a commit had is either here today or was removed since, so its tree is never listed.
+    fn existing<'p>(&self, paths: impl Iterator<Item = &'p str>) -> Known<Vec<(String, Kind)>> {
+        let mut paths: Vec<&str> = paths.collect();
+        paths.sort_unstable();
+        paths.dedup();
+        let mut found = Vec::new();
+        for path in paths {
+            if let Some(node) = self.0.node(self.1, path)? {
+                found.push((path.to_owned(), node.mode.into()));
+            }
+        }
+        Ok(found)
+    }
+}
+
+impl Files for Past<'_> {
+    fn when(&self) -> When {
+        When::At(self.1)
+    }
+
+    fn kind(&self, path: &str) -> Known<Option<Kind>> {
+        if let Some(node) = self.0.node(self.1, path)? {
+            return Ok(Some(node.mode.into()));
+        }
+        for dir in paths::parents(path) {
+            match self.0.node(self.1, dir)? {
+                Some(node) if matches!(node.mode, Mode::Link | Mode::Submodule) => {
+                    return Err(Unknown::Unseen(path.to_owned()));
+                }
+                Some(_) => break,
+                None => {}
+            }
+        }
+        Ok(None)
+    }
+
+    fn text(&self, path: &str) -> Known<Option<Rc<str>>> {
+        match self.0.version(self.1, path)? {
+            Some((_, text)) if text.contains(['\0', '\u{fffd}']) => Err(not_utf8(path)),
+            Some((_, text)) => Ok(Some(text)),
+            None if self.kind(path)? == Some(Kind::Link) => Err(Unknown::Unseen(path.to_owned())),
+            None => Ok(None),
+        }
+    }
+
+    fn children(&self, dir: &str) -> Known<Vec<(String, Kind)>> {
+        let Some(node) = self.0.node(self.1, dir)? else { return Ok(Vec::new()) };
+        match node.mode {
+            Mode::File => return Ok(Vec::new()),
+            Mode::Link | Mode::Submodule => return Err(Unknown::Unseen(dir.to_owned())),
+            Mode::Dir => {}
+        }
+        let entries = self.0.git()?.entries_of(node.id).map_err(|_| self.0.lacking())?;
+        let place = |(name, mode): (String, Mode)| (paths::child(dir, &name), Kind::from(mode));
+        let mut children: Vec<_> = entries.into_iter().map(place).collect();
+        children.sort_unstable_by(|a, b| a.0.cmp(&b.0));
+        Ok(children)
+    }
+
+    fn named(&self, name: &str) -> Known<Vec<(String, Kind)>> {
+        let today = self.0.repo.tree().index.named_like(name).map(|(path, _)| path.as_str());
+        let gone = self.0.removals()?.named_like(name).map(|(path, _)| path.as_str());
+        self.existing(today.chain(gone))
+    }
+
+    fn matching(&self, is_wanted: &dyn Fn(&str) -> bool) -> Known<Vec<String>> {
+        let gone = self.0.removals()?.items().iter().map(|(path, _)| path.as_str());
+        let all = self.0.repo.tree().files_below("").chain(gone);
+        let found = self.existing(all.filter(|path| is_wanted(path)))?.into_iter();
+        Ok(found.filter(|(_, kind)| *kind == Kind::File).map(|(path, _)| path).collect())
+    }
+}
