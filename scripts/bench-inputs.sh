@@ -65,3 +65,34 @@ with_skills() {
     echo guide >".claude/skills/skill-$i/references/guide.md"
   done
 }
+
+# The inputs below once made a hook slow.
+
+# SIZE untracked files of 3 MB, beside a cited file and a cited name that are gone.
+with_large_files() {
+  mkdir src data && echo 'export function parseConfig() {}' | tee src/a.ts >src/b.ts
+  echo "See \`src/a.ts\` and \`parseConfig()\`." >CLAUDE.md
+  commit
+  rm src/*.ts
+  seq -f data/%g.ts "$1" | xargs truncate -s 3M
+}
+
+with_broken_links() {
+  mkdir docs && seq -f docs/adr-some-decision-%g.md $(($1 * 5)) | xargs touch
+  seq -f '- [x](docs/adr-another-decision-%g.md)' "$1" >CLAUDE.md
+  commit
+}
+
+# SIZE dead commands on one line.
+with_a_long_line() {
+  echo '{"scripts": {"a": "b"}}' >package.json
+  seq -f "\`npm run x%g\`" "$1" | tr '\n' ' ' | head -c 4000000 >CLAUDE.md
+  commit
+}
+
+# SIZE skills, and an atlas that another process has locked.
+with_a_held_lock() {
+  "${bin:?}/evolve-md" atlas build --quiet
+  with_skills "$1"
+  flock .claude/skill-atlas sleep 60 >/dev/null 2>&1 &
+}

@@ -55,7 +55,7 @@ impl Checked {
             files: files.clone(),
             hints: options.hints,
             base: base.as_ref(),
-            subjects: None,
+            ..Request::default()
         };
         let report = checks::run(&project, &request);
         Ok(Self { project, files, report })

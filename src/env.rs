@@ -1,6 +1,7 @@
 //! The process environment and the clock, read once at the front door.
 
 use std::path::{Path, PathBuf};
+use std::sync::Arc;
 use std::time::{Duration, Instant};
 
 use anyhow::{Context, Result};
@@ -20,6 +21,8 @@ pub struct Env {
     pub config_dir: Option<PathBuf>,
     /// `XDG_CONFIG_HOME`, else `~/.config`.
     pub xdg_config: Option<PathBuf>,
+    /// `GIT_CONFIG_GLOBAL`.
+    pub git_config: Option<PathBuf>,
     /// The client's `.claude.json`, which moves with `CLAUDE_CONFIG_DIR`.
     pub client_state: Option<PathBuf>,
     /// Where the client was started, when it tells us.
@@ -63,6 +66,7 @@ impl Env {
             client_state: custom.as_ref().or(home.as_ref()).map(|dir| dir.join(".claude.json")),
             config_dir: custom.or_else(|| Some(home.as_ref()?.join(".claude"))),
             xdg_config: path("XDG_CONFIG_HOME").or_else(|| Some(home.as_ref()?.join(".config"))),
+            git_config: path("GIT_CONFIG_GLOBAL"),
             project_dir: path("CLAUDE_PROJECT_DIR"),
             agent: var("SKILL_CLIENT").and_then(|id| id.into_string().ok()),
             instructions_file: var("SKILL_INSTRUCTIONS_FILE").map(PathBuf::from),
@@ -130,16 +134,27 @@ fn absolute(cwd: &Path, path: &Path) -> PathBuf {
     real.unwrap_or(path)
 }
 
+/// Tells how long the work has been going on.
+pub trait Clock: std::fmt::Debug + Send + Sync {
+    fn elapsed(&self) -> Duration;
+}
+
+impl Clock for Instant {
+    fn elapsed(&self) -> Duration {
+        Instant::elapsed(self)
+    }
+}
+
 /// When a hook must stop working. Commands have none.
-#[derive(Clone, Copy, Debug, Default)]
-pub struct Deadline(Option<Instant>);
+#[derive(Clone, Debug, Default)]
+pub struct Deadline(Option<(Arc<dyn Clock>, Duration)>);
 
 impl Deadline {
-    pub fn after(budget: Duration) -> Self {
-        Self(Some(Instant::now() + budget))
+    pub fn after(budget: Duration, clock: impl Clock + 'static) -> Self {
+        Self(Some((Arc::new(clock), budget)))
     }
 
-    pub fn passed(self) -> bool {
-        self.0.is_some_and(|end| Instant::now() >= end)
+    pub fn passed(&self) -> bool {
+        self.0.as_ref().is_some_and(|(clock, budget)| clock.elapsed() >= *budget)
     }
 }

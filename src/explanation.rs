@@ -30,7 +30,8 @@ impl Explanation {
         let length = file.doc.line_count();
         ensure!((1..=length).contains(&line), "{} has {}", file.name, count(length, "line"));
 
-        let is_on_line = |claim: &Claim| file.doc.line_number(claim.span.start) == line;
+        let is_on_line =
+            |file: &Source, claim: &Claim| file.doc.line_number(claim.span.start) == line;
         let verdicts = Prover::new(project.repo(), true).judge(&files, &is_on_line);
         let findings = report.findings.into_iter().filter(|it| it.line == line).collect();
         Ok(Self { file, line, verdicts, findings })

@@ -179,6 +179,8 @@ impl Fix {
 pub struct Skipped {
     pub check: String,
     pub reason: String,
+    /// An instruction file cannot be read as it stands, which matters in a session too.
+    pub is_about_a_file: bool,
 }
 
 #[derive(Clone, Debug, Default)]

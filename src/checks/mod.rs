@@ -92,7 +92,9 @@ fn drop_inherited(report: &mut Report, base: &Project, request: &Request) {
     let then = |files: &Vec<Rc<Source>>| {
         files.iter().filter_map(|file| base.loader.source(&file.path)).collect()
     };
-    let old =
-        run(base, &Request { files: request.files.as_ref().map(then), base: None, ..*request });
+    let old = run(
+        base,
+        &Request { files: request.files.as_ref().map(then), base: None, settled: None, ..*request },
+    );
     report.findings.retain(old.newcomers());
 }

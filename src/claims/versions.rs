@@ -125,7 +125,7 @@ fn is_own(doc: &Document, span: &Span, words: &[&str], passage: &Passage, earlie
         matches!(words, [word] | [word, "-" | ">"] if word.eq_ignore_ascii_case("version"));
     if is_bare && doc.line_number(span.start) <= HEAD_LINES {
         // Beside a date of last change, it is the version of the document.
-        let line = doc.line(span.start).to_lowercase();
+        let line = doc.near(span, REACH).to_lowercase();
         return !line.contains("updated") && !line.contains("document");
     }
     passage.ends_in(earlier, Role::OwnVersion)

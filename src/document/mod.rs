@@ -28,6 +28,8 @@ pub struct Document {
     text: String,
     line_starts: Vec<usize>,
     pub outline: Outline,
+    /// The number of characters before each multiple of `STRIDE` bytes.
+    char_counts: OnceCell<Vec<usize>>,
     log: OnceCell<Option<Log>>,
     suppressions: OnceCell<Suppressions>,
 }
@@ -48,6 +50,7 @@ impl Document {
             line_starts: [first].into_iter().chain(later).collect(),
             outline: Outline::read(&text, first),
             text,
+            char_counts: OnceCell::new(),
             log: OnceCell::new(),
             suppressions: OnceCell::new(),
         }
@@ -113,6 +116,31 @@ impl Document {
     /// The line that holds `offset`, without its line ending.
     pub fn line(&self, offset: usize) -> &str {
         self.text[self.full_line(offset)].trim_end_matches(['\r', '\n'])
+    }
+
+    /// The part of its line that lies within `reach` bytes of a span. A line may be megabytes long.
+    pub fn near(&self, span: &Span, reach: usize) -> &str {
+        let line = self.span_of(self.line(span.start));
+        let start = self.text.ceil_char_boundary(span.start.saturating_sub(reach)).max(line.start);
+        let end = self.text.floor_char_boundary(span.end + reach).min(line.end);
+        &self.text[start.min(end)..end]
+    }
+
+    /// In characters, from 1.
+    pub fn column(&self, offset: usize) -> usize {
+        const STRIDE: usize = 1024;
+        let bytes = self.text.as_bytes();
+        // Every byte but a continuation starts a character.
+        let chars = |bytes: &[u8]| bytes.iter().filter(|byte| **byte & 0xc0 != 0x80).count();
+        let counts = self.char_counts.get_or_init(|| {
+            let mut counts = vec![0];
+            for chunk in bytes.chunks(STRIDE) {
+                counts.push(counts[counts.len() - 1] + chars(chunk));
+            }
+            counts
+        });
+        let before = |at: usize| counts[at / STRIDE] + chars(&bytes[at - at % STRIDE..at]);
+        before(offset).saturating_sub(before(self.full_line(offset).start)) + 1
     }
 
     pub fn lines(&self) -> std::str::Lines<'_> {

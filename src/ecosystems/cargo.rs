@@ -97,7 +97,7 @@ fn binaries(files: &dyn Files, path: &str, text: &str) -> Known<Tasks> {
     if files.has(&paths::child(dir, "src/main.rs"))? {
         tasks.define(package);
     }
-    for (source, _) in files.children(&paths::child(dir, "src/bin"))? {
+    for (source, _) in files.children(&paths::child(dir, "src/bin"))?.iter() {
         tasks.define(paths::stem(&source));
     }
     Ok(tasks)

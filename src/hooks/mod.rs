@@ -10,17 +10,24 @@ mod reply;
 pub mod wiring;
 
 use std::io::{Read, Write};
-use std::time::Duration;
+use std::sync::Mutex;
+use std::time::{Duration, Instant};
 
 pub use payload::Payload;
 pub use reply::Reply;
 
 use crate::agents::AGENTS;
 use crate::env::{Deadline, Env};
+use crate::session::briefing::CUT_SHORT;
 use crate::store::{PAYLOAD_LIMIT, parse_json};
 
 /// Work stops here, which leaves time to save progress and reply within two seconds.
-const TIME_BUDGET: Duration = Duration::from_millis(1800);
+const TIME_BUDGET: Duration = Duration::from_millis(1600);
+/// The process ends here, even inside a call that never looks at the deadline. Every write is
+/// atomic, so that loses nothing but the result.
+const TIME_LIMIT: Duration = Duration::from_millis(2200);
+/// Held by whichever thread gives the hook's one reply.
+static REPLYING: Mutex<()> = Mutex::new(());
 
 /// Runs a hook on the payload from stdin.
 pub fn serve(hook: fn(&Env, &Payload) -> Option<Reply>) {
@@ -35,7 +42,7 @@ pub fn serve(hook: fn(&Env, &Payload) -> Option<Reply>) {
         std::process::exit(0);
     }));
     let Ok(mut env) = Env::from_process() else { return };
-    env.deadline = Deadline::after(TIME_BUDGET);
+    env.deadline = Deadline::after(TIME_BUDGET, Instant::now());
     let is_named = |id| std::env::args_os().any(|argument| argument == *format!("--{id}"));
     if let Some(agent) = AGENTS.iter().find(|agent| is_named(agent.id)) {
         env.agent = Some(agent.id.to_owned());
@@ -44,9 +51,25 @@ pub fn serve(hook: fn(&Env, &Payload) -> Option<Reply>) {
     }
     debug_log::start(&env);
     let Some(payload) = read_payload() else { return };
-    if let Some(reply) = hook(&env, &payload) {
-        let _ = writeln!(std::io::stdout(), "{}", reply.render(&payload.event));
+    let event = payload.event.clone();
+    let watchdog = std::thread::Builder::new().stack_size(1 << 17).spawn(move || {
+        std::thread::sleep(TIME_LIMIT);
+        log::warn!("stopped at the time limit");
+        let apology = (event == "SessionStart").then(|| Reply::Context(CUT_SHORT.to_owned()));
+        finish(apology, &event)
+    });
+    if let Err(error) = watchdog {
+        log::warn!("watchdog: {:?}", error.kind());
     }
+    finish(hook(&env, &payload), &payload.event)
+}
+
+fn finish(reply: Option<Reply>, event: &str) -> ! {
+    let _only_one = REPLYING.lock();
+    if let Some(reply) = reply {
+        let _ = writeln!(std::io::stdout(), "{}", reply.render(event));
+    }
+    std::process::exit(0)
 }
 
 fn read_payload() -> Option<Payload> {

@@ -15,6 +15,7 @@ use crate::project::{Project, Source, is_instruction_name};
 use crate::proof::{Prover, Verdict, check_of};
 use crate::repo::{GENERATED_DIRS, Repo};
 use crate::store::Kind;
+use crate::text::quote;
 
 pub struct Facts<'a> {
     pub project: &'a Project,
@@ -56,8 +57,17 @@ impl<'a> Facts<'a> {
 
     /// What became of the claims that are made for a check.
     pub fn verdicts(&self, check: &'static str) -> Rc<[Verdict]> {
-        let is_wanted = |claim: &Claim| check_of(claim) == check && self.prover.may_report(claim);
-        let judge = || self.prover.judge(self.files(), &is_wanted).into();
+        let settled = self.request.settled;
+        let is_wanted = |file: &Source, claim: &Claim| {
+            check_of(claim) == check
+                && self.prover.may_report(claim)
+                && settled.is_none_or(|settled| !settled.has(file, claim))
+        };
+        let judge = || {
+            let verdicts = self.prover.judge(self.files(), &is_wanted);
+            settled.inspect(|settled| settled.add(&verdicts));
+            verdicts.into()
+        };
         Rc::clone(self.verdicts.borrow_mut().entry(check).or_insert_with(judge))
     }
 
@@ -105,11 +115,11 @@ impl<'a> Facts<'a> {
             .loader
             .unreadable()
             .into_iter()
-            .map(|(name, _, error)| format!("cannot read {name}: {error}"));
+            .map(|(name, _, error)| format!("cannot read {}: {error}", quote(&name)));
         let garbled = files.iter().filter(|file| !file.is_utf8).map(|file| {
             format!(
                 "{} is not UTF-8, so parts of it are garbled, for the model too; save it as UTF-8",
-                file.name
+                quote(&file.name)
             )
         });
         let tree = self.request.files.is_none().then(|| self.repo.tree());
@@ -124,11 +134,11 @@ impl<'a> Facts<'a> {
                 Some(_) => None,
             });
         let gap = tree.and_then(|tree| tree.gap).map(str::to_owned);
-        unreadable
-            .chain(garbled)
-            .chain(stray)
-            .chain(gap)
-            .map(|reason| Skipped { check: "all".to_owned(), reason })
+        let skipped =
+            |reason, is_about_a_file| Skipped { check: "all".to_owned(), reason, is_about_a_file };
+        let of_files = garbled.map(|reason| skipped(reason, true));
+        of_files
+            .chain(unreadable.chain(stray).chain(gap).map(|reason| skipped(reason, false)))
             .collect()
     }
 }

@@ -44,7 +44,7 @@ impl<'a> Findings<'a> {
         self.add_file(&file.name, message);
         let (finding, is_suppressed) = self.found.last_mut().expect("one was just added");
         finding.line = doc.line_number(span.start);
-        finding.column = whole_line[..marked.start].chars().count() + 1;
+        finding.column = doc.column(line_start + marked.start);
         finding.text = whole_line[marked.clone()].to_owned();
         finding.excerpt = Some(Excerpt {
             line: whole_line[from..to].to_owned(),
@@ -138,9 +138,11 @@ impl<'a> Findings<'a> {
         let mut reasons = self.skipped;
         reasons.sort_unstable();
         reasons.dedup();
-        report.skipped.extend(
-            reasons.into_iter().map(|reason| Skipped { check: self.check.id.to_owned(), reason }),
-        );
+        report.skipped.extend(reasons.into_iter().map(|reason| Skipped {
+            check: self.check.id.to_owned(),
+            reason,
+            is_about_a_file: false,
+        }));
     }
 }
 
@@ -186,6 +188,5 @@ fn vet_fixes(finding: &mut Finding, file: Option<&Editable>) {
 }
 
 fn position(doc: &Document, offset: usize) -> Position {
-    let before = doc.text().get(doc.full_line(offset).start..offset).unwrap_or_default();
-    Position { line: doc.line_number(offset), column: before.chars().count() + 1 }
+    Position { line: doc.line_number(offset), column: doc.column(offset) }
 }

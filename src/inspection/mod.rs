@@ -2,11 +2,13 @@
 
 mod facts;
 mod findings;
+mod settled;
 
 use std::rc::Rc;
 
 pub use facts::Facts;
 pub use findings::Findings;
+pub use settled::Settled;
 
 use crate::finding::Severity;
 use crate::project::{Project, Source};
@@ -42,4 +44,6 @@ pub struct Request<'a> {
     pub hints: bool,
     /// An earlier state of the project, whose findings are left out.
     pub base: Option<&'a Project>,
+    /// The claims to pass over, to which this run adds its own.
+    pub settled: Option<&'a Settled>,
 }

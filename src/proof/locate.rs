@@ -156,7 +156,7 @@ impl<'a> Locator<'a> {
     /// An existing path that a missing one may be a slip for.
     pub fn near_twin(&self, files: &dyn Files) -> Known<Option<String>> {
         /// Siblings that are compared, on each side of where the name would sort.
-        const REACH: usize = 100;
+        const REACH: usize = 30;
         let name = paths::name(&self.cited.path);
         if self.cited.is_nested()
             && name.contains('.')
@@ -167,11 +167,14 @@ impl<'a> Locator<'a> {
         let Some(dir) = self.home_dir(files)? else { return Ok(None) };
         let siblings = files.children(dir)?;
         let middle = siblings.partition_point(|(path, _)| paths::name(path) < name);
-        let near = siblings.into_iter().skip(middle.saturating_sub(REACH)).take(2 * REACH);
-        let likeness = |path: &str| strsim::normalized_damerau_levenshtein(paths::name(path), name);
+        let near = siblings[middle.saturating_sub(REACH)..].iter().take(2 * REACH);
+        let likeness = |path: &str| {
+            let other = paths::name(path);
+            1.0 - strsim::osa_distance(other, name) as f64 / other.len().max(name.len()) as f64
+        };
         let scored =
-            near.map(|(path, _)| (likeness(&path), path)).filter(|(score, _)| *score >= 0.75);
-        Ok(scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, path)| path))
+            near.map(|(path, _)| (likeness(path), path)).filter(|(score, _)| *score >= 0.75);
+        Ok(scored.max_by(|a, b| a.0.total_cmp(&b.0)).map(|(_, path)| path.clone()))
     }
 
     /// How to cite `new` in place of `written`, which cited `old`.

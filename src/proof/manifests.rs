@@ -187,7 +187,7 @@ pub(super) mod testing {
             }
         }
 
-        fn children(&self, dir: &str) -> Known<Vec<(String, Kind)>> {
+        fn children(&self, dir: &str) -> Known<crate::repo::Listing> {
             self.0.children(dir)
         }
 

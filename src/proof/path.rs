@@ -115,7 +115,7 @@ impl Oracle for PathOracle<'_> {
     fn lost_earlier(&self, change: &Break) -> Known<Option<Account>> {
         let (cited, file) = (self.cited(), self.locator.file);
         let is_exact = self.lost_in(change)?.is_some_and(|(fit, ..)| fit == Fit::Holds);
-        let is_untracked = !self.history.repo.is_tracked(&file.name);
+        let is_untracked = !self.history.repo.is_committed(&file.name);
         let speaks_for_itself = cited.origin == Origin::Link
             || cited.is_nested()
             || is_exact && (cited.is_dir || is_untracked && !cited.is_bare_word());
@@ -308,7 +308,7 @@ impl PathOracle<'_> {
 
     /// Whether the line also has the new path, and so tells of the move.
     fn is_beside(&self, old: &str, new: &str) -> bool {
-        let line = self.file().doc.line(self.claim.span.start);
+        let line = self.file().doc.near(&self.claim.span, CONTEXT_LIMIT);
         let mut words = line.split(|c: char| c.is_whitespace() || "`*()[],;|→".contains(c));
         words.any(|word| {
             let word = word.trim_end_matches(['.', ':', '/']).trim_start_matches("./");

@@ -67,6 +67,9 @@ pub fn check_of(claim: &Claim) -> &'static str {
     }
 }
 
+/// Picks the claims to judge.
+pub type Filter<'f> = &'f dyn Fn(&Source, &Claim) -> bool;
+
 pub struct Prover<'a> {
     history: History<'a>,
     moves: Moves,
@@ -93,32 +96,32 @@ impl<'a> Prover<'a> {
             || claim.stance > Stance::Void && (can_move || self.wants_hints)
     }
 
-    pub fn judge(&self, files: &[Rc<Source>], is_wanted: &dyn Fn(&Claim) -> bool) -> Vec<Verdict> {
-        let wanted = files.iter().flat_map(|file| file.claims()).filter(|claim| is_wanted(claim));
+    pub fn judge(&self, files: &[Rc<Source>], is_wanted: Filter) -> Vec<Verdict> {
+        // Reading a file's claims takes time too.
+        let in_time = || files.iter().take_while(|_| self.history.in_time().is_ok());
+        let wanted =
+            in_time().flat_map(|file| file.claims().iter().filter(|it| is_wanted(file, it)));
         let names = wanted.filter_map(|claim| match &claim.kind {
             ClaimKind::Symbol(name) => Some(name.as_str()),
             _ => None,
         });
         let symbols = Symbols::new(&self.history, names.collect());
         let verdicts =
-            files.iter().flat_map(|file| self.judge_file(file, is_wanted, &symbols)).collect();
+            in_time().flat_map(|file| self.judge_file(file, is_wanted, &symbols)).collect();
         symbols.save();
         self.history.save();
         verdicts
     }
 
-    fn judge_file(
-        &self,
-        file: &Rc<Source>,
-        is_wanted: &dyn Fn(&Claim) -> bool,
-        symbols: &Symbols,
-    ) -> Vec<Verdict> {
+    fn judge_file(&self, file: &Rc<Source>, is_wanted: Filter, symbols: &Symbols) -> Vec<Verdict> {
         let now = self.history.files(When::Now);
-        let claims = file.claims().iter().enumerate().filter(|(_, claim)| is_wanted(claim));
+        let claims = file.claims().iter().enumerate().filter(|(_, claim)| is_wanted(file, claim));
         let asked: Vec<_> = claims
             .map(|(index, claim)| {
                 let oracle = self.oracle(file, claim, symbols);
                 let fit = self.history.in_time().and_then(|()| oracle.ask(&*now));
+                // An oracle may have taken a read that was cut short for an answer.
+                let fit = self.history.in_time().and(fit);
                 (index, claim, oracle, fit)
             })
             .collect();
@@ -130,17 +133,23 @@ impl<'a> Prover<'a> {
 
         let mut verdicts = Vec::new();
         for (index, claim, oracle, fit) in asked {
+            let was_searched = fit.as_ref().is_ok_and(|fit| *fit != Fit::Holds);
             let proof = match fit {
                 Ok(Fit::Holds) => Proof::Holds,
+                Ok(_) if self.history.in_time().is_err() => Proof::Unknown(Unknown::OutOfTime),
                 Ok(fit) => {
                     let words = wording::of(file, claim, fit);
                     let was_said = &|commit| wordings.was_said(words, commit);
-                    let is_untracked = !self.history.repo.is_tracked(&file.name);
+                    let is_untracked = !self.history.repo.is_committed(&file.name);
                     prove(&self.history, &*oracle, fit, &Age { was_said, is_untracked })
                 }
                 Err(unknown) => Proof::Unknown(unknown),
             };
-            let (proof, account, evidence) = match self.explain(&*oracle, &proof) {
+            let mut explained = self.explain(&*oracle, &proof);
+            if was_searched {
+                explained = self.history.in_time().and(explained);
+            }
+            let (proof, account, evidence) = match explained {
                 Ok(Some((account, evidence))) => (proof, Some(account), evidence),
                 Ok(None) => (proof, None, None),
                 Err(unknown) => (Proof::Unknown(unknown), None, None),

@@ -33,7 +33,7 @@ impl SequenceOracle<'_> {
             let series = by_dir.entry(paths::parent(&path).to_owned()).or_default();
             series.extend(self.number_of(&path).map(|own| (own, path)));
         }
-        let line = self.file.doc.line(self.claim.span.start).to_lowercase();
+        let line = self.file.doc.near(&self.claim.span, 1000).to_lowercase();
         let mentions = |dir: &str| {
             let parts = dir.split('/').filter(|part| !part.is_empty());
             parts.filter(|part| has_word(&line, &part.to_lowercase())).count()

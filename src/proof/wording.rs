@@ -12,6 +12,7 @@ use crate::claims::{Claim, Cue, Stance};
 use crate::paths;
 use crate::project::Source;
 use crate::repo::{CommitId, History, Known, VersionId, words};
+use crate::text::Span;
 
 /// Bytes of a long line that stand for it, on each side of a claim.
 const LINE_REACH: usize = 200;
@@ -19,15 +20,13 @@ const LINE_REACH: usize = 200;
 /// The text that has to be unchanged for the author to have meant then what is said now.
 pub fn of<'a>(file: &'a Source, claim: &Claim, fit: Fit) -> &'a str {
     let (doc, words) = (&file.doc, &claim.words);
-    let line = doc.full_line(words.start);
+    let line = doc.span_of(doc.line(words.start));
     // A line that was reworded since may mean a namesake, or may tell of the very change.
     if fit != Fit::Fails || claim.stance < Stance::Hedged || claim.cue == Some(Cue::UnreadLanguage)
     {
-        let text = doc.text();
-        let start = text.ceil_char_boundary(words.start.saturating_sub(LINE_REACH)).max(line.start);
-        let end = text.floor_char_boundary(words.end + LINE_REACH).min(line.end);
         let is_part = crate::text::is_word_char;
-        let mut window = &text[start..end];
+        let mut window = doc.near(words, LINE_REACH);
+        let Span { start, end } = doc.span_of(window);
         if start > line.start {
             window = window.trim_start_matches(is_part);
         }

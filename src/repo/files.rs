@@ -42,6 +42,9 @@ impl std::fmt::Display for Unknown {
     }
 }
 
+/// Paths, each with its kind.
+pub type Listing = Rc<[(String, Kind)]>;
+
 /// When the files are looked at.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum When {
@@ -67,7 +70,7 @@ pub trait Files {
     fn text(&self, path: &str) -> Known<Option<Rc<str>>>;
 
     /// The paths in a directory, in order; none if there is no such directory.
-    fn children(&self, dir: &str) -> Known<Vec<(String, Kind)>>;
+    fn children(&self, dir: &str) -> Known<Listing>;
 
     /// The visible paths whose last segment is `name`, in any letter case.
     fn named(&self, name: &str) -> Known<Vec<(String, Kind)>>;
@@ -126,8 +129,8 @@ impl Files for MemoryFiles {
         Ok(self.0.get(path).cloned().flatten())
     }
 
-    fn children(&self, dir: &str) -> Known<Vec<(String, Kind)>> {
-        Ok(self.entries(|path| crate::paths::parent(path) == dir))
+    fn children(&self, dir: &str) -> Known<Listing> {
+        Ok(self.entries(|path| crate::paths::parent(path) == dir).into())
     }
 
     fn named(&self, name: &str) -> Known<Vec<(String, Kind)>> {

@@ -6,7 +6,9 @@ use anyhow::{Context, Result};
 use git2::{Oid, Repository};
 use jiff::{Timestamp, civil::Date, tz::Offset};
 
-use super::Layout;
+use super::layout::Layout;
+use super::settings::Settings;
+use crate::env::Env;
 use crate::store::{Disk, INSTRUCTION_LIMIT};
 
 pub type CommitId = Oid;
@@ -15,6 +17,7 @@ pub type VersionId = Oid;
 
 pub struct Git {
     pub(super) repository: Repository,
+    pub(super) settings: Settings,
 }
 
 #[allow(unsafe_code)]
@@ -34,24 +37,30 @@ fn configure_libgit2() {
 }
 
 impl Git {
-    pub(super) fn open(layout: &Layout, disk: &Disk) -> Result<Self, String> {
+    pub(super) fn open(env: &Env, layout: &Layout, disk: &Disk) -> Result<Self, String> {
         let (Some(own), Some(common)) = (&layout.git_dir, &layout.common_dir) else {
             return Err("not a git repository, so there is no history; run `git init`".to_owned());
         };
         disk.witness(&own.join("HEAD"));
         disk.witness(&own.join("config.worktree"));
-        for file in ["packed-refs", "shallow", "config", "objects/pack"] {
+        // Every change of a reference in a reftable rewrites this list.
+        disk.witness(&own.join("reftable/tables.list"));
+        for file in ["packed-refs", "reftable/tables.list", "shallow", "config", "objects/pack"] {
             disk.witness(&common.join(file));
         }
         configure_libgit2();
-        let repository = Repository::open(&layout.root).map_err(|error| {
-            format!(
-                "the repository cannot be opened ({}); use a clone made with \
-                 `git clone --ref-format=files`, or run `git fsck`",
-                error.message()
-            )
-        })?;
-        let git = Self { repository };
+        let refusal = |error: git2::Error| match error.code() {
+            git2::ErrorCode::Owner => format!(
+                "another user owns this checkout, so git will not read its history; if you trust \
+                 it, run `git config --global --add safe.directory {}`",
+                shlex::try_quote(&layout.root.to_string_lossy()).unwrap_or_default()
+            ),
+            _ => format!("the repository cannot be opened ({}); run `git fsck`", error.message()),
+        };
+        Settings::witness_files(env, disk);
+        let repository = Repository::open(&layout.root).map_err(refusal)?;
+        let git =
+            Self { settings: Settings::read(&repository, env, disk).map_err(refusal)?, repository };
         if let Some(branch) = git.branch() {
             disk.witness(&common.join("refs/heads").join(branch));
         }
@@ -182,11 +191,14 @@ impl Git {
         Some(String::from_utf8_lossy(&self.blob(self.object_at(commit, path)?)?).into_owned())
     }
 
-    pub(super) fn is_sparse(&self) -> bool {
-        self.repository
-            .config()
-            .and_then(|config| config.get_bool("core.sparseCheckout"))
-            .unwrap_or(false)
+    /// The paths in the index, in order; `None` if it is in a form that libgit2 cannot read.
+    pub(super) fn staged_paths(&self, disk: &Disk) -> Option<Vec<String>> {
+        disk.witness(&self.repository.path().join("index"));
+        let index = self.repository.index().ok()?;
+        let paths = index.iter().map(|entry| String::from_utf8_lossy(&entry.path).into_owned());
+        let mut paths: Vec<String> = paths.collect();
+        paths.sort_unstable();
+        Some(paths)
     }
 }
 

@@ -60,20 +60,26 @@ impl Ignores {
             return Rc::clone(rules);
         }
         let text = repo.text(&paths::child(dir, ".gitignore"));
-        let rules =
-            Rc::new(text.map_or_else(Gitignore::empty, |text| patterns(text.lines(), false)));
+        let rules = Rc::new(
+            text.map_or_else(Gitignore::empty, |text| patterns(text.lines(), ignores_case(repo))),
+        );
         self.by_dir.borrow_mut().insert(dir.to_owned(), Rc::clone(&rules));
         rules
     }
 }
 
+fn ignores_case(repo: &Repo) -> bool {
+    repo.git().is_ok_and(|git| git.settings.ignores_case)
+}
+
 fn private_rules(repo: &Repo) -> Gitignore {
     let Some(common) = &repo.layout.common_dir else { return Gitignore::empty() };
-    let configured =
-        || repo.git().ok()?.repository.config().ok()?.get_path("core.excludesFile").ok();
-    let global = configured().or_else(|| Some(repo.env.xdg_config.as_ref()?.join("git/ignore")));
+    let global = match repo.git() {
+        Ok(git) => git.settings.ignore_file.clone(),
+        Err(_) => repo.env.xdg_config.as_ref().map(|dir| dir.join("git/ignore")),
+    };
     let files = global.into_iter().chain([common.join("info/exclude")]);
     let contents: Vec<Vec<u8>> =
         files.filter_map(|file| repo.disk.read(&file, CONFIG_LIMIT).ok()).collect();
-    patterns(String::from_utf8_lossy(&contents.join(&b'\n')).lines(), false)
+    patterns(String::from_utf8_lossy(&contents.join(&b'\n')).lines(), ignores_case(repo))
 }

@@ -13,6 +13,8 @@ mod reading;
 mod reflog;
 mod removals;
 mod renames;
+mod scan;
+mod settings;
 mod steps;
 mod symbols;
 mod tree;
@@ -24,7 +26,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use once_cell::unsync::OnceCell;
 
-pub use files::{Change, Files, Known, MemoryFiles, Unknown, When};
+pub use files::{Change, Files, Known, Listing, MemoryFiles, Unknown, When};
 pub use git::{CommitId, Git, VersionId};
 pub use history::{History, Trail};
 pub use ignores::patterns;
@@ -39,7 +41,7 @@ pub use tree::{GENERATED_DIRS, Tree};
 use crate::env::Env;
 use crate::paths;
 use crate::store::Disk;
-use objects::Tracked;
+use objects::Committed;
 
 /// A project's files, in the work tree or at one commit. Facts are computed on first use.
 pub struct Repo {
@@ -49,7 +51,8 @@ pub struct Repo {
     /// The commit in view; `None` is the work tree.
     pinned: Option<CommitId>,
     git: OnceCell<Result<Git, String>>,
-    tracked: OnceCell<Tracked>,
+    committed: OnceCell<Committed>,
+    staged: OnceCell<Option<Vec<String>>>,
     tree: OnceCell<Tree>,
     ignores: ignores::Ignores,
 }
@@ -62,7 +65,8 @@ impl Repo {
             disk,
             pinned: None,
             git: OnceCell::new(),
-            tracked: OnceCell::new(),
+            committed: OnceCell::new(),
+            staged: OnceCell::new(),
             tree: OnceCell::new(),
             ignores: ignores::Ignores::default(),
         }
@@ -102,7 +106,7 @@ impl Repo {
 
     /// The repository, or why there is none to use and what to do about it.
     pub fn git(&self) -> Result<&Git> {
-        let opened = self.git.get_or_init(|| Git::open(&self.layout, &self.disk));
+        let opened = self.git.get_or_init(|| Git::open(&self.env, &self.layout, &self.disk));
         opened.as_ref().map_err(|reason| anyhow!("{reason}"))
     }
 
@@ -115,14 +119,28 @@ impl Repo {
         self.tree.get_or_init(|| Tree::read(self))
     }
 
-    fn tracked(&self) -> &Tracked {
-        let read = || Some(Tracked::read(self.git().ok()?, self.head()?));
-        self.tracked.get_or_init(|| read().unwrap_or_default())
+    fn committed(&self) -> &Committed {
+        let read = || Some(Committed::read(self.git().ok()?, self.head()?));
+        self.committed.get_or_init(|| read().unwrap_or_default())
     }
 
     /// Whether the head commit has a file or directory at `path`.
+    pub fn is_committed(&self, path: &str) -> bool {
+        self.committed().get(path).is_some()
+    }
+
+    /// Whether the index has a file at or below `path`, so that the next commit will. For a sparse
+    /// or a split index, which libgit2 cannot read, the head commit stands in.
     pub fn is_tracked(&self, path: &str) -> bool {
-        self.tracked().get(path).is_some()
+        let read =
+            || if self.is_work_tree() { self.git().ok()?.staged_paths(&self.disk) } else { None };
+        let Some(staged) = self.staged.get_or_init(read) else { return self.is_committed(path) };
+        let first_from = |start: &str| staged.get(staged.partition_point(|it| it.as_str() < start));
+        if first_from(path).is_some_and(|found| found == path) {
+            return true;
+        }
+        let dir = paths::child(path, "");
+        first_from(&dir).is_some_and(|found| found.starts_with(&dir))
     }
 
     /// Whether git's ignore rules cover `path` or a directory above it, present or not.

@@ -110,11 +110,12 @@ fn uncommitted(history: &History) -> Known<Exchange<Oid>> {
     let (repo, format) = (history.repo, history.git()?.repository.object_format());
     let gone = history.removals()?.items().iter().take_while(|(_, gone)| gone.age == 0);
     let files = gone.filter(|(_, gone)| !gone.is_dir);
-    let removed: BTreeMap<String, Oid> =
-        files.filter_map(|(path, _)| Some((path.clone(), repo.tracked().get(path)?.id))).collect();
+    let removed: BTreeMap<String, Oid> = files
+        .filter_map(|(path, _)| Some((path.clone(), repo.committed().get(path)?.id)))
+        .collect();
     // A work tree may hold gigabytes of untracked data, so only what could be one of these is read.
     let may_be_one = |new: &&str| {
-        repo.tracked().get(new).is_none()
+        repo.committed().get(new).is_none()
             && (removed.len() > 100 || removed.keys().any(|old| is_same_kind(old, new)))
     };
     let mut added = Vec::new();

@@ -171,11 +171,11 @@ impl Git {
     }
 }
 
-/// Everything in one commit. The index is never read: libgit2 cannot read all its forms.
+/// Everything in one commit.
 #[derive(Default)]
-pub(super) struct Tracked(HashMap<String, Node>);
+pub(super) struct Committed(HashMap<String, Node>);
 
-impl Tracked {
+impl Committed {
     pub fn read(git: &Git, commit: CommitId) -> Self {
         let mut nodes = HashMap::new();
         // A tree that a partial clone lacks leaves its files looking untracked, which is safe.

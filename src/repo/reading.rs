@@ -24,10 +24,10 @@ impl Repo {
             let Some(inside) = self.in_commit(&path) else { return self.disk.real_path(&path) };
             let mut prefixes = paths::parents(&inside).chain([inside.as_str()]);
             let link = prefixes.find_map(|at| {
-                Some((at, self.tracked().get(at).filter(|node| node.mode == Mode::Link)?))
+                Some((at, self.committed().get(at).filter(|node| node.mode == Mode::Link)?))
             });
             let Some((at, node)) = link else {
-                return (inside.is_empty() || self.is_tracked(&inside)).then_some(path);
+                return (inside.is_empty() || self.is_committed(&inside)).then_some(path);
             };
             let target = String::from_utf8_lossy(&self.git().ok()?.blob(node.id)?).into_owned();
             path = paths::normalize(
@@ -53,7 +53,7 @@ impl Repo {
             self.real_path(path).ok_or(ErrorKind::NotFound)?
         };
         let Some(inside) = self.in_commit(&real) else { return self.disk.read(&real, limit) };
-        let blob = || self.git().ok()?.blob(self.tracked().get(&inside)?.id);
+        let blob = || self.git().ok()?.blob(self.committed().get(&inside)?.id);
         blob()
             .filter(|bytes| bytes.len() as u64 <= limit)
             .ok_or_else(|| io::Error::other("too large, or not in this clone"))
@@ -85,7 +85,7 @@ impl Repo {
             return Some(self.disk.metadata(&self.absolute(path))?.len() as usize);
         }
         let odb = self.git().ok()?.repository.odb().ok()?;
-        Some(odb.read_header(self.tracked().get(path)?.id).ok()?.0)
+        Some(odb.read_header(self.committed().get(path)?.id).ok()?.0)
     }
 
     /// The Markdown files in a directory of the project, by their paths from the root.

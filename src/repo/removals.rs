@@ -32,7 +32,7 @@ pub(super) fn uncommitted(repo: &Repo, git: &Git, head: CommitId) -> Vec<(String
     }
     let change = Change { before: head, after: When::Now };
     let mut gone: Vec<_> = repo
-        .tracked()
+        .committed()
         .iter()
         .filter(|(path, node)| !tree.has(path) && !tree.is_opaque(path) && git.has(node.id))
         .map(|(path, node)| {

@@ -2,28 +2,24 @@
 //! all cited names at once, since the cost is in reading the files.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
-use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::collections::HashMap;
+use std::sync::atomic::{AtomicUsize, Ordering::Relaxed};
 
 use git2::Oid;
 use once_cell::unsync::OnceCell;
 
-use super::Repo;
-use super::declarations::{declares, is_prose, is_source};
+use super::declarations::{declares, is_source};
 use super::files::{Change, Known, Unknown, When};
-use super::git::{CommitId, in_parallel};
+use super::git::CommitId;
 use super::history::History;
 use super::objects::Mode;
+use super::scan::{code_files, find_absent};
 use super::words::{finder, whole_words};
-use crate::paths;
-use crate::store::{Cache, MIB, read_text_file};
+use crate::store::{Cache, digest};
 
-const FILE_LIMIT: u64 = 4 * MIB;
-/// Up to this many names, one vectorised search for each beats the automaton's single pass.
-const FEW_NAMES: usize = 24;
-/// A saved report quotes the names that are gone, and would vouch for them in the next run.
-const REPORT_MARK: &[u8] = b"missing-symbol";
 const CACHE_NAME: &str = "declarations";
+/// The versions that a run had read when its time was up.
+const UNFINISHED: &str = "declarations-unfinished";
 
 /// One version of a file.
 type Blob = (Oid, String);
@@ -68,11 +64,18 @@ impl<'a> Symbols<'a> {
         if let (true, Some(answers)) = (self.has_news.take(), self.answers.get()) {
             self.cache().save(CACHE_NAME, &*answers.borrow());
         }
+        let declared = self.declared.borrow();
+        if let (Some(Ok(absent)), Err(_)) = (self.absent.get(), self.history.in_time())
+            && !declared.is_empty()
+        {
+            let read: Vec<_> = declared.iter().map(|(id, names)| (id.as_bytes(), names)).collect();
+            self.cache().save(UNFINISHED, &(digest(absent), read));
+        }
     }
 
     /// In order.
     fn absent(&self) -> Known<&[String]> {
-        let absent = self.absent.get_or_init(|| find_absent(self.history, &self.names));
+        let absent = self.absent.get_or_init(|| find_absent(self.history.repo, &self.names));
         absent.as_deref().map_err(Unknown::clone)
     }
 
@@ -161,7 +164,7 @@ impl<'a> Symbols<'a> {
             return Ok(Vec::new());
         }
         let read = || {
-            let every_file = || repo.tracked().iter().map(|(path, _)| path.to_owned()).collect();
+            let every_file = || repo.committed().iter().map(|(path, _)| path.to_owned()).collect();
             let mut changed = git.changed_paths().unwrap_or_else(every_file);
             changed.retain(|path| is_source(path));
             changed
@@ -172,6 +175,14 @@ impl<'a> Symbols<'a> {
     /// For each absent name, by its index, the first of the blobs that declares it.
     fn search<'b>(&self, blobs: &'b [Blob]) -> Known<HashMap<usize, &'b str>> {
         let mut declared = self.declared.borrow_mut();
+        if declared.is_empty()
+            && !blobs.is_empty()
+            && let Some((task, read)) = self.cache().load::<(String, Vec<(Vec<u8>, _)>)>(UNFINISHED)
+            && task == digest(&self.absent()?)
+        {
+            let with_id = |(id, names): (Vec<u8>, _)| Some((Oid::from_bytes(&id).ok()?, names));
+            declared.extend(read.into_iter().filter_map(with_id));
+        }
         let new: Vec<Oid> =
             blobs.iter().map(|(id, _)| *id).filter(|id| !declared.contains_key(id)).collect();
         if !new.is_empty() {
@@ -199,84 +210,4 @@ impl<'a> Symbols<'a> {
         }
         Ok(found)
     }
-}
-
-/// The files that can hold a name, likeliest first. Prose cannot: it is what goes stale.
-fn code_files(repo: &Repo) -> Vec<&str> {
-    let mut files: Vec<&str> = repo.tree().files_below("").filter(|path| !is_prose(path)).collect();
-    files.sort_by_cached_key(|path| (!is_source(path), path.matches('/').count()));
-    files
-}
-
-/// The names that no file holds, found in one pass.
-fn find_absent(history: &History, names: &[&str]) -> Known<Vec<String>> {
-    let repo = history.repo;
-    if let Some(gap) = repo.tree().gap {
-        return Err(Unknown::Gap(gap.to_owned()));
-    }
-    if repo.tree().is_sparse {
-        let gap = "sparse checkout, so not all code is here; run `git sparse-checkout disable`";
-        return Err(Unknown::Gap(gap.to_owned()));
-    }
-    let (finder, files) = (finder(names)?, code_files(repo));
-    let found: Vec<AtomicBool> = names.iter().map(|_| AtomicBool::new(false)).collect();
-    let (next, missing) = (AtomicUsize::new(0), AtomicUsize::new(names.len()));
-    let (root, deadline) = (repo.root(), &repo.env.deadline);
-    let tracked = (!repo.is_work_tree()).then(|| repo.tracked());
-    let unreadable = std::sync::OnceLock::new();
-    let holders = in_parallel(files.len() / 64, || {
-        let store = tracked.and_then(|_| git2::Repository::open(root).ok());
-        let read = |path: &str| match tracked.zip(store.as_ref()) {
-            Some((tracked, store)) => {
-                let blob = tracked.get(path).map(|node| store.find_blob(node.id)).transpose();
-                blob.map(|blob| blob.map(|it| it.content().to_vec())).map_err(std::io::Error::other)
-            }
-            None => read_text_file(&root.join(path), FILE_LIMIT),
-        };
-        let mut holders = Vec::new();
-        while let Some(path) = files.get(next.fetch_add(1, Relaxed)) {
-            if missing.load(Relaxed) == 0 || deadline.passed() {
-                break;
-            }
-            let bytes = match read(path) {
-                Ok(Some(bytes)) => bytes,
-                Err(error) if is_source(path) => {
-                    unreadable.get_or_init(|| (*path, error));
-                    continue;
-                }
-                Ok(None) | Err(_) => continue,
-            };
-            let may_occur = |(name, found): (&&str, &AtomicBool)| {
-                !found.load(Relaxed) && memchr::memmem::find(&bytes, name.as_bytes()).is_some()
-            };
-            if missing.load(Relaxed) <= FEW_NAMES && !names.iter().zip(&found).any(may_occur) {
-                continue;
-            }
-            if !is_source(path) && memchr::memmem::find(&bytes, REPORT_MARK).is_some() {
-                continue;
-            }
-            for (index, _) in whole_words(&finder, &bytes) {
-                if !found[index].swap(true, Relaxed) {
-                    missing.fetch_sub(1, Relaxed);
-                    holders.push(*path);
-                }
-            }
-        }
-        holders
-    });
-    holders.iter().for_each(|path| repo.disk.witness(&repo.absolute(path)));
-    if missing.into_inner() == 0 {
-        return Ok(Vec::new());
-    }
-    history.in_time()?;
-    if let Some((path, error)) = unreadable.into_inner() {
-        return Err(Unknown::Unreadable(path.to_owned(), format!("cannot be read ({error})")));
-    }
-    let stems: HashSet<&str> =
-        repo.tree().index.items().iter().map(|(path, _)| paths::stem(path)).collect();
-    let absent = names
-        .iter()
-        .zip(found)
-        .filter(|(name, found)| !found.load(Relaxed) && !stems.contains(*name));
-    Ok(absent.map(|(name, _)| (*name).to_owned()).collect())
 }

@@ -1,5 +1,9 @@
 //! Every file and directory that the project has now and git does not ignore.
 
+use std::cell::RefCell;
+use std::collections::HashMap;
+
+use super::files::Listing;
 use super::objects::Mode;
 use super::{PathIndex, Repo};
 use crate::paths;
@@ -31,12 +35,13 @@ pub struct Tree {
     pub ignored: PathIndex<Kind>,
     /// Why the listing is incomplete, if it is.
     pub gap: Option<&'static str>,
-    /// Tracked files are listed though they are not on disk.
+    /// Committed files are listed though they are not on disk.
     pub is_sparse: bool,
+    listings: RefCell<HashMap<String, Listing>>,
 }
 
 #[derive(Default)]
-struct Listing {
+struct Walk {
     nodes: Vec<(String, Kind)>,
     opaque: Vec<String>,
     ignored: Vec<(String, Kind)>,
@@ -45,15 +50,15 @@ struct Listing {
 
 impl Tree {
     pub(super) fn read(repo: &Repo) -> Self {
-        let is_sparse = repo.is_work_tree() && repo.git().is_ok_and(|git| git.is_sparse());
-        let mut listing = if repo.is_work_tree() { walk(repo) } else { Listing::default() };
-        for (path, node) in repo.tracked().iter() {
+        let is_sparse = repo.is_work_tree() && repo.git().is_ok_and(|git| git.settings.is_sparse);
+        let mut listing = if repo.is_work_tree() { walk(repo) } else { Walk::default() };
+        for (path, node) in repo.committed().iter() {
             listing.opaque.extend((node.mode == Mode::Submodule).then(|| path.to_owned()));
             if is_sparse || !repo.is_work_tree() || node.mode == Mode::Submodule {
                 listing.nodes.push((path.to_owned(), node.mode.into()));
             }
         }
-        let Listing { mut nodes, mut opaque, ignored, gap } = listing;
+        let Walk { mut nodes, mut opaque, ignored, gap } = listing;
         nodes.sort_by(|a, b| a.0.cmp(&b.0));
         nodes.dedup_by(|a, b| a.0 == b.0);
         opaque.sort_unstable();
@@ -63,6 +68,7 @@ impl Tree {
             ignored: PathIndex::new(ignored),
             gap,
             is_sparse,
+            listings: RefCell::default(),
         }
     }
 
@@ -95,6 +101,15 @@ impl Tree {
         self.below(dir).iter().filter(move |(path, _)| !path[name_start..].contains('/'))
     }
 
+    /// `children`, for a directory that is asked about again and again.
+    pub fn listing(&self, dir: &str) -> Listing {
+        let mut listings = self.listings.borrow_mut();
+        listings
+            .entry(dir.to_owned())
+            .or_insert_with(|| self.children(dir).cloned().collect())
+            .clone()
+    }
+
     /// An ignored path that ends in the whole segments of `tail`.
     pub fn ignored_ending_with(&self, tail: &str) -> Option<&(String, Kind)> {
         self.ignored.ending_with(tail).next()
@@ -117,8 +132,8 @@ impl From<Mode> for Kind {
     }
 }
 
-fn walk(repo: &Repo) -> Listing {
-    let mut listing = Listing::default();
+fn walk(repo: &Repo) -> Walk {
+    let mut listing = Walk::default();
     let mut pending = std::collections::VecDeque::from([String::new()]);
     while let Some(dir) = pending.pop_front() {
         if repo.env.deadline.passed() {
@@ -139,6 +154,10 @@ fn walk(repo: &Repo) -> Listing {
         for (name, kind) in entries.into_iter().filter(|(name, _)| name != ".git") {
             let path = paths::child(&dir, &name);
             let is_tracked = repo.is_tracked(&path);
+            if listing.nodes.len() % 1024 == 0 && repo.env.deadline.passed() {
+                pending.push_front(dir);
+                break;
+            }
             if !is_tracked && repo.is_ignored(&path, kind == Kind::Dir) {
                 listing.ignored.push((path, kind));
                 continue;

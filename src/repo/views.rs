@@ -2,7 +2,7 @@
 
 use std::rc::Rc;
 
-use super::files::{Files, Known, Unknown, When};
+use super::files::{Files, Known, Listing, Unknown, When};
 use super::git::CommitId;
 use super::history::History;
 use super::objects::Mode;
@@ -26,8 +26,8 @@ struct Present<'a>(&'a History<'a>);
 
 impl Present<'_> {
     fn tree(&self) -> Known<&super::Tree> {
-        self.0.in_time()?;
         let tree = self.0.repo.tree();
+        self.0.in_time()?;
         match tree.gap {
             Some(gap) => Err(Unknown::Gap(gap.to_owned())),
             None => Ok(tree),
@@ -37,7 +37,7 @@ impl Present<'_> {
     /// A partial copy of a repository may lack a file that it tracks.
     fn was_left_out(&self, path: &str) -> bool {
         let repo = self.0.repo;
-        repo.tracked().get(path).is_some_and(|node| repo.git().is_ok_and(|git| !git.has(node.id)))
+        repo.committed().get(path).is_some_and(|node| repo.git().is_ok_and(|git| !git.has(node.id)))
     }
 }
 
@@ -78,12 +78,12 @@ impl Files for Present<'_> {
         }
     }
 
-    fn children(&self, dir: &str) -> Known<Vec<(String, Kind)>> {
+    fn children(&self, dir: &str) -> Known<Listing> {
         let tree = self.tree()?;
         if self.kind(dir)?.is_some() && tree.is_opaque(&paths::child(dir, "any")) {
             return Err(Unknown::Unseen(dir.to_owned()));
         }
-        Ok(tree.children(dir).cloned().collect())
+        Ok(tree.listing(dir))
     }
 
     fn named(&self, name: &str) -> Known<Vec<(String, Kind)>> {
@@ -143,10 +143,10 @@ impl Files for Past<'_> {
         }
     }
 
-    fn children(&self, dir: &str) -> Known<Vec<(String, Kind)>> {
-        let Some(node) = self.0.node(self.1, dir)? else { return Ok(Vec::new()) };
+    fn children(&self, dir: &str) -> Known<Listing> {
+        let Some(node) = self.0.node(self.1, dir)? else { return Ok(Listing::default()) };
         match node.mode {
-            Mode::File => return Ok(Vec::new()),
+            Mode::File => return Ok(Listing::default()),
             Mode::Link | Mode::Submodule => return Err(Unknown::Unseen(dir.to_owned())),
             Mode::Dir => {}
         }
@@ -154,7 +154,7 @@ impl Files for Past<'_> {
         let place = |(name, mode): (String, Mode)| (paths::child(dir, &name), Kind::from(mode));
         let mut children: Vec<_> = entries.into_iter().map(place).collect();
         children.sort_unstable_by(|a, b| a.0.cmp(&b.0));
-        Ok(children)
+        Ok(children.into())
     }
 
     fn named(&self, name: &str) -> Known<Vec<(String, Kind)>> {

@@ -1,15 +1,19 @@
 //! The result of every check, cached until something that it looked at changes.
 
+use std::collections::HashSet;
+
 use serde::{Deserialize, Serialize};
 
 use super::Session;
 use crate::checks::{self, Request, Subject};
 use crate::config::CapturePrompt;
-use crate::finding::{Finding, Severity};
+use crate::finding::{Finding, Report, Severity, Skipped};
+use crate::inspection::Settled;
 use crate::project::Project;
 use crate::repo::Repo;
 use crate::report::model;
 use crate::store::{Cache, Disk, Witnesses, digest};
+use crate::text::clip;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Audit {
@@ -61,12 +65,27 @@ impl From<&Finding> for Notice {
     }
 }
 
+impl From<&Skipped> for Notice {
+    fn from(skipped: &Skipped) -> Self {
+        Self {
+            fault: digest(&skipped.reason),
+            wording: digest(&skipped.reason),
+            severity: Severity::Warning,
+            line: format!("warning: {}", clip(&skipped.reason, 300)),
+            is_falsehood: false,
+            cause: Cause::Unknown,
+        }
+    }
+}
+
 /// An audit, and what has to stay the same for it to hold.
 #[derive(Serialize, Deserialize)]
 struct Cached {
     inputs: String,
     witnesses: Witnesses,
     audit: Audit,
+    /// Of an audit that ran out of time, the claims that it had dealt with.
+    settled: Settled,
 }
 
 impl Audit {
@@ -76,20 +95,28 @@ impl Audit {
         // Two builds can share a version number, so the executable is both in the name and a witness.
         let program = std::env::current_exe().unwrap_or_default();
         let name = format!("audit-{}", digest(&(layout, &env.agent, &program)));
-        let inputs = digest(&(env.today(), &env.instructions_file, &env.home));
-        if let Some(old) = cache.load::<Cached>(&name)
-            && old.inputs == inputs
-            && old.witnesses.still_hold()
-        {
-            return old.audit;
-        }
+        let inputs = digest(&(
+            env.today(),
+            &env.instructions_file,
+            &env.home,
+            &env.xdg_config,
+            &env.git_config,
+        ));
+        let is_current = |old: &Cached| old.inputs == inputs && old.witnesses.still_hold();
+        let (earlier, mut witnesses, settled) = match cache.load(&name).filter(is_current) {
+            Some(old) if old.audit.is_complete => return old.audit,
+            Some(old) => (old.audit.notices, old.witnesses, old.settled),
+            None => Default::default(),
+        };
         let project = Project::on(Repo::open(env, layout.clone(), Disk::witnessed()));
         // Outside git there is no telling how much lies below, so look only where there are instructions.
         if layout.git_dir.is_none() && !project.launch().iter().any(|file| project.owns(file)) {
-            return Self::default();
+            return Self { is_complete: true, ..Self::default() };
         }
+        let subjects = Some(&[Subject::Claims, Subject::Text, Subject::Project][..]);
+        let request = Request { subjects, settled: Some(&settled), ..Request::default() };
         let audit = Self {
-            notices: notices(&project, &[Subject::Claims, Subject::Text, Subject::Project]),
+            notices: joined(earlier, &checks::run(&project, &request)),
             has_log: project.log_file().is_some(),
             alerts_on_drift: project.config().drift_alerts,
             captures: project.config().commit_mining
@@ -98,14 +125,12 @@ impl Audit {
         };
         let disk = &project.repo().disk;
         disk.witness(&program);
-        match disk.witnesses() {
-            Some(witnesses) if audit.is_complete => {
-                let cached = Cached { inputs, witnesses, audit };
-                cache.save(&name, &cached);
-                cached.audit
-            }
-            _ => audit,
-        }
+        let Some(latest) = disk.witnesses() else { return audit };
+        witnesses.extend(latest);
+        let settled = if audit.is_complete { Settled::default() } else { settled };
+        let cached = Cached { inputs, witnesses, audit, settled };
+        cache.save(&name, &cached);
+        cached.audit
     }
 
     /// Whether a notice is told in every session, or only when it is new.
@@ -116,6 +141,16 @@ impl Audit {
     pub fn falsehoods(&self) -> impl Iterator<Item = &Notice> {
         self.notices.iter().filter(|notice| notice.is_falsehood)
     }
+}
+
+/// What earlier runs found and what this one did, each once.
+fn joined(mut notices: Vec<Notice>, report: &Report) -> Vec<Notice> {
+    let known: HashSet<String> = notices.iter().map(|notice| notice.line.clone()).collect();
+    let misread = report.skipped.iter().filter(|skipped| skipped.is_about_a_file);
+    let found = report.findings.iter().map(Notice::from).chain(misread.map(Notice::from));
+    notices.extend(found.filter(|notice| !known.contains(&notice.line)));
+    notices.sort_by_key(|notice| notice.severity);
+    notices
 }
 
 /// Runs the checks of these subjects.

@@ -16,7 +16,8 @@ const SAID: &str = "said.json";
 const OPENING: &str = "evolving-claude-md checked this project's instruction files. This is background, \
     not a task: do not rely on a line marked as an error, and offer to mend these when it suits the user's work.";
 
-const CUT_SHORT: &str = "\nTime ran out before every check had finished.";
+pub const CUT_SHORT: &str = "evolving-claude-md ran out of time before it had checked all of this project's \
+instructions; `evolve-md check` has no time limit.";
 
 /// Notes how things stand at the start, and returns the context for the model.
 pub fn start(session: &Session) -> Option<String> {
@@ -45,7 +46,7 @@ fn findings(audit: &Audit, state: &State, limit: usize) -> Option<String> {
     let (known, fresh): (Vec<&Notice>, Vec<&Notice>) =
         once.into_iter().partition(|notice| said.contains(&notice.wording));
     let due: Vec<&str> = repeated.iter().chain(&fresh).map(|notice| notice.line.as_str()).collect();
-    let (mut text, shown) = model::digest(OPENING, &due, limit - CUT_SHORT.len());
+    let (text, shown) = model::digest(OPENING, &due, limit - CUT_SHORT.len() - 1);
 
     let told = fresh.iter().take(shown.saturating_sub(repeated.len()));
     let now_said: BTreeSet<String> =
@@ -55,10 +56,12 @@ fn findings(audit: &Audit, state: &State, limit: usize) -> Option<String> {
     if now_said != said {
         state.save(SAID, &now_said);
     }
-    if !audit.is_complete {
-        text += CUT_SHORT;
+    match (due.is_empty(), audit.is_complete) {
+        (true, true) => None,
+        (true, false) => Some(CUT_SHORT.to_owned()),
+        (false, true) => Some(text),
+        (false, false) => Some(format!("{text}\n{CUT_SHORT}")),
     }
-    (!due.is_empty()).then_some(text)
 }
 
 /// One line for the user.

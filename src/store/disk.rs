@@ -137,8 +137,9 @@ impl Disk {
     pub fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         self.witness(path);
         read_bounded(path, limit).inspect_err(|error| {
-            if !is_absent(error) {
-                log::warn!("{}: {:?}", path.display(), error.kind());
+            // A path that names no file is only text from the repository.
+            if !is_absent(error) && path.symlink_metadata().is_ok() {
+                log::warn!("{}: {:?}", path.to_string_lossy().escape_debug(), error.kind());
             }
         })
     }
@@ -193,6 +194,16 @@ impl Witnesses {
         self.0.retain(|(other, _)| *other != path);
         let (stamp, _) = stamp(&path);
         self.0.push((path, stamp));
+    }
+
+    /// Adds those of a later run, which saw the same files.
+    pub fn extend(&mut self, later: Self) {
+        if self.0.is_empty() {
+            *self = later;
+        } else {
+            let all: HashMap<_, _> = later.0.into_iter().chain(self.0.drain(..)).collect();
+            self.0 = all.into_iter().collect();
+        }
     }
 
     pub fn still_hold(&self) -> bool {

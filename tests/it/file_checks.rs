@@ -82,7 +82,7 @@ fn a_file_in_another_encoding_is_still_checked_and_named() {
         [b"caf\xe9\n", log(&many_entries(40, "2026-06-10")).as_bytes()].concat(),
     );
     assert_eq!(project.found("log-size").len(), 1);
-    project.run("check").says("CLAUDE.md is not UTF-8");
+    project.run("check").says("`CLAUDE.md` is not UTF-8");
 }
 
 #[cfg(unix)]

@@ -1,0 +1,143 @@
+//! Which of some names no file holds today. One pass answers for all, and can be resumed.
+
+use std::collections::HashSet;
+use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
+use std::time::{Duration, SystemTime};
+
+use serde::{Deserialize, Serialize};
+
+use super::Repo;
+use super::declarations::{is_prose, is_source};
+use super::files::{Known, Unknown};
+use super::git::in_parallel;
+use super::words::{finder, whole_words};
+use crate::paths;
+use crate::store::{Cache, MIB, digest, read_text_file};
+
+const FILE_LIMIT: u64 = 4 * MIB;
+/// Up to this many names, one vectorised search for each beats the automaton's single pass.
+const FEW_NAMES: usize = 24;
+/// A saved report quotes the names that are gone, and would vouch for them in the next run.
+const REPORT_MARK: &[u8] = b"missing-symbol";
+const CACHE_NAME: &str = "scan";
+
+/// A pass that ran out of time.
+#[derive(Serialize, Deserialize)]
+struct Progress {
+    /// A digest of the names and of the list of files.
+    task: String,
+    began: SystemTime,
+    files_read: usize,
+    found: Vec<bool>,
+}
+
+impl Progress {
+    /// The stored one, if no file that it has read has changed since. Otherwise a new one.
+    fn resume(repo: &Repo, names: &[&str], files: &[&str]) -> Self {
+        let task = digest(&(names, files));
+        let is_current = |old: &Self| {
+            let is_unchanged = |path: &&str| {
+                let modified = repo.disk.metadata(&repo.absolute(path)).map(|it| it.modified());
+                matches!(modified, Some(Ok(time)) if time < old.began)
+            };
+            old.task == task
+                && repo.is_work_tree()
+                && files[..old.files_read].iter().all(is_unchanged)
+        };
+        let stored = Cache::of(&repo.env, repo.root()).load(CACHE_NAME).filter(is_current);
+        // A file's time can lag the clock by a tick.
+        let began = SystemTime::UNIX_EPOCH
+            + Duration::from_millis((repo.env.now.as_millisecond() - 20).unsigned_abs());
+        stored.unwrap_or_else(|| Self {
+            task,
+            began,
+            files_read: 0,
+            found: vec![false; names.len()],
+        })
+    }
+}
+
+/// The files that can hold a name, likeliest first. Prose cannot: it is what goes stale.
+pub(super) fn code_files(repo: &Repo) -> Vec<&str> {
+    let mut files: Vec<&str> = repo.tree().files_below("").filter(|path| !is_prose(path)).collect();
+    files.sort_by_cached_key(|path| (!is_source(path), path.matches('/').count()));
+    files
+}
+
+/// The names that no file holds, found in one pass.
+pub(super) fn find_absent(repo: &Repo, names: &[&str]) -> Known<Vec<String>> {
+    if let Some(gap) = repo.tree().gap {
+        return Err(Unknown::Gap(gap.to_owned()));
+    }
+    if repo.tree().is_sparse {
+        let gap = "sparse checkout, so not all code is here; run `git sparse-checkout disable`";
+        return Err(Unknown::Gap(gap.to_owned()));
+    }
+    let (finder, files) = (finder(names)?, code_files(repo));
+    let progress = Progress::resume(repo, names, &files);
+    let found: Vec<AtomicBool> = progress.found.iter().copied().map(AtomicBool::new).collect();
+    let next = AtomicUsize::new(progress.files_read);
+    let missing = AtomicUsize::new(progress.found.iter().filter(|found| !**found).count());
+    let (root, deadline) = (repo.root(), &repo.env.deadline);
+    let tracked = (!repo.is_work_tree()).then(|| repo.committed());
+    let unreadable = std::sync::OnceLock::new();
+    let holders = in_parallel(files.len() / 64, || {
+        let store = tracked.and_then(|_| git2::Repository::open(root).ok());
+        let read = |path: &str| match tracked.zip(store.as_ref()) {
+            Some((tracked, store)) => {
+                let blob = tracked.get(path).map(|node| store.find_blob(node.id)).transpose();
+                blob.map(|blob| blob.map(|it| it.content().to_vec())).map_err(std::io::Error::other)
+            }
+            None => read_text_file(&root.join(path), FILE_LIMIT),
+        };
+        let mut holders = Vec::new();
+        while missing.load(Relaxed) > 0 && !deadline.passed() {
+            let Some(path) = files.get(next.fetch_add(1, Relaxed)) else { break };
+            let bytes = match read(path) {
+                Ok(Some(bytes)) => bytes,
+                Err(error) if is_source(path) => {
+                    unreadable.get_or_init(|| (*path, error));
+                    continue;
+                }
+                Ok(None) | Err(_) => continue,
+            };
+            let may_occur = |(name, found): (&&str, &AtomicBool)| {
+                !found.load(Relaxed) && memchr::memmem::find(&bytes, name.as_bytes()).is_some()
+            };
+            if missing.load(Relaxed) <= FEW_NAMES && !names.iter().zip(&found).any(may_occur) {
+                continue;
+            }
+            if !is_source(path) && memchr::memmem::find(&bytes, REPORT_MARK).is_some() {
+                continue;
+            }
+            for (index, _) in whole_words(&finder, &bytes) {
+                if !found[index].swap(true, Relaxed) {
+                    missing.fetch_sub(1, Relaxed);
+                    holders.push(*path);
+                }
+            }
+        }
+        holders
+    });
+    holders.iter().for_each(|path| repo.disk.witness(&repo.absolute(path)));
+    if missing.into_inner() == 0 {
+        return Ok(Vec::new());
+    }
+    if let Some((path, error)) = unreadable.into_inner() {
+        return Err(Unknown::Unreadable(path.to_owned(), format!("cannot be read ({error})")));
+    }
+    if deadline.passed() {
+        let found = found.into_iter().map(AtomicBool::into_inner).collect();
+        let progress =
+            Progress { found, files_read: next.into_inner().min(files.len()), ..progress };
+        Cache::of(&repo.env, repo.root()).save(CACHE_NAME, &progress);
+        return Err(Unknown::OutOfTime);
+    }
+    let stems: HashSet<&str> =
+        repo.tree().index.items().iter().map(|(path, _)| paths::stem(path)).collect();
+    let absent = names
+        .iter()
+        .zip(found)
+        .filter(|(name, found)| !found.load(Relaxed) && !stems.contains(*name));
+    Ok(absent.map(|(name, _)| (*name).to_owned()).collect())
+}

@@ -1,0 +1,98 @@
+//! The deadline, on a clock that ticks once each time it is read.
+
+use std::sync::atomic::{AtomicU64, Ordering};
+use std::time::Duration;
+
+use evolving_claude_md::env::{Clock, Deadline, Env};
+use evolving_claude_md::session::{Session, briefing};
+
+use crate::support::*;
+
+#[derive(Debug, Default)]
+struct Ticks(AtomicU64);
+
+impl Clock for Ticks {
+    fn elapsed(&self) -> Duration {
+        Duration::from_secs(self.0.fetch_add(1, Ordering::Relaxed))
+    }
+}
+
+const FAULTS: [&str; 5] = ["src/a.ts", "parseConfig", "npm run seed", "says 18", "docs/no.md"];
+
+/// One fault of each kind, among true claims, behind a history and many files.
+fn stale_project() -> Sandbox {
+    let text = "See `src/a.ts` and `src/b.ts`. Call `parseConfig()` and `keepThis()`. Run `npm run seed` \
+        and `npm run dev` on React 18. Read [this](docs/no.md).\n";
+    let manifest =
+        r#"{"scripts": {"seed": "a", "dev": "b"}, "dependencies": {"react": "^18.0.0"}}"#;
+    let project = Sandbox::with(&[
+        ("CLAUDE.md", text),
+        ("package.json", manifest),
+        ("src/a.ts", "a"),
+        ("src/b.ts", "function parseConfig() {}"),
+        ("src/z/z.ts", "function keepThis() {}"),
+    ]);
+    (0..40).for_each(|n| _ = project.write(&format!("src/{n}.ts"), n.to_string()));
+    project.remove("src/a.ts").write("src/b.ts", "").commit();
+    project.write("package.json", manifest.replace("seed", "fill").replace("18", "19")).commit();
+    // A result is kept only once its files' timestamps have settled.
+    std::thread::sleep(Duration::from_millis(50));
+    project
+}
+
+fn start(project: &Sandbox, ticks: u64) -> String {
+    let mut env = Env::default();
+    env.config_dir = Some(project.path("~/.claude"));
+    env.now = jiff::Timestamp::now();
+    env.deadline = Deadline::after(Duration::from_secs(ticks), Ticks::default());
+    briefing::start(&Session::new(&env, "s", project.root.clone())).unwrap_or_default()
+}
+
+fn errors(said: &str) -> Vec<&str> {
+    said.lines().filter(|line| line.contains(" error [")).collect()
+}
+
+#[test]
+fn wherever_time_runs_out_the_result_is_true_and_says_that_it_is_partial() {
+    let project = stale_project();
+    let whole = start(&project, u64::MAX);
+    assert!(FAULTS.iter().all(|fault| whole.contains(fault)) && !whole.contains("ran out of time"));
+    let mut partial_with_errors = 0;
+    for ticks in (0..).step_by(3) {
+        project.remove("~/.claude/evolving-claude-md");
+        let said = start(&project, ticks);
+        assert!(errors(&said).iter().all(|line| errors(&whole).contains(line)), "{ticks}: {said}");
+        if !said.contains("ran out of time") {
+            assert_eq!(errors(&said), errors(&whole));
+            break;
+        }
+        partial_with_errors += usize::from(!errors(&said).is_empty());
+    }
+    assert!(partial_with_errors > 0);
+}
+
+#[test]
+fn runs_that_are_each_too_short_add_up_to_the_whole() {
+    let project = stale_project();
+    let runs: Vec<String> = (0..20).map(|_| start(&project, 120)).collect();
+    assert!(runs[0].contains("ran out of time") && runs[1].contains("ran out of time"));
+    let last = &runs[19];
+    assert!(!last.contains("ran out of time"), "{last}");
+    assert_eq!(errors(last).len(), FAULTS.len(), "{last}");
+}
+
+#[test]
+fn a_search_for_names_goes_on_where_it_stopped_unless_a_file_has_changed() {
+    let project = Sandbox::with(&[
+        ("CLAUDE.md", "Call `parseConfig()`."),
+        ("0.ts", "function parseConfig() {}"),
+    ]);
+    (1..300).for_each(|n| _ = project.write(&format!("{n}.ts"), "x"));
+    project.write("0.ts", "").commit();
+    std::thread::sleep(Duration::from_millis(50));
+    let is_found = || (0..10).any(|_| start(&project, 100).contains("parseConfig"));
+    assert!(!start(&project, 100).contains("parseConfig"));
+    assert!(is_found());
+    project.write("1.ts", "parseConfig");
+    assert!(!is_found());
+}
