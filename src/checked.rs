@@ -5,10 +5,12 @@ use std::rc::Rc;
 
 use anyhow::{Context, Result, bail, ensure};
 
+use crate::agents::is_config_dir;
 use crate::checks::{self, Request};
 use crate::env::Env;
 use crate::finding::Report;
-use crate::project::{Project, Source};
+use crate::paths;
+use crate::project::{Project, Reading, Source};
 
 pub struct Options<'a> {
     /// One directory, or Markdown files. None at all is the current directory.
@@ -22,6 +24,8 @@ pub struct Checked {
     pub project: Project,
     /// The files that were named, if any were.
     pub files: Option<Vec<Rc<Source>>>,
+    /// The directory that was named, from the root.
+    within: String,
     pub report: Report,
 }
 
@@ -29,19 +33,24 @@ impl Checked {
     pub fn run(env: &Env, options: &Options) -> Result<Self> {
         let open_here = || Project::open(env, &env.locate(&env.cwd));
         let paths: Vec<PathBuf> = options.paths.iter().map(|path| env.locate(path)).collect();
-        let (project, files) = match paths.as_slice() {
-            [] => (open_here(), None),
-            [dir] if dir.is_dir() => (Project::open(env, dir), None),
+        let (mut within, mut files) = (String::new(), None);
+        let project = match paths.as_slice() {
+            [] => open_here(),
+            [dir] if dir.is_dir() => {
+                let project = Project::open(env, dir);
+                within = project.repo().relative(dir).unwrap_or_default();
+                files = documents_in(&project, &within);
+                project
+            }
             [first, ..] => {
-                let here = open_here();
-                let is_here = first.starts_with(here.repo().root());
-                let project = if is_here {
-                    here
-                } else {
-                    Project::open(env, first.parent().unwrap_or(first))
-                };
-                let files = named_files(&project, &paths)?;
-                (project, Some(files))
+                // The directory that the command runs in matters only within the file's project.
+                let (here, own) =
+                    (open_here(), Project::open(env, first.parent().unwrap_or(first)));
+                let is_here = here.repo().root() == own.repo().root()
+                    || own.repo().layout.git_dir.is_none() && first.starts_with(here.repo().root());
+                let project = if is_here { here } else { own };
+                files = Some(named_files(&project, &paths)?);
+                project
             }
         };
         let base = match options.since {
@@ -53,17 +62,37 @@ impl Checked {
         };
         let request = Request {
             files: files.clone(),
+            within: &within,
             hints: options.hints,
             base: base.as_ref(),
             ..Request::default()
         };
         let report = checks::run(&project, &request);
-        Ok(Self { project, files, report })
+        Ok(Self { project, files, within, report })
     }
 
     pub fn file_count(&self) -> usize {
-        self.files.as_ref().map_or_else(|| self.project.files().len(), Vec::len)
+        match &self.files {
+            Some(files) => files.len(),
+            None => readings_in(&self.project, &self.within).count(),
+        }
     }
+}
+
+fn readings_in<'a>(project: &'a Project, dir: &'a str) -> impl Iterator<Item = &'a Reading> {
+    project.readings().iter().filter(move |it| paths::below(dir, &it.source.name).is_some())
+}
+
+/// Where a directory holds nothing that agents are given, whoever names it means its documents.
+fn documents_in(project: &Project, dir: &str) -> Option<Vec<Rc<Source>>> {
+    let is_agents = paths::parents(&paths::child(dir, "")).any(|it| is_config_dir(paths::name(it)));
+    if dir.is_empty() || is_agents || readings_in(project, dir).any(|reading| !reading.is_linked) {
+        return None;
+    }
+    let repo = project.repo();
+    let names =
+        repo.tree().files_below(dir).filter(|it| paths::is_markdown(it) && !project.excludes(it));
+    Some(names.filter_map(|name| project.loader.source(&repo.absolute(name))).collect())
 }
 
 fn named_files(project: &Project, paths: &[PathBuf]) -> Result<Vec<Rc<Source>>> {

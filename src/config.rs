@@ -75,6 +75,8 @@ pub struct Config {
     pub drift_alerts: bool,
     /// Ids of checks to switch off.
     pub disabled_checks: Vec<String>,
+    /// More Markdown files to check, as gitignore patterns.
+    pub include: Vec<String>,
     /// Instruction files to leave unchecked, as gitignore patterns.
     pub exclude: Vec<String>,
 }
@@ -129,6 +131,7 @@ impl Default for Config {
             merge_cluster: 4,
             drift_alerts: true,
             disabled_checks: Vec::new(),
+            include: Vec::new(),
             exclude: Vec::new(),
         }
     }

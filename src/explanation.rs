@@ -24,7 +24,7 @@ pub struct Explanation {
 impl Explanation {
     pub fn of(env: &Env, path: &Path, line: usize) -> Result<Self> {
         let options = Options { paths: &[path.to_owned()], hints: true, since: None };
-        let Checked { project, files, report } = Checked::run(env, &options)?;
+        let Checked { project, files, report, .. } = Checked::run(env, &options)?;
         let files = files.context("that is a directory; name a Markdown file")?;
         let file = Rc::clone(&files[0]);
         let length = file.doc.line_count();
@@ -32,7 +32,8 @@ impl Explanation {
 
         let is_on_line =
             |file: &Source, claim: &Claim| file.doc.line_number(claim.span.start) == line;
-        let verdicts = Prover::new(project.repo(), true).judge(&files, &is_on_line);
+        let verdicts =
+            Prover::new(project.repo(), true).judge(&[Rc::clone(&file).into()], &is_on_line);
         let findings = report.findings.into_iter().filter(|it| it.line == line).collect();
         Ok(Self { file, line, verdicts, findings })
     }

@@ -45,6 +45,10 @@ pub struct Finding {
     pub excerpt: Option<Excerpt>,
     /// Suspicious but unproved.
     pub is_hint: bool,
+    /// It proves a claim false, as a number that has drifted or a budget does not.
+    pub is_falsehood: bool,
+    /// It is in a file that only other agents read.
+    pub is_for_others: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]

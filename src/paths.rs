@@ -64,6 +64,10 @@ pub fn extension(path: &str) -> &str {
     name(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map_or("", |(_, ext)| ext)
 }
 
+pub fn is_markdown(path: &str) -> bool {
+    ["md", "markdown", "mdx", "mdc"].iter().any(|known| extension(path).eq_ignore_ascii_case(known))
+}
+
 /// The file name up to its first dot.
 pub fn stem(path: &str) -> &str {
     name(path).split('.').next().unwrap_or_default()

@@ -3,6 +3,7 @@
 pub mod listing;
 pub mod mcp;
 pub mod plugins;
+pub mod provided;
 pub mod replay;
 pub mod rules;
 pub mod settings;
@@ -28,6 +29,7 @@ pub const AGENT: Agent = Agent {
     fallbacks: &["AGENTS.md", ".claude/AGENTS.md"],
     reads_above_root: true,
     is_exhaustive: true,
+    extensions_dir: ".claude",
     new_file: "CLAUDE.md",
     file_limit: INSTRUCTION_LIMIT,
     imports: Some(IMPORTS),

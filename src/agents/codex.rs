@@ -19,6 +19,7 @@ pub const AGENT: Agent = Agent {
     reads_above_root: false,
     // Its settings can name more files.
     is_exhaustive: false,
+    extensions_dir: ".agents",
     new_file: "AGENTS.md",
     // Its own limit is a setting, and cuts a file short rather than skipping it.
     file_limit: INSTRUCTION_LIMIT,

@@ -19,6 +19,8 @@ pub struct Agent {
     pub reads_above_root: bool,
     /// Whether it is known to read nothing else, so that any other file is proved not to load.
     pub is_exhaustive: bool,
+    /// The directory of a project that holds its `skills`, `commands` and `agents`.
+    pub extensions_dir: &'static str,
     /// The file to create in a project that has none.
     pub new_file: &'static str,
     /// The most bytes of one file that are read.
@@ -33,6 +35,20 @@ pub struct Agent {
     /// What a call would do to Markdown files; nothing, if the call is not one of its edits.
     pub replay: fn(&ToolCall) -> Vec<Proposal>,
     pub hooks: Hooks,
+}
+
+/// An agent whose files are checked, though its loader is not modelled and it runs no hook of ours.
+pub struct Peer {
+    pub name: &'static str,
+    pub files: &'static [&'static str],
+    /// Every Markdown file below one of these is a rule.
+    pub rule_dirs: &'static [&'static str],
+}
+
+impl Peer {
+    pub fn has_rule(&self, path: &str) -> bool {
+        paths::parents(path).any(|dir| self.rule_dirs.iter().any(|own| paths::ends_with(dir, own)))
+    }
 }
 
 /// Relative to the directory that is being read.

@@ -1,16 +1,35 @@
 //! The coding agents: what each reads, and how its tools edit a file. One file describes each.
 
 pub mod claude;
+mod cline;
 pub mod codex;
+mod copilot;
+mod cursor;
 mod description;
+mod gemini;
 mod tool_call;
+mod windsurf;
 
-pub use description::{Agent, Handler, Hooks, Imports, Place};
+pub use description::{Agent, Handler, Hooks, Imports, Peer, Place};
 pub use tool_call::{Proposal, ToolCall};
 
 use crate::env::Env;
 
 pub const AGENTS: &[&Agent] = &[&claude::AGENT, &codex::AGENT];
+
+pub const PEERS: &[&Peer] =
+    &[&cline::PEER, &copilot::PEER, &cursor::PEER, &gemini::PEER, &windsurf::PEER];
+
+/// Whether a directory of this name holds some agent's files for the directory above it.
+pub fn is_config_dir(name: &str) -> bool {
+    let is_first = |path: &&str| path.strip_prefix(name).is_some_and(|rest| rest.starts_with('/'));
+    name.starts_with('.')
+        && (AGENTS.iter().any(|agent| agent.extensions_dir == name)
+            || PEERS.iter().any(|peer| {
+                peer.rule_dirs.contains(&name)
+                    || peer.files.iter().chain(peer.rule_dirs).any(is_first)
+            }))
+}
 
 /// The agent whose loading rules apply.
 pub fn current(env: &Env) -> &'static Agent {

@@ -10,13 +10,10 @@ pub const CHECK: Check = Check {
 };
 
 fn run(facts: &Facts, out: &mut Findings) {
-    for file in facts.files() {
-        for marker in file.doc.conflicts() {
-            out.add(
-                file,
-                marker,
-                "unresolved merge conflict; keep what should stay and delete the markers",
-            );
+    for reading in facts.readings().iter().filter(|reading| !reading.is_linked) {
+        for marker in reading.source.doc.conflicts() {
+            let message = "unresolved merge conflict; keep what should stay and delete the markers";
+            out.add(&reading.source, marker, message).is_for_others = reading.is_for_others;
         }
     }
 }

@@ -22,6 +22,7 @@ registry! {
     version_mismatch,
     stale_sequence,
     missing_symbol,
+    missing_skill,
     dead_import,
     never_loads,
     conflict_markers,
@@ -56,8 +57,9 @@ pub fn find(id: &str) -> Option<&'static Check> {
 
 /// Whether a finding proves that an instruction is false.
 pub fn is_falsehood(finding: &Finding) -> bool {
-    finding.severity == Severity::Error
-        && find(&finding.check).is_some_and(|check| check.subject == Subject::Claims)
+    finding.is_falsehood
+        || finding.severity == Severity::Error
+            && find(&finding.check).is_some_and(|check| check.subject == Subject::Claims)
 }
 
 /// The one audit behind the hook and the command.

@@ -10,7 +10,10 @@ pub const CHECK: Check = Check {
 };
 
 fn run(facts: &Facts, out: &mut Findings) {
-    for file in facts.files().iter().filter(|file| !file.secrets.is_empty()) {
+    for reading in
+        facts.readings().iter().filter(|it| !it.is_linked && !it.source.secrets.is_empty())
+    {
+        let file = &reading.source;
         if facts.repo.keeps_private(&file.path) {
             continue;
         }
@@ -19,7 +22,9 @@ fn run(facts: &Facts, out: &mut Findings) {
                 "this is {}; revoke it, and name an environment variable instead",
                 secret.kind
             );
-            out.add(file, secret.span.clone(), message).about(secret.hint(file.doc.text()));
+            out.add(file, secret.span.clone(), message)
+                .about(secret.hint(file.doc.text()))
+                .is_for_others = reading.is_for_others;
         }
     }
 }

@@ -26,8 +26,26 @@ pub enum ClaimKind {
     Task(TaskClaim),
     /// An identifier, or a flag with its dashes.
     Symbol(String),
+    Extension(Extension, String),
     Version(VersionClaim),
     Sequence(SequenceClaim),
+}
+
+/// What an agent can be given by name.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Extension {
+    /// A skill or a slash command, which share their names.
+    Skill,
+    Subagent,
+    Server,
+}
+
+/// A directory that the client names by a variable.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Base {
+    Skill,
+    Plugin,
+    Project,
 }
 
 /// How firmly the text says that a thing exists, weakest first.
@@ -88,6 +106,9 @@ impl ClaimKind {
             Self::Import(_) => "import",
             Self::Task(_) => "task",
             Self::Symbol(_) => "name",
+            Self::Extension(Extension::Skill, _) => "skill",
+            Self::Extension(Extension::Subagent, _) => "subagent",
+            Self::Extension(Extension::Server, _) => "server",
             Self::Version(_) => "version",
             Self::Sequence(_) => "sequence",
         }
@@ -132,6 +153,8 @@ pub struct PathClaim {
     pub within: String,
     /// The directory that the sentence says it is in: "`cache/` holds `plan.json`".
     pub container: Option<String>,
+    /// The variable that it was written after.
+    pub base: Option<Base>,
 }
 
 /// A command promises that a manifest defines a name: a script, a target, a package.

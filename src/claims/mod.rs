@@ -4,6 +4,7 @@
 mod claim;
 mod cues;
 mod diagram;
+mod extensions;
 pub mod generated;
 mod passage;
 pub mod paths;
@@ -17,7 +18,8 @@ mod tokens;
 mod versions;
 
 pub use claim::{
-    Claim, ClaimKind, Cue, Origin, PathClaim, SequenceClaim, Stance, TaskClaim, VersionClaim,
+    Base, Claim, ClaimKind, Cue, Extension, Origin, PathClaim, SequenceClaim, Stance, TaskClaim,
+    VersionClaim,
 };
 pub use reader::read;
 pub use stance::Stances;

@@ -1,6 +1,6 @@
 //! Tokens that name a file or a directory.
 
-use super::claim::{Claim, ClaimKind, Cue, Origin, PathClaim, Stance};
+use super::claim::{Base, Claim, ClaimKind, Cue, Origin, PathClaim, Stance};
 use crate::document::{Document, Link};
 use crate::paths;
 
@@ -32,6 +32,7 @@ pub fn read(doc: &Document, token: &str, origin: Origin) -> Option<Claim> {
         is_dir: written.ends_with('/'),
         within: String::new(),
         container: None,
+        base: None,
     };
     let mut claim = Claim::new(doc.span_of(written), ClaimKind::Path(path));
     if let Some(doubt) = doubt_about(written, whole) {
@@ -81,9 +82,31 @@ pub fn cited_line(token: &str, claim: &Claim) -> Option<Claim> {
     Some(Claim { kind: ClaimKind::Line(claim.path()?.clone(), line), words, ..claim.clone() })
 }
 
+/// The paths that follow a variable such as `${CLAUDE_SKILL_DIR}`, wherever they stand.
+pub fn after_variables(doc: &Document) -> Vec<Claim> {
+    const VARIABLES: [(&str, Base); 3] =
+        [("SKILL_DIR", Base::Skill), ("PLUGIN_ROOT", Base::Plugin), ("PROJECT_DIR", Base::Project)];
+    let read_one = |rest: &str| {
+        let (name, base) = VARIABLES.iter().find(|(name, _)| rest.starts_with(name))?;
+        let rest = rest[name.len()..].trim_start_matches(['}', '"', '\'']).strip_prefix('/')?;
+        let token =
+            rest.split(|c: char| c.is_whitespace() || "`\"'()[],;:#|\\".contains(c)).next()?;
+        let mut claim = read(doc, token.trim_end_matches(['.', '!', '?']), Origin::Code)?;
+        if let ClaimKind::Path(path) = &mut claim.kind {
+            path.base = Some(*base);
+        }
+        Some(claim)
+    };
+    let text = doc.text();
+    let starts = text.match_indices("CLAUDE_").filter(|(at, _)| text[..*at].ends_with(['$', '{']));
+    starts.filter_map(|(at, prefix)| read_one(&text[at + prefix.len()..])).collect()
+}
+
 /// A link promises its file, and the heading or line that it points at.
 pub fn link(doc: &Document, link: &Link) -> Vec<Claim> {
     let target = doc.slice(&link.target);
+    // Cursor writes a link from the project's root in this way.
+    let target = target.strip_prefix("mdc:").unwrap_or(target);
     let (written, anchor) = target.split_once('#').unwrap_or((target, ""));
     let written = written.split('?').next().unwrap_or_default();
     let is_local = !written.contains([':', '{', '$', '<', '*', '~', '@'])
@@ -100,6 +123,7 @@ pub fn link(doc: &Document, link: &Link) -> Vec<Claim> {
         is_dir: written.ends_with('/'),
         within: String::new(),
         container: None,
+        base: None,
     };
     let mut kinds = Vec::new();
     if !written.is_empty() {

@@ -5,7 +5,7 @@ use super::cues::Role;
 use super::sentence::Cited;
 use super::shell::{self, Programs};
 use super::stance::Stances;
-use super::{diagram, paths, sequences, symbols, versions};
+use super::{diagram, extensions, paths, sequences, symbols, versions};
 use crate::document::{Document, Fence, imports};
 use crate::text::Span;
 
@@ -24,10 +24,12 @@ pub fn read(doc: &Document, programs: &Programs) -> Vec<Claim> {
     claims.extend(outline.fences.iter().flat_map(|it| fence(doc, it, programs)));
     claims.extend(outline.links.iter().flat_map(|link| paths::link(doc, link)));
     for word in outline.prose.iter().flat_map(|run| words(doc.slice(run))) {
-        if !is_either_or(&prose, word) {
+        claims.extend(extensions::in_prose(&prose, word));
+        if word.contains(['/', '.']) && !is_either_or(&prose, word) {
             claims.extend(path_and_line(doc, word, Origin::Prose));
         }
     }
+    claims.extend(paths::after_variables(doc));
     for import in imports::find(doc).into_iter().filter(|import| !import.is_accidental) {
         claims.push(Claim::new(import.span, ClaimKind::Import(import.path)));
     }
@@ -41,7 +43,10 @@ pub fn read(doc: &Document, programs: &Programs) -> Vec<Claim> {
 
 fn take_stance(prose: &Stances, claim: &mut Claim) {
     let cited = match &claim.kind {
-        ClaimKind::Task(_) | ClaimKind::Anchor(..) | ClaimKind::Import(_) => Cited::Action,
+        ClaimKind::Task(_)
+        | ClaimKind::Extension(..)
+        | ClaimKind::Anchor(..)
+        | ClaimKind::Import(_) => Cited::Action,
         ClaimKind::Path(path) if matches!(path.origin, Origin::Link | Origin::Script) => {
             Cited::Action
         }
@@ -68,6 +73,7 @@ fn code_span(prose: &Stances, span: &Span, programs: &Programs) -> Vec<Claim> {
     }
     let mut claims = path_and_line(doc, code, Origin::Code);
     claims.extend(symbols::read(doc, code));
+    claims.extend(extensions::in_code(prose, span));
     claims.extend(sequences::read(prose, span));
     claims
 }
@@ -86,12 +92,12 @@ fn fence(doc: &Document, fence: &Fence, programs: &Programs) -> Vec<Claim> {
     }
 }
 
-/// The words of running text that may be paths, without the punctuation around them.
+/// The words of running text that may be paths or names, without the punctuation around them.
 fn words(text: &str) -> impl Iterator<Item = &str> {
     let parts = text.split(|c: char| c.is_whitespace() || "(),;\"'“”‘’，。：；（）、".contains(c));
     parts
         .map(|word| word.trim_end_matches(['.', ':', '!', '?']))
-        .filter(|word| word.contains(['/', '.']))
+        .filter(|word| word.contains(['/', '.', '-', '_']))
 }
 
 /// In prose, `docs/planning` means "docs or planning" unless the words around it make it a place.

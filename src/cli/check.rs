@@ -17,7 +17,7 @@ use crate::text::{count, printable};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A directory of the project [default: the current one], or Markdown files to check instead
+    /// A directory whose files to check, or Markdown files [default: the whole project]
     #[arg(value_name = "DIR | FILE")]
     paths: Vec<PathBuf>,
 

@@ -11,7 +11,7 @@ use crate::claims::Claim;
 use crate::config::Config;
 use crate::document::Log;
 use crate::finding::Skipped;
-use crate::project::{Project, Source, is_instruction_name};
+use crate::project::{Project, Reading, Source, is_instruction_name};
 use crate::proof::{Prover, Verdict, check_of};
 use crate::repo::{GENERATED_DIRS, Repo};
 use crate::store::Kind;
@@ -23,6 +23,7 @@ pub struct Facts<'a> {
     pub config: &'a Config,
     pub request: &'a Request<'a>,
     files: OnceCell<Vec<Rc<Source>>>,
+    readings: OnceCell<Vec<Reading>>,
     root_text: OnceCell<String>,
     prover: Prover<'a>,
     verdicts: RefCell<HashMap<&'static str, Rc<[Verdict]>>>,
@@ -36,13 +37,14 @@ impl<'a> Facts<'a> {
             config: project.config(),
             request,
             files: OnceCell::new(),
+            readings: OnceCell::new(),
             root_text: OnceCell::new(),
             prover: Prover::new(project.repo(), request.hints),
             verdicts: RefCell::default(),
         }
     }
 
-    /// The files to check.
+    /// The instruction files to check.
     pub fn files(&self) -> &[Rc<Source>] {
         self.files.get_or_init(|| {
             let all = || self.project.files().iter().map(|file| Rc::clone(&file.source)).collect();
@@ -50,7 +52,19 @@ impl<'a> Facts<'a> {
         })
     }
 
-    /// Those of them that keep a log.
+    /// Those, and every other file that an agent reads.
+    pub fn readings(&self) -> &[Reading] {
+        self.readings.get_or_init(|| {
+            let mut all = match &self.request.files {
+                Some(named) => named.iter().cloned().map(Reading::from).collect(),
+                None => self.project.readings().to_vec(),
+            };
+            all.retain(|reading| self.request.covers(&reading.source.name));
+            all
+        })
+    }
+
+    /// The instruction files that keep a log.
     pub fn logs(&self) -> impl Iterator<Item = (&Source, &Log)> {
         self.files().iter().filter_map(|file| Some((&**file, file.doc.log()?)))
     }
@@ -64,7 +78,7 @@ impl<'a> Facts<'a> {
                 && settled.is_none_or(|settled| !settled.has(file, claim))
         };
         let judge = || {
-            let verdicts = self.prover.judge(self.files(), &is_wanted);
+            let verdicts = self.prover.judge(self.readings(), &is_wanted);
             settled.inspect(|settled| settled.add(&verdicts));
             verdicts.into()
         };
@@ -116,7 +130,12 @@ impl<'a> Facts<'a> {
             .unreadable()
             .into_iter()
             .map(|(name, _, error)| format!("cannot read {}: {error}", quote(&name)));
-        let garbled = files.iter().filter(|file| !file.is_utf8).map(|file| {
+        let readings = self.readings.get().into_iter().flatten().filter(|it| !it.is_for_others);
+        let mut files: Vec<_> =
+            files.iter().chain(readings.map(|it| &it.source)).filter(|it| !it.is_utf8).collect();
+        files.sort_by_key(|file| &file.name);
+        files.dedup_by_key(|file| &file.name);
+        let garbled = files.iter().map(|file| {
             format!(
                 "{} is not UTF-8, so parts of it are garbled, for the model too; save it as UTF-8",
                 quote(&file.name)

@@ -9,7 +9,7 @@ use crate::claims::generated::is_generated;
 use crate::document::Document;
 use crate::finding::{Excerpt, Finding, Fix, Position, Report, Severity, Skipped};
 use crate::project::Source;
-use crate::proof::{Level, Verdict};
+use crate::proof::{Grounds, Level, Verdict};
 use crate::text::Span;
 
 /// Bytes of a long line that are shown on each side of a finding.
@@ -78,6 +78,8 @@ impl<'a> Findings<'a> {
             span: 0..0,
             excerpt: None,
             is_hint: false,
+            is_falsehood: false,
+            is_for_others: false,
         };
         self.found.push((finding, false));
         &mut self.found.last_mut().expect("one was just added").0
@@ -104,6 +106,8 @@ impl<'a> Findings<'a> {
         };
         let finding = self.add(&verdict.file, verdict.claim().span.clone(), &account.message);
         finding.rated(severity).proved_by(verdict.evidence.clone());
+        finding.is_falsehood = severity != Severity::Advice && account.grounds == Grounds::Proof;
+        finding.is_for_others = verdict.is_for_others;
         finding.is_hint = verdict.decision.level == Level::Hint;
         if let Some(edit) = &account.edit {
             finding.offer(Fix::edit(edit.clone()), verdict.decision.fix_is_safe);
@@ -114,7 +118,9 @@ impl<'a> Findings<'a> {
     pub fn finish(self, report: &mut Report) {
         let (mut places, mut files) = (HashSet::new(), HashMap::new());
         for (mut finding, is_suppressed) in self.found {
-            let is_wanted = !is_suppressed && (self.facts.request.hints || !finding.is_hint);
+            let is_wanted = !is_suppressed
+                && self.facts.request.covers(&finding.file)
+                && (self.facts.request.hints || !finding.is_hint);
             if is_wanted
                 && places.insert((
                     finding.identity(),

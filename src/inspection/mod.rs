@@ -41,9 +41,17 @@ pub struct Request<'a> {
     pub files: Option<Vec<Rc<Source>>>,
     /// `None` is every check.
     pub subjects: Option<&'a [Subject]>,
+    /// The directory, from the root, whose files alone are reported on.
+    pub within: &'a str,
     pub hints: bool,
     /// An earlier state of the project, whose findings are left out.
     pub base: Option<&'a Project>,
     /// The claims to pass over, to which this run adds its own.
     pub settled: Option<&'a Settled>,
+}
+
+impl Request<'_> {
+    pub fn covers(&self, file: &str) -> bool {
+        crate::paths::below(self.within, file).is_some()
+    }
 }

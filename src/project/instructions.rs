@@ -5,7 +5,7 @@ use std::rc::Rc;
 
 use once_cell::unsync::OnceCell;
 
-use super::{Loaded, Loader, Scope, Source, is_instruction_name};
+use super::{Loaded, Loader, Reading, Scope, Source, is_instruction_name};
 use crate::agents::Agent;
 use crate::config::{Config, Settings};
 use crate::env::Env;
@@ -40,6 +40,7 @@ pub struct Project {
     launch: OnceCell<Vec<Loaded>>,
     loadable: OnceCell<Vec<Loaded>>,
     files: OnceCell<Vec<Loaded>>,
+    readings: OnceCell<Vec<Reading>>,
     excluded: OnceCell<ignore::gitignore::Gitignore>,
 }
 
@@ -56,6 +57,7 @@ impl Project {
             launch: OnceCell::new(),
             loadable: OnceCell::new(),
             files: OnceCell::new(),
+            readings: OnceCell::new(),
             excluded: OnceCell::new(),
         }
     }
@@ -130,6 +132,11 @@ impl Project {
             });
             files
         })
+    }
+
+    /// Those files, and every other that an agent is given to read.
+    pub fn readings(&self) -> &[Reading] {
+        self.readings.get_or_init(|| super::readings::find(self))
     }
 
     /// The paths in the tree, ignored ones too, where the project's own instructions may be.

@@ -9,7 +9,7 @@ use std::rc::Rc;
 use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Serialize;
 
-use super::Source;
+use super::{Role, Source};
 use crate::agents::claude::{self, rules, settings::ClientSettings};
 use crate::agents::{self, AGENTS, Agent, Place};
 use crate::document::imports::{self, FORGIVEN_PUNCTUATION};
@@ -120,7 +120,9 @@ impl Loader {
         let name = self.repo.display(&real);
         match self.repo.read(&real, self.agent.file_limit) {
             Ok(bytes) => {
-                let source = Rc::new(Source::new(real.clone(), name, bytes.into()));
+                let role =
+                    Role::of(&name, |other| self.repo.kind(&self.repo.located(other)).is_some());
+                let source = Rc::new(Source::in_role(real.clone(), name, bytes.into(), role));
                 self.sources.borrow_mut().insert(real, Rc::clone(&source));
                 Some(source)
             }

@@ -10,6 +10,8 @@ mod leftovers;
 mod loader;
 pub mod loads;
 mod open_file;
+mod readings;
+mod role;
 mod source;
 pub mod unloaded;
 
@@ -17,4 +19,6 @@ pub use crate::agents::is_instruction_name;
 pub use instructions::{ARCHIVE_DIR, Project};
 pub use loader::{IMPORT_HOPS, Loaded, Loader, Reason, Scope, is_importable};
 pub use open_file::OpenFile;
+pub use readings::Reading;
+pub use role::Role;
 pub use source::Source;

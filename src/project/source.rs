@@ -4,6 +4,8 @@ use std::path::PathBuf;
 
 use once_cell::unsync::OnceCell;
 
+use super::Role;
+use crate::agents::PEERS;
 use crate::claims::{self, Claim};
 use crate::document::Document;
 use crate::document::secrets::{self, Secret};
@@ -21,14 +23,21 @@ pub struct Source {
     pub doc: Document,
     pub secrets: Vec<Secret>,
     pub is_utf8: bool,
+    pub role: Role,
     claims: OnceCell<Vec<Claim>>,
 }
 
 impl Source {
+    /// Its role is what its name alone shows.
     pub fn new(path: PathBuf, name: String, text: Text) -> Self {
+        let role = Role::of(&name, |_| false);
+        Self::in_role(path, name, text, role)
+    }
+
+    pub fn in_role(path: PathBuf, name: String, text: Text, role: Role) -> Self {
         let secrets = secrets::find(&text.content);
         let doc = Document::parse(secrets::mask(text.content, &secrets));
-        Self { path, name, doc, secrets, is_utf8: text.is_utf8, claims: OnceCell::new() }
+        Self { path, name, doc, secrets, is_utf8: text.is_utf8, role, claims: OnceCell::new() }
     }
 
     pub fn claims(&self) -> &[Claim] {
@@ -46,13 +55,12 @@ impl Source {
 
     /// The directory that the file gives instructions for.
     pub fn home(&self) -> &str {
-        let dot_claude = paths::parents(&self.name).find(|dir| paths::name(dir) == ".claude");
-        dot_claude.map_or(self.dir(), paths::parent)
+        &self.role.home
     }
 
     pub fn is_markdown(&self) -> bool {
-        ["md", "markdown", "mdx", "mdc"]
-            .contains(&paths::extension(&self.name).to_lowercase().as_str())
+        let name = paths::name(&self.name);
+        paths::is_markdown(name) || PEERS.iter().any(|peer| peer.files.contains(&name))
     }
 
     /// Whether the model would be sent nothing.

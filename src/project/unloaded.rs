@@ -217,7 +217,12 @@ impl Survey<'_> {
 
     fn hidden(&self, file: &Loaded) -> Option<Unloaded> {
         let (Reason::Hidden { by }, source) = (&file.reason, &file.source) else { return None };
-        if file.hops > 0 || by.is_empty() || !file.seen_as.ends_with("AGENTS.md") {
+        // A skill's AGENTS.md is one of its own files.
+        if source.role.skill.is_some()
+            || file.hops > 0
+            || by.is_empty()
+            || !file.seen_as.ends_with("AGENTS.md")
+        {
             return None;
         }
         let own = paths::child(source.home(), "CLAUDE.md");

@@ -48,7 +48,8 @@ impl AnchorOracle<'_> {
         let heading = quote(&format!("#{}", self.anchor));
         let message =
             format!("{} has no heading {heading}{since}; link to one that it has", quote(&path));
-        Ok(Some(Account::new("broken-link", Grounds::Proof, message).shown_by(&path)))
+        let account = Account::new("broken-link", Grounds::Proof, message).shown_by(&path);
+        Ok(Some(Account { is_intrinsic: true, ..account }))
     }
 }
 

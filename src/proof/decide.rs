@@ -22,7 +22,18 @@ pub struct Decision {
     pub reason: &'static str,
 }
 
-pub fn decide(stance: Stance, proof: &Proof, account: Option<&Account>) -> Decision {
+/// Where and how a claim is made.
+#[derive(Clone, Copy, Debug)]
+pub struct Context {
+    pub stance: Stance,
+    /// The file may have been written for another project, or for any.
+    pub is_portable: bool,
+    /// The instructions only point to the file.
+    pub is_linked: bool,
+}
+
+pub fn decide(context: Context, proof: &Proof, account: Option<&Account>) -> Decision {
+    let Context { stance, is_portable, is_linked } = context;
     let nothing = |reason| Decision { level: Level::Nothing, fix_is_safe: false, reason };
     let went_stale = match proof {
         _ if stance == Stance::Void => return nothing("text in such a place claims nothing"),
@@ -34,9 +45,14 @@ pub fn decide(stance: Stance, proof: &Proof, account: Option<&Account>) -> Decis
     let Some(account) = account else {
         return nothing("nothing shows that the words mean something of this project's");
     };
+    let may_be_foreign =
+        (is_portable || is_linked) && *proof == Proof::NeverHeld(None) && !account.is_intrinsic;
     let (most, reason) = match (stance, went_stale) {
         (Stance::Asserted | Stance::Hedged, true) => {
             (Level::Error, "it was true, and is no longer")
+        }
+        (Stance::Asserted, false) if may_be_foreign => {
+            (Level::Hint, "a file of this kind may speak of another project")
         }
         (Stance::Asserted, false) => (Level::Error, "it is stated as a fact"),
         (Stance::Hedged, false) => (Level::Hint, "it is hedged, and was not true when written"),
@@ -53,6 +69,7 @@ pub fn decide(stance: Stance, proof: &Proof, account: Option<&Account>) -> Decis
     };
     let undoes_the_break = went_stale && level == Level::Error;
     let is_safe = undoes_the_break || account.mends_syntax && level >= Level::Warning;
+    let level = if is_linked { level.min(Level::Warning) } else { level };
     Decision { level, fix_is_safe: is_safe && account.edit.is_some(), reason }
 }
 
@@ -62,6 +79,26 @@ mod tests {
     use super::*;
     use crate::finding::Edit;
     use crate::repo::{Change, Unknown, When};
+
+    fn decide(stance: Stance, proof: &Proof, account: Option<&Account>) -> Decision {
+        super::decide(Context { stance, is_portable: false, is_linked: false }, proof, account)
+    }
+
+    #[test]
+    fn a_portable_or_a_linked_file_needs_history_or_a_fault_of_its_own() {
+        let (plain, own) =
+            (account(Grounds::Proof), Account { is_intrinsic: true, ..account(Grounds::Proof) });
+        for (is_linked, expected) in
+            [(false, [Error, Hint, Error]), (true, [Warning, Hint, Warning])]
+        {
+            let context = Context { stance: Stance::Asserted, is_portable: !is_linked, is_linked };
+            let cases = [(stale(), &plain), (NEVER, &plain), (NEVER, &own)];
+            assert_eq!(
+                cases.map(|(proof, it)| super::decide(context, &proof, Some(it)).level),
+                expected
+            );
+        }
+    }
 
     const NEVER: Proof = Proof::NeverHeld(None);
 

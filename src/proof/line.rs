@@ -1,8 +1,7 @@
 //! The oracle for a line number after a path.
 
-use super::locate::Locator;
+use super::locate::{Locator, check_for};
 use super::oracle::{Account, Break, Fit, Grounds, Oracle};
-use super::path::check_for;
 use crate::repo::{Files, Known, Unknown};
 use crate::text::quote;
 

@@ -2,7 +2,7 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::claims::{Origin, PathClaim};
+use crate::claims::{Base, Origin, PathClaim};
 use crate::paths;
 use crate::project::Source;
 use crate::repo::{Files, GENERATED_DIRS, Known, Unknown};
@@ -33,8 +33,22 @@ impl<'a> Locator<'a> {
             spellings.extend([cited.path.nfc().collect(), cited.path.nfd().collect()]);
         }
         let mut exact = Vec::new();
-        let own_dirs = [file.dir(), file.home()].into_iter().chain(paths::parents(file.home()));
-        for dir in own_dirs.filter(|dir| dir.is_empty() || !cited.path.starts_with('/')) {
+        let (skill, home) = (file.role.skill.as_deref(), file.home());
+        let own_dirs: Vec<&str> = match cited.base {
+            Some(Base::Skill) => Vec::from_iter(skill),
+            Some(Base::Plugin) => Vec::from_iter(file.role.plugin.as_deref()),
+            // In a plugin it is the project of whoever installs that.
+            Some(Base::Project) if file.role.plugin.is_some() => Vec::new(),
+            Some(Base::Project) => vec![home, ""],
+            None => [file.dir()]
+                .into_iter()
+                .chain(skill)
+                .chain([home])
+                .chain(paths::parents(home))
+                .collect(),
+        };
+        for dir in own_dirs.into_iter().filter(|dir| dir.is_empty() || !cited.path.starts_with('/'))
+        {
             for within in [cited.within.as_str(), ""] {
                 for spelling in &spellings {
                     let path = paths::join(dir, &paths::child(within, spelling));
@@ -87,7 +101,7 @@ impl<'a> Locator<'a> {
     /// The paths anywhere that end in the cited one. A link means one place only.
     pub fn elsewhere(&self, files: &dyn Files) -> Known<Vec<(String, Kind)>> {
         let mut found = Vec::new();
-        if self.cited.origin != Origin::Link {
+        if self.cited.origin != Origin::Link && self.cited.base.is_none() {
             for form in self.forms(&self.tail) {
                 let named = files.named(paths::name(&form))?;
                 found.extend(named.into_iter().filter(|(path, _)| ends_like(path, &form)));
@@ -192,6 +206,7 @@ impl<'a> Locator<'a> {
             _ if written.starts_with('/') => format!("/{new}"),
             _ if written.starts_with("../") => paths::relative(self.file.dir(), new),
             Origin::Link | Origin::Script | Origin::Argument => paths::relative(base, new),
+            _ if self.cited.base.is_some() => paths::below(base, new)?.to_owned(),
             _ => paths::below(base, new).unwrap_or(new).to_owned(),
         };
         if written.starts_with("./") && !path.starts_with("../") {
@@ -222,4 +237,13 @@ pub fn ends_like(path: &str, tail: &str) -> bool {
 
 pub fn is_like(path: &str, pattern: &str) -> bool {
     path.matches('/').count() == pattern.matches('/').count() && ends_like(path, pattern)
+}
+
+/// The check that reports a path which is missing.
+pub fn check_for(origin: Origin) -> &'static str {
+    match origin {
+        Origin::Link => "broken-link",
+        Origin::Script => "dead-command",
+        _ => "missing-path",
+    }
 }

@@ -4,7 +4,9 @@
 //! turns its result into an error, a warning, a hint or nothing.
 
 mod anchor;
+mod bundled;
 mod decide;
+mod extension;
 mod import;
 mod line;
 mod locate;

@@ -58,6 +58,8 @@ pub struct Account {
     pub edit: Option<Edit>,
     /// The edit leaves the meaning alone and only mends the way it is written.
     pub mends_syntax: bool,
+    /// It is a fault in whatever project the file stands, as a skill's missing script is.
+    pub is_intrinsic: bool,
 }
 
 impl Account {
@@ -70,6 +72,7 @@ impl Account {
             has_moved: false,
             edit: None,
             mends_syntax: false,
+            is_intrinsic: false,
         }
     }
 

@@ -2,9 +2,9 @@
 
 use serde_json::Value;
 
-use super::locate::{Locator, ends_like, is_like};
+use super::locate::{Locator, check_for, ends_like, is_like};
 use super::oracle::{Account, Break, Fit, Grounds, Oracle};
-use super::suspicion;
+use super::{bundled, suspicion};
 use crate::claims::{Claim, Origin, PathClaim};
 use crate::finding::Edit;
 use crate::paths;
@@ -15,15 +15,6 @@ use crate::text::quote;
 
 /// Bytes of a block above which it is no longer the context of one path.
 const CONTEXT_LIMIT: usize = 4000;
-
-/// The check that reports a path which is missing.
-pub fn check_for(origin: Origin) -> &'static str {
-    match origin {
-        Origin::Link => "broken-link",
-        Origin::Script => "dead-command",
-        _ => "missing-path",
-    }
-}
 
 pub struct PathOracle<'a> {
     pub history: &'a History<'a>,
@@ -131,6 +122,9 @@ impl Oracle for PathOracle<'_> {
             );
             let account = Account::new("path-case", Grounds::Proof, message).shown_by(&path);
             return Ok(Some(Account { edit: self.edit(&path, &path), ..account }));
+        }
+        if let Some(account) = bundled::missing(self.claim, &self.locator, now)? {
+            return Ok(Some(account));
         }
         match self.cited().origin {
             Origin::Link => self.missing_target(now),
@@ -344,7 +338,9 @@ impl PathOracle<'_> {
             None => "correct or remove the link".to_owned(),
         };
         let message = format!("{} does not exist; {advice}", quote(self.written()));
-        Ok(Some(Account::new("broken-link", Grounds::Proof, message)))
+        // A link in a command is often part of what the model is to write.
+        let is_intrinsic = !self.file().role.is_portable || cited.path.starts_with("../");
+        Ok(Some(Account { is_intrinsic, ..Account::new("broken-link", Grounds::Proof, message) }))
     }
 
     fn missing_script(&self, now: &dyn Files) -> Known<Option<Account>> {

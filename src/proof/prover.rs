@@ -3,13 +3,14 @@
 use std::rc::Rc;
 
 use super::anchor::{AnchorOracle, Anchors};
-use super::decide::{Decision, Level, decide};
+use super::decide::{Context, Decision, Level, decide};
+use super::extension::ExtensionOracle;
 use super::import::ImportOracle;
 use super::line::LineOracle;
-use super::locate::Locator;
+use super::locate::{Locator, check_for};
 use super::manifests::Manifests;
 use super::oracle::{Account, Break, Fit, Oracle};
-use super::path::{PathOracle, check_for};
+use super::path::PathOracle;
 use super::prove::{Age, Proof, prove};
 use super::sequence::SequenceOracle;
 use super::symbol::SymbolOracle;
@@ -18,12 +19,14 @@ use super::version::VersionOracle;
 use super::wording::{self, Wordings};
 use crate::claims::{Claim, ClaimKind, Origin, Stance};
 use crate::finding::Evidence;
-use crate::project::Source;
+use crate::project::{Reading, Source};
 use crate::repo::{History, Known, Moves, Repo, Symbols, Unknown, When};
 
 /// What became of one claim.
 pub struct Verdict {
     pub file: Rc<Source>,
+    /// Only other agents than the current one read the file.
+    pub is_for_others: bool,
     index: usize,
     pub proof: Proof,
     pub account: Option<Account>,
@@ -62,6 +65,7 @@ pub fn check_of(claim: &Claim) -> &'static str {
         ClaimKind::Import(_) => "dead-import",
         ClaimKind::Task(_) => "dead-command",
         ClaimKind::Symbol(_) => "missing-symbol",
+        ClaimKind::Extension(..) => "missing-skill",
         ClaimKind::Version(_) => "version-mismatch",
         ClaimKind::Sequence(_) => "stale-sequence",
     }
@@ -91,16 +95,20 @@ impl<'a> Prover<'a> {
 
     /// Whether any proof of a claim could be reported. The others need not be tried.
     pub fn may_report(&self, claim: &Claim) -> bool {
-        let can_move = matches!(claim.kind, ClaimKind::Path(_) | ClaimKind::Import(_));
+        let can_move = matches!(
+            claim.kind,
+            ClaimKind::Path(_) | ClaimKind::Import(_) | ClaimKind::Extension(..)
+        );
         claim.stance >= Stance::Hedged
             || claim.stance > Stance::Void && (can_move || self.wants_hints)
     }
 
-    pub fn judge(&self, files: &[Rc<Source>], is_wanted: Filter) -> Vec<Verdict> {
+    pub fn judge(&self, files: &[Reading], is_wanted: Filter) -> Vec<Verdict> {
         // Reading a file's claims takes time too.
         let in_time = || files.iter().take_while(|_| self.history.in_time().is_ok());
-        let wanted =
-            in_time().flat_map(|file| file.claims().iter().filter(|it| is_wanted(file, it)));
+        let wanted = in_time()
+            .map(|it| &it.source)
+            .flat_map(|file| file.claims().iter().filter(|it| is_wanted(file, it)));
         let names = wanted.filter_map(|claim| match &claim.kind {
             ClaimKind::Symbol(name) => Some(name.as_str()),
             _ => None,
@@ -113,7 +121,8 @@ impl<'a> Prover<'a> {
         verdicts
     }
 
-    fn judge_file(&self, file: &Rc<Source>, is_wanted: Filter, symbols: &Symbols) -> Vec<Verdict> {
+    fn judge_file(&self, reading: &Reading, is_wanted: Filter, symbols: &Symbols) -> Vec<Verdict> {
+        let Reading { source: file, is_linked, is_for_others } = reading;
         let now = self.history.files(When::Now);
         let claims = file.claims().iter().enumerate().filter(|(_, claim)| is_wanted(file, claim));
         let asked: Vec<_> = claims
@@ -154,11 +163,17 @@ impl<'a> Prover<'a> {
                 Ok(None) => (proof, None, None),
                 Err(unknown) => (Proof::Unknown(unknown), None, None),
             };
-            let decision = decide(claim.stance, &proof, account.as_ref());
+            let context = Context {
+                stance: claim.stance,
+                is_portable: file.role.is_portable,
+                is_linked: *is_linked,
+            };
+            let decision = decide(context, &proof, account.as_ref());
             let is_unproved = proof == Proof::NeverHeld(None) && decision.level < Level::Warning;
             let gap = if is_unproved && needs_history(claim) { self.history.gap() } else { None };
             verdicts.push(Verdict {
                 file: Rc::clone(file),
+                is_for_others: *is_for_others,
                 index,
                 proof,
                 account,
@@ -194,6 +209,9 @@ impl<'a> Prover<'a> {
             }
             ClaimKind::Task(task) => Box::new(TaskOracle::new(file, claim, task, &self.manifests)),
             ClaimKind::Symbol(name) => Box::new(SymbolOracle::new(history, symbols, name)),
+            ClaimKind::Extension(kind, name) => {
+                Box::new(ExtensionOracle { history, moves, file, claim, kind: *kind, name })
+            }
             ClaimKind::Version(version) => {
                 Box::new(VersionOracle::new(file, claim, version, &self.manifests))
             }

@@ -45,6 +45,34 @@ pub const OTHER_BUILT_INS: [&str; 10] = [
     "verify",
 ];
 
+/// Slash commands of the client's that are no skills, and that projects have had namesakes of.
+const BUILT_IN_COMMANDS: [&str; 14] = [
+    "agents",
+    "clear",
+    "compact",
+    "config",
+    "context",
+    "help",
+    "memory",
+    "model",
+    "plan",
+    "pr-comments",
+    "release-notes",
+    "resume",
+    "review",
+    "status",
+];
+
+/// Whether the client has a skill of this name.
+pub fn is_built_in(name: &str) -> bool {
+    BUILT_INS.iter().any(|(own, _)| *own == name) || OTHER_BUILT_INS.contains(&name)
+}
+
+/// Whether `/name` works without any file.
+pub fn is_built_in_command(name: &str) -> bool {
+    is_built_in(name) || BUILT_IN_COMMANDS.contains(&name)
+}
+
 /// Whether the model is told of a skill, or why not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]

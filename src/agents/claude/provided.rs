@@ -1,0 +1,21 @@
+//! The names that the user's own setup brings to every project.
+
+use super::settings::ClientSettings;
+use super::{mcp, skills};
+use crate::repo::Repo;
+
+/// Whether the user has a skill, command, subagent or server of this name, or may have.
+pub fn by_user(repo: &Repo, name: &str) -> bool {
+    let Some(config) = &repo.env.config_dir else { return false };
+    let (Ok((skills, plugins)), Ok(servers)) =
+        (skills::of_user(repo, &ClientSettings::read(repo)), mcp::of_user(repo))
+    else {
+        return true;
+    };
+    let mut dirs = [config].into_iter().chain(plugins.iter().map(|plugin| &plugin.dir));
+    let of_plugins = plugins.iter().flat_map(|plugin| mcp::of_plugin(repo, plugin)).flatten();
+    let is_it = |other: &str| other.rsplit(':').next() == Some(name);
+    skills.iter().any(|skill| is_it(&skill.name))
+        || servers.into_iter().chain(of_plugins).any(|server| is_it(&server.name))
+        || dirs.any(|dir| repo.kind(&dir.join(format!("agents/{name}.md"))).is_some())
+}

@@ -1,0 +1,6 @@
+//! Cursor.
+
+use super::Peer;
+
+pub const PEER: Peer =
+    Peer { name: "Cursor", files: &[".cursorrules"], rule_dirs: &[".cursor/rules"] };

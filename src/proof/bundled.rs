@@ -1,0 +1,44 @@
+//! The files that a skill or a plugin says it ships.
+
+use super::locate::{Locator, check_for};
+use super::oracle::{Account, Grounds};
+use crate::claims::{Base, Claim, Origin};
+use crate::paths;
+use crate::repo::{Files, Known};
+use crate::text::quote;
+
+/// The folder in which skills keep their documents by convention.
+const REFERENCES: &str = "references";
+
+/// An account of a missing path that can only be one of the skill's or the plugin's own.
+pub fn missing(claim: &Claim, locator: &Locator, now: &dyn Files) -> Known<Option<Account>> {
+    let (cited, role) = (locator.cited, &locator.file.role);
+    let folder = locator.tail.split_once('/').map(|(folder, _)| folder);
+    let owner = match (cited.base, &role.skill, folder) {
+        _ if paths::extension(&cited.path).is_empty() => return Ok(None),
+        (Some(Base::Plugin), ..) => "plugin",
+        (Some(Base::Skill), ..) => "skill",
+        (None, Some(skill), Some(folder)) if cited.origin != Origin::Diagram => {
+            // Projects have `scripts` and `assets` too, so only a skill with such a folder can mean its own.
+            let is_own = folder == REFERENCES || now.has(&paths::child(skill, folder))?;
+            if !is_own || !cited.within.is_empty() || now.has(&paths::child(&role.home, folder))? {
+                return Ok(None);
+            }
+            "skill"
+        }
+        (None, Some(_), None)
+            if cited.origin == Origin::Link && paths::is_markdown(&cited.path) =>
+        {
+            "skill"
+        }
+        _ => return Ok(None),
+    };
+    let advice = match locator.near_twin(now)? {
+        Some(twin) => format!("did you mean {}?", quote(&twin)),
+        None => "add it, or remove this".to_owned(),
+    };
+    let written = quote(locator.file.doc.slice(&claim.span));
+    let message = format!("this {owner} has no {written}; {advice}");
+    let account = Account::new(check_for(cited.origin), Grounds::Proof, message);
+    Ok(Some(Account { is_intrinsic: true, ..account }))
+}
