@@ -9,6 +9,7 @@ use crate::checks::{self, Request};
 use crate::env::Env;
 use crate::finding::Report;
 use crate::project::{Project, Source};
+use crate::repo::Layout;
 
 pub struct Options<'a> {
     /// One directory, or Markdown files. None at all is the current directory.
@@ -16,6 +17,21 @@ pub struct Options<'a> {
     pub hints: bool,
     /// A revision whose findings are left out.
     pub since: Option<&'a str>,
+}
+
+impl Options<'_> {
+    /// The directory from which the project is found.
+    pub fn start(&self, env: &Env) -> PathBuf {
+        let here = env.locate(&env.cwd);
+        let Some(first) = self.paths.first().map(|path| env.locate(path)) else { return here };
+        if self.paths.len() == 1 && first.is_dir() {
+            first
+        } else if first.starts_with(Layout::find(env, &here).root) {
+            here
+        } else {
+            first.parent().unwrap_or(&first).to_owned()
+        }
+    }
 }
 
 pub struct Checked {
@@ -27,22 +43,12 @@ pub struct Checked {
 
 impl Checked {
     pub fn run(env: &Env, options: &Options) -> Result<Self> {
-        let open_here = || Project::open(env, &env.locate(&env.cwd));
+        let project = Project::open(env, &options.start(env));
         let paths: Vec<PathBuf> = options.paths.iter().map(|path| env.locate(path)).collect();
-        let (project, files) = match paths.as_slice() {
-            [] => (open_here(), None),
-            [dir] if dir.is_dir() => (Project::open(env, dir), None),
-            [first, ..] => {
-                let here = open_here();
-                let is_here = first.starts_with(here.repo().root());
-                let project = if is_here {
-                    here
-                } else {
-                    Project::open(env, first.parent().unwrap_or(first))
-                };
-                let files = named_files(&project, &paths)?;
-                (project, Some(files))
-            }
+        let files = match paths.as_slice() {
+            [] => None,
+            [dir] if dir.is_dir() => None,
+            _ => Some(named_files(&project, &paths)?),
         };
         let base = match options.since {
             Some(revision) => {

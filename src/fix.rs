@@ -7,35 +7,49 @@ use anyhow::{Result, ensure};
 use crate::checked::{Checked, Options};
 use crate::env::Env;
 use crate::finding::{Action, Edit, Finding, apply_edits};
-use crate::project::Project;
+use crate::project::{Project, Writer};
+use crate::repo::Layout;
 use crate::store::{Change, Changes};
 
 /// One fix can uncover another, as when a file that is renamed starts to load.
 const ROUNDS: usize = 4;
 
-/// Applies the safe fixes. Returns what is left, and the names of the files that were written.
-pub fn apply(env: &Env, options: &Options) -> Result<(Checked, Vec<String>)> {
-    let (mut checked, mut written) = (Checked::run(env, options)?, Vec::new());
+/// What became of the fixes, for each file by its name.
+#[derive(Default)]
+pub struct Fixes {
+    /// With the lines that it no longer has.
+    pub written: BTreeMap<String, Vec<String>>,
+    pub refused: BTreeMap<String, anyhow::Error>,
+}
+
+/// Applies the safe fixes, and checks what is left.
+pub fn apply(env: &Env, options: &Options) -> Result<(Checked, Fixes)> {
+    let writer = Writer::wait(env, &Layout::find(env, &options.start(env)));
+    let (mut checked, mut fixes) = (Checked::run(env, options)?, Fixes::default());
     for _ in 0..ROUNDS {
-        let changes = plan(&checked.project, &checked.report.findings)?;
-        if changes.is_empty() {
-            break;
-        }
-        let repo = checked.project.repo();
-        changes.apply(repo.root())?;
-        for change in changes.0.iter().filter(|change| change.after.is_some()) {
-            let name = repo.display(&change.path);
-            if !written.contains(&name) {
-                written.push(name);
+        let mut has_written = false;
+        for step in plan(&checked.project, &checked.report.findings)? {
+            let name = checked.project.repo().display(&step.0[0].path);
+            // One file that cannot be written does not hold up the others.
+            if let Err(error) = writer.apply(&step) {
+                fixes.refused.insert(name, error);
+                continue;
             }
+            has_written = true;
+            fixes.refused.remove(&name);
+            let dropped = step.dropped_lines().into_iter().map(str::to_owned);
+            fixes.written.entry(name).or_default().extend(dropped);
+        }
+        if !has_written {
+            break;
         }
         checked = Checked::run(env, options)?;
     }
-    Ok((checked, written))
+    Ok((checked, fixes))
 }
 
-/// A file that is renamed is written under its new name before the old one goes.
-pub fn plan(project: &Project, findings: &[Finding]) -> Result<Changes> {
+/// One step for each file. One that is renamed is written under its new name before the old one goes.
+pub fn plan(project: &Project, findings: &[Finding]) -> Result<Vec<Changes>> {
     let mut by_file: BTreeMap<&str, (Vec<Edit>, Option<&str>)> = BTreeMap::new();
     for finding in findings {
         let Some(fix) = &finding.fix else { continue };
@@ -46,7 +60,7 @@ pub fn plan(project: &Project, findings: &[Finding]) -> Result<Changes> {
             Action::RenameFile => *new_name = Some(&fix.replacement),
         }
     }
-    let (repo, mut changes) = (project.repo(), Changes::default());
+    let (repo, mut steps) = (project.repo(), Vec::new());
     let (mut newly_private, mut new_names) = (BTreeSet::new(), BTreeSet::new());
     for (name, (edits, new_name)) in by_file {
         let file = Change::open(&repo.located(name))?;
@@ -63,18 +77,17 @@ pub fn plan(project: &Project, findings: &[Finding]) -> Result<Changes> {
                 if repo.keeps_private(&file.path) && !repo.keeps_private(&target.path) {
                     newly_private.insert(format!("/{}\n", repo.display(&target.path)));
                 }
-                changes.push(Change { mode_of: Some(file.path.clone()), ..target.to(text) });
-                changes.push(file.to_nothing());
+                let renamed = Change { mode_of: Some(file.path.clone()), ..target.to(text) };
+                steps.push(Changes(vec![renamed, file.to_nothing()]));
             }
-            _ => changes.push(file.to(text)),
+            _ => steps.push(file.to(text).into()),
         }
     }
     // What git ignored under its old name is ignored before it has the new one.
     if !newly_private.is_empty() {
-        changes.0.insert(
-            0,
-            Change::open(&repo.absolute(".gitignore"))?.append(&String::from_iter(newly_private)),
-        );
+        let rules = Change::open(&repo.absolute(".gitignore"))?;
+        steps.insert(0, rules.append(&String::from_iter(newly_private)).into());
     }
-    Ok(changes)
+    steps.retain(|step| !step.is_empty());
+    Ok(steps)
 }

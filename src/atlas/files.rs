@@ -3,7 +3,7 @@
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
@@ -11,8 +11,9 @@ use super::curated::{CATEGORIES, CONFIG};
 use super::graph::Graph;
 use super::{Atlas, catalog, dir, format};
 use crate::env::Env;
+use crate::project::Writer;
 use crate::repo::Layout;
-use crate::store::{Cache, Lock, PAYLOAD_LIMIT, Witnesses, digest, read_bounded, write_atomic};
+use crate::store::{Cache, PAYLOAD_LIMIT, Witnesses, digest, read_bounded};
 use crate::text::clip;
 
 pub const GRAPH: &str = "graph.json";
@@ -25,21 +26,22 @@ const IGNORED: &str = "graph.json\natlas.html\ncatalog/\ngraph.dirty\ndebug.log\
 /// The directory, while no other process writes to it.
 pub struct Folder {
     dir: PathBuf,
-    _lock: Lock,
+    writer: Writer,
+    /// The files that people also edit, as they were when the folder was opened.
+    curated: [(&'static str, Option<Vec<u8>>); 2],
 }
 
 impl Folder {
-    pub fn create(layout: &Layout) -> Result<Self> {
-        let dir = dir(layout);
+    pub fn create(writer: Writer) -> Result<Self> {
+        let dir = dir(writer.layout());
         if !dir.exists() {
-            let ignore = dir.join(".gitignore");
-            write_atomic(&ignore, IGNORED.as_bytes(), false)
-                .with_context(|| format!("cannot write {}", ignore.display()))?;
+            writer.overwrite(&dir.join(".gitignore"), IGNORED.as_bytes(), false)?;
         }
-        Self::open(layout)
+        Self::open(writer)
     }
 
-    pub fn open(layout: &Layout) -> Result<Self> {
+    pub fn open(writer: Writer) -> Result<Self> {
+        let layout = writer.layout();
         let dir = dir(layout);
         ensure!(
             dir.is_dir(),
@@ -54,7 +56,8 @@ impl Folder {
                 place.display()
             );
         }
-        Ok(Self { _lock: Lock::wait(&dir), dir })
+        let curated = [CATEGORIES, CONFIG].map(|name| (name, content(&dir.join(name))));
+        Ok(Self { dir, writer, curated })
     }
 
     /// Writes everything that is derived, except the page. `extra` goes into the graph's `stats`.
@@ -66,13 +69,12 @@ impl Folder {
     ) -> Result<()> {
         let (catalog_dir, shards) = (self.dir.join(CATALOG), catalog::files(atlas));
         for (name, text) in &shards {
-            replace(&catalog_dir.join(name), text, false)?;
+            self.writer.overwrite(&catalog_dir.join(name), text.as_bytes(), false)?;
         }
         for path in fs::read_dir(&catalog_dir)?.flatten().map(|entry| entry.path()) {
             let is_current = shards.iter().any(|(name, _)| path.ends_with(name));
             if !is_current && path.extension().is_some_and(|extension| extension == "md") {
-                fs::remove_file(&path)
-                    .with_context(|| format!("cannot remove {}", path.display()))?;
+                self.writer.discard(&path)?;
             }
         }
 
@@ -84,9 +86,9 @@ impl Folder {
         let old = String::from_utf8_lossy(&read_bounded(&path, PAYLOAD_LIMIT).unwrap_or_default())
             .into_owned();
         if !old.lines().filter(is_timeless).eq(text.lines().filter(is_timeless)) {
-            replace(&path, &text, false)?;
+            self.writer.overwrite(&path, text.as_bytes(), false)?;
         }
-        let _ = fs::remove_file(self.dir.join(DIRTY));
+        let _ = self.writer.discard(&self.dir.join(DIRTY));
         Ok(())
     }
 
@@ -105,31 +107,31 @@ impl Folder {
         };
         let mut names = (1..).map(|number| format!("{CATEGORIES}.{number}.bak"));
         let name = names.find(|name| !self.dir.join(name).exists()).unwrap_or_default();
-        write_atomic(&self.dir.join(&name), &old, true)
-            .with_context(|| format!("cannot write {name}"))?;
+        self.writer.overwrite(&self.dir.join(&name), &old, true)?;
         Ok(Some(name))
     }
 
     pub fn save_page(&self, page: &str) -> Result<PathBuf> {
         let path = self.dir.join(PAGE);
-        replace(&path, page, false).map(|()| path)
+        self.writer.overwrite(&path, page.as_bytes(), false).map(|()| path)
     }
 
     fn save(&self, name: &str, mut value: Value) -> Result<()> {
         value["version"] = 1.into();
         let path = self.dir.join(name);
-        // People share one such file between projects by linking to it.
+        ensure!(
+            self.curated.contains(&(name, content(&path))),
+            "{} changed while it was being edited; run the command again",
+            path.display()
+        );
+        // The packages of one project may share such a file by linking to it.
         let linked = dunce::canonicalize(&path).ok().filter(|real| real.ends_with(name));
-        replace(&linked.unwrap_or(path), &format::text(value), true)
+        self.writer.overwrite(&linked.unwrap_or(path), format::text(value).as_bytes(), true)
     }
 }
 
-fn replace(path: &Path, text: &str, durable: bool) -> Result<()> {
-    if read_bounded(path, PAYLOAD_LIMIT).is_ok_and(|old| old == text.as_bytes()) {
-        return Ok(());
-    }
-    write_atomic(path, text.as_bytes(), durable)
-        .with_context(|| format!("cannot write {}", path.display()))
+fn content(path: &Path) -> Option<Vec<u8>> {
+    read_bounded(path, PAYLOAD_LIMIT).ok()
 }
 
 /// A build's index line, and what has to stay the same for that build to hold.
@@ -166,7 +168,11 @@ pub fn refresh(env: &Env, layout: &Layout) -> Option<String> {
 }
 
 fn rebuild(env: &Env, layout: &Layout, cache: &Cache, name: &str) -> Result<Option<String>> {
-    let folder = Folder::open(layout)?;
+    let Some(writer) = Writer::attempt(env, layout) else {
+        // Nothing is remembered, so the next session rebuilds.
+        return Ok(catalog::index_line(&Atlas::read(env, layout)?));
+    };
+    let folder = Folder::open(writer)?;
     let atlas = Atlas::read(env, layout)?;
     folder.publish(&atlas, &Graph::of(&atlas), None)?;
     let line = catalog::index_line(&atlas);

@@ -15,6 +15,7 @@ use crate::atlas::files::Folder;
 use crate::atlas::findings::Listing;
 use crate::atlas::graph::Graph;
 use crate::env::Env;
+use crate::project::Writer;
 use crate::repo::Layout;
 use crate::report::{self, html};
 use crate::store::{PAYLOAD_LIMIT, read_bounded};
@@ -156,12 +157,16 @@ impl Place<'_> {
         Atlas::read(self.env, &self.layout)
     }
 
+    fn writer(&self) -> Writer {
+        Writer::wait(self.env, &self.layout)
+    }
+
     fn open(&self) -> Result<(Folder, Atlas)> {
-        Ok((Folder::open(&self.layout)?, self.read()?))
+        Ok((Folder::open(self.writer())?, self.read()?))
     }
 
     fn build(&self, args: &BuildArgs) -> Result<Outcome> {
-        let folder = (!args.check).then(|| Folder::create(&self.layout)).transpose()?;
+        let folder = (!args.check).then(|| Folder::create(self.writer())).transpose()?;
         let atlas = self.read()?;
         let graph = Graph::of(&atlas);
         let client_dir = if args.naive_count { atlas.repo.env.config_dir.as_ref() } else { None };
@@ -200,7 +205,7 @@ impl Place<'_> {
     fn import(&self, path: PathBuf) -> Result<Outcome> {
         let bytes = read_bounded(&path, PAYLOAD_LIMIT)
             .with_context(|| format!("cannot read {}", path.display()))?;
-        let folder = Folder::open(&self.layout)?;
+        let folder = Folder::open(self.writer())?;
         let mut atlas = Atlas::uncategorized(self.env, &self.layout)?;
         let mut result = curate::import(&mut atlas, &bytes);
         if let Ok(done) = &mut result {

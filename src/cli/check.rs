@@ -5,14 +5,15 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use clap::ValueEnum;
 
-use super::{Outcome, progress};
+use super::{Outcome, dropped, progress};
 use crate::checked::{Checked, Options};
 use crate::checks::CHECKS;
 use crate::env::Env;
 use crate::explanation::Explanation;
 use crate::finding::Severity;
-use crate::fix;
+use crate::fix::{self, Fixes};
 use crate::report::{ci, diff, explanation, json, terminal};
+use crate::store::Changes;
 use crate::text::{count, printable};
 
 #[derive(clap::Args)]
@@ -75,19 +76,26 @@ impl FailOn {
 
 pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
     let options = Options { paths: &args.paths, hints: args.hints, since: args.since.as_deref() };
-    let (checked, fixed) = progress::during("checking", || {
+    let (checked, fixes) = progress::during("checking", || {
         if args.fix && !args.diff {
             fix::apply(env, &options)
         } else {
-            Ok((Checked::run(env, &options)?, Vec::new()))
+            Ok((Checked::run(env, &options)?, Fixes::default()))
         }
     })?;
-    let mut stderr: String =
-        fixed.iter().map(|name| format!("Fixed {}.\n", printable(name))).collect();
+    let mut stderr = String::new();
+    for (name, lines) in &fixes.written {
+        stderr += &format!("Fixed {}.\n{}", printable(name), dropped("It had", lines));
+    }
+    for (name, error) in &fixes.refused {
+        stderr += &printable(&format!("error: cannot fix {name}: {error:#}"));
+        stderr += "\n";
+    }
     let Checked { project, report, .. } = &checked;
     let stdout = match args.format {
         _ if args.diff => {
-            let changes = fix::plan(project, &report.findings)?;
+            let steps = fix::plan(project, &report.findings)?;
+            let changes = Changes(steps.into_iter().flat_map(|step| step.0).collect());
             stderr += &format!("{} would change.\n", count(changes.0.len(), "file"));
             diff::render(project.repo(), &changes)
         }
@@ -99,7 +107,8 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
     let fails = report.findings.iter().any(|finding| args.fail_on.covers(finding.severity));
     // The process is about to end, and freeing a large history takes a tenth of the run.
     std::mem::forget(checked);
-    Ok(Outcome { stdout, stderr, status: 0 }.failing_if(fails))
+    let status = if fixes.refused.is_empty() { u8::from(fails) } else { 2 };
+    Ok(Outcome { stdout, stderr, status })
 }
 
 pub fn list() -> Outcome {

@@ -1,18 +1,18 @@
 //! The commands that shrink the log: `archive` and `compact`.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, anyhow, ensure};
 use jiff::civil::Date;
 
-use super::{Outcome, open_for_writing, progress};
+use super::{Outcome, dropped, progress, writer};
 use crate::decisions::archive::{self, Archival};
 use crate::decisions::compaction::{Compaction, Undo};
 use crate::decisions::plan::{self, Plan, Size};
 use crate::decisions::verify;
 use crate::document::secrets;
 use crate::env::Env;
-use crate::project::{OpenFile, Project};
+use crate::project::{OpenFile, Project, VisibilityChange, Writer};
 use crate::report::compaction as render;
-use crate::text::{count, list, printable, printable_lines, quote};
+use crate::text::{count, list, printable, quote};
 
 #[derive(clap::Args)]
 pub struct ArchiveArgs {
@@ -27,6 +27,34 @@ pub struct ArchiveArgs {
     /// Make the changes; without this they are only listed
     #[arg(long)]
     apply: bool,
+
+    #[command(flatten)]
+    consent: Consent,
+}
+
+#[derive(clap::Args)]
+struct Consent {
+    /// Move entries even between a file that git shares and one that it ignores
+    #[arg(long)]
+    change_visibility: bool,
+}
+
+impl Consent {
+    fn writer(&self, env: &Env) -> Writer {
+        let mut writer = writer(env);
+        if self.change_visibility {
+            writer.allow_visibility_change();
+        }
+        writer
+    }
+}
+
+/// Names the flag in the refusal that it overrides.
+fn offering_consent(error: anyhow::Error) -> anyhow::Error {
+    if error.is::<VisibilityChange>() {
+        return anyhow!("{error}, or add --change-visibility");
+    }
+    error
 }
 
 pub fn archive(env: &Env, args: &ArchiveArgs) -> Result<Outcome> {
@@ -36,17 +64,22 @@ pub fn archive(env: &Env, args: &ArchiveArgs) -> Result<Outcome> {
         "the cutoff {cutoff} is in the future, so nothing was changed; today is {}",
         env.today()
     );
-    let (project, _lock) = open_for_writing(env);
+    let writer = args.consent.writer(env);
+    let project = writer.project();
     let file = OpenFile::with_log(&project)?;
     let archival = archive::plan(&project, &file, |entry, date| {
         date <= cutoff && (!args.struck || entry.is_spent(&file.doc))
     })?;
-    let mut out = carry_out(&project, &file, &archival, args.apply)?;
+    let mut out = carry_out(&writer, &project, &file, &archival, args.apply)?;
     if archival.changes.is_empty() {
         out += "Nothing to archive.\n";
     } else if !args.apply {
-        out += "Nothing was changed; add --apply to do this.\n";
+        out += &match writer.vet(&archival.changes).map_err(offering_consent) {
+            Ok(()) => "Nothing was changed; add --apply to do this.\n".to_owned(),
+            Err(error) => format!("--apply would be refused: {error:#}.\n"),
+        };
     }
+    out += &left_behind(&archival);
     for entry in archival
         .after
         .doc
@@ -69,8 +102,13 @@ pub fn archive(env: &Env, args: &ArchiveArgs) -> Result<Outcome> {
     Ok(out.into())
 }
 
+fn left_behind(archival: &Archival) -> String {
+    archival.left.iter().map(|why| printable(&secrets::masked(why)) + "\n").collect()
+}
+
 /// Describes an archival, and makes it if asked to.
 fn carry_out(
+    writer: &Writer,
     project: &Project,
     file: &OpenFile,
     archival: &Archival,
@@ -80,7 +118,9 @@ fn carry_out(
     if archival.changes.is_empty() {
         return Ok(out);
     }
-    if applies && !Compaction::apply(project, file, &archival.changes)? {
+    if applies
+        && !Compaction::apply(writer, project, file, &archival.changes).map_err(offering_consent)?
+    {
         out += "The starting state could not be saved, so --undo will not work.\n";
     }
     for (file, labels) in &archival.moved {
@@ -97,7 +137,7 @@ fn carry_out(
 }
 
 #[derive(clap::Args)]
-#[group(multiple = false)]
+#[command(group(clap::ArgGroup::new("action").args(["json", "apply", "verify", "undo"])))]
 pub struct CompactArgs {
     /// Print the plan as JSON
     #[arg(long)]
@@ -114,12 +154,16 @@ pub struct CompactArgs {
     /// Restore the state that the compaction began in
     #[arg(long)]
     undo: bool,
+
+    #[command(flatten)]
+    consent: Consent,
 }
 
 pub fn compact(env: &Env, args: &CompactArgs) -> Result<Outcome> {
-    let (project, _lock) = open_for_writing(env);
+    let writer = args.consent.writer(env);
+    let project = writer.project();
     if args.undo {
-        return undo(&project);
+        return undo(&writer, &project);
     }
     if args.verify {
         return verify(&project);
@@ -128,16 +172,16 @@ pub fn compact(env: &Env, args: &CompactArgs) -> Result<Outcome> {
     Compaction::resume(&project, &file).save(&project);
     if args.apply {
         let (archival, struck) = plan::mechanical(&project, &file)?;
-        let moves = carry_out(&project, &file, &archival, true)?;
-        return Ok(match struck {
+        let moves = carry_out(&writer, &project, &file, &archival, true)?;
+        let done = match struck {
             0 if moves.is_empty() => {
                 "Nothing can be done without judgement; `evolve-md compact` lists what is left.\n"
                     .to_owned()
             }
             0 => moves,
             _ => format!("Struck {}.\n{moves}", count(struck, "superseded entry")),
-        }
-        .into());
+        };
+        return Ok((done + &left_behind(&archival)).into());
     }
     let plan = progress::during("planning", || Plan::new(&project, &file))?;
     Ok(if args.json { serde_json::to_string_pretty(&plan)? + "\n" } else { render::plan(&plan) }
@@ -155,18 +199,15 @@ fn verify(project: &Project) -> Result<Outcome> {
     Ok(Outcome::from(text).failing_if(!accounts.is_whole))
 }
 
-fn undo(project: &Project) -> Result<Outcome> {
+fn undo(writer: &Writer, project: &Project) -> Result<Outcome> {
     let Undo { changes, withdrawn } = Compaction::undo(project)?;
-    changes.apply(project.repo().root())?;
+    writer.apply(&changes).map_err(offering_consent)?;
     Compaction::forget(project);
     let mut out = if changes.is_empty() { "Nothing had changed.\n" } else { "" }.to_owned();
-    for change in &changes.0 {
+    for change in changes.effective() {
         let verb = if change.after.is_some() { "Restored" } else { "Removed" };
         out += &format!("{verb} {}.\n", printable(&project.repo().display(&change.path)));
     }
-    if !withdrawn.is_empty() {
-        out += "These lines were written during the compaction, and went with it:\n";
-        out += &printable_lines(&secrets::masked(&withdrawn.join("\n")));
-    }
+    out += &dropped("These lines were written during the compaction, and went with it", &withdrawn);
     Ok(out.into())
 }

@@ -2,15 +2,18 @@
 
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Result, ensure};
 
 use super::{Outcome, json, open, progress};
 use crate::checks::{self, Request};
 use crate::env::Env;
+use crate::paths;
 use crate::project::cost::Costs;
+use crate::project::{Visibility, Writer};
+use crate::repo::Layout;
 use crate::report::{context, html, revision};
 use crate::revision::Revision;
-use crate::store::{Change, write_atomic};
+use crate::store::Change;
 use crate::text::printable;
 
 #[derive(clap::Args)]
@@ -67,15 +70,31 @@ pub struct ReportArgs {
 }
 
 pub fn report(env: &Env, args: &ReportArgs) -> Result<Outcome> {
-    let (project, path) = (open(env), env.cwd.join(&args.output));
-    let (old, name) = (Change::open(&path)?, printable(&args.output.to_string_lossy()));
+    let (project, name) = (open(env), printable(&args.output.to_string_lossy()));
+    let repo = project.repo();
+    let named = paths::normalize(&repo.layout.start.join(&args.output));
+    // A path that is spelled inside the project has to stay there, whatever its links say.
+    let (path, layout) = if named.starts_with(repo.root()) {
+        (named, repo.layout.clone())
+    } else {
+        let path = env.locate(&named);
+        let dir = path.ancestors().skip(1).find(|dir| dir.is_dir()).unwrap_or(&path);
+        let layout = Layout::find(env, dir);
+        (path, layout)
+    };
+    let may_be_committed = repo.layout.git_dir.is_some()
+        && path.starts_with(repo.root())
+        && Visibility::of(repo, &path) != Visibility::Private;
+    let page = progress::during("checking", || {
+        let report = checks::run(&project, &Request::default());
+        html::instructions::render(&project, report, may_be_committed)
+    });
+    let writer = Writer::wait(env, &layout);
+    let old = Change::open(&path)?;
     ensure!(
         old.text().is_empty() || old.text().starts_with(html::SIGNATURE),
         "{name} exists and is not a report; name another file with --output"
     );
-    let page = progress::during("checking", || {
-        html::instructions::render(&project, &checks::run(&project, &Request::default()))
-    });
-    write_atomic(&path, page.as_bytes(), false).with_context(|| format!("cannot write {name}"))?;
+    writer.apply(&old.to(page).into())?;
     Ok(format!("Wrote {name}.\n").into())
 }

@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::{Outcome, open_for_writing};
+use super::{Outcome, dropped, writer};
 use crate::decisions::compaction::Compaction;
 use crate::decisions::note::{self, Note, Refusal};
 use crate::decisions::{fold, init};
@@ -13,12 +13,13 @@ use crate::store::Changes;
 use crate::text::{count, printable, printable_lines, quote};
 
 pub fn init(env: &Env) -> Result<Outcome> {
-    let (here, _lock) = open_for_writing(env);
+    let writer = writer(env);
+    let here = writer.project();
     let project =
         if here.log_file().is_some() { here } else { Project::open(env, here.repo().root()) };
     let file = init::plan(&project)?;
-    let (changes, name) = (Changes::from_iter([file.change.clone()]), printable(&file.name));
-    changes.apply(project.repo().root())?;
+    let (changes, name) = (Changes::from(file.change.clone()), printable(&file.name));
+    writer.apply(&changes)?;
     let mut out = if changes.is_empty() {
         format!("{name} already has the log.\n")
     } else {
@@ -67,7 +68,8 @@ fn reference(text: &str) -> Result<Reference, &'static str> {
 }
 
 pub fn note(env: &Env, args: &NoteArgs) -> Result<Outcome> {
-    let (project, _lock) = open_for_writing(env);
+    let writer = writer(env);
+    let project = writer.project();
     let note = Note {
         tag: &args.tag,
         statement: &args.statement,
@@ -85,7 +87,12 @@ pub fn note(env: &Env, args: &NoteArgs) -> Result<Outcome> {
         }
         planned => planned?,
     };
-    written.changes.apply(project.repo().root())?;
+    let entry = Changes::from(written.change);
+    if let Some(rule) = written.ignore_rule {
+        writer.vet(&entry)?;
+        writer.apply(&rule.into())?;
+    }
+    writer.apply(&entry)?;
     // With a link it may be a step of the compaction.
     if args.supersedes.is_empty() {
         Compaction::spare(&project, &written.line);
@@ -107,7 +114,8 @@ pub struct FoldArgs {
 }
 
 pub fn fold(env: &Env, args: &FoldArgs) -> Result<Outcome> {
-    let (project, _lock) = open_for_writing(env);
+    let writer = writer(env);
+    let project = writer.project();
     let spools = project.spools();
     let mut out: String = project
         .loader
@@ -119,16 +127,29 @@ pub fn fold(env: &Env, args: &FoldArgs) -> Result<Outcome> {
         return Ok((out + "No lane has spooled anything.\n").into());
     }
     if args.remove {
-        let (changes, unseen) = fold::removal(&project)?;
-        changes.apply(project.repo().root())?;
-        out += &format!("Removed {}.\n", count(changes.0.len(), "spool"));
+        let (removals, unseen) = fold::removal(&project)?;
+        let (mut removed, mut stderr) = (0, String::new());
+        for removal in removals {
+            let name = printable(&project.repo().display(&removal.path));
+            let step = Changes::from(removal);
+            // What has been removed is printed even if a later spool cannot be.
+            match writer.apply(&step) {
+                Ok(()) => {
+                    removed += 1;
+                    out += &dropped(&format!("{name} held"), &step.dropped_lines());
+                }
+                Err(error) => stderr += &format!("error: {error:#}\n"),
+            }
+        }
+        out += &format!("Removed {}.\n", count(removed, "spool"));
         out.extend(unseen.iter().map(|name| {
             format!(
                 "Kept {}, which `evolve-md fold` has not shown as it is now.\n",
                 printable(name)
             )
         }));
-        return Ok(Outcome::from(out).failing_if(!unseen.is_empty()));
+        let status = if stderr.is_empty() { u8::from(!unseen.is_empty()) } else { 2 };
+        return Ok(Outcome { stdout: out, stderr, status });
     }
     for spool in &spools {
         out += &format!(
@@ -142,6 +163,9 @@ pub fn fold(env: &Env, args: &FoldArgs) -> Result<Outcome> {
         out.extend(pair.iter().map(|one| {
             printable(&format!("  {}: {}", crate::paths::name(&one.spool.name), one.text)) + "\n"
         }));
+    }
+    if project.lane_spool().is_some() {
+        return Ok((out + "This is a lane. Merge it, and fold on the default branch.\n").into());
     }
     fold::remember_shown(&project, &spools);
     Ok((out

@@ -10,16 +10,19 @@ mod progress;
 mod setup;
 mod tables;
 
-use std::io::Write;
+use std::io::{self, IsTerminal, Write};
 use std::process::ExitCode;
 
 use anyhow::Result;
 use clap::{Parser, Subcommand};
 use jiff::civil::Date;
 
+use crate::document::secrets;
 use crate::env::Env;
-use crate::project::Project;
-use crate::store::Lock;
+use crate::project::{Project, Writer};
+use crate::repo::Layout;
+use crate::report::screen;
+use crate::text::is_hidden;
 
 /// Keeps a project's CLAUDE.md true, small and loaded.
 #[derive(Parser)]
@@ -107,28 +110,52 @@ fn open(env: &Env) -> Project {
     Project::open(env, &env.locate(&env.cwd))
 }
 
-/// The project, once no other command is writing to it. Files are read on first use, and so under the lock.
-fn open_for_writing(env: &Env) -> (Project, Lock) {
-    let project = open(env);
-    let lock = Lock::wait(project.repo().root());
-    (project, lock)
+fn writer(env: &Env) -> Writer {
+    Writer::wait(env, &Layout::find(env, &env.locate(&env.cwd)))
+}
+
+/// The lines that a command took out of a file, under a lead; nothing if there are none.
+fn dropped(lead: &str, lines: &[impl AsRef<str>]) -> String {
+    if lines.is_empty() {
+        return String::new();
+    }
+    let text: String = lines.iter().map(|line| format!("{}\n", line.as_ref())).collect();
+    format!("{lead}:\n{}", secrets::masked(&text))
 }
 
 pub fn main() -> ExitCode {
-    let outcome = run(Cli::parse()).unwrap_or_else(|error| Outcome {
-        stderr: format!("error: {error:#}\n"),
-        status: 2,
-        ..Outcome::default()
-    });
-    let _ = anstream::stderr().write_all(outcome.stderr.as_bytes());
-    match anstream::stdout().write_all(outcome.stdout.as_bytes()) {
+    // A panic's message can quote the text that caused it.
+    std::panic::set_hook(Box::new(|panic| print_error(&format!("error: {panic}\n"))));
+    let outcome = match Cli::try_parse() {
+        Ok(cli) => run(cli).unwrap_or_else(|error| could_not_run(format!("error: {error:#}\n"))),
+        // So can clap's, and a shell pattern puts a repository's file names among the arguments.
+        Err(error) if error.use_stderr() && has_hidden_argument() => {
+            could_not_run(error.to_string())
+        }
+        Err(error) => error.exit(),
+    };
+    print_error(&outcome.stderr);
+    let stdout = screen::finish(&outcome.stdout, io::stdout().is_terminal());
+    match anstream::stdout().write_all(stdout.as_bytes()) {
         // A closed pipe means that the reader has seen enough.
-        Err(error) if error.kind() != std::io::ErrorKind::BrokenPipe => {
-            let _ = writeln!(std::io::stderr(), "error: cannot write the output: {error}");
+        Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
+            print_error(&format!("error: cannot write the output: {error}\n"));
             ExitCode::from(2)
         }
         _ => ExitCode::from(outcome.status),
     }
+}
+
+fn could_not_run(stderr: String) -> Outcome {
+    Outcome { stderr, status: 2, ..Outcome::default() }
+}
+
+fn has_hidden_argument() -> bool {
+    std::env::args_os().any(|argument| argument.to_string_lossy().contains(is_hidden))
+}
+
+fn print_error(text: &str) {
+    let _ = anstream::stderr().write_all(screen::finish(text, true).as_bytes());
 }
 
 fn run(cli: Cli) -> Result<Outcome> {

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Outcome, open_for_writing};
+use super::{Outcome, dropped, open};
 use crate::env::Env;
 use crate::report::diff;
 use crate::tables::files::{self, Regeneration};
@@ -25,23 +25,23 @@ pub struct Args {
 }
 
 pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
-    let (here, _lock) = open_for_writing(env);
+    let here = open(env);
     let mut outcome = Outcome::default();
     for path in files::targets(&here, args.file.as_deref(), args.init)? {
-        let planned = Regeneration::plan(&here, &path, args.init)?;
+        let regenerate = if args.check { Regeneration::plan } else { Regeneration::apply };
+        let planned = regenerate(&here, &path, args.init)?;
         let name = printable(&here.repo().display(&path));
         if planned.changes.is_empty() {
             outcome.stdout += &format!("The tables in {name} are up to date.\n");
         } else if args.check {
-            let project = planned.elsewhere.as_ref().unwrap_or(&here);
-            outcome.stdout += &diff::render(project.repo(), &planned.changes);
+            outcome.stdout += &diff::render(planned.project.repo(), &planned.changes);
             outcome.stderr += &format!(
                 "The tables in {name} are out of date; `evolve-md tables` regenerates them.\n"
             );
             outcome.status = 1;
         } else {
-            planned.apply()?;
             outcome.stdout += &format!("Regenerated the tables in {name}.\n");
+            outcome.stdout += &dropped("They no longer have", &planned.changes.dropped_lines());
         }
     }
     Ok(outcome)

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::document::{BlockKind, Document};
+use crate::document::{BlockKind, Document, trailer};
 use crate::project::Project;
 use crate::text::{Span, covers, one_line};
 
@@ -24,6 +24,7 @@ pub struct Unit {
 
 /// The units of `before`, each with its fate in `after` or in another file of the project.
 pub fn settle(project: &Project, name: &str, before: &Document, after: &Document) -> Vec<Unit> {
+    let (before, after) = (&trailer::set_apart(before), &trailer::set_apart(after));
     let mut old = units(before);
     let mut present: HashMap<String, Vec<Fate>> = HashMap::new();
     units(after).into_iter().for_each(|unit| present.entry(unit.key).or_default().push(unit.fate));
@@ -120,7 +121,8 @@ fn units(doc: &Document) -> Vec<Unit> {
         .collect()
 }
 
-fn plain(text: &str) -> String {
+/// The text without its wrapping, strikes and link targets.
+pub(super) fn plain(text: &str) -> String {
     let text = text.replace("~~", "").replace("\n>", "\n");
     let mut pieces = text.split("](");
     let first = pieces.next().unwrap_or_default();

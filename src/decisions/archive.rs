@@ -5,18 +5,21 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::{Result, ensure};
 use jiff::civil::Date;
 
-use crate::document::{Document, Entry, Link, Log};
+use crate::document::trailer::{self, Trailer};
+use crate::document::{Document, Entry, Link, Log, imports};
 use crate::finding::{Edit, apply_edits};
 use crate::paths;
 use crate::project::{ARCHIVE_DIR, OpenFile, Project};
 use crate::store::{Change, Changes};
-use crate::text::{Span, count};
+use crate::text::{Span, count, quote};
 
 pub struct Archival {
     /// Archives first, so that stopping at any point leaves every entry somewhere.
     pub changes: Changes,
     /// The labels of the entries that move, by the file that they move to.
     pub moved: BTreeMap<String, Vec<String>>,
+    /// What was due to move but stays, each as a sentence.
+    pub left: Vec<String>,
     pub after: OpenFile,
 }
 
@@ -32,7 +35,33 @@ pub fn plan(
 ) -> Result<Archival> {
     let log = file.log()?;
     let dated = log.entries.iter().filter_map(|entry| Some((entry, entry.last_day()?)));
-    let leaving: Vec<(&Entry, Date)> = dated.filter(|(entry, date)| leaves(entry, *date)).collect();
+    let due = dated.filter(|(entry, date)| leaves(entry, *date));
+    let (mut leaving, mut left) = (Vec::new(), Vec::new());
+    let imports = live_imports(project, file);
+    for (entry, date) in due {
+        let (label, mut own) = (entry.label(), entry.clone());
+        let trailer = trailer::find(&file.doc, &entry.span);
+        if let Some(Trailer::Rule(at)) = trailer {
+            own.span.end = at;
+        }
+        let line_at = |at| quote(file.doc.line(at));
+        if let Some(Trailer::Unclear(at)) = trailer {
+            left.push(format!(
+                "{label} stays, because {} may be a rule; indent that line, or put a blank one above it.",
+                line_at(at)
+            ));
+        } else if let Some((_, path)) = imports.range(own.span.clone()).next() {
+            left.push(format!(
+                "{label} stays, because it imports {}, which would stop loading; move the import out of the entry.",
+                quote(path)
+            ));
+        } else {
+            if let Some(Trailer::Rule(at)) = trailer {
+                left.push(format!("{} stays, because it is no part of {label}.", line_at(at)));
+            }
+            leaving.push((own, date));
+        }
+    }
     let mut quarters: BTreeMap<String, Vec<&Entry>> = BTreeMap::new();
     leaving
         .iter()
@@ -57,7 +86,16 @@ pub fn plan(
         file.name
     );
     changes.push(after.change.clone());
-    Ok(Archival { changes, moved, after })
+    Ok(Archival { changes, moved, left, after })
+}
+
+/// The imports that load a file, by their offsets. One in an archive would load nothing.
+fn live_imports(project: &Project, file: &OpenFile) -> BTreeMap<usize, String> {
+    let found = imports::find(&file.doc).into_iter();
+    found
+        .filter(|import| !import.is_accidental && file.would_import(project, &import.path))
+        .map(|import| (import.span.start, import.path))
+        .collect()
 }
 
 /// The archive with the entries in it, and how many it then holds.
@@ -220,6 +258,13 @@ fn removals(doc: &Document, spans: impl Iterator<Item = Span>, anchor: Option<us
         let blank_after =
             text[run.end..].split_inclusive('\n').next().filter(|line| line.trim().is_empty());
         let is_blank_before = doc.line(run.start - 1).trim().is_empty();
+        // A rule that trailed the run must not come to trail the entry above.
+        let is_cut = doc.log().is_some_and(|log| {
+            log.entry_at(run.end).is_some_and(|entry| entry.span.start < run.end)
+        });
+        if is_cut && !is_blank_before {
+            return Edit::replace(run, doc.newline().to_owned());
+        }
         let extra = if is_blank_before && Some(run.end) != anchor {
             blank_after.map_or(0, str::len)
         } else {

@@ -1,12 +1,13 @@
 //! One compaction, from the state that it began in to the last that it is known to have made.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, bail};
+use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use crate::project::{OpenFile, Project};
+use super::account::plain;
+use crate::project::{OpenFile, Project, Writer};
 use crate::store::{Change, Changes, State};
 use crate::text::quote;
 
@@ -19,6 +20,8 @@ const SECONDS_OPEN: i64 = 24 * 60 * 60;
 pub struct Compaction {
     began: i64,
     head: Option<String>,
+    /// `None` in a state that version 0.1 stored.
+    branch: Option<String>,
     is_verified: bool,
     /// The log's file first. `before` is how each began, and `after` how the compaction left it.
     files: Vec<Change>,
@@ -51,6 +54,15 @@ fn filled_lines(text: &str) -> impl Iterator<Item = &str> {
     text.lines().filter(|line| !line.trim().is_empty())
 }
 
+fn head(project: &Project) -> Option<String> {
+    project.repo().head().map(|head| head.to_string())
+}
+
+fn branch(project: &Project) -> String {
+    let name = project.repo().git().ok().and_then(|git| git.branch());
+    name.unwrap_or_else(|| "HEAD".to_owned())
+}
+
 fn state(project: &Project) -> State {
     State::of(project.env(), project.repo().root())
 }
@@ -60,21 +72,41 @@ impl Compaction {
         state(project).load::<Self>(OPEN).filter(|last| !last.files.is_empty())
     }
 
-    /// The compaction under way, or a new one. A commit, a day, or an edit after a successful
-    /// verification ends one.
+    pub fn is_on_this_branch(&self, project: &Project) -> bool {
+        self.branch.as_ref().is_none_or(|own| *own == branch(project))
+    }
+
+    /// Refuses if its starting state is no longer one to return to.
+    fn ensure_current(&self, project: &Project) -> Result<()> {
+        ensure!(
+            self.is_on_this_branch(project),
+            "the compaction began on {}, so nothing was changed; switch back to undo it",
+            quote(self.branch.as_deref().unwrap_or_default())
+        );
+        ensure!(
+            self.head == head(project),
+            "a commit has ended the compaction, so nothing was changed; take it back with `git revert` or `git restore`"
+        );
+        ensure!(
+            project.env().now.as_second() - self.began < SECONDS_OPEN,
+            "the compaction began over a day ago and has ended, so nothing was changed; take it back with `git restore`"
+        );
+        Ok(())
+    }
+
+    /// The compaction under way, or a new one. A commit, another branch, a day, or an edit after
+    /// a successful verification ends one.
     pub fn resume(project: &Project, file: &OpenFile) -> Self {
-        let (now, head) =
-            (project.env().now.as_second(), project.repo().head().map(|head| head.to_string()));
         let is_open = |last: &Self| {
             let is_untouched = last.files[0].after == file.change.before;
             last.files[0].path == file.change.path
-                && last.head == head
-                && now - last.began < SECONDS_OPEN
+                && last.ensure_current(project).is_ok()
                 && (!last.is_verified || is_untouched)
         };
         Self::last(project).filter(is_open).unwrap_or(Self {
-            began: now,
-            head,
+            began: project.env().now.as_second(),
+            head: head(project),
+            branch: Some(branch(project)),
             is_verified: false,
             files: vec![file.change.clone()],
             edits: BTreeMap::new(),
@@ -90,17 +122,23 @@ impl Compaction {
     }
 
     /// Makes changes as a step of the compaction. Returns whether an undo will be possible.
-    pub fn apply(project: &Project, file: &OpenFile, changes: &Changes) -> Result<bool> {
+    pub fn apply(
+        writer: &Writer,
+        project: &Project,
+        file: &OpenFile,
+        changes: &Changes,
+    ) -> Result<bool> {
+        writer.vet(changes)?;
         let mut compaction = Self::resume(project, file);
         compaction.include(changes);
         let is_saved = compaction.save(project);
-        changes.apply(project.repo().root())?;
+        writer.apply(changes)?;
         Ok(is_saved)
     }
 
     /// Counts changes as the compaction's own. Call it before making them.
     fn include(&mut self, changes: &Changes) {
-        for change in &changes.0 {
+        for change in changes.effective() {
             self.is_verified = false;
             match self.files.iter_mut().find(|file| file.path == change.path) {
                 Some(file) => {
@@ -149,11 +187,21 @@ impl Compaction {
     pub fn undo(project: &Project) -> Result<Undo> {
         let last = Self::last(project)
             .context("no compaction has begun here, so there is nothing to undo")?;
+        last.ensure_current(project)?;
         let (mut changes, mut withdrawn) = (Changes::default(), Vec::new());
+        // A later step may have struck a new line, or archived it with its links adjusted.
+        let reworded: HashMap<String, &Edited> =
+            last.edits.iter().map(|(line, edited)| (plain(line), edited)).collect();
+        let at_start: HashSet<String> = filled_lines(last.starting_text()).map(plain).collect();
+        let origin = |line: &str| {
+            let words = plain(line);
+            let is_old = at_start.contains(&words);
+            last.edits.get(line).or(if is_old { None } else { reworded.get(&words).copied() })
+        };
         for file in &last.files {
             let (now, known) = (Change::open(&file.path)?, known_lines(file));
             for line in filled_lines(now.text()) {
-                let cure = match last.edits.get(line) {
+                let cure = match origin(line) {
                     None if known.contains(line) => continue,
                     Some(Edited::Claimed) => {
                         withdrawn.push(line.to_owned());

@@ -3,12 +3,12 @@
 use std::collections::BTreeSet;
 use std::rc::Rc;
 
-use anyhow::Result;
+use anyhow::{Result, ensure};
 use sha2::{Digest, Sha256};
 
 use crate::document::Entry;
 use crate::project::{Project, Source};
-use crate::store::{Change, Changes, State};
+use crate::store::{Change, State};
 use crate::text::{one_line, similar_pairs};
 
 /// Fingerprints of the spools as `fold` last showed them.
@@ -60,9 +60,13 @@ pub fn remember_shown(project: &Project, spools: &[Rc<Source>]) {
 }
 
 /// Removes the spools that are still as they were shown, and names the others.
-pub fn removal(project: &Project) -> Result<(Changes, Vec<String>)> {
+pub fn removal(project: &Project) -> Result<(Vec<Change>, Vec<String>)> {
+    ensure!(
+        project.lane_spool().is_none(),
+        "this is a lane, where `evolve-md note` writes to a spool and not to the log, so nothing was removed; merge it, and fold on the default branch"
+    );
     let shown: BTreeSet<Vec<u8>> = state(project).load(SHOWN).unwrap_or_default();
-    let (mut changes, mut unseen) = (Changes::default(), Vec::new());
+    let (mut changes, mut unseen) = (Vec::new(), Vec::new());
     for spool in project.spools() {
         let file = Change::open(&spool.path)?;
         if shown.contains(&fingerprint(&spool)) && spool.was_read_from(file.text()) {

@@ -6,8 +6,8 @@ use super::init::RECENT_HEADING;
 use super::lint::{self, Touched};
 use crate::document::{Document, Entry, Log, Reference, imports, normalize_tag};
 use crate::finding::{Edit, apply_edits};
-use crate::project::{OpenFile, Project};
-use crate::store::{Change, Changes};
+use crate::project::{OpenFile, Project, Visibility};
+use crate::store::Change;
 use crate::text::{covers, one_line, printable, quote};
 
 const LOCAL_FILE: &str = "CLAUDE.local.md";
@@ -21,7 +21,9 @@ pub struct Note<'a> {
 }
 
 pub struct Written {
-    pub changes: Changes,
+    /// The rule that keeps the personal file private. It has to be in force first.
+    pub ignore_rule: Option<Change>,
+    pub change: Change,
     pub file: String,
     pub line: String,
     pub remarks: Vec<String>,
@@ -38,23 +40,21 @@ impl std::fmt::Display for Refusal {
 }
 
 pub fn plan(project: &Project, note: &Note) -> Result<Written> {
-    let mut changes = Changes::default();
-    let file = if note.is_local {
-        local_file(project, &mut changes)?
-    } else {
-        OpenFile::with_log(project)?
-    };
+    let file = if note.is_local { local_file(project)? } else { OpenFile::with_log(project)? };
+    let ignore_rule = if note.is_local { ignore_rule(project)? } else { None };
     let spool = if note.is_local { None } else { project.lane_spool() };
     let spool = spool.map(|path| OpenFile::at(project, &path)).transpose()?;
     let line = as_text(project, &file, &compose(project, note));
     let spooled = spool.iter().flat_map(|spool| spool.doc.dated_items()).collect();
     let mut remarks = judge(project, &file, note, &line, spooled)?;
     let strikes = strikes(project, &file, note.supersedes)?;
-    let written = match spool {
+    if spool.is_none() && project.is_lane() {
+        remarks.extend(without_spool(project, &file, note)?);
+    }
+    let (change, name) = match spool {
         Some(spool) => {
             remarks.push("This is a lane, so the entry waits for `evolve-md fold`; commit the spool with your work.".to_owned());
-            changes.push(spool.change.append(&format!("{line}\n")));
-            spool.name
+            (spool.change.append(&format!("{line}\n")), spool.name)
         }
         None => {
             let log = file.log()?;
@@ -64,11 +64,28 @@ pub fn plan(project: &Project, note: &Note) -> Result<Written> {
                 "the log in {} ends in an open code block or comment; close it",
                 file.name
             );
-            changes.push(noted.change);
-            noted.name
+            (noted.change, noted.name)
         }
     };
-    Ok(Written { changes, file: written, line, remarks })
+    Ok(Written { ignore_rule, change, file: name, line, remarks })
+}
+
+/// What a lane has to know when its entry goes straight into a log.
+fn without_spool(project: &Project, file: &OpenFile, note: &Note) -> Result<Option<String>> {
+    let (repo, name) = (project.repo(), printable(&file.name));
+    if !note.is_local && !repo.keeps_private(&file.change.path) {
+        return Ok(Some(format!(
+            "Git would not carry this lane's spool, so the entry is in the log itself; commit {name} with your work."
+        )));
+    }
+    if !repo.layout.is_linked_worktree() {
+        return Ok(None);
+    }
+    ensure!(
+        note.is_local,
+        "git ignores {name}, so the entry would be deleted with this worktree; note it in the main checkout, or set `\"lane_spool\": \"off\"` if this one stays"
+    );
+    Ok(Some(format!("{name} is this worktree's own, and is deleted with it.")))
 }
 
 fn compose(project: &Project, note: &Note) -> String {
@@ -97,14 +114,9 @@ fn as_text(project: &Project, file: &OpenFile, line: &str) -> String {
     let doc = Document::parse(line);
     let comments =
         line.match_indices("<!--").map(|(at, _)| at).filter(|at| !covers(&doc.outline.code, *at));
-    let dir = project.repo().absolute(file.dir());
-    let loads = |path: &str| {
-        let path = path.trim_end_matches(imports::FORGIVEN_PUNCTUATION);
-        path.starts_with(['~', '/']) || dir.join(path).is_file()
-    };
     let imports = imports::find(&doc)
         .into_iter()
-        .filter(|import| loads(&import.path))
+        .filter(|import| file.would_import(project, &import.path))
         .map(|import| import.span.start - 1);
     apply_edits(line, comments.chain(imports).map(|at| Edit::insert(at, "\\")).collect())
 }
@@ -216,16 +228,35 @@ fn insertion(doc: &Document, log: &Log, line: &str) -> Edit {
     }
 }
 
-/// The personal file with a log in it. Git is told to ignore it before it is written.
-fn local_file(project: &Project, changes: &mut Changes) -> Result<OpenFile> {
+fn ignore_rule(project: &Project) -> Result<Option<Change>> {
+    let repo = project.repo();
+    if repo.layout.git_dir.is_none() || repo.is_ignored(LOCAL_FILE, false) {
+        return Ok(None);
+    }
+    let rules = repo.absolute(".gitignore");
+    ensure!(
+        !rules.is_symlink(),
+        "git does not read a .gitignore that is a link, so {LOCAL_FILE} would not be private; add it to .git/info/exclude"
+    );
+    Ok(Some(Change::open(&rules)?.append(&format!("{LOCAL_FILE}\n"))))
+}
+
+/// The personal file with a log in it.
+fn local_file(project: &Project) -> Result<OpenFile> {
     let repo = project.repo();
     ensure!(
         !repo.is_tracked(LOCAL_FILE),
         "git tracks {LOCAL_FILE}, so it is not private; run `git rm --cached {LOCAL_FILE}` and commit"
     );
-    if repo.layout.git_dir.is_some() && !repo.is_ignored(LOCAL_FILE, false) {
-        changes
-            .push(Change::open(&repo.absolute(".gitignore"))?.append(&format!("{LOCAL_FILE}\n")));
+    if let Some(real) = repo.real_path(&repo.absolute(LOCAL_FILE))
+        && let Some(name) = repo.relative(&real)
+    {
+        ensure!(
+            name == LOCAL_FILE
+                || repo.layout.git_dir.is_none()
+                || Visibility::of(repo, &real) == Visibility::Private,
+            "{LOCAL_FILE} is a link to {name}, which git shares; make git ignore that file, or remove the link"
+        );
     }
     let mut file = OpenFile::at(project, &repo.absolute(LOCAL_FILE))?;
     // Its mere presence would switch off an AGENTS.md that loads for want of a CLAUDE.md.

@@ -18,7 +18,8 @@ pub struct Accounts {
 
 /// Accounts for the log's file, and counts it as it stands as the compaction's result.
 pub fn run(project: &Project) -> Result<Accounts> {
-    let (repo, mut compaction) = (project.repo(), Compaction::last(project));
+    let repo = project.repo();
+    let mut compaction = Compaction::last(project).filter(|last| last.is_on_this_branch(project));
     let (path, before, since) = match &compaction {
         Some(last) => {
             (last.path().clone(), last.starting_text().to_owned(), "the compaction began")

@@ -12,6 +12,7 @@ use super::fields::{
     DASHES, Fault, is_tag_char, is_valid_tag, kebab_case, normalize_tag, read_date, split_date,
     split_separator, split_tag,
 };
+use super::trailer::{self, Trailer};
 use crate::finding::Edit;
 use crate::text::{Span, covers, one_line, span_of};
 
@@ -265,7 +266,10 @@ impl Entry {
 
     /// The edits that strike the entry's first paragraph through.
     pub fn strike(&self, doc: &Document) -> Vec<Edit> {
-        let end = self.head.start + without_appendage(self.first_paragraph(doc)).len();
+        let mut end = self.head.start + self.first_paragraph(doc).len();
+        if let Some(Trailer::Rule(at)) = trailer::find(doc, &self.span) {
+            end = end.min(doc.text()[..at].trim_end().len());
+        }
         // Strikes do not nest, so around a partial one only the date is struck.
         let has_strike = doc.text()[self.head.start..end].contains("~~");
         let first_word = doc.slice(&self.head).split_whitespace().next().unwrap_or_default();
@@ -319,21 +323,6 @@ pub(super) fn opens_like_entry(text: &str) -> bool {
     let (date, rest) = split_date(text);
     let (separator, rest) = split_separator(rest);
     date.len() == 10 && (separator.contains('—') || split_tag(rest).0.is_some())
-}
-
-/// A new sentence at the margin below a finished entry is often a rule appended to the file,
-/// though Markdown joins the two.
-fn without_appendage(paragraph: &str) -> &str {
-    let has_reason = |end: usize| paragraph.find("Why:").is_some_and(|why| why < end);
-    let is_seam = |at: &usize| {
-        let below = &paragraph[at + 1..];
-        below.starts_with(|c: char| c.is_uppercase() || c == '*')
-            && !below.starts_with("Supersedes")
-            && paragraph[..*at].trim_end().ends_with('.')
-            && has_reason(*at)
-    };
-    let seam = paragraph.match_indices('\n').map(|(at, _)| at).find(is_seam);
-    seam.map_or(paragraph, |at| paragraph[..at].trim_end())
 }
 
 fn is_placeholder(text: &str) -> bool {

@@ -11,6 +11,7 @@ mod outline;
 pub mod repeats;
 pub mod secrets;
 mod suppress;
+pub mod trailer;
 mod upkeep;
 
 use once_cell::unsync::OnceCell;

@@ -3,30 +3,63 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::{Project, Source};
+use super::{Project, Source, Visibility};
 use crate::config::LaneSpool;
 use crate::paths;
+use crate::repo::Git;
+use crate::store::CONFIG_LIMIT;
 
-const SPOOL_DIR: &str = ".claude/evolving-claude-md/incoming";
+pub(super) const SPOOL_DIR: &str = ".claude/evolving-claude-md/incoming";
 const NAME_LIMIT: usize = 60;
 
 impl Project {
-    /// This checkout's spool, if it is a lane.
+    pub fn is_lane(&self) -> bool {
+        self.lane_name().is_some()
+    }
+
+    /// This checkout's spool, if it is a lane and a merge can carry its entries to the log.
     pub fn lane_spool(&self) -> Option<PathBuf> {
+        let repo = self.repo();
+        let spool = repo.absolute(&paths::child(SPOOL_DIR, &format!("{}.md", self.lane_name()?)));
+        // An ignored spool goes with its worktree, and a shared one would publish a private log.
+        let is_carried = Visibility::of(repo, &spool) == Visibility::Shared
+            && !self.log_file().is_some_and(|log| repo.keeps_private(&log.path));
+        is_carried.then_some(spool)
+    }
+
+    fn lane_name(&self) -> Option<String> {
         let (repo, mode) = (self.repo(), self.config().lane_spool);
         let is_worktree = repo.layout.is_linked_worktree();
         if mode == LaneSpool::Off || !is_worktree && mode != LaneSpool::Branch {
             return None;
         }
         let git = repo.git().ok();
-        let name = match git.and_then(|git| Some((git, git.branch()?))) {
-            Some((git, branch)) if is_worktree || branch != git.default_branch() => {
-                spool_name(&branch, &git.branches())
+        match git.and_then(|git| Some((git, git.branch()?))) {
+            Some((git, branch)) if self.is_default_branch(git, &branch) => None,
+            Some((git, branch)) => Some(spool_name(&branch, &git.branches())),
+            None if is_worktree => {
+                Some(format!("HEAD-{}", checksum(&repo.root().to_string_lossy())))
             }
-            None if is_worktree => format!("HEAD-{}", checksum(&repo.root().to_string_lossy())),
-            _ => return None,
-        };
-        Some(repo.absolute(&paths::child(SPOOL_DIR, &format!("{name}.md"))))
+            None => None,
+        }
+    }
+
+    /// Whether the branch that is checked out here is the one that lanes merge into.
+    fn is_default_branch(&self, git: &Git, branch: &str) -> bool {
+        let repo = self.repo();
+        if !repo.layout.is_linked_worktree() {
+            return branch == git.default_branch();
+        }
+        // A bare repository names its default in its own HEAD.
+        let common = repo.layout.common_dir.as_ref();
+        let head = common.and_then(|dir| repo.disk.read(&dir.join("HEAD"), CONFIG_LIMIT).ok());
+        if head.unwrap_or_default().trim_ascii() == format!("ref: refs/heads/{branch}").as_bytes() {
+            return true;
+        }
+        // With nothing to go by, `default_branch` answers with whatever is checked out.
+        let is_known =
+            ["main", "master"].contains(&branch) || git.resolve("refs/remotes/origin/HEAD").is_ok();
+        is_known && branch == git.default_branch()
     }
 
     /// The spools in this checkout, by name.

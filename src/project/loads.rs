@@ -5,13 +5,16 @@
 //! copies whatever reached the old file before the replacement.
 
 use std::fs::{self, File};
-use std::io::{self, Read, Seek, SeekFrom, Write};
-use std::path::{Path, PathBuf};
+use std::io::{self, Read, Seek, SeekFrom};
+use std::path::PathBuf;
 
+use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 
+use super::Writer;
+use crate::env::Env;
 use crate::repo::Layout;
-use crate::store::{Lock, MIB, write_atomic};
+use crate::store::MIB;
 use crate::text::ascii_json;
 
 const NAME: &str = "loads.jsonl";
@@ -50,22 +53,19 @@ pub fn read(layout: &Layout) -> Vec<Load> {
         .collect()
 }
 
-pub fn record(layout: &Layout, load: &Load) -> io::Result<()> {
-    let line = load.line();
-    if line.len() > LINE_LIMIT {
-        return Err(io::ErrorKind::FileTooLarge.into());
-    }
-    let path = prepare(layout)?;
+pub fn record(env: &Env, layout: &Layout, load: &Load) -> Result<()> {
+    let (path, line) = (path(layout), load.line());
+    ensure!(line.len() <= LINE_LIMIT, io::Error::from(io::ErrorKind::FileTooLarge));
     for _ in 0..ATTEMPTS {
-        append(&path, line.as_bytes())?;
+        Writer::append_to_record(layout, &path, line.as_bytes())?;
         let now = tail(&mut File::open(&path)?)?;
         let starts_a_line = |at: usize| at == 0 || now[at - 1] == b'\n';
         // After a line that someone left unfinished, the second attempt stands alone.
         if memchr::memmem::rfind(&now, line.as_bytes()).is_some_and(starts_a_line) {
-            return if is_full(&now) { trim(&path) } else { Ok(()) };
+            return if is_full(&now) { trim(env, layout) } else { Ok(()) };
         }
     }
-    Err(io::ErrorKind::Interrupted.into())
+    bail!(io::Error::from(io::ErrorKind::Interrupted))
 }
 
 impl Load {
@@ -80,26 +80,6 @@ impl Load {
     }
 }
 
-/// The file's path, once it is known to lie inside the project and git is told to ignore it.
-fn prepare(layout: &Layout) -> io::Result<PathBuf> {
-    let (dir, path) = (layout.state_dir(), path(layout));
-    let existing = dir.ancestors().find(|dir| dir.symlink_metadata().is_ok()).unwrap_or(&dir);
-    if !dunce::canonicalize(existing)?.starts_with(&layout.root)
-        || path.symlink_metadata().is_ok_and(|file| !file.is_file())
-    {
-        return Err(io::ErrorKind::PermissionDenied.into());
-    }
-    let ignore = dir.join(".gitignore");
-    if ignore.symlink_metadata().is_err() {
-        write_atomic(&ignore, format!("/{NAME}\n/.gitignore\n").as_bytes(), false)?;
-    }
-    Ok(path)
-}
-
-fn append(path: &Path, bytes: &[u8]) -> io::Result<()> {
-    fs::OpenOptions::new().create(true).append(true).open(path)?.write_all(bytes)
-}
-
 fn tail(file: &mut File) -> io::Result<Vec<u8>> {
     let length = file.metadata()?.len();
     file.seek(SeekFrom::Start(length.saturating_sub(READ_LIMIT)))?;
@@ -112,8 +92,9 @@ fn is_full(bytes: &[u8]) -> bool {
     memchr::memchr_iter(b'\n', bytes).count() > MOST_LINES || bytes.len() as u64 >= READ_LIMIT
 }
 
-fn trim(path: &Path) -> io::Result<()> {
-    let Some(_only_trimmer) = path.parent().and_then(Lock::attempt) else { return Ok(()) };
+fn trim(env: &Env, layout: &Layout) -> Result<()> {
+    let Some(writer) = Writer::attempt(env, layout) else { return Ok(()) };
+    let path = &path(layout);
     let mut old = File::open(path)?;
     let mut bytes = tail(&mut old)?;
     if !is_full(&bytes) {
@@ -123,12 +104,13 @@ fn trim(path: &Path) -> io::Result<()> {
     let short =
         bytes.split_inclusive(|byte| *byte == b'\n').filter(|line| line.len() <= LINE_LIMIT);
     let lines: Vec<&[u8]> = short.collect();
-    write_atomic(path, &lines[lines.len().saturating_sub(KEPT_LINES)..].concat(), false)?;
+    writer.overwrite(path, &lines[lines.len().saturating_sub(KEPT_LINES)..].concat(), false)?;
     old.read_to_end(&mut late)?;
     let new = fs::read(path)?;
     let is_missing =
         |line: &&[u8]| line.ends_with(b"\n") && memchr::memmem::rfind(&new, line).is_none();
-    append(
+    Writer::append_to_record(
+        layout,
         path,
         &late
             .split_inclusive(|byte| *byte == b'\n')

@@ -5,7 +5,7 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Project;
-use crate::document::{Document, Log};
+use crate::document::{Document, Log, imports};
 use crate::finding::{Edit, apply_edits};
 use crate::paths;
 use crate::store::{Change, INSTRUCTION_LIMIT};
@@ -56,6 +56,12 @@ impl OpenFile {
 
     pub fn dir(&self) -> &str {
         paths::parent(&self.name)
+    }
+
+    /// Whether `@path` in this file may load something, here or on another machine.
+    pub fn would_import(&self, project: &Project, path: &str) -> bool {
+        let path = path.trim_end_matches(imports::FORGIVEN_PUNCTUATION);
+        path.starts_with(['~', '/']) || project.repo().absolute(self.dir()).join(path).is_file()
     }
 
     pub fn edited(&self, edits: Vec<Edit>) -> Self {

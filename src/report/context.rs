@@ -2,10 +2,11 @@
 
 use anstyle::Style;
 
+use super::screen::Paint;
 use crate::project::cost::{Costs, FileCost, Weight};
 use crate::text::{clip, count, printable};
 
-const BOLD: Style = Style::new().bold();
+const BOLD: Paint = Paint(Style::new().bold());
 /// The costliest sections of a file that are listed.
 const SECTIONS: usize = 12;
 const ON_DEMAND: usize = 20;

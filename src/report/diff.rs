@@ -8,7 +8,7 @@ use crate::store::Changes;
 
 pub fn render(repo: &Repo, changes: &Changes) -> String {
     let mut out = String::new();
-    for change in &changes.0 {
+    for change in changes.effective() {
         let name = repo.display(&change.path);
         let side = |text: &Option<String>, prefix| match text {
             Some(text) => (format!("{prefix}/{name}"), secrets::masked(text)),

@@ -10,6 +10,7 @@ pub mod html;
 pub mod json;
 pub mod model;
 pub mod revision;
+pub mod screen;
 pub mod terminal;
 
 use crate::finding::Severity;

@@ -8,6 +8,7 @@ use similar::{ChangeTag, DiffTag, TextDiff};
 
 use super::json::Finding;
 use super::model;
+use super::screen::Paint;
 use crate::revision::{Changed, Revision, grade};
 use crate::text::{kilobytes, printable};
 
@@ -17,9 +18,9 @@ const WORDS_AROUND: usize = 5;
 /// Past this, a coarser diff is shown.
 const PATIENCE: Duration = Duration::from_secs(2);
 
-const REMOVED: Style = AnsiColor::Red.on_default();
-const ADDED: Style = AnsiColor::Green.on_default();
-const BOLD: Style = Style::new().bold();
+const REMOVED: Paint = Paint(AnsiColor::Red.on_default());
+const ADDED: Paint = Paint(AnsiColor::Green.on_default());
+const BOLD: Paint = Paint(Style::new().bold());
 
 pub fn text(old: &Revision, new: &Revision) -> String {
     let mut out = format!(
@@ -80,7 +81,7 @@ fn line_counts(changed: &Changed) -> [usize; 2] {
 fn lines(changed: &Changed) -> String {
     let [old, new] = changed.texts.map(|text| text.lines().collect::<Vec<_>>());
     let diff = TextDiff::configure().timeout(PATIENCE).diff_slices(&old, &new);
-    let whole = |style: Style, sign, lines: &[&str], at: usize| {
+    let whole = |style: Paint, sign, lines: &[&str], at: usize| {
         format!("{:>5} {style}{sign} {}{style:#}\n", at + 1, printable(lines[at]))
     };
     let mut out = String::new();

@@ -2,6 +2,7 @@
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
+use super::screen::keep_styles;
 use crate::finding::{Action, Finding, Report, Severity};
 use crate::text::{clip, count, printable};
 
@@ -14,7 +15,7 @@ pub fn render(report: &Report, files_checked: usize) -> String {
             .with_name("skipped")
             .primary_title(printable(&skipped.reason))
             .id(&skipped.check);
-        out += &(renderer.render(&[Group::with_title(title)]) + "\n");
+        out += &(keep_styles(&renderer.render(&[Group::with_title(title)])) + "\n");
     }
     let fixable = report.findings.iter().filter(|finding| finding.fix.is_some()).count();
     out += &match (super::tally(report.severities()), files_checked) {
@@ -64,7 +65,7 @@ fn draw(renderer: &Renderer, finding: &Finding) -> String {
             (_, text) if text.is_empty() => "delete it".to_owned(),
             (_, text) => text,
         };
-        group = group.element(Level::HELP.with_name(name).message(text));
+        group = group.element(Level::HELP.with_name(name).message(printable(&text)));
     }
-    renderer.render(&[group])
+    keep_styles(&renderer.render(&[group]))
 }

@@ -1,5 +1,7 @@
 //! Records what a session loads, in the projects that have asked for it.
 
+use std::io::{self, ErrorKind};
+
 use super::Session;
 use crate::config::Settings;
 use crate::project::loads::{self, Load};
@@ -18,7 +20,8 @@ pub fn record(session: &Session, files: Vec<String>, reason: &str) {
         reason: reason.to_owned(),
         files,
     };
-    if let Err(error) = loads::record(layout, &load) {
-        log::warn!("{}: {:?}", loads::path(layout).display(), error.kind());
+    if let Err(error) = loads::record(env, layout, &load) {
+        let kind = error.downcast_ref().map_or(ErrorKind::PermissionDenied, io::Error::kind);
+        log::warn!("{}: {kind:?}", loads::path(layout).display());
     }
 }

@@ -1,16 +1,18 @@
 //! Bounded reads, atomic writes, locks, and our own cache and state.
 
+mod change;
 mod digest;
 mod disk;
 mod lock;
 mod user_dir;
 mod write;
 
+pub use change::{Change, Changes};
 pub use digest::digest;
 pub use disk::{Disk, Kind, Text, Witnesses, parse_json, read_bounded, read_text_file};
 pub use lock::Lock;
 pub use user_dir::{Cache, State, expire_old_files};
-pub use write::{Change, Changes, write_atomic};
+pub use write::{clear_temporary_files, write_atomic, write_with_mode_of};
 
 pub const MIB: u64 = 1024 * 1024;
 /// The client skips a larger instruction file.

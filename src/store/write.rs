@@ -1,129 +1,29 @@
-//! The one way to write a file.
+//! Replacing a file in one step. A project's files get here only through its `Writer`.
 
 use std::fs;
 use std::io::{self, Write};
-use std::path::{Path, PathBuf};
+use std::path::Path;
 
-use anyhow::{Context, Result, bail, ensure};
-use serde::{Deserialize, Serialize};
-
-use super::{Disk, PAYLOAD_LIMIT, Text};
-
-/// One file's content before and after; `None` is no file.
-#[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
-pub struct Change {
-    pub path: PathBuf,
-    pub before: Option<String>,
-    pub after: Option<String>,
-    /// The file that this one is renamed from.
-    #[serde(skip)]
-    pub mode_of: Option<PathBuf>,
-}
-
-impl Change {
-    /// Reads a file for editing. The change is a no-op until `after` is set.
-    pub fn open(path: &Path) -> Result<Self> {
-        let text = Disk::default().read_if_present(path, PAYLOAD_LIMIT)?.map(Text::from);
-        if text.as_ref().is_some_and(|text| !text.is_utf8) {
-            bail!("{} is not UTF-8, so it was left alone; save it as UTF-8", path.display());
-        }
-        let before = text.map(|text| text.content);
-        Ok(Self { path: path.to_owned(), after: before.clone(), before, mode_of: None })
-    }
-
-    pub fn text(&self) -> &str {
-        self.after.as_deref().unwrap_or_default()
-    }
-
-    pub fn to(self, after: String) -> Self {
-        Self { after: Some(after), ..self }
-    }
-
-    pub fn to_nothing(self) -> Self {
-        Self { after: None, ..self }
-    }
-
-    /// Adds whole lines at the end, in the file's own line ending.
-    pub fn append(self, lines: &str) -> Self {
-        let old = self.text();
-        let newline = if old.contains("\r\n") { "\r\n" } else { "\n" };
-        let gap = if old.is_empty() || old.ends_with('\n') { "" } else { newline };
-        let after = format!("{old}{gap}{}", lines.replace("\r\n", "\n").replace('\n', newline));
-        self.to(after)
-    }
-
-    /// The file to write, behind any links, if it is inside `boundary` and as it was read.
-    fn target(&self, boundary: &Path) -> Result<PathBuf> {
-        let shown = self.path.display();
-        let existing = self.path.ancestors().find(|path| path.symlink_metadata().is_ok());
-        let existing = existing.context("no part of the path exists")?;
-        let mut real = dunce::canonicalize(existing).with_context(|| {
-            format!("{} is a link to nothing; mend it first", existing.display())
-        })?;
-        real.extend(self.path.strip_prefix(existing)?);
-        let in_git_dir =
-            real.strip_prefix(boundary).map(|rest| rest.iter().any(|part| part == ".git"));
-        ensure!(in_git_dir == Ok(false), "{shown} leads outside the project, so it was left alone");
-        let now = Self::open(&real)?.before;
-        ensure!(
-            now == self.before,
-            "{shown} changed while it was being edited; run the command again"
-        );
-        let is_read_only = real.metadata().is_ok_and(|file| file.permissions().readonly());
-        ensure!(!is_read_only, "{shown} is read-only; make it writable and run the command again");
-        Ok(real)
-    }
-
-    fn write(&self, boundary: &Path) -> Result<()> {
-        let target = self.target(boundary)?;
-        match &self.after {
-            Some(content) => {
-                replace(&target, content.as_bytes(), true, self.mode_of.as_ref().unwrap_or(&target))
-            }
-            None => fs::remove_file(&self.path),
-        }
-        .with_context(|| format!("cannot write {}", self.path.display()))
-    }
-}
-
-/// Changes in the order that keeps every text in some file: gains first, losses last.
-#[derive(Clone, Debug, Default)]
-pub struct Changes(pub Vec<Change>);
-
-impl Changes {
-    pub fn push(&mut self, change: Change) {
-        if change.before != change.after {
-            self.0.push(change);
-        }
-    }
-
-    pub fn is_empty(&self) -> bool {
-        self.0.is_empty()
-    }
-
-    /// Refuses before the first write if any file is out of bounds or has changed.
-    pub fn apply(&self, boundary: &Path) -> Result<()> {
-        self.0.iter().try_for_each(|change| change.target(boundary).map(drop))?;
-        self.0.iter().try_for_each(|change| change.write(boundary))
-    }
-}
-
-impl FromIterator<Change> for Changes {
-    fn from_iter<I: IntoIterator<Item = Change>>(changes: I) -> Self {
-        Self(changes.into_iter().filter(|change| change.before != change.after).collect())
-    }
-}
+const TEMPORARY_PREFIX: &str = ".evolve-md-";
+const TEMPORARY_SUFFIX: &str = ".tmp";
+const RANDOM_LENGTH: usize = 6;
 
 /// Replaces `path` in one step and keeps its mode. `durable` also survives a power cut.
 pub fn write_atomic(path: &Path, bytes: &[u8], durable: bool) -> io::Result<()> {
-    replace(path, bytes, durable, path)
+    write_with_mode_of(path, bytes, durable, path)
 }
 
-fn replace(path: &Path, bytes: &[u8], durable: bool, mode_of: &Path) -> io::Result<()> {
+/// The same, with the mode of another file.
+pub fn write_with_mode_of(
+    path: &Path,
+    bytes: &[u8],
+    durable: bool,
+    mode_of: &Path,
+) -> io::Result<()> {
     let dir = path.parent().ok_or(io::ErrorKind::InvalidInput)?;
     fs::create_dir_all(dir)?;
     let mut builder = tempfile::Builder::new();
-    builder.prefix(".evolve-md-");
+    builder.prefix(TEMPORARY_PREFIX).rand_bytes(RANDOM_LENGTH).suffix(TEMPORARY_SUFFIX);
     // A new file gets the usual mode less the umask, not a temporary file's private one.
     #[cfg(unix)]
     builder.permissions(std::os::unix::fs::PermissionsExt::from_mode(0o666));
@@ -140,4 +40,24 @@ fn replace(path: &Path, bytes: &[u8], durable: bool, mode_of: &Path) -> io::Resu
         fs::File::open(dir)?.sync_all()?;
     }
     Ok(())
+}
+
+/// Deletes what killed writes left in `dir`. No other process may be writing there.
+pub fn clear_temporary_files(dir: &Path) {
+    for entry in fs::read_dir(dir).into_iter().flatten().flatten() {
+        if entry.file_name().to_str().is_some_and(is_temporary) {
+            let _ = fs::remove_file(entry.path());
+        }
+    }
+}
+
+fn is_temporary(name: &str) -> bool {
+    let Some(rest) = name.strip_prefix(TEMPORARY_PREFIX) else { return false };
+    let random = match rest.strip_suffix(TEMPORARY_SUFFIX) {
+        Some(random) => random,
+        // Version 0.1 wrote no suffix. A plain word, as in `.evolve-md-config`, is someone's file.
+        None if rest.contains(|c: char| !c.is_ascii_lowercase()) => rest,
+        None => return false,
+    };
+    random.len() == RANDOM_LENGTH && random.chars().all(|c| c.is_ascii_alphanumeric())
 }

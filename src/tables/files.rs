@@ -8,38 +8,51 @@ use super::{Modules, blocks, scaffold, updates, user_file};
 use crate::document::Document;
 use crate::document::markers::Unbalanced;
 use crate::paths;
-use crate::project::{OpenFile, Project};
-use crate::store::Changes;
+use crate::project::{OpenFile, Project, Writer};
+use crate::repo::{Layout, Repo};
+use crate::store::{Changes, Disk};
 
 /// One file's tables, regenerated in memory.
 pub struct Regeneration {
-    /// The project that the file is in, when that is another one.
-    pub elsewhere: Option<Project>,
+    /// The project that the file is in.
+    pub project: Project,
     pub changes: Changes,
-    boundary: PathBuf,
 }
 
 impl Regeneration {
     pub fn plan(here: &Project, path: &Path, adds_markers: bool) -> Result<Self> {
-        let (env, root) = (here.env(), here.repo().root());
-        let real = here.repo().real_path(path).unwrap_or_else(|| env.locate(path));
-        let elsewhere =
-            (!real.starts_with(root)).then(|| Project::open(env, real.parent().unwrap_or(&real)));
-        let project = elsewhere.as_ref().unwrap_or(here);
+        let project = Project::on(Repo::open(here.env(), home(here, path), Disk::default()));
+        Ok(Self { changes: changes(&project, &real(here, path), adds_markers)?, project })
+    }
+
+    /// Plans under the lock, and writes.
+    pub fn apply(here: &Project, path: &Path, adds_markers: bool) -> Result<Self> {
+        let env = here.env();
         let is_users = [user_file(env), env.config_dir.as_ref().map(|dir| dir.join("CLAUDE.md"))]
             .contains(&Some(path.to_owned()));
         // A link in the project must not turn a write to it into one elsewhere.
-        let boundary =
-            if path.starts_with(root) && !is_users { root } else { project.repo().root() };
-        Ok(Self {
-            changes: changes(project, &real, adds_markers)?,
-            boundary: boundary.to_owned(),
-            elsewhere,
-        })
+        let writer = if path.starts_with(here.repo().root()) && !is_users {
+            Writer::wait(env, &here.repo().layout)
+        } else {
+            Writer::wait(env, &home(here, path))
+        };
+        let planned = Self::plan(here, path, adds_markers)?;
+        writer.apply(&planned.changes)?;
+        Ok(planned)
     }
+}
 
-    pub fn apply(&self) -> Result<()> {
-        self.changes.apply(&self.boundary)
+fn real(here: &Project, path: &Path) -> PathBuf {
+    here.repo().real_path(path).unwrap_or_else(|| here.env().locate(path))
+}
+
+/// The project that holds the file behind `path`.
+fn home(here: &Project, path: &Path) -> Layout {
+    let real = real(here, path);
+    if real.starts_with(here.repo().root()) {
+        here.repo().layout.clone()
+    } else {
+        Layout::find(here.env(), real.parent().unwrap_or(&real))
     }
 }
 
@@ -101,7 +114,5 @@ fn changes(project: &Project, path: &Path, adds_markers: bool) -> Result<Changes
         file.name
     );
     let updates = updates(&file.doc, &blocks, &Modules::of(project.repo(), path)?);
-    Ok(Changes::from_iter([file
-        .edited(updates.into_iter().map(|update| update.edit).collect())
-        .change]))
+    Ok(file.edited(updates.into_iter().map(|update| update.edit).collect()).change.into())
 }

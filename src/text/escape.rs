@@ -2,14 +2,16 @@
 
 use super::one_line;
 
-/// Replaces what could move a terminal's cursor, reorder text or hide in a prompt.
+/// Whether a character could move a terminal's cursor, reorder text or hide in a prompt.
+pub fn is_hidden(c: char) -> bool {
+    c.is_control()
+        || matches!(c, '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
+        || matches!(c, '\u{feff}' | '\u{e0000}'..='\u{e007f}')
+}
+
+/// With a space for each such character.
 pub fn printable(text: &str) -> String {
-    let hidden = |c: char| {
-        c.is_control()
-            || matches!(c, '\u{200b}' | '\u{2028}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
-            || matches!(c, '\u{feff}' | '\u{e0000}'..='\u{e007f}')
-    };
-    text.replace(hidden, " ")
+    text.replace(is_hidden, " ")
 }
 
 /// Printable, with every line kept and ended.

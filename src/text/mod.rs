@@ -6,7 +6,7 @@ mod similarity;
 mod span;
 mod words;
 
-pub use escape::{ascii_json, markdown_code, markdown_text, printable, printable_lines};
+pub use escape::{ascii_json, is_hidden, markdown_code, markdown_text, printable, printable_lines};
 pub use phrase::{clip, count, kilobytes, list, quote};
 pub use similarity::{similar_pairs, terms};
 pub use span::{Span, covers, span_of};

@@ -17,15 +17,38 @@ use crate::text::{clip, count, kilobytes, printable};
 /// Rows of a chart that are shown before the rest are folded away.
 const ROWS: usize = 10;
 const QUARTER_DAYS: u32 = 90;
+const WITHHELD: &str = "Left out, as git ignores the file but not this page.";
 
-pub fn render(project: &Project, report: &Report) -> String {
-    let (costs, log) = (Costs::of(project, None), project.log_file());
+/// A page that `may_be_committed` quotes nothing from a file that git ignores.
+pub fn render(project: &Project, mut report: Report, may_be_committed: bool) -> String {
+    let repo = project.repo();
+    let is_withheld = |name: &str| may_be_committed && repo.keeps_private(&repo.located(name));
+    for finding in report.findings.iter_mut().filter(|finding| is_withheld(&finding.file)) {
+        finding.excerpt = None;
+        finding.message = WITHHELD.to_owned();
+    }
+    let mut costs = Costs::of(project, None);
+    for file in costs.launch.iter_mut().filter(|file| is_withheld(&file.file)) {
+        for (index, section) in file.sections.iter_mut().enumerate() {
+            section.title = format!("Section {}", index + 1);
+        }
+    }
+    let (report, log) = (&report, project.log_file());
+    let hides_tags = log.as_ref().is_some_and(|log| is_withheld(&log.name));
     let entries = log.as_ref().map_or(&[][..], |log| log.doc.entries());
     let name = printable(&project.repo().root().file_name().unwrap_or_default().to_string_lossy());
     let sections = [
         ("tokens", "Where the tokens go", tokens(&costs)),
         ("size", "Size over time", size(&growth::sizes(project), project.config().file_budget())),
-        ("log", "The log by tag and age", tags(project, entries)),
+        (
+            "log",
+            "The log by tag and age",
+            if hides_tags {
+                html! { p.muted { (WITHHELD) } }
+            } else {
+                tags(project, entries)
+            },
+        ),
         ("findings", "Findings", findings(report)),
     ];
     let figures = [

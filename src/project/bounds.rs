@@ -1,0 +1,56 @@
+//! Where a write would really land, and whether it may.
+
+use std::fs::Metadata;
+use std::path::{Path, PathBuf};
+
+use anyhow::{Context, Result, ensure};
+
+/// `path` behind every link, if that is inside `root` and outside git's own directory.
+pub(super) fn resolve(root: &Path, path: &Path) -> Result<PathBuf> {
+    let existing = path.ancestors().find(|path| path.symlink_metadata().is_ok());
+    let existing = existing.context("no part of the path exists")?;
+    let mut real = dunce::canonicalize(existing)
+        .with_context(|| format!("{} is a link to nothing; mend it first", existing.display()))?;
+    real.extend(path.strip_prefix(existing)?);
+    let is_way_out = |part: &std::ffi::OsStr| part == ".." || part.eq_ignore_ascii_case(".git");
+    let is_inside = real.strip_prefix(root).is_ok_and(|rest| !rest.iter().any(is_way_out));
+    ensure!(
+        is_inside,
+        "{} leads outside the project, so it was left alone; replace the link with what it leads to",
+        path.display()
+    );
+    Ok(real)
+}
+
+/// The same for the directory alone: if `path` is a link, this is the link itself.
+pub(super) fn resolve_parent(root: &Path, path: &Path) -> Result<PathBuf> {
+    let (dir, name) = path.parent().zip(path.file_name()).context("the path names no file")?;
+    Ok(resolve(root, dir)?.join(name))
+}
+
+/// Refuses a file that is protected, or that has other names.
+pub(super) fn ensure_replaceable(path: &Path) -> Result<()> {
+    let Some(file) = path.symlink_metadata().ok().filter(Metadata::is_file) else { return Ok(()) };
+    let shown = path.display();
+    ensure!(
+        !file.permissions().readonly(),
+        "{shown} is read-only; make it writable and run the command again"
+    );
+    // Replacing it would split the names. Writing in place is not atomic, and reaches every
+    // name, wherever that is.
+    ensure!(
+        !has_other_names(&file),
+        "{shown} is a hard link, which a write would split, so it was left alone; make its other names symbolic links or copies"
+    );
+    Ok(())
+}
+
+#[cfg(unix)]
+fn has_other_names(file: &Metadata) -> bool {
+    std::os::unix::fs::MetadataExt::nlink(file) > 1
+}
+
+#[cfg(not(unix))]
+fn has_other_names(_: &Metadata) -> bool {
+    false
+}
