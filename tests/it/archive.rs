@@ -195,3 +195,38 @@ fn whichever_write_fails_nothing_is_lost_and_a_rerun_finishes() {
         assert_eq!(project.read("CLAUDE.md").matches("1 entry →").count(), 3);
     }
 }
+
+#[test]
+fn a_rule_below_an_entry_stays_and_joins_no_other() {
+    let new = entry("2026-06-14", "ci", "pin the image");
+    for rule in ["NEVER migrate production.\n", "See @rules.md too.\n", "@rules.md\n"] {
+        let project = Sandbox::with_log(&format!("{new}{OLD}{rule}"));
+        project.write("rules.md", "A rule.\n").run(ARCHIVE).exits(0).says("Moved 1 entry");
+        assert!(project.read("CLAUDE.md").contains(rule) && project.read(Q1).ends_with(OLD));
+        project.run("compact --verify").exits(0);
+        project.run("context").says(if rule.contains('@') { "rules.md" } else { "CLAUDE.md" });
+        project.run(&format!("archive --cutoff {TODAY} --apply")).exits(0);
+        assert!(project.read("CLAUDE.md").contains(rule));
+    }
+}
+
+#[test]
+fn an_entry_stays_if_it_imports_a_file_or_may_end_in_a_rule() {
+    for (item, cause) in [
+        (format!("{OLD}  @rules.md\n"), "stop loading"),
+        (entry("2026-01-05", "db", "Follow @rules.md here"), "stop loading"),
+        ("- 2026-01-05 — **db** — Use SQLite\nNEVER migrate.\n".to_owned(), "may be a rule"),
+    ] {
+        let project = Sandbox::with_log(&item);
+        project.write("rules.md", "A rule.\n").run(ARCHIVE).exits(0).says(cause);
+        assert_eq!(project.read("CLAUDE.md"), log(&item));
+    }
+}
+
+#[test]
+fn a_wrapped_entry_and_a_mere_mention_move_whole() {
+    let item = "- 2026-01-05 — **db** — Pin @types/node and\nSQLite. Why: it\nbroke.\n";
+    let project = Sandbox::with_log(item);
+    project.run(ARCHIVE).exits(0).omits("stays");
+    assert!(project.read(Q1).ends_with(item));
+}

@@ -122,3 +122,34 @@ fn what_may_still_hold_after_a_strike_waits_for_a_decision() {
     let text = project.read("CLAUDE.md");
     assert!(text.contains(updated) && text.contains(&format!(".~~\n{RULE}")), "{text}");
 }
+
+#[test]
+fn undo_is_refused_after_a_commit() {
+    let (project, text) = replaced();
+    project.run("compact").exits(0);
+    project.write("CLAUDE.md", format!("Never deploy on Friday.\n\n{text}")).commit();
+    project.run("compact --verify").exits(0);
+    project.run("compact --undo").exits(2).says("git revert");
+    assert!(project.read("CLAUDE.md").contains("Friday"));
+}
+
+#[test]
+fn undo_works_only_on_the_branch_where_the_compaction_began() {
+    let (project, text) = replaced();
+    project.run("compact --apply").exits(0);
+    project.git("switch -qc other");
+    project.run("compact --undo").exits(2).says("began on `main`");
+    project.git("switch -q main");
+    project.run("compact --undo").exits(0);
+    assert_eq!(project.read("CLAUDE.md"), text);
+}
+
+#[test]
+fn undo_knows_a_new_lesson_that_was_archived_with_its_links_adjusted() {
+    let (project, _) = replaced();
+    project.run("compact").exits(0);
+    project.run("note cache 'See [this](notes.md)'").exits(0);
+    project.run(&format!("archive --cutoff {TODAY} --apply")).exits(0);
+    project.run("compact --undo").exits(2).says("note it again");
+    assert!(project.read(Q2).contains("[this]"));
+}

@@ -101,3 +101,53 @@ fn a_lane_may_repair_an_old_entry() {
     let lane = Sandbox::with_log(old).worktree("a");
     lane.lint_edit("CLAUDE.md", old, &entry("2026-01-05", "cache", "use Redis")).is_silent();
 }
+
+#[test]
+fn an_entry_goes_to_the_log_where_git_ignores_the_spool() {
+    let project = Sandbox::with(&[(".gitignore", ".claude/\n"), ("CLAUDE.md", &log(""))]);
+    let lane = project.worktree("a");
+    lane.lint_write("CLAUDE.md", &log(&entry(&days_ago(0), "db", "use WAL"))).is_silent();
+    lane.run("note db SQLite").exits(0).says("Added to CLAUDE.md").says("commit CLAUDE.md");
+    lane.commit();
+    project.git("merge -q a");
+    assert!(project.read("CLAUDE.md").contains("SQLite"));
+}
+
+#[test]
+fn a_private_log_is_neither_spooled_nor_left_to_go_with_its_worktree() {
+    let project = Sandbox::with(&[(".gitignore", "CLAUDE.md\n"), ("CLAUDE.md", &log(""))]);
+    let lane = project.worktree("a");
+    lane.write("CLAUDE.md", log("")).run("note deal Acme").exits(2).says("main checkout");
+    assert!(!lane.has(INCOMING));
+    lane.run("note deal Acme --local").exits(0).says("is deleted with it");
+
+    project.git("switch -qc topic");
+    project.configure(json!({"lane_spool": "branch"}));
+    project.run("note deal Acme").exits(0).says("Added to CLAUDE.md");
+}
+
+#[test]
+fn the_default_branch_is_no_lane_in_any_worktree() {
+    for default in ["main", "trunk"] {
+        let project = Sandbox::with_log("");
+        project.git(&format!("branch -M {default}"));
+        project.git("clone -q --bare . ../bare.git");
+        project.git(&format!("-C ../bare.git worktree add -q ../default {default}"));
+        let checkout = project.at("../default");
+        checkout.run("note a b").exits(0).says("Added to CLAUDE.md").omits("lane");
+        checkout.worktree("topic").run("note a b").exits(0).says(&spool("topic"));
+    }
+    let project = Sandbox::with_log("");
+    project.git("switch -qc topic");
+    project.git("worktree add -q ../default main");
+    project.at("../default").run("note a b").exits(0).says("Added to CLAUDE.md");
+}
+
+#[test]
+fn a_lane_cannot_remove_the_only_copy() {
+    let lane = Sandbox::with_log("").worktree("a");
+    lane.run("note db SQLite").exits(0);
+    lane.run("fold").exits(0).says("SQLite").omits("--remove");
+    lane.run("fold --remove").exits(2).says("default branch");
+    assert!(lane.has(&spool("a")));
+}
