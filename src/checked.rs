@@ -11,6 +11,7 @@ use crate::env::Env;
 use crate::finding::Report;
 use crate::paths;
 use crate::project::{Project, Reading, Source};
+use crate::repo::Layout;
 
 pub struct Options<'a> {
     /// One directory, or Markdown files. None at all is the current directory.
@@ -18,6 +19,22 @@ pub struct Options<'a> {
     pub hints: bool,
     /// A revision whose findings are left out.
     pub since: Option<&'a str>,
+}
+
+impl Options<'_> {
+    /// The directory from which the project is found.
+    pub fn start(&self, env: &Env) -> PathBuf {
+        let here = env.locate(&env.cwd);
+        let Some(first) = self.paths.first().map(|path| env.locate(path)) else { return here };
+        if self.paths.len() == 1 && first.is_dir() {
+            return first;
+        }
+        // The directory that the command runs in matters only within the file's own project.
+        let own = Layout::find(env, first.parent().unwrap_or(&first));
+        let root = Layout::find(env, &here).root;
+        let is_here = own.root == root || own.git_dir.is_none() && first.starts_with(&root);
+        if is_here { here } else { own.start }
+    }
 }
 
 pub struct Checked {
@@ -31,27 +48,16 @@ pub struct Checked {
 
 impl Checked {
     pub fn run(env: &Env, options: &Options) -> Result<Self> {
-        let open_here = || Project::open(env, &env.locate(&env.cwd));
+        let project = Project::open(env, &options.start(env));
         let paths: Vec<PathBuf> = options.paths.iter().map(|path| env.locate(path)).collect();
-        let (mut within, mut files) = (String::new(), None);
-        let project = match paths.as_slice() {
-            [] => open_here(),
+        let mut within = String::new();
+        let files = match paths.as_slice() {
+            [] => None,
             [dir] if dir.is_dir() => {
-                let project = Project::open(env, dir);
                 within = project.repo().relative(dir).unwrap_or_default();
-                files = documents_in(&project, &within);
-                project
+                documents_in(&project, &within)
             }
-            [first, ..] => {
-                // The directory that the command runs in matters only within the file's project.
-                let (here, own) =
-                    (open_here(), Project::open(env, first.parent().unwrap_or(first)));
-                let is_here = here.repo().root() == own.repo().root()
-                    || own.repo().layout.git_dir.is_none() && first.starts_with(here.repo().root());
-                let project = if is_here { here } else { own };
-                files = Some(named_files(&project, &paths)?);
-                project
-            }
+            _ => Some(named_files(&project, &paths)?),
         };
         let base = match options.since {
             Some(revision) => {

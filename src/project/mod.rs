@@ -1,5 +1,6 @@
 //! One project's instruction files: which of them load, when, and at what cost.
 
+mod bounds;
 pub mod cost;
 pub mod globs;
 pub mod growth;
@@ -14,6 +15,8 @@ mod readings;
 mod role;
 mod source;
 pub mod unloaded;
+mod visibility;
+mod writer;
 
 pub use crate::agents::is_instruction_name;
 pub use instructions::{ARCHIVE_DIR, Project};
@@ -22,3 +25,5 @@ pub use open_file::OpenFile;
 pub use readings::Reading;
 pub use role::Role;
 pub use source::Source;
+pub use visibility::{Visibility, VisibilityChange};
+pub use writer::Writer;
