@@ -24,6 +24,10 @@ pub struct Payload {
 impl Payload {
     pub fn session<'a>(&'a self, env: &'a Env) -> Session<'a> {
         let working_dir = env.locate(self.cwd.as_deref().unwrap_or(Path::new("")));
-        Session::new(env, &self.session_id, working_dir)
+        let text = |key| self.rest.get(key).and_then(Value::as_str);
+        let mut session = Session::new(env, &self.session_id, working_dir);
+        session.transcript = text("transcript_path").map(Path::new);
+        session.is_compacted = text("source") == Some("compact");
+        session
     }
 }

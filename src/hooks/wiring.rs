@@ -18,7 +18,7 @@ struct Wire {
 }
 
 /// Commands that move, remove or commit. What these miss is found at Stop.
-const RESTRUCTURING: &[&str] = &["*mv *", "*rm *", "*commit*"];
+const RESTRUCTURING: &[&str] = &["*mv *", "*rm *", "*commit*", "*revert *", "*merge *"];
 
 fn wires(agent: &Agent) -> Vec<Wire> {
     let (edit, shell) = (agent.edit_tools, agent.shell_tools);

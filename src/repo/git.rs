@@ -39,6 +39,7 @@ impl Git {
             return Err("not a git repository, so there is no history; run `git init`".to_owned());
         };
         disk.witness(&own.join("HEAD"));
+        disk.witness(&own.join("reftable/tables.list"));
         disk.witness(&own.join("config.worktree"));
         for file in ["packed-refs", "shallow", "config", "objects/pack"] {
             disk.witness(&common.join(file));

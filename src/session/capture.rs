@@ -5,6 +5,7 @@ use serde::{Deserialize, Serialize};
 use super::Session;
 use crate::config::CapturePrompt;
 use crate::project::Project;
+use crate::repo::{HeadMove, Mark};
 use crate::store::digest;
 use crate::text::{clip, list, quote};
 
@@ -27,12 +28,12 @@ const LESSON_PHRASES: &[&str] = &[
 /// How lately a commit must have been made to be a command's, when the session's start is unknown.
 const JUST_NOW_SECONDS: i64 = 120;
 
-#[derive(Default, Serialize, Deserialize)]
-#[serde(default)]
+/// No field has a default, so another format is not read.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 struct Progress {
     /// Marks in the reflog: where the session began, and how far mining has read.
-    began_at: u64,
-    mined_to: u64,
+    began_at: Mark,
+    mined_to: Mark,
     /// A digest of the places for lessons, as they were at the start.
     lessons: String,
     /// Digests of the messages already mined, which an amend repeats.
@@ -42,8 +43,16 @@ struct Progress {
 
 impl Progress {
     fn new(project: &Project) -> Self {
-        let mark = project.repo().layout.reflog_mark();
-        Self { began_at: mark, mined_to: mark, lessons: lessons(project), ..Self::default() }
+        let mark = match project.repo().git() {
+            Ok(git) => git.reflog().mark(project.env().now.as_second()),
+            Err(_) => Mark::at(project.env().now.as_second()),
+        };
+        Self {
+            began_at: mark.clone(),
+            mined_to: mark,
+            lessons: lessons(project),
+            ..Self::default()
+        }
     }
 }
 
@@ -75,8 +84,12 @@ pub fn after_command(session: &Session, command: &str) -> Option<String> {
         return None;
     }
     let (state, name) = (session.state(), session.state_name("capture"));
-    let mut progress = state.load(&name).unwrap_or_else(|| joined_late(&project, command));
+    let saved = state.load::<Progress>(&name);
+    let mut progress = saved.clone().unwrap_or_else(|| joined_late(&project, command));
     let offer = mine(&project, &mut progress);
+    if saved.as_ref() == Some(&progress) {
+        return None;
+    }
     if state.save(&name, &progress) && offer.is_some() && project.main_file().is_some() {
         offer
     } else {
@@ -91,10 +104,11 @@ fn joined_late(project: &Project, command: &str) -> Progress {
     let commits = words.first().is_some_and(|first| first != "echo")
         && words.iter().any(|word| word == "commit");
     if commits
-        && let Some(last) = project.repo().layout.moves_since(0).pop()
+        && let Ok(git) = project.repo().git()
+        && let Some((last, before)) = git.reflog().last()
         && project.env().now.as_second() - last.time < JUST_NOW_SECONDS
     {
-        (progress.began_at, progress.mined_to) = (last.mark, last.mark);
+        (progress.began_at, progress.mined_to) = (before.clone(), before);
     }
     progress
 }
@@ -108,8 +122,11 @@ fn lessons(project: &Project) -> String {
 }
 
 fn session_end(project: &Project, progress: &mut Progress) -> Option<String> {
-    let has_committed =
-        || project.repo().layout.moves_since(progress.began_at).iter().any(|step| step.is_commit());
+    let is_commit = |step: &HeadMove| step.act.is_commit();
+    let has_committed = || {
+        let git = project.repo().git();
+        git.is_ok_and(|git| git.reflog().since(&progress.began_at).iter().any(is_commit))
+    };
     if progress.has_prompted || !has_committed() || lessons(project) != progress.lessons {
         return None;
     }
@@ -122,13 +139,17 @@ fn session_end(project: &Project, progress: &mut Progress) -> Option<String> {
 }
 
 fn mine(project: &Project, progress: &mut Progress) -> Option<String> {
-    let layout = &project.repo().layout;
-    let moves = layout.moves_since(std::mem::replace(&mut progress.mined_to, layout.reflog_mark()));
+    let git = project.repo().git().ok()?;
+    let log = git.reflog();
+    let moves = log.since(&progress.mined_to);
+    if !moves.is_empty() {
+        progress.mined_to = log.mark(project.env().now.as_second());
+    }
     let mut messages = moves
         .iter()
         .rev()
-        .filter(|step| step.is_commit())
-        .filter_map(|step| project.repo().git().ok()?.message(step.to));
+        .filter(|step| step.act.is_commit())
+        .filter_map(|step| git.message(step.to));
     let (message, phrases) = messages.find_map(|message| {
         let plain =
             crate::text::one_line(&message).to_lowercase().replace('-', " ").replace('’', "'");

@@ -1,6 +1,6 @@
 //! The session that a hook is running for.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use once_cell::unsync::OnceCell;
 
@@ -14,12 +14,23 @@ pub struct Session<'a> {
     /// Empty when the client gave none.
     pub id: &'a str,
     pub working_dir: PathBuf,
+    /// The client's record of the conversation.
+    pub transcript: Option<&'a Path>,
+    /// It is starting again after a compaction.
+    pub is_compacted: bool,
     layout: OnceCell<Layout>,
 }
 
 impl<'a> Session<'a> {
     pub fn new(env: &'a Env, id: &'a str, working_dir: PathBuf) -> Self {
-        Self { env, id, working_dir, layout: OnceCell::new() }
+        Self {
+            env,
+            id,
+            working_dir,
+            transcript: None,
+            is_compacted: false,
+            layout: OnceCell::new(),
+        }
     }
 
     /// The working directory follows the shell, so the directory that the client names wins,
@@ -46,8 +57,20 @@ impl<'a> Session<'a> {
         State::of(self.env, &self.layout().root)
     }
 
+    /// The state of the other work trees in which the session may have begun.
+    pub(super) fn earlier_states(&self) -> Vec<State> {
+        let started = self.env.project_dir.iter().map(|dir| Layout::find(self.env, dir).root);
+        let roots = started.chain(self.layout().main_checkout().map(Path::to_owned));
+        roots.map(|root| State::of(self.env, &root)).collect()
+    }
+
+    /// Stands for the id, which may hold anything.
+    pub(super) fn label(&self) -> String {
+        format!("{:08x}", crc32fast::hash(self.id.as_bytes()))
+    }
+
     /// The name under which one kind of state is kept for this session.
     pub(super) fn state_name(&self, kind: &str) -> String {
-        format!("{kind}-{:08x}.json", crc32fast::hash(self.id.as_bytes()))
+        format!("{kind}-{}.json", self.label())
     }
 }

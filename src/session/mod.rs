@@ -1,11 +1,14 @@
 //! What a session has been told, the audit's cache, and whose work broke a line.
 
 mod audit;
+mod blame;
 pub mod briefing;
 pub mod capture;
 mod current;
 pub mod drift;
 pub mod lint;
 pub mod loads;
+mod peers;
+mod transcript;
 
 pub use current::Session;

@@ -17,6 +17,7 @@ mod context;
 mod coverage_checks;
 mod doctor;
 mod drift;
+mod drift_properties;
 mod explain;
 mod file_checks;
 mod fix;

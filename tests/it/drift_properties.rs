@@ -1,0 +1,146 @@
+//! Random git work by two sessions and by people elsewhere. Each step removes a cited file of its
+//! own, so every alert can be held against who removed that file.
+
+use proptest::prelude::*;
+use serde_json::json;
+
+use crate::drift::{FORMATS, repository, run_git};
+use crate::support::*;
+
+const STEPS: usize = 8;
+
+/// Ways for a session to remove `FILE` itself.
+const OWN: &[&str] = &[
+    "rm -q FILE",
+    "rm -q FILE; commit -qm BRANCH",
+    "rm -q FILE; commit -q --amend -m BRANCH",
+    "rm -q FILE; stash -q; stash pop -q",
+    "rm -q FILE; commit -qm BRANCH; reset -q HEAD~1",
+    "revert --no-edit ADDED",
+];
+
+/// Ways to bring `BRANCH`, whoever committed to it, into `main`.
+const BRINGING: &[&str] = &[
+    "merge -q --no-ff --no-edit BRANCH",
+    "merge -q --squash BRANCH; commit -qm squashed",
+    "merge -q --squash BRANCH",
+    "cherry-pick BRANCH",
+    "rebase -q BRANCH",
+    "pull -q --rebase . BRANCH",
+    "pull -q --no-rebase --no-edit . BRANCH",
+    "checkout -q BRANCH; rebase -q main; checkout -q main; merge -q BRANCH",
+];
+
+/// Work that changes no file.
+const NOISE: &[&str] = &[
+    "",
+    "gc -q",
+    "checkout -q --detach HEAD~1; checkout -q main",
+    "commit -q --amend --allow-empty -m reworded",
+    "rebase -q --force-rebase HEAD~1",
+];
+
+#[derive(Clone, Debug)]
+enum Work {
+    Own(&'static str),
+    OwnBranch(&'static str),
+    OthersBranch(&'static str),
+}
+
+#[derive(Clone, Debug)]
+struct Step {
+    session: usize,
+    noise: &'static str,
+    work: Work,
+    /// If not, the session's next step is part of the same command.
+    is_seen: bool,
+}
+
+fn step() -> impl Strategy<Value = Step> {
+    let any_of = prop::sample::select::<&'static str>;
+    let work = prop_oneof![
+        any_of(OWN).prop_map(Work::Own),
+        any_of(BRINGING).prop_map(Work::OwnBranch),
+        any_of(BRINGING).prop_map(Work::OthersBranch),
+    ];
+    (0..2usize, any_of(NOISE), work, any::<bool>())
+        .prop_map(|(session, noise, work, is_seen)| Step { session, noise, work, is_seen })
+}
+
+fn file(number: usize) -> String {
+    format!("src/file{number}.rs")
+}
+
+/// The files that a hook tells a session about.
+fn told(project: &Sandbox, session: usize, event: &str) -> Vec<String> {
+    let said = project.hook("audit", event, json!({"session_id": session.to_string()})).stdout;
+    (0..STEPS).map(file).filter(|file| said.contains(file)).collect()
+}
+
+fn play(format: &str, steps: &[Step]) {
+    let Some(project) = repository(format) else { return };
+    project.write("src/keep.rs", "keep").commit();
+    let added: Vec<String> =
+        (0..STEPS).map(|n| project.write(&file(n), file(n)).commit()).collect();
+    let lines: String = (0..STEPS).map(|n| format!("See `{}`.\n", file(n))).collect();
+    project.write("CLAUDE.md", lines).commit();
+    let base = project.write("README.md", "").commit();
+    let elsewhere = project.worktree("elsewhere");
+    for session in 0..2 {
+        assert_eq!(told(&project, session, "SessionStart"), NONE);
+    }
+
+    let (mut due, mut session, mut is_new_command) = (Vec::new(), 0, true);
+    for (number, step) in steps.iter().enumerate() {
+        if is_new_command {
+            session = step.session;
+        }
+        let run = |place, script: &str| {
+            let script = script.replace("FILE", &file(number)).replace("ADDED", &added[number]);
+            run_git(place, &script.replace("BRANCH", &format!("branch{number}")));
+        };
+        if !project.git("status --porcelain").is_empty() {
+            project.commit();
+        }
+        run(&project, step.noise);
+        let branch = format!("checkout -qb BRANCH {base}; rm -q FILE; commit -qm BRANCH");
+        match step.work {
+            Work::Own(script) => run(&project, script),
+            Work::OwnBranch(script) => {
+                run(&project, &format!("{branch}; checkout -q main; {script}"))
+            }
+            Work::OthersBranch(script) => {
+                run(&elsewhere, &format!("{branch}; checkout -q --detach"));
+                run(&project, script);
+            }
+        }
+        if !matches!(step.work, Work::OthersBranch(_)) {
+            due.push(file(number));
+        }
+        is_new_command = step.is_seen || number + 1 == steps.len();
+        if is_new_command {
+            assert_eq!(
+                told(&project, 1 - session, "Stop"),
+                NONE,
+                "the idle session, step {number}"
+            );
+            assert_eq!(told(&project, session, "PostToolUse"), due, "step {number}");
+            due.clear();
+        }
+    }
+    assert_eq!(project.errors().len(), steps.len());
+    for session in 0..2 {
+        assert_eq!(told(&project, session, "PostToolUse"), NONE, "each is told once");
+    }
+}
+
+proptest! {
+    #![proptest_config(seeded(6))]
+
+    #[test]
+    fn each_alert_goes_to_whoever_made_the_change(steps in prop::collection::vec(step(), 3..=STEPS)) {
+        for format in FORMATS {
+            play(format, &steps);
+        }
+    }
+}
