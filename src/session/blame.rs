@@ -4,7 +4,7 @@
 //! during the session. If the commit repeats earlier work that has the same fault, the question
 //! passes to that work.
 
-use std::cell::RefCell;
+use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
@@ -47,6 +47,8 @@ pub struct Inquiry<'a> {
     checked: RefCell<HashMap<CommitId, Vec<Notice>>>,
     /// Many faults share one commit.
     sources: RefCell<HashMap<usize, Rc<Sources>>>,
+    /// Something was skipped for want of time. A plain case needs no search, and is told even then.
+    was_cut_short: Cell<bool>,
 }
 
 /// The earlier work that a commit repeats.
@@ -61,11 +63,21 @@ impl<'a> Inquiry<'a> {
         let log = git.reflog();
         let (moves, visited) = (log.since(start.mark), log.visited().take(VISITED_LIMIT).collect());
         let (checked, sources) = (RefCell::default(), RefCell::default());
-        Self { project, git, start, moves, visited, checked, sources }
+        Self {
+            project,
+            git,
+            start,
+            moves,
+            visited,
+            checked,
+            sources,
+            was_cut_short: Cell::new(false),
+        }
     }
 
     pub fn blame(&self, notice: &Notice) -> Blame {
         let (fault, end) = (notice.fault.as_str(), self.moves.len());
+        self.was_cut_short.set(false);
         let is_own = match &notice.cause {
             Cause::Commit(id) => {
                 Some(self.git.resolve(id).is_ok_and(|id| self.made(fault, id, end)))
@@ -79,7 +91,7 @@ impl<'a> Inquiry<'a> {
             },
         };
         match is_own {
-            Some(_) if self.is_late() => Blame::Undecided,
+            Some(_) if self.was_cut_short.get() => Blame::Undecided,
             Some(true) => Blame::Session,
             Some(false) => Blame::Others,
             None => Blame::Undecided,
@@ -87,7 +99,8 @@ impl<'a> Inquiry<'a> {
     }
 
     fn is_late(&self) -> bool {
-        self.project.env().deadline.passed()
+        self.was_cut_short.set(self.project.env().deadline.passed());
+        self.was_cut_short.get()
     }
 
     /// Whether a fault that is in no commit yet is the session's.
@@ -130,6 +143,9 @@ impl<'a> Inquiry<'a> {
         let notices = checked
             .entry(commit)
             .or_insert_with(|| audit::notices(&self.project.at(commit), &[Subject::Claims]));
+        if self.is_late() {
+            return None;
+        }
         match &notices.iter().find(|notice| notice.is_falsehood && notice.fault == fault)?.cause {
             Cause::Commit(id) => Some(self.git.resolve(id).ok()),
             _ => Some(None),
@@ -151,10 +167,16 @@ impl<'a> Inquiry<'a> {
     }
 
     fn sources(&self, place: usize) -> Rc<Sources> {
-        let mut known = self.sources.borrow_mut();
-        let find =
-            || self.find_sources(place).unwrap_or(Sources { tips: Vec::new(), are_all: true });
-        known.entry(place).or_insert_with(|| find().into()).clone()
+        if let Some(known) = self.sources.borrow().get(&place) {
+            return Rc::clone(known);
+        }
+        // A commit that cannot be read is nobody's.
+        let unread = Sources { tips: Vec::new(), are_all: true };
+        let found = Rc::new(self.find_sources(place).unwrap_or(unread));
+        if !self.was_cut_short.get() {
+            self.sources.borrow_mut().insert(place, Rc::clone(&found));
+        }
+        found
     }
 
     fn find_sources(&self, place: usize) -> Option<Sources> {

@@ -103,6 +103,11 @@ fn play(format: &str, steps: &[Step]) {
             project.commit();
         }
         run(&project, step.noise);
+        // A later rebase would drop a removal that was amended into a merge.
+        let is_amend = matches!(step.work, Work::Own(script) if script.contains("--amend"));
+        if is_amend && project.git("log -1 --format=%p").contains(' ') {
+            project.commit();
+        }
         let branch = format!("checkout -qb BRANCH {base}; rm -q FILE; commit -qm BRANCH");
         match step.work {
             Work::Own(script) => run(&project, script),
