@@ -42,6 +42,7 @@ impl Git {
             return Err("not a git repository, so there is no history; run `git init`".to_owned());
         };
         disk.witness(&own.join("HEAD"));
+        disk.witness(&own.join("reftable/tables.list"));
         disk.witness(&own.join("config.worktree"));
         // Every change of a reference in a reftable rewrites this list.
         disk.witness(&own.join("reftable/tables.list"));

@@ -18,6 +18,7 @@ mod coverage_checks;
 mod deadline;
 mod doctor;
 mod drift;
+mod drift_properties;
 mod escapes;
 mod explain;
 mod file_checks;
