@@ -36,7 +36,8 @@ pub(super) fn marked(doc: &Document, word: &str) -> Option<Claim> {
         return Some(claim(doc, word, name, Extension::Subagent));
     }
     let server = word.strip_prefix("mcp__")?.split("__").next()?;
-    is_name(server).then(|| claim(doc, server, server, Extension::Server))
+    let words = doc.span_of(word);
+    is_name(server).then(|| Claim { words, ..claim(doc, server, server, Extension::Server) })
 }
 
 /// `span` is the content of a code span.

@@ -101,8 +101,10 @@ fn from_before(passage: &Passage, governing: &[usize], before: &Run) -> Option<(
             return Some((Stance::Negated, at));
         }
     }
-    let is_labelled_example =
-        |at: &usize| passage.is(at + 1, &Piece::Colon) && passage.starts(*at, Role::ExampleLabel);
+    let is_labelled_example = |at: &usize| {
+        let is_label = passage.is(at + 1, &Piece::Colon) || passage.is(at + 2, &Piece::Colon);
+        is_label && passage.starts(*at, Role::ExampleLabel)
+    };
     if let Some(at) =
         last(Role::Example).or_else(|| governing.iter().copied().find(is_labelled_example))
     {

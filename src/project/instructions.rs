@@ -40,7 +40,7 @@ pub struct Project {
     launch: OnceCell<Vec<Loaded>>,
     loadable: OnceCell<Vec<Loaded>>,
     files: OnceCell<Vec<Loaded>>,
-    readings: OnceCell<Vec<Reading>>,
+    pub(super) readings: OnceCell<Vec<Reading>>,
     excluded: OnceCell<ignore::gitignore::Gitignore>,
 }
 
@@ -132,11 +132,6 @@ impl Project {
             });
             files
         })
-    }
-
-    /// Those files, and every other that an agent is given to read.
-    pub fn readings(&self) -> &[Reading] {
-        self.readings.get_or_init(|| super::readings::find(self))
     }
 
     /// The paths in the tree, ignored ones too, where the project's own instructions may be.

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::{Project, Source};
+use super::{Project, Reading};
 use crate::agents::claude::skills::SKILL_FILE;
 use crate::agents::{self, AGENTS, PEERS};
 use crate::claims::{Claim, Origin, Stance};
@@ -41,19 +41,13 @@ const RECORDS: &[&str] = &[
     "todo",
 ];
 
-/// A file whose claims are checked.
-#[derive(Clone)]
-pub struct Reading {
-    pub source: Rc<Source>,
-    /// It is a document that the instructions only point to.
-    pub is_linked: bool,
-    /// Only other agents than the current one read it.
-    pub is_for_others: bool,
-}
+/// An agent's files below one of these are handed to users, or shown to them.
+const SHIPPED_DIRS: &[&str] = &["assets", "docs", "example", "examples", "resources", "samples"];
 
-impl From<Rc<Source>> for Reading {
-    fn from(source: Rc<Source>) -> Self {
-        Self { source, is_linked: false, is_for_others: false }
+impl Project {
+    /// Its instruction files, and every other that an agent is given to read.
+    pub fn readings(&self) -> &[Reading] {
+        self.readings.get_or_init(|| find(self))
     }
 }
 
@@ -64,7 +58,7 @@ struct Collector<'a> {
 }
 
 /// Each file once, under the strongest reason for reading it.
-pub(super) fn find(project: &Project) -> Vec<Reading> {
+fn find(project: &Project) -> Vec<Reading> {
     let mut all = Collector { project, found: Vec::new(), seen: HashSet::new() };
     for file in project.files() {
         all.seen.insert(file.source.path.clone());
@@ -101,7 +95,9 @@ impl Collector<'_> {
         let (mut bases, mut plugins) = (BTreeSet::from([String::new()]), BTreeSet::new());
         for (path, _) in self.project.candidate_paths() {
             let (name, dir) = (paths::name(path), paths::parent(path));
-            if name == ".claude-plugin" {
+            if paths::parents(path).any(|dir| SHIPPED_DIRS.contains(&paths::name(dir))) {
+                continue;
+            } else if name == ".claude-plugin" {
                 plugins.insert(dir.to_owned());
             } else if agents::is_config_dir(name)
                 || PEERS.iter().any(|peer| peer.files.contains(&name))

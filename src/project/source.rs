@@ -1,6 +1,7 @@
 //! An instruction file, read for checking.
 
 use std::path::PathBuf;
+use std::rc::Rc;
 
 use once_cell::unsync::OnceCell;
 
@@ -66,5 +67,21 @@ impl Source {
     /// Whether the model would be sent nothing.
     pub fn is_blank(&self) -> bool {
         self.doc.visible_text().trim().is_empty()
+    }
+}
+
+/// A file whose claims are checked.
+#[derive(Clone)]
+pub struct Reading {
+    pub source: Rc<Source>,
+    /// It is a document that the instructions only point to.
+    pub is_linked: bool,
+    /// Only other agents than the current one read it.
+    pub is_for_others: bool,
+}
+
+impl From<Rc<Source>> for Reading {
+    fn from(source: Rc<Source>) -> Self {
+        Self { source, is_linked: false, is_for_others: false }
     }
 }

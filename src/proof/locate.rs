@@ -79,6 +79,8 @@ impl<'a> Locator<'a> {
             match files.kind(path) {
                 Ok(Some(kind)) => return Ok(Some((path.clone(), kind))),
                 Ok(None) => {}
+                // Where git ignores `.claude/`, its files still speak of the project around it.
+                Err(Unknown::Unseen(_)) if self.is_beside_unseen_file(path, files) => {}
                 Err(Unknown::Unseen(path)) => absence = Err(Unknown::Unseen(path)),
                 Err(unknown) => return Err(unknown),
             }
@@ -96,6 +98,12 @@ impl<'a> Locator<'a> {
             }
         }
         absence
+    }
+
+    /// Whether a candidate is in the citing file's own directory, which cannot be seen.
+    pub fn is_beside_unseen_file(&self, path: &str, files: &dyn Files) -> bool {
+        let own = self.file.role.skill.as_deref().unwrap_or(self.file.dir());
+        own != self.file.home() && paths::below(own, path).is_some() && files.kind(own).is_err()
     }
 
     /// The paths anywhere that end in the cited one. A link means one place only.

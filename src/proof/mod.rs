@@ -7,6 +7,7 @@ mod anchor;
 mod bundled;
 mod decide;
 mod extension;
+mod foreign;
 mod import;
 mod line;
 mod locate;

@@ -4,8 +4,9 @@ use serde_json::Value;
 
 use super::locate::{Locator, check_for, ends_like, is_like};
 use super::oracle::{Account, Break, Fit, Grounds, Oracle};
-use super::{bundled, suspicion};
+use super::{bundled, foreign, suspicion};
 use crate::claims::{Claim, Origin, PathClaim};
+use crate::document::Link;
 use crate::finding::Edit;
 use crate::paths;
 use crate::project::Source;
@@ -22,6 +23,8 @@ pub struct PathOracle<'a> {
     pub claim: &'a Claim,
     pub locator: Locator<'a>,
     pub wants_hints: bool,
+    /// The file may be about other projects, in which case this one has had a path only by chance.
+    pub may_be_foreign: bool,
 }
 
 impl Oracle for PathOracle<'_> {
@@ -75,7 +78,8 @@ impl Oracle for PathOracle<'_> {
             || new.is_some()
                 && cited.origin != Origin::Prose
                 && (cited.is_dir || kind != Kind::Dir);
-        if !gives_a_place && self.ask_now(change.now)? == Fit::Nearby {
+        let fit_now = self.ask_now(change.now)?;
+        if !gives_a_place && fit_now == Fit::Nearby {
             return Ok(None);
         }
         // What git ignores today may well be there.
@@ -88,7 +92,10 @@ impl Oracle for PathOracle<'_> {
             format!("{} ({})", quote(written), quote(&old))
         };
         let message = format!("{subject} {}", tell(self.history, &fate, change.when));
-        let mut account = Account::new(check_for(cited.origin), Grounds::Proof, message);
+        let is_chance =
+            self.may_be_foreign && foreign::fits_by_chance(&self.locator, &old, fit_now);
+        let grounds = if is_chance { Grounds::Suspicion } else { Grounds::Proof };
+        let mut account = Account::new(check_for(cited.origin), grounds, message);
         if let Some(new) = new {
             account = Account { has_moved: true, ..account.shown_by(new) };
             if new.eq_ignore_ascii_case(&old) {
@@ -114,6 +121,11 @@ impl Oracle for PathOracle<'_> {
     }
 
     fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
+        if let Some(path) =
+            self.locator.exact.iter().find(|it| self.locator.is_beside_unseen_file(it, now))
+        {
+            return Err(Unknown::Unseen(path.clone()));
+        }
         if let Some(path) = self.locator.in_other_case(now)? {
             let message = format!(
                 "{} is spelled {}; only some systems take one for the other",
@@ -123,7 +135,9 @@ impl Oracle for PathOracle<'_> {
             let account = Account::new("path-case", Grounds::Proof, message).shown_by(&path);
             return Ok(Some(Account { edit: self.edit(&path, &path), ..account }));
         }
-        if let Some(account) = bundled::missing(self.claim, &self.locator, now)? {
+        if self.link_around().is_none()
+            && let Some(account) = bundled::missing(self.claim, &self.locator, now)?
+        {
             return Ok(Some(account));
         }
         match self.cited().origin {
@@ -311,14 +325,19 @@ impl PathOracle<'_> {
         })
     }
 
+    /// The link whose text this is.
+    fn link_around(&self) -> Option<&Link> {
+        let (links, at) = (&self.file().doc.outline.links, self.claim.span.start);
+        let next = links.get(links.partition_point(|link| link.target.end <= at));
+        next.filter(|link| link.span.start <= at && at < link.target.start)
+    }
+
     /// Whether this is the text of a link whose target would not be mended with it.
     fn is_a_lone_label(&self, old: &str) -> bool {
-        let (doc, at) = (&self.file().doc, self.claim.span.start);
-        let links = &doc.outline.links;
-        let next = links.get(links.partition_point(|link| link.target.start <= at));
-        next.filter(|link| link.span.start <= at).is_some_and(|link| {
-            let target = doc.slice(&link.target).split('#').next().unwrap_or("");
-            paths::join(self.file().dir(), target).as_deref() != Some(old)
+        self.link_around().is_some_and(|link| {
+            let target = self.file().doc.slice(&link.target).split('#').next().unwrap_or("");
+            let from_root = target.strip_prefix("mdc:").unwrap_or(target);
+            from_root != old && paths::join(self.file().dir(), target).as_deref() != Some(old)
         })
     }
 
@@ -339,7 +358,8 @@ impl PathOracle<'_> {
         };
         let message = format!("{} does not exist; {advice}", quote(self.written()));
         // A link in a command is often part of what the model is to write.
-        let is_intrinsic = !self.file().role.is_portable || cited.path.starts_with("../");
+        let is_intrinsic =
+            !cited.is_dir && (!self.file().role.is_portable || cited.path.starts_with("../"));
         Ok(Some(Account { is_intrinsic, ..Account::new("broken-link", Grounds::Proof, message) }))
     }
 

@@ -127,7 +127,7 @@ impl<'a> Prover<'a> {
         let claims = file.claims().iter().enumerate().filter(|(_, claim)| is_wanted(file, claim));
         let asked: Vec<_> = claims
             .map(|(index, claim)| {
-                let oracle = self.oracle(file, claim, symbols);
+                let oracle = self.oracle(reading, claim, symbols);
                 let fit = self.history.in_time().and_then(|()| oracle.ask(&*now));
                 // An oracle may have taken a read that was cut short for an answer.
                 let fit = self.history.in_time().and(fit);
@@ -187,15 +187,17 @@ impl<'a> Prover<'a> {
 
     fn oracle<'o>(
         &'o self,
-        file: &'o Source,
+        reading: &'o Reading,
         claim: &'o Claim,
         symbols: &'o Symbols<'o>,
     ) -> Box<dyn Oracle + 'o> {
         let (history, moves, wants_hints) = (&self.history, &self.moves, self.wants_hints);
+        let file = &*reading.source;
         match &claim.kind {
             ClaimKind::Path(path) => {
                 let locator = Locator::new(file, path);
-                Box::new(PathOracle { history, moves, claim, locator, wants_hints })
+                let may_be_foreign = reading.is_linked || file.role.is_portable;
+                Box::new(PathOracle { history, moves, claim, locator, wants_hints, may_be_foreign })
             }
             ClaimKind::Line(path, line) => {
                 Box::new(LineOracle { locator: Locator::new(file, path), line: *line })

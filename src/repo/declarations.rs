@@ -41,7 +41,7 @@ const KEYWORDS: &[&str] = &[
 const OPTION_PARSERS: &[&str] =
     &["add_argument", "option", "Option", "addOption", "requiredOption", "on"];
 
-pub(super) fn is_source(path: &str) -> bool {
+pub fn is_source(path: &str) -> bool {
     let is_vendored =
         paths::parents(path).any(|dir| super::GENERATED_DIRS.contains(&paths::name(dir)));
     SOURCE_EXTENSIONS.contains(&paths::extension(path))

@@ -36,6 +36,8 @@ pub struct Notice {
     /// As the model is told it.
     pub line: String,
     pub is_falsehood: bool,
+    /// The model does not read the file, so only the person is told.
+    pub is_for_others: bool,
     pub cause: Cause,
 }
 
@@ -56,6 +58,7 @@ impl From<&Finding> for Notice {
             severity: finding.severity,
             line: model::line(finding),
             is_falsehood: checks::is_falsehood(finding),
+            is_for_others: finding.is_for_others,
             cause: match evidence.commit {
                 Some(commit) => Cause::Commit(commit),
                 None if evidence.uncommitted => Cause::Uncommitted,
@@ -73,6 +76,7 @@ impl From<&Skipped> for Notice {
             severity: Severity::Warning,
             line: format!("warning: {}", clip(&skipped.reason, 300)),
             is_falsehood: false,
+            is_for_others: false,
             cause: Cause::Unknown,
         }
     }

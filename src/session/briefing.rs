@@ -41,8 +41,9 @@ pub fn start(session: &Session) -> Option<String> {
 
 fn findings(audit: &Audit, state: &State, limit: usize) -> Option<String> {
     let said: BTreeSet<String> = state.load(SAID).unwrap_or_default();
+    let own = audit.notices.iter().filter(|notice| !notice.is_for_others);
     let (repeated, once): (Vec<&Notice>, Vec<&Notice>) =
-        audit.notices.iter().partition(|notice| audit.is_repeated(notice));
+        own.partition(|notice| audit.is_repeated(notice));
     let (known, fresh): (Vec<&Notice>, Vec<&Notice>) =
         once.into_iter().partition(|notice| said.contains(&notice.wording));
     let due: Vec<&str> = repeated.iter().chain(&fresh).map(|notice| notice.line.as_str()).collect();

@@ -206,8 +206,8 @@ fn settle<'a>(
     project: &Project,
     reader: Reader,
 ) -> Vec<&'a str> {
-    let fresh: Vec<&Notice> =
-        audit.falsehoods().filter(|notice| !baseline.settled.contains_key(&notice.fault)).collect();
+    let due = audit.falsehoods().filter(|notice| reader == Reader::User || !notice.is_for_others);
+    let fresh: Vec<&Notice> = due.filter(|it| !baseline.settled.contains_key(&it.fault)).collect();
     let blames = if fresh.is_empty() { Vec::new() } else { baseline.blame(&fresh, project) };
     let is_idle = reader == Reader::User
         && blames.contains(&Blame::Session)
