@@ -25,6 +25,10 @@ pub struct Env {
     pub git_config: Option<PathBuf>,
     /// The client's `.claude.json`, which moves with `CLAUDE_CONFIG_DIR`.
     pub client_state: Option<PathBuf>,
+    /// `CLAUDE_CODE_DISABLE_AUTO_MEMORY`.
+    pub auto_memory_off: bool,
+    /// `CODEX_HOME`, else `~/.codex`.
+    pub codex_home: Option<PathBuf>,
     /// Where the client was started, when it tells us.
     pub project_dir: Option<PathBuf>,
     /// `SKILL_CLIENT`: the id of the agent whose loading rules apply, if not the default one.
@@ -67,6 +71,9 @@ impl Env {
             config_dir: custom.or_else(|| Some(home.as_ref()?.join(".claude"))),
             xdg_config: path("XDG_CONFIG_HOME").or_else(|| Some(home.as_ref()?.join(".config"))),
             git_config: path("GIT_CONFIG_GLOBAL"),
+            auto_memory_off: var("CLAUDE_CODE_DISABLE_AUTO_MEMORY")
+                .is_some_and(|value| value == "1" || value == "true"),
+            codex_home: path("CODEX_HOME").or_else(|| Some(home.as_ref()?.join(".codex"))),
             project_dir: path("CLAUDE_PROJECT_DIR"),
             agent: var("SKILL_CLIENT").and_then(|id| id.into_string().ok()),
             instructions_file: var("SKILL_INSTRUCTIONS_FILE").map(PathBuf::from),

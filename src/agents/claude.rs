@@ -32,6 +32,7 @@ pub const AGENT: Agent = Agent {
     extensions_dir: ".claude",
     new_file: "CLAUDE.md",
     file_limit: INSTRUCTION_LIMIT,
+    launch_limit: None,
     imports: Some(IMPORTS),
     has_atlas: true,
     edit_tools: &["Write", "Edit"],
@@ -54,6 +55,10 @@ pub const AGENT: Agent = Agent {
         handler: Handler::Exec,
     },
 };
+
+/// How much of the auto memory's index loads, in lines and in UTF-16 units.
+pub const MEMORY_LINES: usize = 200;
+pub const MEMORY_UNITS: usize = 25_000;
 
 pub const IMPORTS: Imports = Imports {
     hops: 4,

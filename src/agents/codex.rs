@@ -2,8 +2,15 @@
 
 pub mod patch;
 
+use std::path::Path;
+
+use serde::Deserialize;
+
 use super::{Agent, Handler, Hooks, Place, Proposal, ToolCall};
-use crate::store::INSTRUCTION_LIMIT;
+use crate::repo::Repo;
+use crate::store::{CONFIG_LIMIT, INSTRUCTION_LIMIT};
+
+const DEFAULT_LAUNCH_LIMIT: usize = 32 * 1024;
 
 pub const AGENT: Agent = Agent {
     id: "codex",
@@ -21,8 +28,8 @@ pub const AGENT: Agent = Agent {
     is_exhaustive: false,
     extensions_dir: ".agents",
     new_file: "AGENTS.md",
-    // Its own limit is a setting, and cuts a file short rather than skipping it.
     file_limit: INSTRUCTION_LIMIT,
+    launch_limit: Some(launch_limit),
     imports: None,
     has_atlas: false,
     edit_tools: &["apply_patch"],
@@ -37,6 +44,22 @@ pub const AGENT: Agent = Agent {
         handler: Handler::Shell,
     },
 };
+
+#[derive(Deserialize)]
+struct Config {
+    project_doc_max_bytes: Option<usize>,
+}
+
+/// A project's own config counts only once the user trusts it, so here it can only raise the limit.
+fn launch_limit(repo: &Repo) -> usize {
+    let set_in = |dir: &Path| {
+        let bytes = repo.read(&dir.join("config.toml"), CONFIG_LIMIT).ok()?;
+        toml::from_str::<Config>(&String::from_utf8_lossy(&bytes)).ok()?.project_doc_max_bytes
+    };
+    let users = repo.env.codex_home.as_deref().and_then(set_in).unwrap_or(DEFAULT_LAUNCH_LIMIT);
+    let dirs = repo.layout.start.ancestors().take_while(|dir| dir.starts_with(repo.root()));
+    dirs.filter_map(|dir| set_in(&dir.join(".codex"))).fold(users, usize::max)
+}
 
 fn replay_call(call: &ToolCall) -> Vec<Proposal> {
     let input = call.input.as_str().or(call.string(&["command", "cmd", "input", "patch"]));

@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Proposal, ToolCall};
 use crate::paths;
+use crate::repo::Repo;
 
 pub struct Agent {
     /// Its name in `SKILL_CLIENT`, and after `--` on a hook's command line.
@@ -25,6 +26,8 @@ pub struct Agent {
     pub new_file: &'static str,
     /// The most bytes of one file that are read.
     pub file_limit: u64,
+    /// The most bytes that are read of all the launch files together, under its settings.
+    pub launch_limit: Option<fn(&Repo) -> usize>,
     pub imports: Option<Imports>,
     /// Whether the atlas maps its skills.
     pub has_atlas: bool,

@@ -2,6 +2,7 @@
 
 mod bounds;
 pub mod cost;
+pub mod cutoff;
 pub mod globs;
 pub mod growth;
 pub mod installation;
@@ -10,6 +11,7 @@ mod lanes;
 mod leftovers;
 mod loader;
 pub mod loads;
+pub mod memory;
 mod open_file;
 mod readings;
 mod role;

@@ -101,6 +101,7 @@ impl Audit {
             &env.home,
             &env.xdg_config,
             &env.git_config,
+            (&env.codex_home, env.auto_memory_off),
         ));
         let is_current = |old: &Cached| old.inputs == inputs && old.witnesses.still_hold();
         let (earlier, mut witnesses, settled) = match cache.load(&name).filter(is_current) {
