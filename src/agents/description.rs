@@ -68,7 +68,8 @@ pub enum Place {
 /// How it follows `@path`.
 pub struct Imports {
     pub hops: usize,
-    pub skipped_extensions: &'static [&'static str],
+    /// It skips a file with any other extension, and takes one that has none.
+    pub extensions: &'static [&'static str],
 }
 
 pub struct Hooks {
@@ -122,6 +123,6 @@ impl Agent {
 impl Imports {
     pub fn accepts(&self, path: &Path) -> bool {
         let Some(extension) = path.extension() else { return true };
-        !self.skipped_extensions.iter().any(|skipped| extension.eq_ignore_ascii_case(skipped))
+        self.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
     }
 }

@@ -3,12 +3,13 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::{Check, Facts, Findings, Subject};
-use crate::claims::{Claim, ClaimKind};
+use crate::claims::{Claim, ClaimKind, Stance};
 use crate::document::imports::FORGIVEN_PUNCTUATION;
 use crate::finding::{Edit, Finding, Severity};
 use crate::paths;
 use crate::project::{IMPORT_HOPS, Loaded, Reason, Source, is_importable};
 use crate::proof::{Account, Proof};
+use crate::store::Kind;
 use crate::text::{kilobytes, quote};
 
 pub const CHECK: Check = Check {
@@ -18,6 +19,12 @@ pub const CHECK: Check = Check {
     about: "An @ import that loads nothing",
     run,
 };
+
+/// Nobody expects these to load as text, so an `@` only points at them.
+const NOT_TEXT: &[&str] = &[
+    "png", "jpg", "jpeg", "gif", "webp", "svg", "ico", "pdf", "zip", "gz", "docx", "xlsx", "pptx",
+    "mp3", "mp4", "db", "sqlite", "jar", "wasm",
+];
 
 fn run(facts: &Facts, out: &mut Findings) {
     if facts.project.agent().imports.is_none() {
@@ -46,7 +53,7 @@ fn run(facts: &Facts, out: &mut Findings) {
         let loader = &facts.project.loader;
         let Some(target) = loader.resolve_import(source, written) else {
             if verdict.proof == Proof::Holds {
-                unreadable_type(source, claim, written, out);
+                ignored_type(facts, source, claim, written, out);
             } else if let (Some(finding), Some(account)) =
                 (out.add_verdict(verdict), &verdict.account)
             {
@@ -67,15 +74,28 @@ fn run(facts: &Facts, out: &mut Findings) {
     }
 }
 
-fn unreadable_type(source: &Source, claim: &Claim, written: &str, out: &mut Findings) {
+fn ignored_type(facts: &Facts, source: &Source, claim: &Claim, written: &str, out: &mut Findings) {
     let path = written.trim_end_matches(FORGIVEN_PUNCTUATION);
-    if !is_importable(path.as_ref()) && paths::extension(path).starts_with("md") {
-        let message = format!(
-            "{} loads nothing: the client does not import files of this type; give it the extension `.md`",
-            quote(&format!("@{written}"))
-        );
-        out.add(source, claim.span.clone(), message);
+    let extension = paths::extension(path).to_lowercase();
+    let target = facts.project.loader.import_path(source, path);
+    if is_importable(path.as_ref())
+        || NOT_TEXT.contains(&extension.as_str())
+        || claim.stance < Stance::Hedged
+        || target.and_then(|target| facts.repo.kind(&target)) != Some(Kind::File)
+    {
+        return;
     }
+    let cure = if paths::is_markdown(path) {
+        "give it the extension `.md`"
+    } else {
+        "name it without the `@`, and say when to read it"
+    };
+    let message = format!(
+        "{} loads nothing: the client does not import {} files; {cure}",
+        quote(&format!("@{written}")),
+        quote(&format!(".{extension}"))
+    );
+    out.add(source, claim.span.clone(), message);
 }
 
 fn forgiven_punctuation(source: &Source, claim: &Claim, out: &mut Findings) {

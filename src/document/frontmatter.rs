@@ -1,5 +1,7 @@
 //! The YAML block at the top of a rule, skill or command.
 
+use std::collections::HashSet;
+
 use yaml_rust2::scanner::{Scanner, TokenType};
 use yaml_rust2::{Yaml, YamlLoader};
 
@@ -23,8 +25,12 @@ impl Frontmatter {
     /// Empty when the text has none, and the parser's complaint when it is broken.
     pub fn read(text: &str) -> Result<Self, String> {
         let yaml = split(text).map_or("", |(yaml, _)| yaml);
-        // The client forgives plain values that strict YAML rejects, such as `a: b: c` or `*.rs`.
-        load_yaml(yaml).or_else(|error| load_yaml(&quote_values(yaml)).map_err(|_| error)).map(Self)
+        let forgiven = |_| {
+            // The client forgives tabs, a repeated key, and plain values such as `a: b: c` or `*.rs`.
+            let tidy = without_repeated_keys(&with_spaces_for_tabs(yaml));
+            load_yaml(&tidy).or_else(|error| load_yaml(&quote_values(&tidy)).map_err(|_| error))
+        };
+        load_yaml(yaml).or_else(forgiven).map(Self)
     }
 
     pub fn empty() -> Self {
@@ -74,14 +80,43 @@ pub fn load_yaml(yaml: &str) -> Result<Yaml, String> {
     Ok(documents.into_iter().next().unwrap_or(Yaml::Null))
 }
 
+fn with_spaces_for_tabs(yaml: &str) -> String {
+    let indent = |line: &str| {
+        let rest = line.trim_start_matches('\t');
+        "  ".repeat(line.len() - rest.len()) + rest
+    };
+    yaml.split_inclusive('\n').map(indent).collect()
+}
+
+/// Keeps the last of each top-level key, with the lines below it.
+fn without_repeated_keys(yaml: &str) -> String {
+    let (mut seen, mut kept, mut end) = (HashSet::new(), Vec::new(), yaml.len());
+    for line in yaml.lines().rev() {
+        let Some((key, _)) = line.split_once(':').filter(|(key, _)| is_key(key)) else { continue };
+        let start = span_of(yaml, line).start;
+        if seen.insert(key) {
+            kept.push(&yaml[start..end]);
+        }
+        end = start;
+    }
+    kept.push(&yaml[..end]);
+    kept.into_iter().rev().collect()
+}
+
+fn is_key(text: &str) -> bool {
+    !text.is_empty() && text.chars().all(|c| c.is_ascii_alphabetic() || c == '_' || c == '-')
+}
+
 fn quote_values(yaml: &str) -> String {
     let quote_line = |line: &str| {
         let (key, value) = line.split_once(": ")?;
         let value = value.trim();
-        let is_key = key.chars().all(|c| c.is_ascii_alphabetic() || c == '_' || c == '-');
-        let is_plain = !value.is_empty() && !value.starts_with(['"', '\'', '|', '>']);
+        let is_quoted = ['"', '\''].iter().any(|q| value.starts_with(*q) && value.ends_with(*q));
+        let is_block = value.starts_with(['|', '>']);
         let is_list = value.starts_with('[') && load_yaml(line).is_ok();
-        (is_key && is_plain && !is_list).then(|| format!("{key}: '{}'", value.replace('\'', "''")))
+        let is_special = value.contains(": ") || value.contains(|c| "{}[]*&#!|>%@`".contains(c));
+        let needs_quotes = is_key(key) && is_special && !is_quoted && !is_block && !is_list;
+        needs_quotes.then(|| format!("{key}: '{}'", value.replace('\'', "''")))
     };
     yaml.lines().map(|line| quote_line(line).unwrap_or_else(|| line.to_owned()) + "\n").collect()
 }

@@ -46,5 +46,6 @@ mod sentences;
 mod switching;
 mod symbols;
 mod tables;
+mod unloaded;
 mod versions;
 mod writes;

@@ -201,6 +201,12 @@ impl Sandbox {
         files.iter().fold(self, |sandbox, (path, content)| sandbox.write(path, content))
     }
 
+    /// Where the client keeps this project's auto memory.
+    pub fn memory_file(&self) -> String {
+        let name = self.root.to_string_lossy().replace(|c: char| !c.is_ascii_alphanumeric(), "-");
+        format!("~/.claude/projects/{name}/memory/MEMORY.md")
+    }
+
     pub fn configure(&self, config: Value) -> &Self {
         self.write(".claude/evolving-claude-md/config.json", config.to_string())
     }
