@@ -32,22 +32,28 @@ fn model(script: Vec<Value>) -> Model {
     })
 }
 
-/// Installs the plugin, runs one session, and returns the conversation that each turn was sent.
-fn session(project: &Sandbox, script: Vec<Value>) -> Vec<String> {
-    let model = model(script);
+fn configure(project: &Sandbox, model: &Model, settings: &str) {
     let provider = format!(
         "name = 'mock'\nbase_url = '{}/v1'\nenv_key = 'MOCK_KEY'\nwire_api = 'responses'",
         model.url
     );
     project.write(
         "~/.codex/config.toml",
-        format!("model = 'gpt-5.5'\nmodel_provider = 'mock'\n[model_providers.mock]\n{provider}\n"),
+        format!("{settings}\nmodel = 'gpt-5.5'\nmodel_provider = 'mock'\n[model_providers.mock]\n{provider}\n"),
     );
-    let codex = |arguments: &[&str]| {
-        let mut command = project.command("timeout");
-        command.arg("120").arg(client_path("codex")).args(arguments).env("MOCK_KEY", "made-up-key");
-        Run::from(command.output().unwrap()).exits(0)
-    };
+}
+
+fn codex(project: &Sandbox, arguments: &[&str]) -> Run {
+    let mut command = project.command("timeout");
+    command.arg("120").arg(client_path("codex")).args(arguments).env("MOCK_KEY", "made-up-key");
+    Run::from(command.output().unwrap()).exits(0)
+}
+
+/// Installs the plugin, runs one session, and returns the conversation that each turn was sent.
+fn session(project: &Sandbox, script: Vec<Value>) -> Vec<String> {
+    let model = model(script);
+    configure(project, &model, "");
+    let codex = |arguments: &[&str]| codex(project, arguments);
     codex(&["plugin", "marketplace", "add", &project.stage()]);
     codex(&["plugin", "add", "evolving-claude-md@evolve-md"]);
     // A person would trust the hooks in `/hooks`. Codex's sandbox cannot start inside this test's.
@@ -102,5 +108,36 @@ fn a_shell_command_is_checked_for_drift_and_mined_for_a_lesson() {
         let turns = session(&project, script);
         assert!(turns[1].contains("has made these instructions false"), "{}", turns[1]);
         assert!(turns[2].contains("evolve-md note"), "{}", turns[2]);
+    });
+}
+
+#[test]
+fn codex_stops_reading_where_it_is_reported_to() {
+    isolated(|| {
+        let rules = |name: &str, count: usize| -> String {
+            (1..=count).map(|n| format!("{name} rule {n} is about tabs, café.\n")).collect()
+        };
+        let api = rules("Api", 400);
+        for settings in ["", "project_doc_max_bytes = 30000"] {
+            let project = Sandbox::with(&[
+                ("AGENTS.md", &format!("<!-- This counts too. -->\n{}", rules("Root", 650))),
+                ("api/AGENTS.md", &api),
+                ("api/v1/AGENTS.md", "Last rule.\n"),
+            ]);
+            project.write("~/.codex/AGENTS.md", rules("Own", 100));
+            let (project, model) = (project.at("api/v1"), model(vec![]));
+            configure(&project, &model, settings);
+            codex(&project, &["exec", "--sandbox", "danger-full-access", "hello"]);
+            let sent = model.requests()[0]["input"].to_string();
+
+            let found = project.var("SKILL_CLIENT", "codex").findings("truncated-launch");
+            let place = |key: &str| found[0][key].as_u64().unwrap() as usize - 1;
+            let lines: Vec<&str> = api.lines().collect();
+            let kept: String = lines[place("line")].chars().take(place("column")).collect();
+            let end = format!("{}\\n{kept}", lines[place("line") - 1]);
+            let (_, after) = sent.split_once(&end).expect("all before the cut is sent");
+            assert!(after.starts_with(['\\', '\u{fffd}']), "{}", &after[..40]);
+            assert!(!after.contains("Api rule") && !after.contains("Last rule"));
+        }
     });
 }

@@ -10,7 +10,7 @@ use crate::support::*;
 
 /// One layout a line, its parts separated by ` ; `. A part is `FILE`, `FILE=TEXT` with `¶` for a
 /// line break, `FILE -> TARGET`, `touch FILE`, `cd DIR`, `worktree DIR` or `blank FILE`.
-/// `R/` stands for `.claude/rules/`.
+/// `R/` stands for `.claude/rules/`, and `→` for a tab.
 const LAYOUTS: &str = r#"
 CLAUDE.md ; .claude/CLAUDE.md ; CLAUDE.local.md
 ~/.claude/CLAUDE.md ; ~/.claude/rules/a.md ; CLAUDE.md
@@ -42,6 +42,10 @@ CLAUDE.md=- @a.md¶- **@b.md**¶¶See @c.md. And @d.md#top @e\ f.md ; a.md ; b.m
 CLAUDE.md=`@a.md` x@b.md (@c.md)¶¶```¶@d.md¶```¶¶<!-- @e.md --> ; a.md ; b.md ; c.md ; d.md ; e.md
 CLAUDE.md=In @a.md: and @b.md, and @c.md's and @d.md:12 ; a.md ; b.md ; c.md ; d.md
 CLAUDE.md=@a.json @b.rs @c.mdc @d.svg ; a.json ; b.rs ; c.mdc ; d.svg
+CLAUDE.md=@a.prisma @b.proto @Makefile @.env.example ; a.prisma ; b.proto ; Makefile ; .env.example
+CLAUDE.md=@a.md¶¶```md¶```sh¶ls¶```¶```¶¶@b.md ; a.md ; b.md
+CLAUDE.md=```sh¶ls¶¶@a.md¶¶```sh¶pwd¶```¶¶@b.md ; a.md ; b.md
+AGENTS.md ; CLAUDE.md=AGENTS.md
 CLAUDE.md=@../a.md @~/b.md ; ../a.md ; ~/b.md
 ~/.claude/CLAUDE.md=@~/b.md @c.md ; ~/b.md ; ~/.claude/c.md
 .claude/CLAUDE.md=@docs/a.md @../docs/b.md ; docs/a.md ; docs/b.md
@@ -52,6 +56,8 @@ R/a.md=---¶paths: ./src/**/*.rs¶--- ; R/b.md=---¶paths: src lib¶--- ; touch 
 R/a.md=---¶globs: src/**¶--- ; R/b.md=---¶paths: []¶--- ; R/c.md=---¶paths: "**"¶---
 R/a.md=---¶paths:¶  - **/*.rs¶--- ; R/b.md=---¶paths: **/*.rs¶--- ; R/c.md=¶---¶paths: src¶---
 R/a.md=---¶paths: ["**/*.rs", "!**/skip.rs"]¶--- ; touch src/skip.rs
+R/a.md=---¶paths:¶→- "src/**"¶--- ; R/b.md=---¶paths:¶  - lib¶→- api¶--- ; R/c.md=---¶paths:¶→- **/*.rs¶--- ; touch src/a.rs
+R/a.md=---¶paths: lib¶paths: src¶--- ; R/b.md=---¶paths:¶  - src¶paths:¶  - lib¶--- ; touch src/a.rs
 R/a.md=---¶paths: src¶---¶@../../b.md ; b.md
 pkg/R/a.md ; pkg/R/b.md=---¶paths: src/*.rs¶--- ; pkg/R/c.md=---¶paths: pkg/src/*.rs¶--- ; touch pkg/src/a.rs
 ~/.claude/rules/a.md=---¶paths: src/*.rs¶--- ; touch src/a.rs
@@ -90,7 +96,10 @@ fn disagreement(layout: &str) -> Option<String> {
                 let (file, text) = part.split_once('=').unwrap_or((part, ""));
                 let end =
                     if file.ends_with("settings.json") { String::new() } else { stamp(number) };
-                project.write(file, format!("{}\n\n{end}\n", text.replace('¶', "\n")));
+                project.write(
+                    file,
+                    format!("{}\n\n{end}\n", text.replace('¶', "\n").replace('→', "\t")),
+                );
             }
         }
     }

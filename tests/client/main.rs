@@ -13,3 +13,4 @@ mod install;
 mod lessons;
 mod loader;
 mod plugin;
+mod unloaded;
