@@ -4,6 +4,7 @@ use std::path::Path;
 
 use super::{Proposal, ToolCall};
 use crate::paths;
+use crate::repo::Repo;
 
 pub struct Agent {
     /// Its name in `SKILL_CLIENT`, and after `--` on a hook's command line.
@@ -25,6 +26,8 @@ pub struct Agent {
     pub new_file: &'static str,
     /// The most bytes of one file that are read.
     pub file_limit: u64,
+    /// The most bytes that are read of all the launch files together, under its settings.
+    pub launch_limit: Option<fn(&Repo) -> usize>,
     pub imports: Option<Imports>,
     /// Whether the atlas maps its skills.
     pub has_atlas: bool,
@@ -65,7 +68,8 @@ pub enum Place {
 /// How it follows `@path`.
 pub struct Imports {
     pub hops: usize,
-    pub skipped_extensions: &'static [&'static str],
+    /// It skips a file with any other extension, and takes one that has none.
+    pub extensions: &'static [&'static str],
 }
 
 pub struct Hooks {
@@ -119,6 +123,6 @@ impl Agent {
 impl Imports {
     pub fn accepts(&self, path: &Path) -> bool {
         let Some(extension) = path.extension() else { return true };
-        !self.skipped_extensions.iter().any(|skipped| extension.eq_ignore_ascii_case(skipped))
+        self.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
     }
 }

@@ -2,18 +2,22 @@
 
 mod bounds;
 pub mod cost;
+pub mod cutoff;
 pub mod globs;
 pub mod growth;
 pub mod installation;
 mod instructions;
+pub mod intent;
 mod lanes;
 mod leftovers;
 mod loader;
 pub mod loads;
+pub mod memory;
 mod open_file;
 mod readings;
 mod role;
 mod source;
+pub mod stray_skills;
 pub mod unloaded;
 mod visibility;
 mod writer;

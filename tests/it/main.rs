@@ -49,5 +49,6 @@ mod skill_names;
 mod switching;
 mod symbols;
 mod tables;
+mod unloaded;
 mod versions;
 mod writes;
