@@ -8,6 +8,7 @@ pub mod replay;
 pub mod rules;
 pub mod settings;
 pub mod skills;
+pub mod subagents;
 mod workflows;
 
 use serde::Deserialize;

@@ -1,4 +1,4 @@
-//! Finds the registered skills by their manifests, and gives each an id of its own.
+//! Finds the registered skills and subagents by their manifests, and gives each an id of its own.
 
 use std::collections::{BTreeMap, HashSet};
 use std::path::{Path, PathBuf};
@@ -8,10 +8,11 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::legacy;
-use crate::agents::claude::listing::{BUILT_INS, Standing};
+use crate::agents::claude::listing::{BUILT_INS, Library, Standing, project_dirs};
 use crate::agents::claude::plugins::Plugin;
 use crate::agents::claude::settings::ClientSettings;
-use crate::agents::claude::skills::{self, Owner, SKILL_FILE, Skill};
+use crate::agents::claude::skills::{Owner, SKILL_FILE, Skill};
+use crate::agents::claude::subagents;
 use crate::repo::Repo;
 use crate::store::Kind;
 
@@ -43,6 +44,7 @@ impl Scope {
     }
 }
 
+/// A skill or a subagent.
 pub struct Member {
     /// What it is invoked by, with a suffix if another is too.
     pub id: String,
@@ -54,6 +56,7 @@ pub struct Member {
     pub standing: Standing,
     /// `None` for a built-in.
     pub file: Option<Skill>,
+    pub is_subagent: bool,
 }
 
 impl Member {
@@ -114,7 +117,10 @@ pub struct Unregistered {
 }
 
 pub struct Collection {
+    /// The skills.
     pub members: Vec<Member>,
+    /// They are on the map, but have no categories and no search returns them.
+    pub subagents: Vec<Member>,
     pub plugins: Vec<Rc<Plugin>>,
     /// Every member's key.
     pub(super) keys: HashSet<String>,
@@ -123,22 +129,21 @@ pub struct Collection {
 impl Collection {
     pub fn discover(repo: &Repo) -> Result<Self> {
         let settings = ClientSettings::read_strictly(repo)?;
-        let (mut files, plugins) = skills::of_user(repo, &settings)?;
-        files.extend(project_dirs(repo).flat_map(|dir| skills::of_dir(repo, dir)));
+        let Library { skills, plugins } = Library::find(repo, &settings)?;
         let mut members: Vec<Member> =
-            files.into_iter().map(|file| member(file, &settings)).collect();
-        members.extend(built_ins(repo, &settings)?);
-        members.sort_by_key(|member| member.scope);
-
-        let mut taken = HashSet::new();
-        for member in members.iter_mut().filter(|member| member.standing.is_loadable()) {
-            if !taken.insert(member.invocation()) {
-                member.standing = Standing::Shadowed;
+            skills.into_iter().map(|(file, standing)| member(file, standing)).collect();
+        let loadable = members.iter().filter(|member| member.standing.is_loadable());
+        let mut taken: HashSet<String> = loadable.map(Member::invocation).collect();
+        for mut built_in in built_ins(repo, &settings)? {
+            if built_in.standing.is_loadable() && !taken.insert(built_in.invocation()) {
+                built_in.standing = Standing::Shadowed;
             }
+            members.push(built_in);
         }
         let keys = name(&mut members);
         members.sort_by(|a, b| a.id.cmp(&b.id));
-        Ok(Self { members, plugins, keys })
+        let subagents = subagent_members(subagents::find(repo, &settings, &plugins));
+        Ok(Self { members, subagents, plugins, keys })
     }
 
     /// By its id, or by its key in `categories.json`.
@@ -178,12 +183,6 @@ impl Collection {
     }
 }
 
-/// From the start up to the project's root, but never the one that holds the user's own skills.
-fn project_dirs(repo: &Repo) -> impl Iterator<Item = &Path> {
-    let inside = repo.layout.start.ancestors().take_while(|dir| dir.starts_with(repo.root()));
-    inside.filter(|dir| Some(dir.join(".claude")) != repo.env.config_dir)
-}
-
 /// Every `SKILL.md` below a directory. Links are not followed.
 pub fn skill_files(repo: &Repo, root: &Path, deepest: usize) -> Vec<PathBuf> {
     let (mut found, mut pending) = (Vec::new(), vec![(root.to_owned(), 0)]);
@@ -201,7 +200,7 @@ pub fn skill_files(repo: &Repo, root: &Path, deepest: usize) -> Vec<PathBuf> {
     found
 }
 
-fn member(file: Skill, settings: &ClientSettings) -> Member {
+fn member(file: Skill, standing: Standing) -> Member {
     Member {
         id: String::new(),
         key: String::new(),
@@ -212,9 +211,23 @@ fn member(file: Skill, settings: &ClientSettings) -> Member {
             Owner::Project => Scope::Project,
             Owner::Plugin(_) => Scope::Plugin,
         },
-        standing: Standing::of(&file, settings),
+        standing,
         file: Some(file),
+        is_subagent: false,
     }
+}
+
+/// A skill's name has no slash, so these ids are no skill's.
+fn subagent_members(found: Vec<subagents::Subagent>) -> Vec<Member> {
+    let claim = |member: &Member| member.claim(format!("agent/{}", member.invocation()));
+    let mut members: Vec<Member> =
+        found.into_iter().map(|it| member(it.file, it.standing)).collect();
+    let ids = settle(&Vec::from_iter(members.iter().map(claim)));
+    for (member, id) in members.iter_mut().zip(ids) {
+        (member.id, member.is_subagent) = (id, true);
+    }
+    members.sort_by(|a, b| a.id.cmp(&b.id));
+    members
 }
 
 fn built_ins(repo: &Repo, settings: &ClientSettings) -> Result<Vec<Member>> {
@@ -239,6 +252,7 @@ fn built_ins(repo: &Repo, settings: &ClientSettings) -> Result<Vec<Member>> {
         standing: Standing::overridden(&name, settings),
         scope: Scope::Builtin,
         file: None,
+        is_subagent: false,
         name,
         description,
     };

@@ -176,7 +176,10 @@ fn rebuild(env: &Env, layout: &Layout, cache: &Cache, name: &str) -> Result<Opti
     let atlas = Atlas::read(env, layout)?;
     folder.publish(&atlas, &Graph::of(&atlas), None)?;
     let line = catalog::index_line(&atlas);
-    if let Some(mut witnesses) = atlas.repo.disk.witnesses() {
+    // Out of time, some paths were not judged, and the next session should go on.
+    if !env.deadline.passed()
+        && let Some(mut witnesses) = atlas.repo.disk.witnesses()
+    {
         let written = [GRAPH, CATALOG, DIRTY].map(|name| folder.dir.join(name));
         written.into_iter().chain(std::env::current_exe()).for_each(|path| witnesses.also(path));
         cache.save(name, &Remembered { witnesses, line: line.clone() });

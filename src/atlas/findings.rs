@@ -13,7 +13,7 @@ use crate::text::{quote, similar_pairs};
 /// The share of their terms that two descriptions must have in common to compete for a task.
 const SIMILARITY: f64 = 0.7;
 
-/// A place where a skill sends its reader to something that cannot be had.
+/// A place where a skill or a subagent sends its reader to something that cannot be had.
 pub struct Defect {
     /// Places among the graph's nodes.
     pub source: usize,
@@ -25,31 +25,26 @@ pub struct Defect {
 
 pub fn defects(atlas: &Atlas, graph: &Graph) -> Vec<Defect> {
     let defect = |(edge, fault): (&Edge, Fault)| {
-        let source = &atlas.members()[edge.source];
-        let problem = match &graph.nodes[edge.target] {
-            Node::File { path, .. } => {
-                let own_dir = source.path().and_then(|own| own.parent());
-                let shown = own_dir.and_then(|dir| path.strip_prefix(dir).ok());
-                let shown = shown
-                    .map_or_else(|| atlas.repo.display(path), |path| path.display().to_string());
-                format!("points at {}, which does not exist", quote(&shown))
-            }
-            Node::Skill(member) => {
-                format!("names {}, but {}", quote(&member.id), member.standing.explanation())
+        let Node::Member(source) = graph.nodes[edge.source] else { return None };
+        let name = quote(&source.id);
+        let message = match &graph.nodes[edge.target] {
+            Node::File { .. } => edge.account.clone()?,
+            Node::Member(member) => {
+                format!("{name} names {}, but {}", quote(&member.id), member.standing.explanation())
             }
             Node::Lost { token, unregistered: Some(at) } if fault == Fault::Unregistered => {
                 let path = atlas.repo.display(&graph.unregistered[*at].path);
-                format!("names {}, which the client does not load from {path}", quote(token))
+                format!("{name} names {}, which the client does not load from {path}", quote(token))
             }
             Node::Lost { token, .. } => {
-                format!("names {}, which that plugin does not have", quote(token))
+                format!("{name} names {}, which that plugin does not have", quote(token))
             }
         };
         Some(Defect {
             source: edge.source,
             target: edge.target,
             location: format!("{}:{}", atlas.repo.display(source.path()?), edge.line),
-            message: format!("{} {problem}", quote(&source.id)),
+            message: message,
         })
     };
     graph.faults().filter_map(defect).collect()
@@ -109,9 +104,12 @@ pub struct Share {
 impl Listing {
     pub fn of(atlas: &Atlas) -> Self {
         let mut costs: BTreeMap<(Scope, &str), usize> = BTreeMap::new();
-        for member in atlas.members().iter().filter(|member| member.standing.is_listed()) {
-            let Some(file) = &member.file else { continue };
-            *costs.entry((member.scope, member.owner())).or_default() += member.standing.cost(file);
+        for member in atlas.members() {
+            let Some(line) = member.file.as_ref().and_then(|file| member.standing.line(file))
+            else {
+                continue;
+            };
+            *costs.entry((member.scope, member.owner())).or_default() += line.chars().count();
         }
         let share = |((scope, owner), characters): ((Scope, &str), usize)| Share {
             owner: owner.to_owned(),

@@ -31,6 +31,11 @@ pub fn graph(atlas: &Atlas, graph: &Graph) -> Value {
     let roots = [repo.env.config_dir.clone(), Some(repo.layout.start.join(".claude"))];
     let mut nodes: Vec<Value> = graph.nodes.iter().map(|each| node(atlas, graph, each)).collect();
     nodes.sort_by(|a, b| a["id"].as_str().cmp(&b["id"].as_str()));
+    // Readers of version 3 take every node for a skill or a file, so subagents have lists of their own.
+    let (subagents, nodes): (Vec<_>, Vec<_>) =
+        nodes.into_iter().partition(|node| node["type"] == "subagent");
+    let (subagent_edges, edges): (Vec<_>, Vec<_>) =
+        graph.edges.iter().partition(|edge| graph.touches_subagent(edge));
     let mut value = json!({
         "version": 3,
         GENERATED_AT: repo.env.now.strftime("%Y-%m-%dT%H:%M:%SZ").to_string(),
@@ -40,10 +45,12 @@ pub fn graph(atlas: &Atlas, graph: &Graph) -> Value {
         "roots": Vec::from_iter(roots.iter().flatten().map(|root| shown(&root.join("skills")))),
         "source_fingerprint": fingerprint(atlas),
         "taxonomy": atlas.categories.taxonomy,
-        "stats": stats(atlas, graph),
+        "stats": stats(atlas, graph, &edges),
     });
     value["nodes"] = nodes.into();
-    value["edges"] = graph.edges.iter().map(|each| edge(graph, each)).collect();
+    value["edges"] = edges.iter().map(|each| edge(graph, each)).collect();
+    value["subagents"] = subagents.into();
+    value["subagent_edges"] = subagent_edges.iter().map(|each| edge(graph, each)).collect();
     value["unregistered_index"] = unregistered.collect();
     value
 }
@@ -68,7 +75,8 @@ fn fingerprint(atlas: &Atlas) -> String {
 
 fn node(atlas: &Atlas, graph: &Graph, node: &Node) -> Value {
     let mut value = match node {
-        Node::Skill(member) => skill(atlas, member),
+        Node::Member(member) if member.is_subagent => subagent(member),
+        Node::Member(member) => skill(atlas, member),
         Node::File { path, bytes } => {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
             let mut file = json!({"type": "file", "name": name, "path": shown(path), "exists": bytes.is_some()});
@@ -121,6 +129,19 @@ fn skill(atlas: &Atlas, member: &Member) -> Value {
     value
 }
 
+fn subagent(member: &Member) -> Value {
+    json!({
+        "type": "subagent",
+        "name": member.name,
+        "description": member.description,
+        "path": member.path().map(shown),
+        "scope": member.scope,
+        "plugin": member.plugin().map(|plugin| &plugin.name),
+        "enabled": member.standing.is_listed(),
+        "standing": member.standing,
+    })
+}
+
 fn edge(graph: &Graph, edge: &Edge) -> Value {
     let mut value = match edge.fault {
         fault if graph.is_reference(edge) => {
@@ -132,14 +153,19 @@ fn edge(graph: &Graph, edge: &Edge) -> Value {
     value["source"] = graph.nodes[edge.source].id().into();
     value["target"] = graph.nodes[edge.target].id().into();
     value["line"] = edge.line.into();
+    if let Some(account) = &edge.account {
+        value["message"] = account.as_str().into();
+    }
     value
 }
 
-fn stats(atlas: &Atlas, graph: &Graph) -> Value {
+/// `edges` are those that touch no subagent.
+fn stats(atlas: &Atlas, graph: &Graph, edges: &[&Edge]) -> Value {
     let members = atlas.members();
     let among =
         |holds: &dyn Fn(&Member) -> bool| members.iter().filter(|member| holds(member)).count();
-    let broken = graph.faults().filter(|(edge, _)| graph.is_reference(edge)).count();
+    let faults = || edges.iter().filter(|edge| edge.fault.is_some());
+    let broken = faults().filter(|edge| graph.is_reference(edge)).count();
     let orphans: Vec<&str> = graph.orphans().iter().map(|member| member.id.as_str()).collect();
     let mut shards: BTreeMap<&str, usize> =
         catalog::shards(atlas).iter().map(|shard| (shard.name, shard.members.len())).collect();
@@ -152,9 +178,11 @@ fn stats(atlas: &Atlas, graph: &Graph) -> Value {
         "searchable": catalog::dormant(atlas),
         "unregistered": graph.unregistered.len(),
         "files": graph.nodes.iter().filter(|node| matches!(node, Node::File { .. })).count(),
-        "edges": graph.edges.len(),
+        "edges": edges.len(),
         "broken_refs": broken,
-        "dangling": graph.faults().count() - broken,
+        "dangling": faults().count() - broken,
+        "subagents": atlas.collection.subagents.len(),
+        "defects": graph.faults().count(),
         "orphans": orphans.len(),
         "orphan_ids": orphans,
         "duplicate_names": findings::duplicate_names(atlas),

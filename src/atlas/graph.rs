@@ -1,4 +1,4 @@
-//! The skills, their bundled files, and what points where.
+//! The skills and subagents, their bundled files, and what points where.
 
 use std::collections::BTreeMap;
 
@@ -12,7 +12,7 @@ use crate::claims::Stances;
 use crate::document::Document;
 
 pub struct Graph<'a> {
-    /// The members first, in their own order.
+    /// The skills first and the subagents next, in their own order.
     pub nodes: Vec<Node<'a>>,
     pub edges: Vec<Edge>,
     pub unregistered: Vec<Unregistered>,
@@ -25,34 +25,35 @@ pub struct Edge {
     pub fault: Option<Fault>,
     /// In the source's file.
     pub line: usize,
+    /// What `check` says of a missing file.
+    pub account: Option<String>,
 }
 
 impl<'a> Graph<'a> {
     pub fn of(atlas: &'a Atlas) -> Self {
         let unregistered = atlas.collection.unregistered(&atlas.repo);
         let names = Names::new(atlas, &unregistered);
-        let mut nodes: Vec<Node> = atlas.members().iter().map(Node::Skill).collect();
+        let mut nodes: Vec<Node> = atlas.mapped().map(Node::Member).collect();
         let mut places: BTreeMap<String, usize> = nodes.iter().map(Node::id).zip(0..).collect();
         let mut edges: BTreeMap<(usize, usize), Edge> = BTreeMap::new();
-        for (source, member) in atlas.members().iter().enumerate() {
+        let files: Vec<_> = atlas.mapped().filter_map(|member| member.file.as_ref()).collect();
+        let references = references::find(&atlas.repo, &files);
+        for (source, member) in atlas.mapped().enumerate() {
             let Some(file) = &member.file else { continue };
             let doc = Document::parse(file.body());
-            let body = Body { doc: &doc, stances: Stances::new(&doc) };
             let lines_above =
                 file.text[..file.text.len() - file.body().len()].matches('\n').count();
-            let files = references::find(&atlas.repo, file, &body);
-            for Pointer { target, fault, offset } in
-                files.into_iter().chain(names.find(member, &body))
-            {
+            let body = Body { doc: &doc, stances: Stances::new(&doc), lines_above };
+            let files = references.get(file.path.as_path()).into_iter().flatten().cloned();
+            let named = names.declared(member, file).into_iter().chain(names.find(member, &body));
+            for Pointer { target, fault, line, account } in files.chain(named) {
                 let target = *places.entry(target.id()).or_insert_with(|| {
                     nodes.push(target);
                     nodes.len() - 1
                 });
-                let line = lines_above + doc.line_number(offset);
-                let edge =
-                    edges.entry((source, target)).or_insert(Edge { source, target, fault, line });
-                if edge.fault.is_none() && fault.is_some() {
-                    (edge.fault, edge.line) = (fault, line);
+                let known = edges.get(&(source, target));
+                if known.is_none_or(|edge| edge.fault.is_none() && fault.is_some()) {
+                    edges.insert((source, target), Edge { source, target, fault, line, account });
                 }
             }
         }
@@ -67,6 +68,11 @@ impl<'a> Graph<'a> {
         matches!(self.nodes[edge.target], Node::File { .. })
     }
 
+    pub fn touches_subagent(&self, edge: &Edge) -> bool {
+        let is_one = |at: usize| matches!(self.nodes[at], Node::Member(it) if it.is_subagent);
+        is_one(edge.source) || is_one(edge.target)
+    }
+
     /// The skills with a file that point at nothing, and that nothing points at.
     pub fn orphans(&self) -> Vec<&'a Member> {
         let mut is_linked = vec![false; self.nodes.len()];
@@ -74,7 +80,9 @@ impl<'a> Graph<'a> {
             (is_linked[edge.source], is_linked[edge.target]) = (true, true);
         }
         let orphan = |(node, is_linked): (&Node<'a>, bool)| match node {
-            Node::Skill(member) if !is_linked && member.file.is_some() => Some(*member),
+            Node::Member(member) if !is_linked && member.file.is_some() && !member.is_subagent => {
+                Some(*member)
+            }
             _ => None,
         };
         self.nodes.iter().zip(is_linked).filter_map(orphan).collect()

@@ -1,4 +1,4 @@
-//! The skills that a skill names.
+//! The skills and subagents that one of them names.
 //!
 //! Many skills are called by an ordinary word, so a name counts only in backticks, after a
 //! slash, or when it has a hyphen or a plugin's prefix.
@@ -11,8 +11,10 @@ use regex::Regex;
 use super::Atlas;
 use super::collection::{Member, Scope, Unregistered};
 use super::pointer::{Body, Fault, Node, Pointer};
-use crate::agents::claude::listing::OTHER_BUILT_INS;
+use crate::agents::claude::listing::{OTHER_BUILT_INS, Standing};
 use crate::agents::claude::plugins::Plugin;
+use crate::agents::claude::skills::Skill;
+use crate::agents::claude::subagents;
 use crate::claims::{Stance, paths::has_placeholder};
 use crate::text::{Span, covers, has_any_word};
 
@@ -21,6 +23,7 @@ static NAME: LazyLock<Regex> =
 
 /// Words that show a line to be about skills.
 const CUES: &[&str] = &["skill", "skills", "invoke", "invokes"];
+const SUBAGENT_CUES: &[&str] = &["agent", "agents", "subagent", "subagents", "subagent_type"];
 /// Beside one of these, `/name` is an address.
 const PLACES: &[&str] = &["page", "route", "endpoint", "path", "url"];
 /// Bytes on each side of a name in which to look for one.
@@ -31,6 +34,7 @@ const NEXT_WORD_REACH: usize = 12;
 pub(super) struct Names<'a, 'u> {
     atlas: &'a Atlas,
     registered: HashMap<String, Vec<&'a Member>>,
+    subagents: HashMap<String, Vec<&'a Member>>,
     unregistered: HashMap<String, Vec<usize>>,
     index: &'u [Unregistered],
 }
@@ -60,7 +64,23 @@ impl<'a, 'u> Names<'a, 'u> {
         for (at, skill) in index.iter().enumerate() {
             enter(&mut unregistered, &skill.name, skill.plugin.as_deref(), at);
         }
-        Self { atlas, registered, unregistered, index }
+        let mut subagents = HashMap::new();
+        for member in &atlas.collection.subagents {
+            enter(&mut subagents, &member.name, member.plugin(), member);
+        }
+        Self { atlas, registered, subagents, unregistered, index }
+    }
+
+    /// The skills that a subagent's frontmatter preloads, or the subagent that a skill's runs it in.
+    pub fn declared(&self, source: &Member, file: &Skill) -> Vec<Pointer<'a>> {
+        let key = if source.is_subagent { "skills" } else { "agent" };
+        let is_key = |line: &str| line.strip_prefix(key).is_some_and(|rest| rest.starts_with(':'));
+        let point = |name: &String| {
+            let (target, fault, _) = self.resolve(source, name, !source.is_subagent)?;
+            let line = 1 + file.text.lines().position(is_key).unwrap_or(0);
+            Some(Pointer { target, fault, line, account: None })
+        };
+        subagents::items(file, key).iter().filter_map(point).collect()
     }
 
     pub fn find(&self, source: &Member, body: &Body) -> Vec<Pointer<'a>> {
@@ -70,40 +90,54 @@ impl<'a, 'u> Names<'a, 'u> {
     }
 
     fn point(&self, source: &Member, body: &Body, mention: &Mention) -> Option<Pointer<'a>> {
-        let (target, fault, owner) = self.resolve(source, mention)?;
+        let is_subagent = self.means_subagent(body, mention);
+        let (target, fault, owner) = self.resolve(source, mention.token, is_subagent)?;
         let is_kin = owner == owner_of(source);
-        // A disabled plugin's skills go on and off together, and mislead nobody while they are off.
-        let is_harmless =
-            fault == Some(Fault::Disabled) && (is_kin || !source.standing.is_loadable());
-        let fault = if is_harmless { None } else { fault };
-        let is_certain = || mention.is_certain(body, is_kin);
+        let cues = if is_subagent { SUBAGENT_CUES } else { CUES };
+        let is_certain = || mention.is_certain(body, is_kin, cues);
         let counts = match fault {
             Some(_) => is_certain() && mention.is_relied_on(body, is_kin),
             None => mention.is_compound() || is_certain(),
         };
-        counts.then_some(Pointer { target, fault, offset: mention.span.start })
+        let line = body.lines_above + body.doc.line_number(mention.span.start);
+        counts.then_some(Pointer { target, fault, line, account: None })
+    }
+
+    /// A subagent has no slash command, and yields its name to a skill unless it is called an agent.
+    fn means_subagent(&self, body: &Body, mention: &Mention) -> bool {
+        if mention.form == Form::Slashed || !self.subagents.contains_key(mention.token) {
+            return false;
+        }
+        !self.registered.contains_key(mention.token)
+            || has_any_word(&mention.near(body, NEXT_WORD_REACH), SUBAGENT_CUES)
     }
 
     /// What the name leads to, why it cannot be followed, and its owner.
     fn resolve(
         &self,
         source: &Member,
-        mention: &Mention,
+        token: &str,
+        is_subagent: bool,
     ) -> Option<(Node<'a>, Option<Fault>, String)> {
-        let (token, home) = (mention.token, owner_of(source));
-        if let Some(members) = self.registered.get(token) {
+        let home = owner_of(source);
+        let known = if is_subagent { &self.subagents } else { &self.registered };
+        if let Some(members) = known.get(token) {
             let distance = |member: &&&Member| {
-                (owner_of(member) != home, !member.standing.is_loadable(), member.scope)
+                let is_hidden = is_subagent && member.standing == Standing::Shadowed;
+                (is_hidden, owner_of(member) != home, !member.standing.is_loadable(), member.scope)
             };
             let member = *members.iter().min_by_key(distance)?;
             let is_itself = members.iter().any(|member| member.id == source.id);
+            // A disabled plugin's skills go on and off together, and mislead nobody while they are off.
+            let is_harmless = owner_of(member) == home || !source.standing.is_loadable();
             let fault = (!member.standing.is_loadable()).then_some(Fault::Disabled);
             let is_built_in = fault.is_some() && OTHER_BUILT_INS.contains(&token);
             return (!is_itself && !is_built_in)
-                .then(|| (Node::Skill(member), fault, owner_of(member)));
+                .then(|| (Node::Member(member), fault.filter(|_| !is_harmless), owner_of(member)));
         }
         let lost = |unregistered| Node::Lost { token: token.to_owned(), unregistered };
         if let Some(places) = self.unregistered.get(token)
+            && !is_subagent
             && !OTHER_BUILT_INS.contains(&token)
         {
             let holder = |at: usize| owner(self.index[at].scope, self.index[at].plugin.as_deref());
@@ -112,7 +146,9 @@ impl<'a, 'u> Names<'a, 'u> {
         }
         let (prefix, name) = token.split_once(':')?;
         let plugin = self.atlas.collection.plugins.iter().find(|plugin| plugin.name == prefix)?;
-        (!has_placeholder(name) && !plugin.has_agent(&self.atlas.repo, name))
+        let is_subagents =
+            self.subagents.contains_key(token) || plugin.has_agent(&self.atlas.repo, name);
+        (!has_placeholder(name) && !is_subagents)
             .then(|| (lost(None), Some(Fault::Absent), plugin.key()))
     }
 }
@@ -169,10 +205,10 @@ impl<'t> Mention<'t> {
         self.token.contains(['-', ':'])
     }
 
-    /// Whether it can only be the name of a skill: `code-review` may be an activity, and `pdf` a format.
-    fn is_certain(&self, body: &Body, is_kin: bool) -> bool {
-        let has_cue = || has_any_word(&self.near(body, LINE_REACH), CUES);
-        let is_called_a_skill = || has_any_word(&self.near(body, NEXT_WORD_REACH), CUES);
+    /// Whether it can only be a name: `code-review` may be an activity, and `pdf` a format.
+    fn is_certain(&self, body: &Body, is_kin: bool, cues: &[&str]) -> bool {
+        let has_cue = || has_any_word(&self.near(body, LINE_REACH), cues);
+        let is_called_one = || has_any_word(&self.near(body, NEXT_WORD_REACH), cues);
         match (self.form, is_kin, self.is_compound()) {
             _ if self.token.contains(':') => true,
             (Form::Slashed, ..) if has_any_word(&self.near(body, NEXT_WORD_REACH), PLACES) => false,
@@ -180,7 +216,7 @@ impl<'t> Mention<'t> {
             (Form::Code, true, false) | (Form::Code, false, true) | (Form::Bare, true, _) => {
                 has_cue()
             }
-            _ => is_called_a_skill(),
+            _ => is_called_one(),
         }
     }
 

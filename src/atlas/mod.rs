@@ -1,4 +1,4 @@
-//! The map of the user's skills: what there is, what points where, and what lies dormant.
+//! The map of the user's skills and subagents: what there is, what points where, and what lies dormant.
 
 pub mod catalog;
 pub mod collection;
@@ -88,7 +88,12 @@ impl Atlas {
         &self.collection.members
     }
 
-    /// Those that a search or the catalog may name.
+    /// The skills, then the subagents.
+    pub fn mapped(&self) -> impl Iterator<Item = &Member> {
+        self.members().iter().chain(&self.collection.subagents)
+    }
+
+    /// The skills that a search or the catalog may name.
     pub fn served(&self) -> impl Iterator<Item = &Member> {
         self.members().iter().filter(|member| self.tier(member) != Tier::Off)
     }
@@ -98,7 +103,7 @@ impl Atlas {
         let is_for_the_model = member.file.as_ref().is_some_and(|file| !file.is_user_only());
         if member.standing.is_listed() {
             Tier::Enabled
-        } else if is_opted_in && is_for_the_model {
+        } else if is_opted_in && is_for_the_model && !member.is_subagent {
             Tier::Searchable
         } else {
             Tier::Off

@@ -10,7 +10,7 @@ use crate::document::Document;
 
 #[derive(Clone)]
 pub enum Node<'a> {
-    Skill(&'a Member),
+    Member(&'a Member),
     /// `bytes` is `None` when it does not exist.
     File {
         path: PathBuf,
@@ -26,7 +26,7 @@ pub enum Node<'a> {
 impl Node<'_> {
     pub fn id(&self) -> String {
         match self {
-            Self::Skill(member) => member.id.clone(),
+            Self::Member(member) => member.id.clone(),
             Self::File { path, .. } => format!("file:{}", path.display()),
             Self::Lost { token, .. } => format!("skill?:{token}"),
         }
@@ -44,16 +44,20 @@ pub enum Fault {
 }
 
 /// One place in a skill's body that points at something.
+#[derive(Clone)]
 pub(super) struct Pointer<'a> {
     pub target: Node<'a>,
     pub fault: Option<Fault>,
-    pub offset: usize,
+    pub line: usize,
+    /// What `check` says of a missing file.
+    pub account: Option<String>,
 }
 
 /// A skill's text below its frontmatter.
 pub(super) struct Body<'a> {
     pub doc: &'a Document,
     pub stances: Stances<'a>,
+    pub lines_above: usize,
 }
 
 impl Body<'_> {

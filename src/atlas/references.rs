@@ -1,136 +1,181 @@
-//! The files that a skill points at.
+//! The files that a skill or a subagent points at.
 //!
-//! Any pointer to a file that is there makes an edge. One to a file that is not there must
-//! also be meant: skills are full of examples, and of paths in the user's own project.
+//! A path that leads to a file of its own makes an edge. Whether one that leads nowhere is a
+//! fault is for `proof` to say, as it is in `check`.
 
-use std::path::Path;
-use std::sync::LazyLock;
+use std::collections::{BTreeMap, HashMap};
+use std::path::{Path, PathBuf};
+use std::rc::Rc;
 
-use regex::Regex;
-
-use super::pointer::{Body, Fault, Node, Pointer};
-use crate::agents::claude::skills::Skill;
-use crate::claims::{self, Stance, paths::has_placeholder};
+use super::pointer::{Fault, Node, Pointer};
+use crate::agents::claude::skills::{Owner, SKILL_FILE, Skill};
+use crate::claims::{Base, Claim, Origin, PathClaim, Stance};
 use crate::paths;
-use crate::repo::Repo;
-use crate::text::{Span, has_any_word, one_line};
+use crate::project::{Project, Reading, Role, Source};
+use crate::proof::{Level, Prover, Verdict};
+use crate::repo::{Layout, Repo};
+use crate::store::Disk;
 
-const SENDING: &[&str] = &[
-    "see", "read", "reads", "consult", "check", "follow", "load", "open", "refer", "per", "run",
-    "runs", "execute", "call", "use", "uses", "using", "is in", "are in", "python", "python3",
-    "bash", "sh", "node",
-];
-
-static BUNDLED: LazyLock<Regex> = LazyLock::new(|| {
-    let anchor = r"\$\{CLAUDE_(?<anchor>SKILL_DIR|PLUGIN_ROOT)\}[\x22']?/";
-    let start = r#"(?:^|[\s`"'(\[*])(?:\./)?(?<folder>references|scripts|assets)/"#;
-    let rest = r#"(?<rest>[^\s`"'()\[\],;:#|\\]+)"#;
-    Regex::new(&format!("(?:{anchor}|{start}){rest}")).expect("the pattern is valid")
-});
-
-/// A path as a skill writes it.
-struct Citation<'a> {
-    span: Span,
-    path: String,
-    base: &'a Path,
-    form: Form,
+/// The files against which a skill's paths are judged.
+#[derive(PartialEq, Eq, PartialOrd, Ord)]
+enum Ground {
+    Project,
+    /// The directory of its plugin, or its own.
+    Bundle(PathBuf),
+    /// A user's command or subagent ships nothing, and may be used in any project.
+    Nowhere,
 }
 
-#[derive(Clone, Copy, PartialEq)]
-enum Form {
-    /// After a variable that the client expands.
-    Anchored,
-    Link,
-    Bare,
-}
-
-pub(super) fn find<'a>(repo: &Repo, skill: &Skill, body: &Body) -> Vec<Pointer<'a>> {
-    let point = |citation: Citation| {
-        let path = paths::normalize(&citation.base.join(&citation.path));
-        let offset = citation.span.start;
-        let (bytes, fault) = match repo.disk.metadata(&path) {
-            Some(found) if found.is_file() && path != skill.path => (Some(found.len()), None),
-            None if is_meant(repo, skill, body, &citation) => (None, Some(Fault::Missing)),
-            _ => return None,
-        };
-        Some(Pointer { target: Node::File { path, bytes }, fault, offset })
-    };
-    citations(skill, body).into_iter().filter_map(point).collect()
-}
-
-fn citations<'a>(skill: &'a Skill, body: &'a Body) -> Vec<Citation<'a>> {
-    let (doc, Some(own_dir)) = (body.doc, skill.path.parent()) else { return Vec::new() };
-    let mut found = Vec::new();
-    for claim in doc.outline.links.iter().flat_map(|link| claims::paths::link(doc, link)) {
-        if let Some(link) = claim.path()
-            && !link.path.starts_with('/')
-            && body.stances.at(&claim.span) >= Stance::Hedged
-        {
-            let path = link.path.clone();
-            found.push(Citation { span: claim.span, path, base: own_dir, form: Form::Link });
-        }
+/// The pointers of each file, by its path.
+pub(super) fn find<'a>(repo: &Repo, files: &[&'a Skill]) -> HashMap<&'a Path, Vec<Pointer<'a>>> {
+    let mut groups: BTreeMap<Ground, Vec<(&Skill, PathBuf)>> = BTreeMap::new();
+    let is_text =
+        |file: &&&Skill| file.read_error.is_none() && file.path.extension() == Some("md".as_ref());
+    for file in files.iter().filter(is_text) {
+        let Some(real) = repo.real_path(&file.path) else { continue };
+        groups.entry(ground(repo, file, &real)).or_default().push((file, real));
     }
-    let targets = &doc.outline.links;
-    for cited in BUNDLED.captures_iter(doc.text()) {
-        let Some(rest) = cited.name("rest") else { continue };
-        let start = cited.name("folder").unwrap_or(rest).start();
-        let path = doc.text()[start..rest.end()].trim_end_matches(['.', '!', '?', '*']);
-        let (base, form) = match cited.name("anchor").map(|anchor| anchor.as_str()) {
-            Some("PLUGIN_ROOT") => {
-                (skill.plugin().map(|plugin| plugin.dir.as_path()), Form::Anchored)
+    let mut found = HashMap::new();
+    for (ground, group) in groups {
+        let (sources, errors) = match &ground {
+            Ground::Project => in_project(repo, &group),
+            Ground::Bundle(root) => in_bundle(repo, root, &group),
+            Ground::Nowhere => {
+                let alone = |(file, real): &(&'a Skill, PathBuf)| {
+                    (*file, outside(file, real, real.parent().unwrap_or(real)))
+                };
+                (group.iter().map(alone).collect(), Vec::new())
             }
-            Some(_) => (Some(own_dir), Form::Anchored),
-            None => (Some(own_dir), Form::Bare),
         };
-        // What a link's text names is decided by its target.
-        let link = targets.get(targets.partition_point(|link| link.span.end <= start));
-        let is_linked = form == Form::Bare && link.is_some_and(|link| link.span.contains(&start));
-        if let Some(base) = base
-            && !is_linked
-            && !path.starts_with('/')
-        {
-            found.push(Citation {
-                span: start..start + path.len(),
-                path: path.to_owned(),
-                base,
-                form,
-            });
+        for (file, source) in sources {
+            let own = errors.iter().filter(|verdict| Rc::ptr_eq(&verdict.file, &source));
+            let is_foreign = ground != Ground::Project;
+            let mut pointers = bundled(repo, file, &source);
+            pointers.extend(own.filter_map(|verdict| broken(repo, file, verdict, is_foreign)));
+            found.insert(file.path.as_path(), pointers);
         }
     }
     found
 }
 
-/// Whether the skill says that it ships this file, which it does not.
-fn is_meant(repo: &Repo, skill: &Skill, body: &Body, citation: &Citation) -> bool {
-    let Citation { span, path, base, form } = citation;
-    let is_literal = path.chars().all(|c| c.is_alphanumeric() || "/._- ".contains(c))
-        && !paths::extension(path).is_empty()
-        && !has_placeholder(path);
-    if !is_literal || body.stances.at(span) != Stance::Asserted || body.is_fenced(span.start) {
-        return false;
+fn ground(repo: &Repo, file: &Skill, real: &Path) -> Ground {
+    // Started in the home directory, the project contains all that the user has installed.
+    let is_installed = repo.env.config_dir.as_ref().is_some_and(|dir| file.path.starts_with(dir));
+    if real.starts_with(repo.root()) && (matches!(file.owner, Owner::Project) || !is_installed) {
+        return Ground::Project;
     }
-    let exists = |dir: &Path, path: &str| repo.disk.metadata(&dir.join(path)).is_some();
-    let roots = skill.plugin().map(|plugin| plugin.dir.as_path()).into_iter().chain([repo.root()]);
-    let is_elsewhere = || roots.clone().any(|root| exists(root, path));
-    // Projects have `scripts` and `assets` too, so only a skill with such a folder can mean its own.
-    let folder = path.split('/').next().unwrap_or_default();
-    match form {
-        Form::Anchored => true,
-        _ if skill.is_command => false,
-        Form::Link => !is_elsewhere(),
-        Form::Bare => {
-            (folder == "references" || exists(base, folder))
-                && sends_reader(body, span)
-                && !is_elsewhere()
+    let plugin = file.plugin().and_then(|plugin| repo.real_path(&plugin.dir));
+    match (plugin, real.parent()) {
+        (Some(dir), _) if real.starts_with(&dir) => Ground::Bundle(dir),
+        (_, Some(dir)) if real.ends_with(SKILL_FILE) && dir.parent().is_some() => {
+            Ground::Bundle(dir.to_owned())
         }
+        _ => Ground::Nowhere,
     }
 }
 
-/// Whether the path is an item in a list of resources, or something to open or run.
-/// Any other may be a place to write to.
-fn sends_reader(body: &Body, span: &Span) -> bool {
-    let block = body.doc.outline.block_at(span.start).map_or(span.start, |block| block.span.start);
-    let lead = one_line(&body.doc.text()[block..span.start]) + " ";
-    let sentence = lead.rsplit(". ").next().unwrap_or_default().to_lowercase();
-    !lead.contains(char::is_alphabetic) || has_any_word(&sentence, SENDING)
+type Judged<'a> = (Vec<(&'a Skill, Rc<Source>)>, Vec<Verdict>);
+
+fn in_project<'a>(repo: &Repo, group: &[(&'a Skill, PathBuf)]) -> Judged<'a> {
+    repo.layout.config_files(&repo.env).iter().for_each(|file| repo.disk.witness(file));
+    // Without witnesses, or every change to the project would cost a session a rebuild.
+    let project = Project::on(Repo::open(&repo.env, repo.layout.clone(), Disk::default()));
+    let read = |(file, real): &(&'a Skill, PathBuf)| Some((*file, project.loader.source(real)?));
+    let sources: Vec<_> = group.iter().filter_map(read).collect();
+    let mut errors = errors(project.repo(), &sources);
+    errors.retain(|verdict| {
+        !project.config().is_disabled(verdict.check()) && !project.excludes(&verdict.file.name)
+    });
+    (sources, errors)
+}
+
+fn in_bundle<'a>(repo: &Repo, root: &Path, group: &[(&'a Skill, PathBuf)]) -> Judged<'a> {
+    let layout =
+        Layout { root: root.to_owned(), start: root.to_owned(), git_dir: None, common_dir: None };
+    let sources: Vec<_> =
+        group.iter().map(|(file, real)| (*file, outside(file, real, root))).collect();
+    let errors = errors(&Repo::open(&repo.env, layout, Disk::default()), &sources);
+    (sources, errors)
+}
+
+/// A file that is not the project's, as seen from `root`.
+fn outside(file: &Skill, real: &Path, root: &Path) -> Rc<Source> {
+    let name = paths::inside(root, real).unwrap_or_default();
+    let dir = paths::parent(&name).to_owned();
+    // A plugin needs no manifest, so its files cannot tell that it is one.
+    let is_in_plugin = file.plugin().is_some_and(|plugin| file.path == plugin.dir.join(&name));
+    let role = Role {
+        skill: (!file.is_command).then_some(dir),
+        plugin: is_in_plugin.then(String::new),
+        is_portable: true,
+        ..Role::default()
+    };
+    Rc::new(Source::in_role(real.to_owned(), name, file.text.clone().into_bytes().into(), role))
+}
+
+fn errors(repo: &Repo, sources: &[(&Skill, Rc<Source>)]) -> Vec<Verdict> {
+    let prover = Prover::new(repo, false);
+    let readings: Vec<Reading> = sources.iter().map(|(_, it)| Rc::clone(it).into()).collect();
+    let is_wanted = |_: &Source, claim: &Claim| claim.path().is_some() && prover.may_report(claim);
+    let mut verdicts = prover.judge(&readings, &is_wanted);
+    verdicts.retain(|verdict| {
+        let doc = &verdict.file.doc;
+        let line = doc.line_number(verdict.claim().span.start);
+        verdict.decision.level == Level::Error && !doc.suppressions().covers(verdict.check(), line)
+    });
+    verdicts
+}
+
+/// Where a path leads if it means one of the files that come with `file`.
+fn own_path(file: &Skill, cited: &PathClaim) -> Option<PathBuf> {
+    let base = match cited.base {
+        _ if cited.path.starts_with('/') => return None,
+        Some(Base::Plugin) => &file.plugin()?.dir,
+        Some(Base::Project) => return None,
+        None if file.is_command && cited.origin != Origin::Link => return None,
+        Some(Base::Skill) | None => file.path.parent()?,
+    };
+    Some(paths::normalize(&base.join(&cited.path)))
+}
+
+fn bundled<'a>(repo: &Repo, file: &Skill, source: &Source) -> Vec<Pointer<'a>> {
+    let point = |claim: &Claim| {
+        // Looking without a witness keeps words that only resemble paths out of the fingerprint.
+        let path = own_path(file, claim.path()?).filter(|it| *it != file.path && it.is_file())?;
+        let bytes = Some(repo.disk.metadata(&path)?.len());
+        let line = source.doc.line_number(claim.span.start);
+        Some(Pointer { target: Node::File { path, bytes }, fault: None, line, account: None })
+    };
+    source.claims().iter().filter(|claim| claim.stance > Stance::Void).filter_map(point).collect()
+}
+
+fn broken<'a>(
+    repo: &Repo,
+    file: &Skill,
+    verdict: &Verdict,
+    is_foreign: bool,
+) -> Option<Pointer<'a>> {
+    let (claim, account) = (verdict.claim(), verdict.account.as_ref()?);
+    let cited = claim.path()?;
+    let in_project =
+        |home: &str| repo.absolute(&paths::join(home, &cited.path).unwrap_or_default());
+    // A skill from elsewhere may speak of the project in which it is used.
+    if is_foreign && cited.base.is_none() && repo.kind(&in_project("")).is_some() {
+        return None;
+    }
+    let is_own = |path: &PathBuf| {
+        is_foreign
+            || account.is_intrinsic
+            || cited.origin == Origin::Link
+            || cited.is_nested() && path.parent().is_some_and(Path::is_dir)
+    };
+    let path =
+        own_path(file, cited).filter(is_own).unwrap_or_else(|| in_project(verdict.file.home()));
+    repo.disk.witness(&path);
+    Some(Pointer {
+        target: Node::File { path, bytes: None },
+        fault: Some(Fault::Missing),
+        line: verdict.file.doc.line_number(claim.span.start),
+        account: Some(account.message.clone()),
+    })
 }

@@ -38,7 +38,7 @@ pub struct Args {
 
 #[derive(Subcommand)]
 enum Command {
-    /// Map the skills, report what dangles, and write the graph and the catalog
+    /// Map the skills and subagents, report what dangles, and write the graph and the catalog
     Build(BuildArgs),
     /// Print the skills that best fit a task
     Search {

@@ -21,7 +21,8 @@ pub fn missing(claim: &Claim, locator: &Locator, now: &dyn Files) -> Known<Optio
         (None, Some(skill), Some(folder)) if cited.origin != Origin::Diagram => {
             // Projects have `scripts` and `assets` too, so only a skill with such a folder can mean its own.
             let is_own = folder == REFERENCES || now.has(&paths::child(skill, folder))?;
-            if !is_own || !cited.within.is_empty() || now.has(&paths::child(&role.home, folder))? {
+            let is_homes = role.home != *skill && now.has(&paths::child(&role.home, folder))?;
+            if !is_own || !cited.within.is_empty() || is_homes {
                 return Ok(None);
             }
             "skill"

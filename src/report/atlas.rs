@@ -41,7 +41,7 @@ pub fn advice(atlas: &Atlas) -> String {
         let error = member.file.as_ref()?.read_error.as_ref()?;
         Some(format!("warning: {} cannot be read: {error}", quote(&member.id)))
     };
-    lines.extend(members.iter().filter_map(unreadable));
+    lines.extend(atlas.mapped().filter_map(unreadable));
     let shared = findings::duplicate_names(atlas);
     if !shared.is_empty() {
         lines.push(format!("advice: more than one skill answers to {}", list(shared, PAIRS_SHOWN)));
@@ -55,11 +55,12 @@ pub fn summary(atlas: &Atlas, graph: &Graph) -> String {
     let files =
         graph.nodes.iter().filter(|node| matches!(node, Node::File { bytes: Some(_), .. })).count();
     format!(
-        "{}: {} enabled, {} searchable, {} off. {}, {}, {} unregistered, {}.",
+        "{}: {} enabled, {} searchable, {} off. {}, {}, {}, {} unregistered, {}.",
         count(members.len(), "skill"),
         at(Tier::Enabled),
         at(Tier::Searchable),
         at(Tier::Off),
+        count(atlas.collection.subagents.len(), "subagent"),
         count(files, "bundled file"),
         count(graph.edges.len(), "edge"),
         graph.unregistered.len(),

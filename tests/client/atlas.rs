@@ -123,7 +123,7 @@ fn the_atlas_command_runs_although_something_dangles() {
         )]);
         let script = vec![bash("evolve-md atlas build"), bash("evolve-md atlas render")];
         let session = project.install().session(&["/evolving-claude-md:atlas"], script);
-        assert!(session.last_sent().contains("points at `guide.md`"));
+        assert!(session.last_sent().contains("has no `guide.md`"));
         assert!(project.has(".claude/skill-atlas/atlas.html"));
         assert_eq!(session.prompts, [] as [Value; 0]);
     });

@@ -141,10 +141,40 @@ fn only_what_the_manifests_register_is_a_skill() {
 fn a_defect_is_located_and_fails_the_build() {
     let project = Sandbox::plain();
     project.write(".claude/skills/a/SKILL.md", skill("A", "# A\n\nRead [the guide](guide.md)."));
-    project
-        .run("atlas build")
-        .exits(1)
-        .says("`a` points at `guide.md`, which does not exist\n  --> .claude/skills/a/SKILL.md:6");
+    project.run("atlas build").exits(1).says(
+        "this skill has no `guide.md`; add it, or remove this\n  --> .claude/skills/a/SKILL.md:6",
+    );
+}
+
+#[test]
+fn a_project_skills_fault_reads_as_it_does_in_check() {
+    let project = Sandbox::with(&[
+        ("src/shapes.ts", "export const circle = 1;\n"),
+        (
+            ".claude/skills/a/SKILL.md",
+            &skill("A", "Read `src/shapes.ts`.\n\nRead `references/b.md`."),
+        ),
+        (".claude/agents/c.md", "---\nname: c\ndescription: C\n---\nRead `src/shapes.ts`.\n"),
+    ]);
+    project.rename("src/shapes.ts", "lib/shapes.ts").commit();
+    let findings = project.findings("missing-path");
+    assert_eq!(findings.len(), 3);
+    let mut build = project.run("atlas build").exits(1).says("3 defects");
+    for finding in findings {
+        let [message, file] = ["message", "file"].map(|key| finding[key].as_str().unwrap());
+        build = build.says(&format!("error: {message}\n  --> {file}:{}\n", finding["line"]));
+    }
+    project.configure(json!({"disabled_checks": ["missing-path"]})).run("atlas build").exits(0);
+}
+
+#[test]
+fn a_users_skill_answers_only_for_its_own_files() {
+    let project = Sandbox::plain();
+    let body = "Read `references/a.md`.\n\nRead `references/gone.md`.\n\nRead `src/main.rs`.";
+    project.write("~/.claude/skills/mine/SKILL.md", skill("Mine", body));
+    project.write("~/.claude/skills/mine/references/a.md", "");
+    project.write("~/.claude/commands/go.md", "Read `references/gone.md`.\n");
+    project.run("atlas build").exits(1).says("has no `references/gone.md`").says("1 defect.");
 }
 
 #[test]

@@ -7,6 +7,7 @@ mod archive;
 mod archive_properties;
 mod atlas;
 mod atlas_state;
+mod atlas_subagents;
 mod audit_hook;
 mod capture;
 mod ci_output;

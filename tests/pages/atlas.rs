@@ -107,6 +107,24 @@ fn tabs_swap_the_picture_and_a_defect_leads_to_its_node() {
 }
 
 #[test]
+fn a_subagent_is_drawn_with_its_skills_and_stays_text() {
+    let project = Sandbox::plain();
+    project.write(".claude/skills/draw/SKILL.md", skill("Draw", ""));
+    let front = format!("name: critic\ndescription: {}\nskills: draw", json!(HOSTILE));
+    project.write(".claude/agents/critic.md", format!("---\n{front}\n---\n")).graph();
+    project.run("atlas render").exits(0);
+    let Some(mut page) = Page::open(&project, &format!("{ATLAS}/atlas.html")) else { return };
+    click(&mut page, ".node", "@critic");
+    assert!(page.text("#details").contains(HOSTILE));
+    assert_eq!(shown(&mut page, ".node.near"), json!(["draw", "@critic"]));
+    page.press("Escape");
+    click(&mut page, "summary", "Filters");
+    click(&mut page, "label", "subagents");
+    assert_eq!(shown(&mut page, ".node.subagent"), json!([]));
+    page.is_inert();
+}
+
+#[test]
 fn in_the_middle_band_files_fold_and_no_labels_overlap() {
     let Some((_project, mut page)) = open(140) else { return };
     assert_eq!(shown(&mut page, ".node.file").as_array().unwrap().len(), 1, "only the missing one");

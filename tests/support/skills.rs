@@ -10,6 +10,10 @@ pub fn skill(description: &str, body: &str) -> String {
     format!("---\ndescription: {}\n---\n{body}\n", json!(description))
 }
 
+pub fn subagent(name: &str, body: &str) -> String {
+    format!("---\nname: {name}\ndescription: Does a job\n---\n{body}\n")
+}
+
 impl Sandbox {
     /// Installs `name@market` with these files.
     pub fn plugin(&self, name: &str, is_enabled: bool, files: &[(&str, &str)]) -> &Self {

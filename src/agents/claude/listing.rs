@@ -1,9 +1,16 @@
 //! Which skills the client lists to the model, and what that listing may cost.
 
+use std::collections::HashSet;
+use std::path::Path;
+use std::rc::Rc;
+
+use anyhow::Result;
 use serde::Serialize;
 
+use super::plugins::Plugin;
 use super::settings::ClientSettings;
-use super::skills::{Owner, Skill};
+use super::skills::{self, Owner, Skill};
+use crate::repo::Repo;
 
 /// Characters for the whole listing. Past them, names stay and descriptions go.
 pub const BUDGET: usize = 8_000;
@@ -11,6 +18,8 @@ pub const BUDGET: usize = 8_000;
 pub const LARGE_BUDGET: usize = 30_000;
 /// The client cuts each description here.
 const DESCRIPTION_LIMIT: usize = 1_536;
+/// And here, the first line of a file that stands in for one.
+const FIRST_LINE_LIMIT: usize = 100;
 /// What the built-in skills take together. Their real descriptions are inside the client.
 pub const BUILT_IN_COST: usize = 6_400;
 
@@ -73,7 +82,36 @@ pub fn is_built_in_command(name: &str) -> bool {
     is_built_in(name) || BUILT_IN_COMMANDS.contains(&name)
 }
 
-/// Whether the model is told of a skill, or why not.
+/// From the start up to the project's root, but never the one that holds the user's own skills.
+pub fn project_dirs(repo: &Repo) -> impl Iterator<Item = &Path> {
+    let inside = repo.layout.start.ancestors().take_while(|dir| dir.starts_with(repo.root()));
+    inside.filter(|dir| Some(dir.join(".claude")) != repo.env.config_dir)
+}
+
+/// What the client finds on disk at launch.
+#[derive(Default)]
+pub struct Library {
+    /// The user's, the project's, then the plugins': the order in which one hides another.
+    pub skills: Vec<(Skill, Standing)>,
+    pub plugins: Vec<Rc<Plugin>>,
+}
+
+impl Library {
+    pub fn find(repo: &Repo, settings: &ClientSettings) -> Result<Self> {
+        let (mut files, plugins) = skills::of_user(repo, settings)?;
+        files.extend(project_dirs(repo).flat_map(|dir| skills::of_dir(repo, dir)));
+        files.sort_by_key(|file| file.plugin().is_some());
+        let mut taken = HashSet::new();
+        let with_standing = |file: Skill| {
+            let standing = Standing::of(&file, settings);
+            let is_hidden = standing.is_loadable() && !taken.insert(file.id());
+            (file, if is_hidden { Standing::Shadowed } else { standing })
+        };
+        Ok(Self { skills: files.into_iter().map(with_standing).collect(), plugins })
+    }
+}
+
+/// Whether the model is told of a skill or a subagent, or why not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
 pub enum Standing {
@@ -85,6 +123,8 @@ pub enum Standing {
     Shadowed,
     PluginDisabled,
     SwitchedOff,
+    /// A subagent that a permission rule forbids.
+    Denied,
 }
 
 impl Standing {
@@ -120,7 +160,7 @@ impl Standing {
 
     /// Whether invoking its name does something, for the user at least.
     pub fn is_loadable(self) -> bool {
-        !matches!(self, Self::PluginDisabled | Self::SwitchedOff)
+        !matches!(self, Self::PluginDisabled | Self::SwitchedOff | Self::Denied)
     }
 
     pub fn explanation(self) -> &'static str {
@@ -130,20 +170,51 @@ impl Standing {
             Self::UserOnly => "only the user can invoke it",
             Self::NoDescription => "not listed, for lack of a description",
             Self::AwaitsPaths => "listed once a file matches its paths",
-            Self::Shadowed => "hidden by another skill of its name",
+            Self::Shadowed => "hidden by another of its name",
             Self::PluginDisabled => "its plugin is disabled",
             Self::SwitchedOff => "switched off in skillOverrides",
+            Self::Denied => "a permission rule denies it",
         }
     }
 
-    /// The characters of the skill's line in the listing.
-    pub fn cost(self, skill: &Skill) -> usize {
-        let name = "- \n".len() + skill.id().chars().count();
-        let described = |text: String| ": ".len() + text.chars().count().min(DESCRIPTION_LIMIT);
+    /// The skill's line in the listing, if it has one.
+    pub fn line(self, skill: &Skill) -> Option<String> {
+        let name = match (alias(skill), skill.plugin()) {
+            (Some(alias), Some(plugin)) => format!("{} ({}:{alias})", skill.id(), plugin.name),
+            (Some(alias), None) => format!("{} ({alias})", skill.id()),
+            (None, _) => skill.id(),
+        };
         match self {
-            Self::Listed => name + skill.summary().map_or(0, described),
-            Self::NameOnly => name,
-            _ => 0,
+            Self::Listed => Some(format!("- {name}: {}\n", described(skill))),
+            Self::NameOnly => Some(format!("- {name}\n")),
+            _ => None,
         }
     }
+}
+
+fn alias(skill: &Skill) -> Option<String> {
+    let name = skill.front.string("name")?;
+    let is_usable = !name.is_empty() && !name.contains(char::is_whitespace);
+    (is_usable && !skill.is_command && name != skill.name && name != skill.id()).then_some(name)
+}
+
+fn described(skill: &Skill) -> String {
+    let text = match (skill.description(), skill.summary()) {
+        (Some(_), Some(summary)) => summary,
+        (_, occasion) => {
+            let first = skill.body().lines().map(str::trim).find(|line| !line.is_empty());
+            let first = first.unwrap_or("Skill").trim_start_matches('#').trim_start();
+            let parts = [cut(first, FIRST_LINE_LIMIT, "...")].into_iter().chain(occasion);
+            parts.collect::<Vec<_>>().join(" - ")
+        }
+    };
+    cut(&text, DESCRIPTION_LIMIT, "…")
+}
+
+/// At most `limit` characters, the mark included.
+fn cut(text: &str, limit: usize, mark: &str) -> String {
+    if text.chars().count() <= limit {
+        return text.to_owned();
+    }
+    text.chars().take(limit - mark.chars().count()).chain(mark.chars()).collect()
 }

@@ -155,6 +155,13 @@ impl Plugin {
         if declared.is_empty() { vec![self.dir.join("commands")] } else { declared }
     }
 
+    /// Each of these is a subagent or a folder of subagents.
+    pub(super) fn agent_paths(&self) -> Vec<PathBuf> {
+        let declared =
+            [&self.manifest, &self.entry].map(|source| self.paths(&source["agents"])).concat();
+        if declared.is_empty() { vec![self.dir.join("agents")] } else { declared }
+    }
+
     /// A manifest's path or list of paths. None may leave the plugin.
     pub(super) fn paths(&self, value: &Value) -> Vec<PathBuf> {
         let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);

@@ -152,7 +152,7 @@ fn in_folder(repo: &Repo, folder: &Path, owner: &Owner) -> Vec<Skill> {
     repo.list(folder).iter().filter(|(_, kind)| *kind != Kind::File).filter_map(read).collect()
 }
 
-fn commands(repo: &Repo, dir: &Path, owner: &Owner, out: &mut Vec<Skill>) {
+pub(super) fn commands(repo: &Repo, dir: &Path, owner: &Owner, out: &mut Vec<Skill>) {
     // Folders of commands nest, and links can make them endless.
     let (mut pending, mut visited) =
         (VecDeque::from([(dir.to_owned(), String::new())]), HashSet::new());

@@ -33,11 +33,12 @@ function neighbourhood(id) {
 
 /** @param {Part} card */
 function passes(card) {
-  const { scope = "", state: kind = "", owner, defective } = card.dataset;
+  const { scope = "", state: kind = "", owner, subagent, defective } = card.dataset;
   const words = `${card.querySelector("h2")?.textContent} ${card.querySelector(".description")?.textContent}`;
   return (
     field(scope).checked &&
     (kind === "lost" || field(kind).checked) &&
+    (subagent === undefined || field("subagent").checked) &&
     (!field("defective").checked || defective !== undefined) &&
     ["", owner].includes(field("owner").value) &&
     words.toLowerCase().includes(field("words").value.trim().toLowerCase())

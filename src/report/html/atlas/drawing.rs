@@ -48,14 +48,15 @@ fn text_width(text: &str) -> f64 {
 }
 
 fn mark(node: usize, facts: &Facts, group: usize) -> Mark {
-    let label = (facts.state != "file").then(|| clip(&facts.name, LABEL_LIMIT));
+    let (sign, kind) = if facts.is_subagent { ("@", " subagent") } else { ("", "") };
+    let label = (facts.state != "file").then(|| sign.to_owned() + &clip(&facts.name, LABEL_LIMIT));
     let broken = if facts.is_defective && label.is_none() { " broken" } else { "" };
     Mark {
         node,
         group,
         label,
         badge: 0,
-        class: format!("{} {}{broken}", facts.scope.name(), facts.state),
+        class: format!("{} {}{kind}{broken}", facts.scope.name(), facts.state),
     }
 }
 

@@ -38,6 +38,7 @@ struct Facts {
     description: String,
     path: String,
     categories: String,
+    is_subagent: bool,
     is_defective: bool,
     neighbours: Vec<usize>,
 }
@@ -83,9 +84,9 @@ fn facts(atlas: &Atlas, graph: &Graph) -> Vec<Facts> {
     // A file or a lost name belongs with the first skill that points at it, unless it has an owner.
     let mut referrer = vec![0; graph.nodes.len()];
     graph.edges.iter().rev().for_each(|edge| referrer[edge.target] = edge.source);
+    let mapped: Vec<_> = atlas.mapped().collect();
     let of_node = |(at, node): (usize, &Node)| {
-        let member =
-            if let Node::Skill(member) = node { member } else { &atlas.members()[referrer[at]] };
+        let member = if let Node::Member(member) = node { member } else { mapped[referrer[at]] };
         let mut facts = Facts {
             name: member.name.clone(),
             title: member.id.clone(),
@@ -96,11 +97,13 @@ fn facts(atlas: &Atlas, graph: &Graph) -> Vec<Facts> {
             description: String::new(),
             path: String::new(),
             categories: String::new(),
+            is_subagent: false,
             is_defective: false,
             neighbours: Vec::new(),
         };
         let path = match node {
-            Node::Skill(member) => {
+            Node::Member(member) => {
+                facts.is_subagent = member.is_subagent;
                 facts.description =
                     clip(member.description.as_deref().unwrap_or_default(), DESCRIPTION_LIMIT);
                 facts.categories = atlas.labels(member).join(", ")
@@ -156,6 +159,7 @@ fn controls(sheet: &Sheet) -> Markup {
                         fieldset { legend { "Scope" } @for scope in Scope::ALL { (switch(scope.name(), scope.name())) } }
                         fieldset { legend { "Tier" } @for tier in ["enabled", "searchable", "off"] { (switch(tier, tier)) } }
                         fieldset #structure { legend { "Structure" } (switch("file", "bundled files")) (switch("mention", "mentions")) }
+                        (switch("subagent", "subagents"))
                         label { input type="checkbox" name="defective"; " only defects" }
                         label { "Owner " select name="owner" {
                             option value="" { "any" }
@@ -197,7 +201,7 @@ fn legend() -> Markup {
             (key("plugin off", "off")) (key("plugin searchable", "searchable"))
             (key("lost", "dangling")) (key("file plugin", "file, or +N"))
             (key("reference", "references")) (key("mention", "mentions"))
-            (key("reference broken", "broken"))
+            (key("reference broken", "broken")) (key("subagent plugin enabled", "subagent"))
         }
     }
 }
@@ -226,9 +230,9 @@ fn with_code(message: &str) -> Markup {
 fn card(sheet: &Sheet, at: usize, facts: &Facts) -> Markup {
     html! {
         article data-about=(at) data-scope=(facts.scope.name()) data-state=(facts.state) data-owner=(facts.owner)
-            data-defective[facts.is_defective] {
+            data-subagent[facts.is_subagent] data-defective[facts.is_defective] {
             h2 { (facts.title) }
-            p.muted { (facts.standing) @if !facts.categories.is_empty() { " · " (facts.categories) } }
+            p.muted { @if facts.is_subagent { "subagent · " } (facts.standing) @if !facts.categories.is_empty() { " · " (facts.categories) } }
             p.description { (facts.description) }
             small.muted { (facts.path) }
             p.neighbours {
@@ -243,9 +247,9 @@ fn card(sheet: &Sheet, at: usize, facts: &Facts) -> Markup {
 fn table(sheet: &Sheet) -> Markup {
     html! {
         table {
-            thead { tr { @for title in ["Skill", "Scope", "Tier", "Categories", "Links", "Description"] { th { button { (title) } } } } }
+            thead { tr { @for title in ["Name", "Scope", "Tier", "Categories", "Links", "Description"] { th { button { (title) } } } } }
             tbody {
-                @for (at, facts) in sheet.facts.iter().enumerate().take(sheet.atlas.members().len()) {
+                @for (at, facts) in sheet.facts.iter().enumerate().take(sheet.atlas.mapped().count()) {
                     tr.error[facts.is_defective] data-node=(at) data-pin=(at) {
                         td { button { (facts.title) } }
                         td { (facts.scope.name()) }
