@@ -13,12 +13,23 @@ use crate::paths::normalize;
 /// The name of our directory under a project's `.claude/` and under the client's config.
 pub const PLUGIN: &str = "evolving-claude-md";
 
+/// Where an administrator keeps the client's settings and instructions for the whole machine.
+const MANAGED_DIR: &str = if cfg!(target_os = "macos") {
+    "/Library/Application Support/ClaudeCode"
+} else if cfg!(windows) {
+    r"C:\Program Files\ClaudeCode"
+} else {
+    "/etc/claude-code"
+};
+
 #[derive(Clone, Debug, Default)]
 pub struct Env {
     pub cwd: PathBuf,
     pub home: Option<PathBuf>,
     /// `CLAUDE_CONFIG_DIR`, else `~/.claude`.
     pub config_dir: Option<PathBuf>,
+    /// `CLAUDE_CODE_MANAGED_SETTINGS_PATH`, else the platform's.
+    pub managed_dir: Option<PathBuf>,
     /// `XDG_CONFIG_HOME`, else `~/.config`.
     pub xdg_config: Option<PathBuf>,
     /// `GIT_CONFIG_GLOBAL`.
@@ -69,6 +80,7 @@ impl Env {
         Ok(Self {
             client_state: custom.as_ref().or(home.as_ref()).map(|dir| dir.join(".claude.json")),
             config_dir: custom.or_else(|| Some(home.as_ref()?.join(".claude"))),
+            managed_dir: path("CLAUDE_CODE_MANAGED_SETTINGS_PATH").or(Some(MANAGED_DIR.into())),
             xdg_config: path("XDG_CONFIG_HOME").or_else(|| Some(home.as_ref()?.join(".config"))),
             git_config: path("GIT_CONFIG_GLOBAL"),
             auto_memory_off: var("CLAUDE_CODE_DISABLE_AUTO_MEMORY")

@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 
 use anyhow::{Result, ensure};
+use clap::builder::PossibleValuesParser;
 
 use super::{Outcome, json, open, progress};
+use crate::agents::AGENTS;
 use crate::checks::{self, Request};
 use crate::env::Env;
 use crate::paths;
-use crate::project::cost::Costs;
+use crate::project::bill::Bill;
 use crate::project::{Visibility, Writer};
 use crate::repo::Layout;
 use crate::report::{context, html, revision};
@@ -21,6 +23,10 @@ pub struct ContextArgs {
     /// Also show what touching this file or directory adds
     path: Option<PathBuf>,
 
+    /// Whose view to show [default: SKILL_CLIENT, else claude]
+    #[arg(long, value_parser = PossibleValuesParser::new(AGENTS.iter().map(|agent| agent.id)))]
+    agent: Option<String>,
+
     /// Print as JSON
     #[arg(long)]
     json: bool,
@@ -28,8 +34,10 @@ pub struct ContextArgs {
 
 pub fn context(env: &Env, args: &ContextArgs) -> Result<Outcome> {
     let touched = args.path.as_ref().map(|path| env.locate(path));
-    let costs = progress::during("reading", || Costs::of(&open(env), touched.as_deref()));
-    Ok(if args.json { json(&costs)? } else { context::render(&costs) }.into())
+    let mut env = env.clone();
+    env.agent = args.agent.clone().or(env.agent);
+    let bill = progress::during("reading", || Bill::of(&open(&env), touched.as_deref()));
+    Ok(if args.json { json(&bill)? } else { context::render(&bill) }.into())
 }
 
 #[derive(clap::Args)]

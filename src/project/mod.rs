@@ -1,5 +1,6 @@
 //! One project's instruction files: which of them load, when, and at what cost.
 
+pub mod bill;
 mod bounds;
 pub mod cost;
 pub mod cutoff;
@@ -9,6 +10,7 @@ pub mod installation;
 mod instructions;
 mod lanes;
 mod leftovers;
+pub mod listings;
 mod loader;
 pub mod loads;
 pub mod memory;

@@ -3,16 +3,25 @@
 use anstyle::Style;
 
 use super::screen::Paint;
-use crate::project::cost::{Costs, FileCost, Weight};
+use crate::project::bill::{Bill, Cut, Extra};
+use crate::project::cost::{FileCost, Weight};
+use crate::project::listings::Listing;
 use crate::text::{clip, count, printable};
 
 const BOLD: Paint = Paint(Style::new().bold());
 /// The costliest sections of a file that are listed.
 const SECTIONS: usize = 12;
 const ON_DEMAND: usize = 20;
+/// The costliest entries of a listing that are named.
+const ENTRIES: usize = 5;
 
-pub fn render(costs: &Costs) -> String {
+pub fn render(bill: &Bill) -> String {
+    let costs = &bill.files;
     let mut out = heading("Loaded at launch", costs.total) + &files(&costs.launch);
+    out.extend(bill.cutoff.iter().map(cutoff));
+    out += &additions(bill);
+    out += &format!("\n{}", heading("A session starts with", bill.session_total));
+    out.extend(bill.not_counted.iter().map(|what| format!("  Not counted: {}\n", printable(what))));
     if let Some(path) = &costs.touched {
         out += &format!(
             "\n{}{}",
@@ -51,6 +60,55 @@ pub fn render(costs: &Costs) -> String {
         }));
     }
     out
+}
+
+fn cutoff(cut: &Cut) -> String {
+    let place = printable(&format!("{}:{}", cut.file, cut.line));
+    let mut out = format!("\n{}", heading(&format!("Cut off from {place}"), cut.lost));
+    out += &format!(
+        "  Reading stops after {}; `project_doc_max_bytes` sets that.\n",
+        count(cut.limit, "byte")
+    );
+    out.extend(cut.later_files.iter().map(|file| format!("  {} is not read.\n", printable(file))));
+    out
+}
+
+/// What the client sends at launch besides the instruction files.
+fn additions(bill: &Bill) -> String {
+    let mut out = String::new();
+    out.extend(bill.managed.iter().map(|file| extra(file, "managed file")));
+    out.extend(bill.memory.iter().map(|file| extra(file, "auto memory")));
+    out.extend(bill.skills.iter().map(|skills| listing(skills, "skill")));
+    out.extend(bill.subagents.iter().map(|subagents| listing(subagents, "subagent")));
+    if out.is_empty() { out } else { format!("\n{BOLD}Also at launch{BOLD:#}\n{out}") }
+}
+
+fn extra(file: &Extra, kind: &str) -> String {
+    let cut = file.cut_at_line.map(|line| format!(", cut off from line {line}"));
+    row(file.weight, &format!("{}  ({kind}{})", file.file, cut.unwrap_or_default()))
+}
+
+fn listing(listing: &Listing, noun: &str) -> String {
+    let is_over = |budget: &usize| listing.characters > *budget;
+    let note = match (listing.large_budget.filter(is_over), listing.budget.filter(is_over)) {
+        (Some(budget), _) => {
+            format!("  ({} characters; descriptions are dropped past {budget})", listing.characters)
+        }
+        (None, Some(budget)) => {
+            format!("  (with a smaller context, descriptions are dropped past {budget} characters)")
+        }
+        (None, None) => String::new(),
+    };
+    let mut out = row(listing.weight, &format!("The listing of {noun}s{note}"));
+    let (named, rest) = listing.entries.split_at(listing.entries.len().min(ENTRIES));
+    out.extend(
+        named.iter().map(|entry| row(entry.weight, &format!("    {}", clip(&entry.name, 60)))),
+    );
+    if !rest.is_empty() {
+        let weight = Weight::sum_of(rest.iter().map(|entry| entry.weight));
+        out += &row(weight, &format!("    {}", count(rest.len(), &format!("smaller {noun}"))));
+    }
+    out + &row(listing.built_in, "    built in")
 }
 
 fn heading(title: &str, total: Weight) -> String {

@@ -1,4 +1,4 @@
-//! The atlas against the client's own list of skills.
+//! The atlas and `context` against the client's own lists of skills and subagents.
 
 use std::collections::BTreeSet;
 
@@ -6,20 +6,25 @@ use serde_json::{Value, json};
 
 use crate::harness::{Transcript, isolated};
 use crate::model::bash;
-use crate::support::skills::skill;
+use crate::support::skills::{skill, subagent};
 use crate::support::*;
 
-/// The lines of the listing that the model was sent.
-pub fn listing(session: &Transcript) -> Vec<String> {
+const SKILLS_LEAD: &str = "for use with the Skill tool:\n\n";
+
+/// The paragraph that the model was sent after these words.
+fn sent_after(session: &Transcript, lead: &str) -> String {
     let messages = session.requests[0]["messages"].as_array().unwrap();
     let blocks = messages.iter().flat_map(|message| match &message["content"] {
         Value::Array(blocks) => blocks.iter().map(|block| &block["text"]).collect(),
         text => vec![text],
     });
-    let text = blocks
-        .filter_map(Value::as_str)
-        .find_map(|text| text.split_once("for use with the Skill tool:\n\n"));
-    let list = text.expect("a listing").1.split("\n\n").next().unwrap();
+    let text = blocks.filter_map(Value::as_str).find_map(|text| text.split_once(lead));
+    text.expect("a listing").1.split("\n\n").next().unwrap().to_owned() + "\n"
+}
+
+/// The lines of the listing that the model was sent.
+pub fn listing(session: &Transcript) -> Vec<String> {
+    let list = sent_after(session, SKILLS_LEAD);
     list.lines().filter_map(|line| Some(line.strip_prefix("- ")?.to_owned())).collect()
 }
 
@@ -95,6 +100,48 @@ fn the_enabled_skills_are_those_that_the_client_lists() {
             "{listing:#?}"
         );
         assert_same_skills(&project, &listing);
+    });
+}
+
+#[test]
+fn context_weighs_the_listings_as_the_client_sends_them() {
+    isolated(|| {
+        let agent = |front: &str| format!("---\n{front}\n---\nBody\n");
+        let project = Sandbox::with(&[
+            (".claude/skills/a/SKILL.md", &agent("name: alias\ndescription: Aliased")),
+            (".claude/skills/b/SKILL.md", &skill(&"long ".repeat(400), "")),
+            (".claude/commands/c.md", "# No description\n"),
+            (".claude/agents/a.md", &agent("name: a\ndescription: A\ntools: Read Bash(git *)")),
+            (".claude/agents/b.md", &agent("name: b\ndescription: B\ndisallowedTools: [Edit]")),
+            (".claude/agents/deep/c.md", &agent("name: both\ndescription: One\\nTwo")),
+            (".claude/agents/d.md", &agent("name: undescribed")),
+            (".claude/agents/e.md", &subagent("Explore", "")),
+            (".claude/agents/f.md", &subagent("banned", "")),
+            (".claude/settings.json", r#"{"permissions": {"deny": ["Agent(banned)"]}}"#),
+        ]);
+        project.write_all(&[
+            ("~/.claude/agents/both.md", &subagent("both", "")),
+            ("~/.claude/agents/mine.md", &subagent("mine", "")),
+            ("~/market/kit/agents/bare.md", "No frontmatter.\n"),
+            ("~/market/kit/agents/deep/file.md", &subagent("named", "")),
+            ("~/market/asleep/agents/off.md", &subagent("off", "")),
+        ]);
+        market(&project);
+        let session = project.session(&["hello"], vec![]);
+        let bill = project.run("context --json").json();
+        let subagents = sent_after(&session, "for the Agent tool:\n");
+        assert_eq!(bill["subagents"]["characters"], subagents.chars().count(), "{subagents}");
+        let skills = listing(&session);
+        for entry in bill["skills"]["entries"].as_array().unwrap() {
+            let name = entry["name"].as_str().unwrap();
+            let is_its = |line: &&String| {
+                line.strip_prefix(name).is_some_and(|rest| rest.starts_with([':', ' ']))
+            };
+            let line = skills.iter().find(is_its).unwrap();
+            assert_eq!(entry["bytes"], "- \n".len() + line.len(), "{line}");
+        }
+        let sent = sent_after(&session, SKILLS_LEAD).chars().count() as u64;
+        assert!(sent.abs_diff(bill["skills"]["characters"].as_u64().unwrap()) < 200, "{sent}");
     });
 }
 

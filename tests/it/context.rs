@@ -1,5 +1,6 @@
 use serde_json::json;
 
+use crate::support::skills::{skill, subagent};
 use crate::support::*;
 
 #[test]
@@ -13,7 +14,70 @@ fn every_file_has_its_reason_and_cost() {
         (".claude.local.md", "Mine.\n"),
     ]);
     project.write("~/.claude/CLAUDE.md", "User.\n");
+    let project = project.var("CLAUDE_CODE_MANAGED_SETTINGS_PATH", project.path("~/managed"));
     insta::assert_snapshot!(project.run("context pkg/a.rs").exits(0).stdout);
+}
+
+#[test]
+fn the_session_total_has_the_managed_file_the_memory_and_the_listings() {
+    let project = Sandbox::citing("Use tabs.\n", &[]);
+    let project = project.var("CLAUDE_CODE_MANAGED_SETTINGS_PATH", project.path("~/managed"));
+    project.write("~/managed/CLAUDE.md", "Be safe.\n");
+    project.write("~/.claude/settings.json", r#"{"autoMemoryDirectory": "~/notes"}"#);
+    project.write("~/notes/MEMORY.md", "- note\n".repeat(205));
+    project.write(".claude/skills/a/SKILL.md", skill("Short", ""));
+    project.write(".claude/skills/b/SKILL.md", skill("Much longer", ""));
+    project.write(".claude/commands/c.md", "---\ndisable-model-invocation: true\n---\n");
+    project.write(".claude/agents/d.md", subagent("critic", ""));
+    project.plugin("asleep", false, &[("agents/e.md", ""), ("commands/f.md", &skill("F", ""))]);
+
+    let bill = project.run("context --json").json();
+    let bytes = |key: &str| bill[key]["bytes"].as_u64().unwrap();
+    assert_eq!([bytes("total"), bytes("managed"), bytes("memory")], [10, 9, 1400]);
+    let parts = ["total", "managed", "memory", "skills", "subagents"];
+    assert_eq!(bytes("session_total"), parts.map(bytes).iter().sum::<u64>());
+    let names = |key: &str| {
+        json!(Vec::from_iter(bill[key]["entries"].as_array().unwrap().iter().map(|it| &it["name"])))
+    };
+    assert_eq!([names("skills"), names("subagents")], [json!(["b", "a"]), json!(["critic"])]);
+    project.run("context").says("MEMORY.md  (auto memory, cut off from line 201)").says("critic");
+    project.run("context --agent codex").omits("MEMORY.md").omits("managed").omits("critic");
+}
+
+#[test]
+fn a_listing_costs_no_more_than_its_budget() {
+    let project = Sandbox::plain();
+    for at in 0..30 {
+        project.write(&format!(".claude/commands/c{at}.md"), skill(&"x".repeat(1000), ""));
+    }
+    assert_eq!(project.run("context --json").json()["skills"]["bytes"], 30_000);
+    project.run("context").says("descriptions are dropped past 30000").says("25 smaller skills");
+}
+
+#[test]
+fn a_listing_that_cannot_be_read_is_said_to_be_left_out() {
+    let project = Sandbox::citing("Use tabs.\n", &[]);
+    project.write("~/.claude/plugins/installed_plugins.json", "{");
+    project.run("context").exits(0).says("Not counted: skills").says("installed_plugins.json");
+}
+
+#[test]
+fn codex_has_its_own_files_and_a_place_where_it_stops() {
+    let rules = "123456789\n".repeat(2000);
+    let project = Sandbox::with(&[
+        ("CLAUDE.md", "For Claude.\n"),
+        ("AGENTS.md", &rules),
+        ("api/AGENTS.md", &rules),
+        ("api/v1/AGENTS.md", "Last.\n"),
+    ]);
+    project.run("context --agent codex").says("AGENTS.md  (project file)").omits("Cut off");
+    let inner = project.at("api/v1");
+    inner.run("context").omits("Cut off");
+    inner.run("context --agent codex").says("from api/AGENTS.md:1277").says("v1/AGENTS.md is not");
+    let bill = inner.run("context --agent codex --json").json();
+    let sizes = [&bill["total"], &bill["session_total"], &bill["cutoff"]["lost"]];
+    assert_eq!(sizes.map(|size| &size["bytes"]), [40_006, 32_768, 7_238]);
+    project.run("context --agent other").exits(2).says("claude, codex");
 }
 
 #[test]
