@@ -1,5 +1,6 @@
 //! One project's instruction files: which of them load, when, and at what cost.
 
+pub mod bill;
 mod bounds;
 pub mod cost;
 pub mod cutoff;
@@ -10,6 +11,7 @@ mod instructions;
 pub mod intent;
 mod lanes;
 mod leftovers;
+pub mod listings;
 mod loader;
 pub mod loads;
 pub mod memory;
