@@ -79,6 +79,12 @@ impl Finding {
         self
     }
 
+    /// For a line that is not safe to show.
+    pub fn without_excerpt(&mut self) -> &mut Self {
+        self.excerpt = None;
+        self
+    }
+
     pub fn proved_by(&mut self, evidence: Option<Evidence>) -> &mut Self {
         self.evidence = evidence;
         self

@@ -1,5 +1,6 @@
 //! Claude Code.
 
+pub mod events;
 pub mod listing;
 pub mod mcp;
 pub mod plugins;
@@ -8,6 +9,7 @@ pub mod replay;
 pub mod rules;
 pub mod settings;
 pub mod skills;
+pub mod wiring;
 mod workflows;
 
 use serde::Deserialize;

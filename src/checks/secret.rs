@@ -18,6 +18,14 @@ fn run(facts: &Facts, out: &mut Findings) {
             continue;
         }
         for secret in &file.secrets {
+            if secret.is_a_guess() {
+                let message = "this may be a password; if it is a real one, change it, and name an environment variable instead";
+                out.add(file, secret.span.clone(), message)
+                    .about("password")
+                    .hint()
+                    .is_for_others = reading.is_for_others;
+                continue;
+            }
             let message = format!(
                 "this is {}; revoke it, and name an environment variable instead",
                 secret.kind

@@ -29,6 +29,7 @@ pub enum ClaimKind {
     Extension(Extension, String),
     Version(VersionClaim),
     Sequence(SequenceClaim),
+    Wiring(WiringClaim),
 }
 
 /// What an agent can be given by name.
@@ -111,6 +112,8 @@ impl ClaimKind {
             Self::Extension(Extension::Server, _) => "server",
             Self::Version(_) => "version",
             Self::Sequence(_) => "sequence",
+            Self::Wiring(wiring) if wiring.need == Need::ExecuteBit => "execute bit",
+            Self::Wiring(_) => "wiring",
         }
     }
 }
@@ -201,4 +204,27 @@ pub struct SequenceClaim {
     pub prefix: String,
     pub digits: String,
     pub is_next: bool,
+}
+
+/// The client's settings name a script or a path.
+#[derive(Clone, Debug)]
+pub struct WiringClaim {
+    pub need: Need,
+    /// What names it: "hook", "MCP server".
+    pub user: &'static str,
+    /// From the root.
+    pub path: String,
+    /// The directory that it is written from, and the variable that leads there.
+    pub dir: String,
+    pub base: Option<Base>,
+}
+
+/// What a setting needs of its path.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Need {
+    /// It is there to be run.
+    Script,
+    ExecuteBit,
+    /// A permission is about it, which may be given ahead of time.
+    Permitted,
 }

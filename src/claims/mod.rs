@@ -18,8 +18,8 @@ mod tokens;
 mod versions;
 
 pub use claim::{
-    Base, Claim, ClaimKind, Cue, Extension, Origin, PathClaim, SequenceClaim, Stance, TaskClaim,
-    VersionClaim,
+    Base, Claim, ClaimKind, Cue, Extension, Need, Origin, PathClaim, SequenceClaim, Stance,
+    TaskClaim, VersionClaim, WiringClaim,
 };
 pub use reader::read;
 pub use stance::Stances;

@@ -3,7 +3,8 @@
 //! The lint runs this on every edit, so it scans by hand: compiling a regex would cost
 //! more than the rest of the hook.
 
-use crate::text::{Span, is_word_char, span_of};
+use super::passwords;
+use crate::text::{Span, covers, is_word_char, span_of};
 
 #[derive(Clone, Debug)]
 pub struct Secret {
@@ -13,7 +14,14 @@ pub struct Secret {
     pub prefix: usize,
 }
 
+const PASSWORD: &str = "a password";
+
 impl Secret {
+    /// Only its label suggests that it is one.
+    pub fn is_a_guess(&self) -> bool {
+        self.kind == PASSWORD
+    }
+
     /// What may be shown of it.
     pub fn hint(&self, text: &str) -> String {
         format!("{}…", &text[self.span.start..][..self.prefix])
@@ -58,6 +66,30 @@ pub fn find(text: &str) -> Vec<Secret> {
     found.extend(private_keys(text));
     found.sort_by_key(|secret| secret.span.start);
     found
+}
+
+/// Those, and what may be a plain password: all that output must not repeat.
+pub fn with_passwords(text: &str) -> Vec<Secret> {
+    let mut found = find(text);
+    let certain: Vec<Span> = found.iter().map(|secret| secret.span.clone()).collect();
+    for span in passwords::find(text) {
+        if !covers(&certain, span.start) {
+            found.push(Secret { span, kind: PASSWORD, prefix: 0 });
+        }
+    }
+    found.sort_by_key(|secret| secret.span.start);
+    found
+}
+
+/// Whether settings may hold a credential of any shape. It errs towards yes.
+pub fn may_hold_one(settings: &str) -> bool {
+    let signs = ["key", "token", "secret", "pass", "auth", "\"env\"", "\"headers\"", "://", "="];
+    let lower = settings.to_ascii_lowercase();
+    let is_opaque = |word: &str| word.len() >= 6 && word.contains(|c: char| c.is_ascii_digit());
+    signs.iter().any(|sign| lower.contains(sign))
+        || lower
+            .split(|c: char| !c.is_ascii_alphanumeric())
+            .any(|word| word != "python3" && is_opaque(word))
 }
 
 /// Tells a key from a placeholder such as `ghp_xxxx…` or `AKIAIOSFODNN7EXAMPLE`.
@@ -108,7 +140,7 @@ pub fn mask(mut text: String, secrets: &[Secret]) -> String {
 
 /// A copy that is safe to show.
 pub fn masked(text: &str) -> String {
-    mask(text.to_owned(), &find(text))
+    mask(text.to_owned(), &with_passwords(text))
 }
 
 /// Accounts that stand for anyone, or that containers and CI systems use.

@@ -11,7 +11,7 @@ use crate::claims::Claim;
 use crate::config::Config;
 use crate::document::Log;
 use crate::finding::Skipped;
-use crate::project::{Project, Reading, Source, is_instruction_name};
+use crate::project::{Project, Reading, Source, is_instruction_name, wiring};
 use crate::proof::{Prover, Verdict, check_of};
 use crate::repo::{GENERATED_DIRS, Repo};
 use crate::store::Kind;
@@ -24,6 +24,7 @@ pub struct Facts<'a> {
     pub request: &'a Request<'a>,
     files: OnceCell<Vec<Rc<Source>>>,
     readings: OnceCell<Vec<Reading>>,
+    wiring: OnceCell<Vec<Reading>>,
     root_text: OnceCell<String>,
     prover: Prover<'a>,
     verdicts: RefCell<HashMap<&'static str, Rc<[Verdict]>>>,
@@ -38,6 +39,7 @@ impl<'a> Facts<'a> {
             request,
             files: OnceCell::new(),
             readings: OnceCell::new(),
+            wiring: OnceCell::new(),
             root_text: OnceCell::new(),
             prover: Prover::new(project.repo(), request.hints),
             verdicts: RefCell::default(),
@@ -64,6 +66,14 @@ impl<'a> Facts<'a> {
         })
     }
 
+    /// The client's settings, and the files of hooks and servers. None when files were named.
+    pub fn wiring(&self) -> &[Reading] {
+        self.wiring.get_or_init(|| match self.request.files {
+            Some(_) => Vec::new(),
+            None => wiring::files(self.project),
+        })
+    }
+
     /// The instruction files that keep a log.
     pub fn logs(&self) -> impl Iterator<Item = (&Source, &Log)> {
         self.files().iter().filter_map(|file| Some((&**file, file.doc.log()?)))
@@ -71,6 +81,14 @@ impl<'a> Facts<'a> {
 
     /// What became of the claims that are made for a check.
     pub fn verdicts(&self, check: &'static str) -> Rc<[Verdict]> {
+        self.verdicts_in(self.readings(), check)
+    }
+
+    pub fn wiring_verdicts(&self, check: &'static str) -> Rc<[Verdict]> {
+        self.verdicts_in(self.wiring(), check)
+    }
+
+    fn verdicts_in(&self, files: &[Reading], check: &'static str) -> Rc<[Verdict]> {
         let settled = self.request.settled;
         let is_wanted = |file: &Source, claim: &Claim| {
             check_of(claim) == check
@@ -78,7 +96,7 @@ impl<'a> Facts<'a> {
                 && settled.is_none_or(|settled| !settled.has(file, claim))
         };
         let judge = || {
-            let verdicts = self.prover.judge(self.readings(), &is_wanted);
+            let verdicts = self.prover.judge(files, &is_wanted);
             settled.inspect(|settled| settled.add(&verdicts));
             verdicts.into()
         };

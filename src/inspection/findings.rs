@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::{Check, Facts};
 use crate::claims::generated::is_generated;
-use crate::document::Document;
+use crate::document::{Document, secrets};
 use crate::finding::{Excerpt, Finding, Fix, Position, Report, Severity, Skipped};
 use crate::project::Source;
 use crate::proof::{Grounds, Level, Verdict};
@@ -113,6 +113,19 @@ impl<'a> Findings<'a> {
             finding.offer(Fix::edit(edit.clone()), verdict.decision.fix_is_safe);
         }
         Some(finding)
+    }
+
+    /// The same for a claim in settings, where any value beside it may be a credential.
+    pub fn add_wiring_verdict(&mut self, verdict: &Verdict) -> Option<&mut Finding> {
+        let finding = self.add_verdict(verdict)?;
+        // `--fix` prints the lines that it changes.
+        if finding.fix.is_some() {
+            let rest = verdict.file.doc.line(finding.span.start).replace(&finding.text, "");
+            if secrets::may_hold_one(&rest) {
+                finding.suggestion = finding.fix.take();
+            }
+        }
+        Some(finding.without_excerpt())
     }
 
     pub fn finish(self, report: &mut Report) {

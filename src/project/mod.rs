@@ -16,6 +16,7 @@ mod role;
 mod source;
 pub mod unloaded;
 mod visibility;
+pub mod wiring;
 mod writer;
 
 pub use crate::agents::is_instruction_name;

@@ -6,6 +6,7 @@ use once_cell::unsync::OnceCell;
 
 use super::Role;
 use crate::agents::PEERS;
+use crate::agents::claude::wiring;
 use crate::claims::{self, Claim};
 use crate::document::Document;
 use crate::document::secrets::{self, Secret};
@@ -35,13 +36,17 @@ impl Source {
     }
 
     pub fn in_role(path: PathBuf, name: String, text: Text, role: Role) -> Self {
-        let secrets = secrets::find(&text.content);
+        let secrets = secrets::with_passwords(&text.content);
         let doc = Document::parse(secrets::mask(text.content, &secrets));
         Self { path, name, doc, secrets, is_utf8: text.is_utf8, role, claims: OnceCell::new() }
     }
 
     pub fn claims(&self) -> &[Claim] {
-        self.claims.get_or_init(|| claims::read(&self.doc, &ecosystems::PROGRAMS))
+        self.claims.get_or_init(|| {
+            let programs = &ecosystems::PROGRAMS;
+            wiring::claims(&self.name, self.doc.text(), programs)
+                .unwrap_or_else(|| claims::read(&self.doc, programs))
+        })
     }
 
     /// Whether spans of this file hold for `content`.

@@ -20,6 +20,7 @@ mod suspicion;
 mod symbol;
 mod task;
 mod version;
+mod wiring;
 mod wording;
 
 pub use decide::{Decision, Level};

@@ -16,6 +16,7 @@ use super::sequence::SequenceOracle;
 use super::symbol::SymbolOracle;
 use super::task::TaskOracle;
 use super::version::VersionOracle;
+use super::wiring::{self, WiringOracle};
 use super::wording::{self, Wordings};
 use crate::claims::{Claim, ClaimKind, Origin, Stance};
 use crate::finding::Evidence;
@@ -68,6 +69,7 @@ pub fn check_of(claim: &Claim) -> &'static str {
         ClaimKind::Extension(..) => "missing-skill",
         ClaimKind::Version(_) => "version-mismatch",
         ClaimKind::Sequence(_) => "stale-sequence",
+        ClaimKind::Wiring(claim) => wiring::check_for(claim.need),
     }
 }
 
@@ -97,7 +99,10 @@ impl<'a> Prover<'a> {
     pub fn may_report(&self, claim: &Claim) -> bool {
         let can_move = matches!(
             claim.kind,
-            ClaimKind::Path(_) | ClaimKind::Import(_) | ClaimKind::Extension(..)
+            ClaimKind::Path(_)
+                | ClaimKind::Import(_)
+                | ClaimKind::Extension(..)
+                | ClaimKind::Wiring(_)
         );
         claim.stance >= Stance::Hedged
             || claim.stance > Stance::Void && (can_move || self.wants_hints)
@@ -216,6 +221,9 @@ impl<'a> Prover<'a> {
                 Box::new(VersionOracle::new(file, claim, version, &self.manifests))
             }
             ClaimKind::Sequence(sequence) => Box::new(SequenceOracle { file, claim, sequence }),
+            ClaimKind::Wiring(wiring) => {
+                Box::new(WiringOracle { history, moves, file, claim, wiring })
+            }
         }
     }
 

@@ -78,6 +78,11 @@ pub trait Files {
     /// The visible files that `is_wanted`, in order. This looks at every path, unlike `named`.
     fn matching(&self, is_wanted: &dyn Fn(&str) -> bool) -> Known<Vec<String>>;
 
+    /// Whether a regular file has the execute bit.
+    fn is_executable(&self, path: &str) -> Known<bool> {
+        Err(Unknown::Unseen(path.to_owned()))
+    }
+
     fn has(&self, path: &str) -> Known<bool> {
         Ok(self.kind(path)?.is_some())
     }

@@ -6,6 +6,7 @@ mod git;
 mod history;
 mod ignores;
 mod layout;
+mod modes;
 mod moves;
 mod objects;
 mod path_index;

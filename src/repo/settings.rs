@@ -10,6 +10,8 @@ use crate::store::Disk;
 pub(super) struct Settings {
     pub ignores_case: bool,
     pub is_sparse: bool,
+    /// Git takes the execute bit from the disk.
+    pub follows_modes: bool,
     /// The user's own ignore rules, for every repository.
     pub ignore_file: Option<PathBuf>,
 }
@@ -50,6 +52,7 @@ impl Settings {
         Ok(Self {
             ignores_case: if_set(config.get_bool("core.ignoreCase"))? == Some(true),
             is_sparse: if_set(config.get_bool("core.sparseCheckout"))? == Some(true),
+            follows_modes: if_set(config.get_bool("core.fileMode"))? != Some(false),
             ignore_file: named.map(|file| root.join(file)).or(usual),
         })
     }

@@ -86,6 +86,10 @@ impl Files for Present<'_> {
         Ok(tree.listing(dir))
     }
 
+    fn is_executable(&self, path: &str) -> Known<bool> {
+        self.0.repo.is_executable(path).ok_or_else(|| Unknown::Unseen(path.to_owned()))
+    }
+
     fn named(&self, name: &str) -> Known<Vec<(String, Kind)>> {
         Ok(self.tree()?.index.named_like(name).cloned().collect())
     }
@@ -155,6 +159,10 @@ impl Files for Past<'_> {
         let mut children: Vec<_> = entries.into_iter().map(place).collect();
         children.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         Ok(children.into())
+    }
+
+    fn is_executable(&self, path: &str) -> Known<bool> {
+        self.0.repo.was_executable(self.1, path).ok_or_else(|| Unknown::Unseen(path.to_owned()))
     }
 
     fn named(&self, name: &str) -> Known<Vec<(String, Kind)>> {

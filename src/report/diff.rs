@@ -16,8 +16,11 @@ pub fn render(repo: &Repo, changes: &Changes) -> String {
         };
         let ((old_name, old), (new_name, new)) =
             (side(&change.before, "a"), side(&change.after, "b"));
+        // The lines around a change to settings are not ours to show.
+        let is_delicate = name.ends_with(".json") && secrets::may_hold_one(&old);
         out += &TextDiff::from_lines(&old, &new)
             .unified_diff()
+            .context_radius(if is_delicate { 0 } else { 3 })
             .header(&old_name, &new_name)
             .to_string();
     }

@@ -55,6 +55,8 @@ fn draw(renderer: &Renderer, finding: &Finding) -> String {
                 .line_start(finding.line)
                 .annotation(mark),
         );
+    } else if (finding.line, finding.column) != (1, 1) {
+        group = group.element(Origin::path(file).line(finding.line).char_column(finding.column));
     } else {
         group = group.element(Origin::path(file));
     }

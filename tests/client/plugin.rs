@@ -25,6 +25,16 @@ fn validation_warns_of_the_name_alone() {
 }
 
 #[test]
+fn our_events_are_the_clients() {
+    isolated(|| {
+        let settings = json!({"hooks": {"Unheard": [{"hooks": [{"command": "true"}]}]}});
+        let project = Sandbox::with(&[(".claude/settings.json", &settings.to_string())]);
+        let ours = Vec::from_iter(evolving_claude_md::agents::claude::events::all());
+        project.claude(&["doctor"]).says(&format!("Valid events: {}\n", ours.join(", ")));
+    });
+}
+
+#[test]
 fn the_audit_reaches_the_model_at_start_and_after_compaction() {
     isolated(|| {
         let project = Sandbox::with_log(&many_entries(40, &days_ago(1)));

@@ -46,5 +46,7 @@ mod sentences;
 mod switching;
 mod symbols;
 mod tables;
+mod unsafe_text;
 mod versions;
+mod wiring;
 mod writes;

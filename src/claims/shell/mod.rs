@@ -1,10 +1,11 @@
 //! What a command line claims: the tasks that it runs and the paths that it is given.
 
+pub mod launch;
 mod syntax;
 
 pub use syntax::unquote;
 
-use super::claim::{Claim, ClaimKind, Cue, Origin, Stance, TaskClaim};
+use super::claim::{Base, Claim, ClaimKind, Cue, Origin, Stance, TaskClaim};
 use crate::document::Document;
 use crate::paths;
 use syntax::Step;

@@ -1,0 +1,41 @@
+//! The events that a hook can run on.
+
+/// The client that the list was taken from. Later ones add to it.
+pub const CLIENT_VERSION: &str = "2.1.358";
+
+/// As `claude doctor` lists them.
+const EVENTS: &str = "PreToolUse PostToolUse PostToolUseFailure PostToolBatch Notification \
+    UserPromptSubmit UserPromptExpansion SessionStart SessionEnd Stop StopFailure Interrupt \
+    SubagentStart SubagentStop PreCompact PostCompact PreModelSwitch PostModelSwitch \
+    PermissionRequest PermissionDenied Setup TeammateIdle TaskCreated TaskCompleted Elicitation \
+    ElicitationResult ConfigChange WorktreeCreate WorktreeRemove InstructionsLoaded CwdChanged \
+    FileChanged DirectoryAdded MessageDisplay PreSkillShellCommand";
+
+pub fn all() -> impl Iterator<Item = &'static str> {
+    EVENTS.split(' ')
+}
+
+/// The event that a name is a slip for: the same but for case, separators and one letter.
+pub fn meant_by(name: &str) -> Option<&'static str> {
+    let letters = name.replace(['_', '-', ' '], "").to_lowercase();
+    all().find(|event| {
+        letters.len().abs_diff(event.len()) <= 1
+            && strsim::osa_distance(&letters, &event.to_lowercase()) <= 1
+    })
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn only_a_slip_means_an_event() {
+        for slip in ["PreTooluse", "pre_tool_use", "PreToolUsed", "PreTolUse", "PerToolUse"] {
+            assert_eq!(meant_by(slip), Some("PreToolUse"), "{slip}");
+        }
+        for other in ["PreCommit", "SessionPause", "PreToolBatch", ""] {
+            assert_eq!(meant_by(other), None, "{other}");
+        }
+        assert!(all().all(|event| meant_by(event) == Some(event)));
+    }
+}

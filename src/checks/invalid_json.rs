@@ -1,0 +1,50 @@
+use super::{Check, Facts, Findings, Subject};
+use crate::agents::claude::wiring::{Format, format_of};
+use crate::document::json;
+use crate::finding::Severity;
+use crate::project::Source;
+use crate::project::wiring::is_a_plugins;
+
+pub const CHECK: Check = Check {
+    id: "invalid-json",
+    severity: Severity::Error,
+    about: "Settings, hooks or MCP servers in a file that the client cannot parse",
+    subject: Subject::Claims,
+    run,
+};
+
+fn run(facts: &Facts, out: &mut Findings) {
+    for reading in facts.wiring() {
+        let file = &reading.source;
+        let is_settings = matches!(format_of(&file.name), Some((Format::Settings, _)));
+        if is_settings && is_utf16(file) {
+            out.skip(format!("{} is UTF-16; save it as UTF-8 to have it checked", file.name));
+        } else if let Some((offset, fault)) = fault(file, is_a_plugins(facts.project, &file.name)) {
+            let message = format!("the client ignores this whole file: {fault}");
+            let finding = out.add(file, offset..offset, message).about(&file.name);
+            finding.without_excerpt().is_for_others = reading.is_for_others;
+        }
+    }
+}
+
+fn is_utf16(file: &Source) -> bool {
+    file.doc.text().starts_with("\u{fffd}\u{fffd}") && file.doc.text().contains('\0')
+}
+
+/// The client forgives a project's files a BOM, and being empty. A plugin's it does not.
+fn fault(file: &Source, is_a_plugins: bool) -> Option<(usize, String)> {
+    let text = file.doc.text();
+    let body = text.trim_start_matches('\u{feff}');
+    if is_utf16(file) {
+        return Some((0, "it is UTF-16; save it as UTF-8".to_owned()));
+    }
+    if is_a_plugins && body.len() < text.len() {
+        let fault = "a plugin's file cannot start with a byte order mark; save it without one";
+        return Some((text.len() - body.len(), fault.to_owned()));
+    }
+    if !is_a_plugins && body.trim().is_empty() {
+        return None;
+    }
+    let error = json::syntax_error(text)?;
+    Some((error.offset, format!("it is not valid JSON here ({}); mend it", error.cause)))
+}

@@ -1,0 +1,19 @@
+use super::{Check, Facts, Findings, Subject};
+use crate::finding::Severity;
+
+pub const CHECK: Check = Check {
+    id: "stale-permission",
+    severity: Severity::Warning,
+    about: "A permission rule for a script or a path that was moved or deleted",
+    subject: Subject::Claims,
+    run,
+};
+
+fn run(facts: &Facts, out: &mut Findings) {
+    for verdict in facts.wiring_verdicts(CHECK.id).iter() {
+        if let Some(finding) = out.add_wiring_verdict(verdict) {
+            // It does little harm, but history proves it all the same.
+            finding.is_falsehood = !finding.is_hint;
+        }
+    }
+}

@@ -1,0 +1,43 @@
+//! The files that wire hooks, servers and permissions into a project and the plugins that it ships.
+
+use std::collections::BTreeSet;
+
+use super::{Project, Reading};
+use crate::agents::claude;
+use crate::agents::claude::wiring::{PLUGIN_FILES, PLUGIN_MANIFEST, PROJECT_FILES, format_of};
+use crate::paths;
+
+/// Settings in other directories are left out: most are samples, to be copied somewhere else.
+pub fn files(project: &Project) -> Vec<Reading> {
+    let repo = project.repo();
+    let start = repo.relative(&repo.layout.start).unwrap_or_default();
+    let mut names = BTreeSet::new();
+    for dir in ["", &start] {
+        names.extend(PROJECT_FILES.iter().map(|name| paths::child(dir, name)));
+    }
+    for (path, _) in project.candidate_paths() {
+        if paths::ends_with(path, PLUGIN_MANIFEST) {
+            let plugin = paths::parent(paths::parent(path));
+            names.extend(PLUGIN_FILES.iter().map(|name| paths::child(plugin, name)));
+        }
+    }
+    let is_for_others = project.agent().id != claude::AGENT.id;
+    let mut found = Vec::new();
+    for name in names.iter().filter(|name| !project.excludes(name)) {
+        // Behind a link, its paths no longer start from where the file is.
+        if let Some(source) = project.loader.source(&repo.absolute(name))
+            && source.name == *name
+        {
+            found.push(Reading { is_for_others, ..source.into() });
+        }
+    }
+    found
+}
+
+/// Whether the client reads one of these files as a plugin's.
+pub fn is_a_plugins(project: &Project, name: &str) -> bool {
+    format_of(name).is_some_and(|(format, home)| {
+        format != claude::wiring::Format::Settings
+            && project.repo().tree().has(&paths::child(home, PLUGIN_MANIFEST))
+    })
+}
