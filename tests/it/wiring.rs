@@ -86,7 +86,7 @@ fn a_script_that_is_run_directly_needs_its_execute_bit() {
     project.git("config core.fileMode false");
     project.run("check").exits(1).says("has no execute bit");
     project.git("config core.fileMode true");
-    project.commit();
+    project.git("commit -qa --amend -m executable");
     project.spawn("chmod", "-x tools/a.sh", "");
     let commit = project.commit();
     assert_eq!(project.findings("dead-script")[0]["evidence"]["commit"], commit);
