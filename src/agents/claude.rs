@@ -1,5 +1,6 @@
 //! Claude Code.
 
+pub mod events;
 pub mod listing;
 pub mod mcp;
 pub mod plugins;
@@ -9,6 +10,7 @@ pub mod rules;
 pub mod settings;
 pub mod skills;
 pub mod subagents;
+pub mod wiring;
 mod workflows;
 
 use serde::Deserialize;

@@ -22,6 +22,7 @@ mod source;
 pub mod stray_skills;
 pub mod unloaded;
 mod visibility;
+pub mod wiring;
 mod writer;
 
 pub use crate::agents::is_instruction_name;

@@ -7,6 +7,7 @@ mod history;
 mod ignores;
 mod layout;
 mod lineage;
+mod modes;
 mod moves;
 mod objects;
 mod path_index;

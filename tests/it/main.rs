@@ -51,5 +51,7 @@ mod switching;
 mod symbols;
 mod tables;
 mod unloaded;
+mod unsafe_text;
 mod versions;
+mod wiring;
 mod writes;
