@@ -15,7 +15,7 @@ mod workflows;
 
 use serde::Deserialize;
 
-use super::{Agent, Handler, Hooks, Imports, Place, Proposal, ToolCall};
+use super::{Addition, Agent, Handler, Hooks, Imports, Place, Proposal, ToolCall};
 use crate::store::INSTRUCTION_LIMIT;
 use replay::Replacement;
 
@@ -42,6 +42,7 @@ pub const AGENT: Agent = Agent {
     shell_tools: &["Bash"],
     edits_through_shell: false,
     replay: replay_call,
+    additions,
     hooks: Hooks {
         events: &[
             "SessionStart",
@@ -174,6 +175,16 @@ pub const IMPORTS: Imports = Imports {
         "zsh",
     ],
 };
+
+fn additions(call: &ToolCall, response: &serde_json::Value) -> Vec<Addition> {
+    let (Some(path), Some(added)) =
+        (call.string(&["file_path", "filePath"]), call.string(&["content", "new_string"]))
+    else {
+        return Vec::new();
+    };
+    let removed = call.string(&["old_string"]).or(response["originalFile"].as_str());
+    Vec::from_iter(call.addition(path, added, removed.unwrap_or("")))
+}
 
 /// A Write has `content`, an Edit is one replacement, and a MultiEdit has a list of them.
 fn replay_call(call: &ToolCall) -> Vec<Proposal> {

@@ -6,7 +6,7 @@ use std::path::Path;
 
 use serde::Deserialize;
 
-use super::{Agent, Handler, Hooks, Place, Proposal, ToolCall};
+use super::{Addition, Agent, Handler, Hooks, Place, Proposal, ToolCall};
 use crate::repo::Repo;
 use crate::store::{CONFIG_LIMIT, INSTRUCTION_LIMIT};
 
@@ -36,6 +36,7 @@ pub const AGENT: Agent = Agent {
     shell_tools: &["Bash", "exec_command", "shell_command"],
     edits_through_shell: true,
     replay: replay_call,
+    additions,
     hooks: Hooks {
         events: &["SessionStart", "PostCompact", "PreToolUse", "PostToolUse", "Stop"],
         has_filters: false,
@@ -61,10 +62,21 @@ fn launch_limit(repo: &Repo) -> usize {
     dirs.filter_map(|dir| set_in(&dir.join(".codex"))).fold(users, usize::max)
 }
 
-fn replay_call(call: &ToolCall) -> Vec<Proposal> {
+fn patches<'a>(call: &'a ToolCall) -> Vec<patch::FilePatch<'a>> {
     let input = call.input.as_str().or(call.string(&["command", "cmd", "input", "patch"]));
+    patch::parse(input.unwrap_or_default())
+}
+
+fn additions(call: &ToolCall, _response: &serde_json::Value) -> Vec<Addition> {
+    let addition = |file: &patch::FilePatch| {
+        call.addition(file.moved_to.unwrap_or(file.path), &file.marked('+'), &file.marked('-'))
+    };
+    patches(call).iter().filter_map(addition).collect()
+}
+
+fn replay_call(call: &ToolCall) -> Vec<Proposal> {
     let propose = |file: &patch::FilePatch| {
         call.propose(file.path, file.moved_to.unwrap_or(file.path), |before| file.apply(before))
     };
-    patch::parse(input.unwrap_or_default()).iter().filter_map(propose).collect()
+    patches(call).iter().filter_map(propose).collect()
 }

@@ -2,7 +2,7 @@
 
 use std::path::Path;
 
-use super::{Proposal, ToolCall};
+use super::{Addition, Proposal, ToolCall};
 use crate::paths;
 use crate::repo::Repo;
 
@@ -37,6 +37,8 @@ pub struct Agent {
     pub edits_through_shell: bool,
     /// What a call would do to Markdown files; nothing, if the call is not one of its edits.
     pub replay: fn(&ToolCall) -> Vec<Proposal>,
+    /// What a call has written to Markdown files, given the tool's response.
+    pub additions: fn(&ToolCall, &serde_json::Value) -> Vec<Addition>,
     pub hooks: Hooks,
 }
 

@@ -11,7 +11,7 @@ mod tool_call;
 mod windsurf;
 
 pub use description::{Agent, Handler, Hooks, Imports, Peer, Place};
-pub use tool_call::{Proposal, ToolCall};
+pub use tool_call::{Addition, Proposal, ToolCall};
 
 use crate::env::Env;
 

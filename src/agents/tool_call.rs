@@ -48,3 +48,20 @@ impl ToolCall<'_> {
         })
     }
 }
+
+/// What a call has put into a Markdown file, and what stood there before.
+pub struct Addition {
+    pub path: PathBuf,
+    pub added: String,
+    pub removed: String,
+}
+
+impl ToolCall<'_> {
+    pub(super) fn addition(&self, path: &str, added: &str, removed: &str) -> Option<Addition> {
+        crate::paths::is_markdown(path).then(|| Addition {
+            path: self.env.locate(&self.working_dir.join(path)),
+            added: added.to_owned(),
+            removed: removed.to_owned(),
+        })
+    }
+}

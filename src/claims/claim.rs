@@ -17,6 +17,8 @@ pub struct Claim {
 #[derive(Clone, Debug)]
 pub enum ClaimKind {
     Path(PathClaim),
+    /// Some file matches this pattern.
+    Glob(String),
     /// A file has at least so many lines.
     Line(PathClaim, usize),
     /// A Markdown file has a heading with this anchor. An empty path is the file itself.
@@ -102,6 +104,7 @@ impl ClaimKind {
             Self::Path(path) if path.origin == Origin::Link => "link",
             Self::Path(path) if path.origin == Origin::Script => "script",
             Self::Path(_) => "path",
+            Self::Glob(_) => "glob",
             Self::Line(..) => "line",
             Self::Anchor(..) => "heading",
             Self::Import(_) => "import",
@@ -158,6 +161,10 @@ pub struct PathClaim {
     pub container: Option<String>,
     /// The variable that it was written after.
     pub base: Option<Base>,
+    /// The reader is sent to it: "see `docs/a.md`".
+    pub is_pointed_at: bool,
+    /// Its sentence opens with it, or tells the reader to use it.
+    pub is_used: bool,
 }
 
 /// A command promises that a manifest defines a name: a script, a target, a package.

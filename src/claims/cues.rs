@@ -39,6 +39,7 @@ roles! {
     Turn = "turn",
     TurnAfterComma = "turn after a comma",
     Contrast = "contrast",
+    Using = "using",
     Pointer = "pointer",
     Writing = "writing",
     Scratch = "scratch",

@@ -33,6 +33,8 @@ pub fn read(doc: &Document, token: &str, origin: Origin) -> Option<Claim> {
         within: String::new(),
         container: None,
         base: None,
+        is_pointed_at: false,
+        is_used: false,
     };
     let mut claim = Claim::new(doc.span_of(written), ClaimKind::Path(path));
     if let Some(doubt) = doubt_about(written, whole) {
@@ -66,11 +68,31 @@ fn doubt_about(written: &str, whole: &str) -> Option<&'static str> {
         Some("shaped like a host name")
     } else if written.contains(' ') {
         Some("written with a space")
-    } else if written.starts_with('/') {
-        Some("an absolute path")
+    } else if written.starts_with('/')
+        && !written.ends_with('/')
+        && paths::extension(written).is_empty()
+    {
+        Some("shaped like a route")
     } else {
         None
     }
+}
+
+/// A pattern that is particular enough to be about certain files: `svc/*.js` or `*_mock.go`, not `*.js`.
+pub fn glob(doc: &Document, code: &str) -> Option<Claim> {
+    let is_plain = code.chars().all(|c| c.is_ascii_alphanumeric() || "/._-*".contains(c));
+    let (stem, extension) = code.rsplit_once('.')?;
+    let is_particular = stem.contains(|c: char| c.is_ascii_alphabetic());
+    let names_files =
+        (1..=6).contains(&extension.len()) && extension.chars().all(|c| c.is_ascii_lowercase());
+    let is_glob = is_plain
+        && paths::name(stem).contains('*')
+        && code.len() < 200
+        && !code.starts_with(['/', '-']);
+    if !is_glob || !is_particular || !names_files || code.contains("..") || has_placeholder(code) {
+        return None;
+    }
+    Some(Claim::new(doc.span_of(code), ClaimKind::Glob(code.to_owned())))
 }
 
 /// The line that `token` gives after its path: `a.rs:12` or `a.rs#L12`.
@@ -124,6 +146,8 @@ pub fn link(doc: &Document, link: &Link) -> Vec<Claim> {
         within: String::new(),
         container: None,
         base: None,
+        is_pointed_at: false,
+        is_used: false,
     };
     let mut kinds = Vec::new();
     if !written.is_empty() {

@@ -74,6 +74,7 @@ fn code_span(prose: &Stances, span: &Span, programs: &Programs) -> Vec<Claim> {
     let mut claims = path_and_line(doc, code, Origin::Code);
     claims.extend(symbols::read(doc, code));
     claims.extend(extensions::in_code(prose, span));
+    claims.extend(paths::glob(doc, code));
     claims.extend(sequences::read(prose, span));
     claims
 }
@@ -144,6 +145,14 @@ fn note_directories(prose: &Stances, claims: &mut [Claim]) {
                     if is_near && passage.has(&between, Role::Containing) {
                         path.container = Some(dir.clone());
                     }
+                }
+            }
+            ClaimKind::Path(path) => {
+                if let Some(passage) = prose.passage_at(at) {
+                    let (before, _) = passage.around(&claim.span);
+                    path.is_pointed_at = passage.ends_in(&before, Role::Pointer);
+                    path.is_used =
+                        passage.has(&before, Role::Using) || passage.first_word(before).is_none();
                 }
             }
             _ => {}

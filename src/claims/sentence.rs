@@ -147,6 +147,10 @@ fn hedge(passage: &Passage, before: &Run, after: &Run, cited: Cited) -> Option<(
     let start = passage.last(before.clone(), Role::Pointer).unwrap_or(before.start);
     let before = start..before.end;
     let after = after.start..closing_comma(passage, after).unwrap_or(after.end);
+    // In "copy X and add your key", the second order is not about X.
+    let starts_anew =
+        |at: &usize| passage.starts(*at, Role::Conjunction) && passage.starts(at + 1, Role::Making);
+    let after = after.start..after.clone().find(starts_anew).unwrap_or(after.end);
     let (earlier, later): (&[Role], &[Role]) = match cited {
         Cited::Thing => (
             &[Role::Doubt, Role::Making, Role::Negation, Role::Example, Role::Past],

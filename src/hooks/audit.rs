@@ -1,10 +1,10 @@
 //! The audit hook: tells the model what is wrong with the instructions it has loaded.
 
 use super::{Payload, Reply};
-use crate::agents;
 use crate::env::Env;
-use crate::session::briefing;
 use crate::session::drift::{self, Reader};
+use crate::session::{authored, briefing};
+use crate::{agents, paths};
 
 pub fn run(env: &Env, payload: &Payload) -> Option<Reply> {
     let session = payload.session(env);
@@ -15,9 +15,16 @@ pub fn run(env: &Env, payload: &Payload) -> Option<Reply> {
             let is_raw = agents::current(env).hooks.prints_raw_after_compaction;
             Some(if is_raw { Reply::Plain(line) } else { Reply::Notice(line) })
         }
-        "PostToolUse" | "PostToolUseFailure" => {
-            drift::alert(&session, Reader::Model).map(Reply::Context)
+        "PostToolUse" => {
+            let response = payload.rest.get("tool_response").unwrap_or(&serde_json::Value::Null);
+            let failures = authored::failures(&session, &payload.tool_input, response);
+            // Writing a document breaks next to nothing, and what it does break is found at Stop.
+            if payload.tool_input["file_path"].as_str().is_some_and(paths::is_markdown) {
+                return failures.map(Reply::Context);
+            }
+            failures.or_else(|| drift::alert(&session, Reader::Model)).map(Reply::Context)
         }
+        "PostToolUseFailure" => drift::alert(&session, Reader::Model).map(Reply::Context),
         // Context at Stop would force another turn.
         "Stop" => drift::alert(&session, Reader::User).map(Reply::Notice),
         _ => None,

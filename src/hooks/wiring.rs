@@ -43,12 +43,12 @@ fn wires(agent: &Agent) -> Vec<Wire> {
     if agent.hooks.has_filters {
         let commands: Vec<String> =
             RESTRUCTURING.iter().map(|&command| command.to_owned()).collect();
-        let manifests: Vec<String> =
-            ecosystems::manifest_patterns().iter().map(|name| format!("**/{name}")).collect();
+        let names = ecosystems::manifest_patterns().into_iter().chain(["*.md"]);
+        let watched: Vec<String> = names.map(|name| format!("**/{name}")).collect();
         wires.extend([
             wire("PostToolUse", "audit", shell, &commands),
             wire("PostToolUseFailure", "audit", shell, &commands),
-            wire("PostToolUse", "audit", edit, &manifests),
+            wire("PostToolUse", "audit", edit, &watched),
             wire("Stop", "audit", &[], &[]),
         ]);
     } else {

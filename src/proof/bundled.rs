@@ -18,7 +18,9 @@ pub fn missing(claim: &Claim, locator: &Locator, now: &dyn Files) -> Known<Optio
         _ if paths::extension(&cited.path).is_empty() => return Ok(None),
         (Some(Base::Plugin), ..) => "plugin",
         (Some(Base::Skill), ..) => "skill",
-        (None, Some(skill), Some(folder)) if cited.origin != Origin::Diagram => {
+        (None, Some(skill), Some(folder))
+            if (cited.is_used || matches!(cited.origin, Origin::Link | Origin::Script)) =>
+        {
             // Projects have `scripts` and `assets` too, so only a skill with such a folder can mean its own.
             let is_own = folder == REFERENCES || now.has(&paths::child(skill, folder))?;
             let is_homes = role.home != *skill && now.has(&paths::child(&role.home, folder))?;

@@ -35,5 +35,5 @@ pub fn fits_by_chance(locator: &Locator, old: &str, now: Fit) -> bool {
         || locator.tail.split('/').all(is_common)
         || cited.is_bare_word() && cited.origin != Origin::Diagram
         || !is_exact && !is_source(old)
-        || !cited.is_nested() && now == Fit::Nearby
+        || now == Fit::Nearby
 }

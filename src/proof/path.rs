@@ -4,7 +4,7 @@ use serde_json::Value;
 
 use super::locate::{Locator, check_for, ends_like, is_like};
 use super::oracle::{Account, Break, Fit, Grounds, Oracle};
-use super::{bundled, foreign, suspicion};
+use super::{bundled, foreign, siblings, suspicion};
 use crate::claims::{Claim, Origin, PathClaim};
 use crate::document::Link;
 use crate::finding::Edit;
@@ -67,7 +67,10 @@ impl Oracle for PathOracle<'_> {
             return Ok(None);
         };
         let fate = self.moves.fate(self.history, &old, kind == Kind::Dir, step)?;
-        let new = if let Fate::Moved(new) = &fate { Some(new.as_str()) } else { None };
+        let new = match &fate {
+            Fate::Moved(new) | Fate::PartlyMoved(new) => Some(new.as_str()),
+            Fate::Deleted | Fate::DeletedLater(_) => None,
+        };
         // A file that still has its old name for a title sends nobody astray.
         if new.is_some_and(|new| new == self.file().name || self.is_beside(&old, new)) {
             return Ok(None);
@@ -103,7 +106,7 @@ impl Oracle for PathOracle<'_> {
             }
             // A directory that was there already has other things in it, which the line is not about.
             let was_merged = kind == Kind::Dir && change.before.has(new)?;
-            if !was_merged && !self.is_a_lone_label(&old) {
+            if !was_merged && matches!(fate, Fate::Moved(_)) && !self.is_a_lone_label(&old) {
                 account.edit = self.edit(&old, new);
             }
         }
@@ -114,6 +117,11 @@ impl Oracle for PathOracle<'_> {
         let (cited, file) = (self.cited(), self.locator.file);
         let is_exact = self.lost_in(change)?.is_some_and(|(fit, ..)| fit == Fit::Holds);
         let is_untracked = !self.history.repo.is_committed(&file.name);
+        // `/api/` may be a route, and `/var/log/` a place on a server.
+        let is_rooted = cited.path.starts_with('/') && cited.origin != Origin::Link;
+        if is_rooted && !siblings::exist(self.claim, &self.locator, change.now)? {
+            return Ok(None);
+        }
         let speaks_for_itself = cited.origin == Origin::Link
             || cited.is_nested()
             || is_exact && (cited.is_dir || is_untracked && !cited.is_bare_word());
@@ -143,8 +151,9 @@ impl Oracle for PathOracle<'_> {
         match self.cited().origin {
             Origin::Link => self.missing_target(now),
             Origin::Script => self.missing_script(now),
-            _ if self.wants_hints => suspicion::of_path(self.claim, &self.locator, now),
-            _ => Ok(None),
+            // Short of a hint, nothing would come of it.
+            _ if self.may_be_foreign && !self.wants_hints => Ok(None),
+            _ => suspicion::of_path(self.claim, &self.locator, now, self.wants_hints),
         }
     }
 }
@@ -153,6 +162,9 @@ impl Oracle for PathOracle<'_> {
 pub fn tell(history: &History, fate: &Fate, when: &str) -> String {
     match fate {
         Fate::Moved(new) => format!("was moved {when}; it is now at {}", quote(new)),
+        Fate::PartlyMoved(new) => {
+            format!("was split or rewritten {when}; most of it is now at {}", quote(new))
+        }
         Fate::Deleted => format!("was deleted {when}; remove or rewrite this"),
         Fate::DeletedLater(last) => {
             let then = last.map_or("later".to_owned(), |last| history.evidence(last).when());

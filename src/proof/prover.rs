@@ -5,6 +5,7 @@ use std::rc::Rc;
 use super::anchor::{AnchorOracle, Anchors};
 use super::decide::{Context, Decision, Level, decide};
 use super::extension::ExtensionOracle;
+use super::glob::GlobOracle;
 use super::import::ImportOracle;
 use super::line::LineOracle;
 use super::locate::{Locator, check_for};
@@ -63,6 +64,7 @@ pub fn check_of(claim: &Claim) -> &'static str {
         ClaimKind::Path(path) | ClaimKind::Line(path, _) | ClaimKind::Anchor(path, _) => {
             check_for(path.origin)
         }
+        ClaimKind::Glob(_) => "missing-path",
         ClaimKind::Import(_) => "dead-import",
         ClaimKind::Task(_) => "dead-command",
         ClaimKind::Symbol(_) => "missing-symbol",
@@ -174,7 +176,7 @@ impl<'a> Prover<'a> {
                 is_linked: *is_linked,
             };
             let decision = decide(context, &proof, account.as_ref());
-            let is_unproved = proof == Proof::NeverHeld(None) && decision.level < Level::Warning;
+            let is_unproved = proof == Proof::NeverHeld(None) && decision.level < Level::Error;
             let gap = if is_unproved && needs_history(claim) { self.history.gap() } else { None };
             verdicts.push(Verdict {
                 file: Rc::clone(file),
@@ -204,6 +206,12 @@ impl<'a> Prover<'a> {
                 let may_be_foreign = reading.is_linked || file.role.is_portable;
                 Box::new(PathOracle { history, moves, claim, locator, wants_hints, may_be_foreign })
             }
+            ClaimKind::Glob(pattern) => Box::new(GlobOracle::new(
+                history,
+                file,
+                pattern,
+                reading.is_linked || file.role.is_portable,
+            )),
             ClaimKind::Line(path, line) => {
                 Box::new(LineOracle { locator: Locator::new(file, path), line: *line })
             }

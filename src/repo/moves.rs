@@ -20,6 +20,8 @@ const MOVE_LIMIT: usize = 32;
 pub enum Fate {
     /// With today's name.
     Moved(String),
+    /// Split or rewritten as it moved. Most of it is here.
+    PartlyMoved(String),
     Deleted,
     /// Moved, and then deleted by this change, if that is known.
     DeletedLater(Option<Change>),
@@ -33,7 +35,7 @@ impl Moves {
     pub fn fate(&self, history: &History, path: &str, is_dir: bool, change: Change) -> Known<Fate> {
         let fate = self.follow(history, path, is_dir, change)?;
         // A branch may move a file twice. Its merge shows both steps as one.
-        if !matches!(fate, Fate::Moved(_))
+        if !matches!(fate, Fate::Moved(_) | Fate::PartlyMoved(_))
             && let Some(merge) = history.removals()?.of(path).next()
             && merge.change != change
             && let moved @ Fate::Moved(_) = self.follow(history, path, is_dir, merge.change)?
@@ -47,10 +49,12 @@ impl Moves {
         let removals = history.removals()?;
         let age = removals.of(path).find(|removal| removal.change == first).map(|it| it.age);
         let (mut path, mut change, mut age) = (path.to_owned(), first, age.unwrap_or(usize::MAX));
+        let mut is_whole = true;
         for _ in 0..MOVE_LIMIT {
-            let Some(new) = self.moved(history, &path, is_dir, change)? else { break };
+            let Some((new, is_all)) = self.moved(history, &path, is_dir, change)? else { break };
+            is_whole &= is_all;
             if history.repo.tree().has(&new) {
-                return Ok(Fate::Moved(new));
+                return Ok(if is_whole { Fate::Moved(new) } else { Fate::PartlyMoved(new) });
             }
             let Some(next) = removals.of(&new).filter(|next| next.age < age).last() else {
                 return Ok(Fate::DeletedLater(None));
@@ -66,7 +70,7 @@ impl Moves {
         path: &str,
         is_dir: bool,
         change: Change,
-    ) -> Known<Option<String>> {
+    ) -> Known<Option<(String, bool)>> {
         let known = self.0.borrow().get(&change).cloned();
         let exchange = match (known, change.after) {
             (Some(exchange), _) => exchange,
@@ -87,7 +91,7 @@ impl Moves {
         };
         let new =
             if is_dir { exchange.moved_dir(path, &read) } else { exchange.moved_file(path, &read) };
-        Ok(new?.map(str::to_owned))
+        Ok(new?.map(|new| (new.path.to_owned(), new.is_whole)))
     }
 }
 

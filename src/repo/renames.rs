@@ -9,6 +9,8 @@ use crate::paths;
 
 /// Git's own threshold for a rename.
 const LEAST_SIMILARITY: f64 = 0.5;
+/// Under another name and with less in common than this, a file may be one part of a split.
+const WHOLE_SIMILARITY: f64 = 0.75;
 /// By how much the best candidate has to lead.
 const LEAD: f64 = 0.1;
 /// Added files that are read in search of an edited copy.
@@ -23,6 +25,14 @@ pub(super) struct Exchange<Id> {
     removed: BTreeMap<String, Id>,
     /// Sorted by content, so that copies are found without a scan.
     added: Vec<(String, Id)>,
+}
+
+/// Where something went.
+#[derive(Clone, Copy, Debug, PartialEq)]
+pub(super) struct Successor<'a> {
+    pub path: &'a str,
+    /// False if a good part of it went somewhere else, or nowhere.
+    pub is_whole: bool,
 }
 
 /// Reads the text of a removed or an added file.
@@ -40,8 +50,14 @@ impl<Id: Copy + Ord> Exchange<Id> {
         &rest[..rest.partition_point(|(_, other)| *other == id)]
     }
 
-    pub fn moved_file(&self, path: &str, read: Read<Id>) -> Known<Option<&str>> {
-        self.successor(path, true, read)
+    pub fn moved_file(&self, path: &str, read: Read<Id>) -> Known<Option<Successor<'_>>> {
+        let Some(new) = self.successor(path, true, read)? else { return Ok(None) };
+        let mut is_whole = paths::stem(path) == paths::stem(new);
+        if let (false, Some((_, id))) = (is_whole, self.added.iter().find(|(it, _)| it == new)) {
+            let (old, now) = (read(path, self.removed[path])?, read(new, *id)?);
+            is_whole = similarity(&distinct_lines(&old), &distinct_lines(&now)) >= WHOLE_SIMILARITY;
+        }
+        Ok(Some(Successor { path: new, is_whole }))
     }
 
     fn successor(&self, path: &str, may_rename: bool, read: Read<Id>) -> Known<Option<&str>> {
@@ -75,7 +91,7 @@ impl<Id: Copy + Ord> Exchange<Id> {
     }
 
     /// Where most of a directory's files went under their own names.
-    pub fn moved_dir(&self, dir: &str, read: Read<Id>) -> Known<Option<&str>> {
+    pub fn moved_dir(&self, dir: &str, read: Read<Id>) -> Known<Option<Successor<'_>>> {
         let prefix = paths::child(dir, "");
         let from_prefix = self.removed.range(prefix.clone()..).map(|(path, _)| path);
         let files: Vec<&String> =
@@ -88,8 +104,9 @@ impl<Id: Copy + Ord> Exchange<Id> {
                 *votes.entry(new_dir).or_default() += 1;
             }
         }
+        let is_whole = votes.len() == 1;
         let winner = votes.into_iter().find(|(_, votes)| votes * 2 > voters.len());
-        Ok(winner.map(|(new_dir, _)| new_dir))
+        Ok(winner.map(|(path, _)| Successor { path, is_whole }))
     }
 }
 
@@ -127,7 +144,10 @@ mod tests {
 
     fn moved(removed: Listing, added: Listing) -> Option<String> {
         let exchange = exchange(removed, added);
-        exchange.moved_file(removed[0].0, &|_, text| Ok(text.into())).unwrap().map(str::to_owned)
+        exchange
+            .moved_file(removed[0].0, &|_, text| Ok(text.into()))
+            .unwrap()
+            .map(|it| it.path.to_owned())
     }
 
     #[test]
@@ -151,6 +171,18 @@ mod tests {
     }
 
     #[test]
+    fn the_larger_part_of_a_split_is_not_the_whole() {
+        let read: Read<&str> = &|_, text| Ok(text.into());
+        let old: Listing = &[("d/a.sh", "one\ntwo\nsix"), ("d/b", "2"), ("d/c", "3")];
+        let split = exchange(old, &[("f/x.sh", "one\ntwo"), ("e/b", "2"), ("e/c", "3")]);
+        assert!(!split.moved_file("d/a.sh", read).unwrap().unwrap().is_whole);
+        assert!(split.moved_dir("d", read).unwrap().unwrap().is_whole);
+        let spread = exchange(old, &[("f/a.sh", "one\ntwo"), ("e/b", "2"), ("e/c", "3")]);
+        assert!(spread.moved_file("d/a.sh", read).unwrap().unwrap().is_whole);
+        assert!(!spread.moved_dir("d", read).unwrap().unwrap().is_whole);
+    }
+
+    #[test]
     fn a_backup_is_no_successor() {
         assert_eq!(moved(&[("a.rs", "x")], &[("a.rs.orig", "x")]), None);
         assert_eq!(moved(&[("a.rs", "x")], &[("a.rs.in", "x")]).unwrap(), "a.rs.in");
@@ -161,7 +193,10 @@ mod tests {
         let old: Listing = &[("d/a", "1"), ("d/b", "2"), ("d/c", "3")];
         let went = |added| {
             let exchange = exchange(old, added);
-            exchange.moved_dir("d", &|_, text| Ok(text.into())).unwrap().map(str::to_owned)
+            exchange
+                .moved_dir("d", &|_, text| Ok(text.into()))
+                .unwrap()
+                .map(|it| it.path.to_owned())
         };
         assert_eq!(went(&[("e/a", "1"), ("e/b", "2"), ("f/c", "3")]).unwrap(), "e");
         assert_eq!(went(&[("e/a", "1"), ("f/b", "2")]), None);

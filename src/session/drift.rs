@@ -152,6 +152,16 @@ pub(super) fn begin(session: &Session, audit: &Audit) {
     }
 }
 
+/// Keeps faults that the session has heard of in another way from being told again.
+pub(super) fn spare(session: &Session, notices: &[Notice]) {
+    let (state, name) = (session.state(), session.state_name("drift"));
+    if let Some(mut baseline) = state.load::<Baseline>(&name) {
+        let falsehoods = notices.iter().filter(|notice| notice.is_falsehood);
+        baseline.settled.extend(falsehoods.map(|notice| (notice.fault.clone(), Standing::Told)));
+        state.save(&name, &baseline);
+    }
+}
+
 /// What the session has made false and has not been told yet.
 pub fn alert(session: &Session, reader: Reader) -> Option<String> {
     let project = session.project();

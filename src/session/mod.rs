@@ -1,6 +1,7 @@
 //! What a session has been told, the audit's cache, and whose work broke a line.
 
 mod audit;
+pub mod authored;
 mod blame;
 pub mod briefing;
 pub mod capture;

@@ -124,3 +124,29 @@ fn renaming_a_cited_script_is_told_after_the_edit() {
         assert!(session.sent(2).contains("renamed to `db:seed`"));
     });
 }
+
+#[test]
+fn a_dead_command_and_a_missing_path_are_told_once_as_they_are_written() {
+    isolated(|| {
+        let project = Sandbox::with(&[
+            ("CLAUDE.md", "# App\n"),
+            ("package.json", r#"{"scripts": {"test": "a"}}"#),
+            ("src/a.ts", ""),
+        ]);
+        let path = project.path("CLAUDE.md");
+        let edit = |old: &str, new: &str| {
+            call("Edit", json!({"file_path": path, "old_string": old, "new_string": new}))
+        };
+        let script = vec![
+            call("Read", json!({"file_path": path})),
+            edit("# App", "# App\n\nRun `npm run lint`. Routes are in `src/routes.ts`."),
+            edit("# App", "# Shop"),
+        ];
+        let session = project.install().session(&["go"], script);
+        for told in ["has no script `lint`", "`src/routes.ts` does not exist"] {
+            assert_eq!(session.sent(2).matches(told).count(), 1, "{told}");
+            assert!(session.sent(3).matches(told).count() <= 1, "{told}");
+        }
+        assert!(project.read("CLAUDE.md").starts_with("# Shop\n\nRun `npm run lint`."));
+    });
+}

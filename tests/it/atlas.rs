@@ -97,7 +97,6 @@ fn examples_and_ordinary_words_make_none() {
 }
 
 #[test]
-#[ignore = "these paths are still read as asserted"]
 fn a_place_to_write_to_makes_none() {
     for body in [
         "Move details out:\n- Advanced topics → `references/advanced.md`",

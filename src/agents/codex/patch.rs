@@ -20,6 +20,14 @@ struct Hunk<'a> {
     is_at_end: bool,
 }
 
+impl FilePatch<'_> {
+    /// The lines that it adds, for `+`, or removes, for `-`.
+    pub fn marked(&self, mark: char) -> String {
+        let lines = self.hunks.iter().flat_map(|hunk| &hunk.lines).filter(|(own, _)| *own == mark);
+        lines.map(|(_, line)| format!("{line}\n")).collect()
+    }
+}
+
 /// Reads the patch in a tool's input, or in a shell command that does nothing but apply one.
 pub fn parse(input: &str) -> Vec<FilePatch<'_>> {
     let Some((lead, body)) = input.split_once("*** Begin Patch") else { return Vec::new() };
