@@ -12,6 +12,7 @@ use crate::finding::Report;
 use crate::paths;
 use crate::project::{Project, Reading, Source};
 use crate::repo::Layout;
+use crate::review::queue::{Coverage, Queue};
 
 pub struct Options<'a> {
     /// One directory, or Markdown files. None at all is the current directory.
@@ -77,6 +78,14 @@ impl Checked {
         Ok(Self { project, files, within, report })
     }
 
+    /// How much is known about the statements in the instruction files.
+    pub fn coverage(&self) -> Coverage {
+        let all = || self.project.files().iter().map(|file| Rc::clone(&file.source)).collect();
+        let files = self.files.clone().unwrap_or_else(all).into_iter();
+        let inside = files.filter(|file| paths::below(&self.within, &file.name).is_some());
+        Queue::unranked(&self.project, &inside.map(Reading::from).collect::<Vec<_>>()).coverage
+    }
+
     pub fn file_count(&self) -> usize {
         match &self.files {
             Some(files) => files.len(),
@@ -101,7 +110,7 @@ fn documents_in(project: &Project, dir: &str) -> Option<Vec<Rc<Source>>> {
     Some(names.filter_map(|name| project.loader.source(&repo.absolute(name))).collect())
 }
 
-fn named_files(project: &Project, paths: &[PathBuf]) -> Result<Vec<Rc<Source>>> {
+pub fn named_files(project: &Project, paths: &[PathBuf]) -> Result<Vec<Rc<Source>>> {
     let mut files: Vec<Rc<Source>> = Vec::new();
     for path in paths {
         let shown = project.repo().display(path);

@@ -34,8 +34,9 @@ pub mod project;
 // Whether a claim holds, and since when it has not.
 pub mod proof;
 
-// Generated tables; the skill graph, its categories and search.
+// The skill graph; readers' verdicts and their evidence; generated tables.
 pub mod atlas;
+pub mod review;
 pub mod tables;
 
 // Facts in, findings out.

@@ -23,6 +23,8 @@ registry! {
     stale_sequence,
     missing_symbol,
     missing_skill,
+    evidence_changed,
+    refuted,
     dead_import,
     never_loads,
     misplaced_skill,

@@ -51,6 +51,8 @@ roles! {
     SkillNoun = "skill noun",
     AgentNoun = "agent noun",
     ServerNoun = "server noun",
+    Order = "order",
+    Duty = "duty",
     Bad = "bad",
     ChangelogHeading = "changelog heading",
     AccountHeading = "account heading",

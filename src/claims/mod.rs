@@ -13,6 +13,7 @@ mod sentence;
 mod sequences;
 pub mod shell;
 mod stance;
+pub mod statements;
 mod symbols;
 mod tokens;
 mod versions;

@@ -34,6 +34,9 @@ pub struct Args {
     #[arg(long)]
     hints: bool,
 
+    /// Also say how many statements are proved, confirmed by a review, and unreviewed
+    #[arg(long)]
+    coverage: bool,
     /// Report only what the changes since this revision broke or added
     #[arg(long, value_name = "REV")]
     since: Option<String>,
@@ -92,6 +95,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
         stderr += "\n";
     }
     let Checked { project, report, .. } = &checked;
+    let coverage = args.coverage.then(|| checked.coverage());
     let stdout = match args.format {
         _ if args.diff => {
             let steps = fix::plan(project, &report.findings)?;
@@ -99,8 +103,11 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
             stderr += &format!("{} would change.\n", count(changes.0.len(), "file"));
             diff::render(project.repo(), &changes)
         }
-        Format::Text => terminal::render(report, checked.file_count()),
-        Format::Json => json::check(report),
+        Format::Text => {
+let known = coverage.map(|known| crate::report::review::coverage(&known) + ".\n");
+terminal::render(report, checked.file_count()) + &known.unwrap_or_default()
+}
+        Format::Json => json::check(report, coverage.as_ref()),
         Format::Sarif => ci::sarif(report),
         Format::Github => ci::github(report),
     };

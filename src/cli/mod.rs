@@ -7,6 +7,7 @@ mod doctor;
 mod inspect;
 mod log;
 mod progress;
+mod review;
 mod setup;
 mod tables;
 
@@ -27,7 +28,7 @@ use crate::text::is_hidden;
 /// Keeps a project's CLAUDE.md true, small and loaded.
 #[derive(Parser)]
 #[command(name = "evolve-md", version, max_term_width = 100)]
-#[command(after_help = "Exit status: 0 fine, 1 findings or a refused entry, 2 could not run.")]
+#[command(after_help = "Exit status: 0 fine, 1 findings or a refused entry, 2 could not run, 3 rejected and not stored.")]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,
@@ -45,6 +46,8 @@ enum Command {
     Checks,
     /// Show what was read on one line, and why it was or was not reported
     Explain(check::ExplainArgs),
+    /// List the statements that no proof covers, or record verdicts on them
+    Review(review::Args),
     /// Show which files a session loads, why, and what each costs
     Context(inspect::ContextArgs),
     /// Compare the instructions at two revisions
@@ -167,6 +170,7 @@ fn run(cli: Cli) -> Result<Outcome> {
         Command::Check(args) => check::run(&env, &args),
         Command::Checks => Ok(check::list()),
         Command::Explain(args) => check::explain(&env, &args),
+        Command::Review(args) => review::run(&env, &args),
         Command::Context(args) => inspect::context(&env, &args),
         Command::Diff(args) => inspect::diff(&env, &args),
         Command::Report(args) => inspect::report(&env, &args),

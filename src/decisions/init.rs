@@ -13,6 +13,7 @@ const GUIDE: &str = "## How this file evolves
 Log a lesson only if it will change what a later session does, and the code does not show it:
 `- YYYY-MM-DD — **topic-tag** — statement. Why: reason.` Aim for 200 characters. Strike a reversed
 entry (`~~…~~`) rather than delete it. `evolve-md note` writes an entry for you.
+Where a statement of fact here disagrees with the code, the code is right: mend the line.
 ";
 
 /// The file with a log added; unchanged if it has one.

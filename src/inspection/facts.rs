@@ -14,6 +14,7 @@ use crate::finding::Skipped;
 use crate::project::{Project, Reading, Source, is_instruction_name, wiring};
 use crate::proof::{Prover, Verdict, check_of};
 use crate::repo::{GENERATED_DIRS, Repo};
+use crate::review::Ledger;
 use crate::store::Kind;
 use crate::text::quote;
 
@@ -25,6 +26,7 @@ pub struct Facts<'a> {
     files: OnceCell<Vec<Rc<Source>>>,
     readings: OnceCell<Vec<Reading>>,
     wiring: OnceCell<Vec<Reading>>,
+    ledger: OnceCell<Ledger>,
     root_text: OnceCell<String>,
     prover: Prover<'a>,
     verdicts: RefCell<HashMap<&'static str, Rc<[Verdict]>>>,
@@ -40,6 +42,7 @@ impl<'a> Facts<'a> {
             files: OnceCell::new(),
             readings: OnceCell::new(),
             wiring: OnceCell::new(),
+            ledger: OnceCell::new(),
             root_text: OnceCell::new(),
             prover: Prover::new(project.repo(), request.hints),
             verdicts: RefCell::default(),
@@ -72,6 +75,11 @@ impl<'a> Facts<'a> {
             Some(_) => Vec::new(),
             None => wiring::files(self.project),
         })
+    }
+
+    /// Their statements, with what reviews have found.
+    pub fn ledger(&self) -> &Ledger {
+        self.ledger.get_or_init(|| Ledger::if_any(self.repo, self.readings()))
     }
 
     /// The instruction files that keep a log.

@@ -28,5 +28,7 @@ mod wording;
 
 pub use decide::{Decision, Level};
 pub use oracle::{Account, Break, Fit, Grounds, Oracle};
-pub use prove::Proof;
+pub use locate::Locator;
+pub use prove::{Age, Proof, prove};
+pub use wording::Wordings;
 pub use prover::{Prover, Verdict, check_of};

@@ -50,9 +50,10 @@ pub fn is_source(path: &str) -> bool {
 }
 
 /// Documents, other agents' instructions and media.
-pub(super) fn is_prose(path: &str) -> bool {
+pub fn is_prose(path: &str) -> bool {
     let extension = paths::extension(path).to_ascii_lowercase();
-    PROSE_EXTENSIONS.contains(&extension.as_str())
+    // A verdict quotes names, and must not keep them alive.
+    path.contains(".claude/evolving-claude-md/") || PROSE_EXTENSIONS.contains(&extension.as_str())
         || MEDIA_EXTENSIONS.contains(&extension.as_str())
         || [".cursorrules", ".windsurfrules", ".clinerules"].contains(&paths::name(path))
 }

@@ -122,6 +122,11 @@ impl Git {
         })
     }
 
+    /// When a commit was made, in seconds.
+    pub fn time(&self, commit: CommitId) -> Option<i64> {
+        Some(self.repository.find_commit(commit).ok()?.time().seconds())
+    }
+
     /// The day of a commit, where its committer was.
     pub fn date(&self, commit: CommitId) -> Option<Date> {
         let time = self.repository.find_commit(commit).ok()?.time();

@@ -262,6 +262,11 @@ impl<'a> History<'a> {
         Ok(text)
     }
 
+    /// Names what a commit has at a path, be it a file or a directory.
+    pub fn content_id(&self, commit: CommitId, path: &str) -> Known<Option<Oid>> {
+        Ok(self.node(commit, path)?.map(|node| node.id))
+    }
+
     /// The version of a file that a commit has. Equal versions have equal ids.
     pub fn version(&self, commit: CommitId, path: &str) -> Known<Option<(Oid, Rc<str>)>> {
         match self.node(commit, path)? {

@@ -28,7 +28,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use once_cell::unsync::OnceCell;
 
-pub use declarations::is_source;
+pub use declarations::{is_prose, is_source};
 pub use files::{Change, Files, Known, Listing, MemoryFiles, Unknown, When};
 pub use git::{CommitId, Git, VersionId};
 pub use history::{History, Trail};

@@ -5,18 +5,20 @@ use std::ops::Range;
 use serde::Serialize;
 use serde_json::json;
 
+use crate::review::queue::Coverage;
 use crate::finding::{self, Action, Position, Report};
 
-pub fn check(report: &Report) -> String {
+pub fn check(report: &Report, coverage: Option<&Coverage>) -> String {
     let findings: Vec<Finding> = report.findings.iter().map(Finding::from).collect();
     let skipped = report
         .skipped
         .iter()
         .map(|skipped| Skipped { check: &skipped.check, reason: &skipped.reason });
-    format!(
-        "{:#}\n",
-        json!({"version": 1, "findings": findings, "skipped": Vec::from_iter(skipped)})
-    )
+    let mut all = json!({"version": 1, "findings": findings, "skipped": Vec::from_iter(skipped)});
+    if let Some(coverage) = coverage {
+        all["coverage"] = super::review::coverage_json(coverage);
+    }
+    format!("{all:#}\n")
 }
 
 #[derive(Serialize)]

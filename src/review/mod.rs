@@ -1,0 +1,14 @@
+//! What no program can prove: statements that a reader has judged, and the evidence for each.
+//!
+//! The reader judges once and quotes the code. From then on only the quote is watched.
+
+pub mod intake;
+mod leads;
+mod ledger;
+pub mod queue;
+mod quotes;
+mod record;
+mod watch;
+
+pub use ledger::{Ledger, Reviewed, Standing};
+pub use record::{EVIDENCE_DIR, Judgement};
