@@ -25,7 +25,9 @@ pub enum ClaimKind {
     Import(String),
     Task(TaskClaim),
     /// An identifier, or a flag with its dashes.
-    Symbol(String),
+    Symbol(SymbolClaim),
+    /// Some lines of a file hold a name.
+    Place(PlaceClaim),
     Extension(Extension, String),
     Version(VersionClaim),
     Sequence(SequenceClaim),
@@ -107,6 +109,7 @@ impl ClaimKind {
             Self::Import(_) => "import",
             Self::Task(_) => "task",
             Self::Symbol(_) => "name",
+            Self::Place(_) => "place",
             Self::Extension(Extension::Skill, _) => "skill",
             Self::Extension(Extension::Subagent, _) => "subagent",
             Self::Extension(Extension::Server, _) => "server",
@@ -195,6 +198,28 @@ pub struct VersionClaim {
     pub is_decision: bool,
     /// The other exact versions that its line gives for the same subject.
     pub alternatives: Vec<Vec<u64>>,
+}
+
+#[derive(Clone, Debug, Default)]
+pub struct SymbolClaim {
+    pub name: String,
+    /// The type, module or variable that it is written after, and the mark between them.
+    pub owner: Option<String>,
+    pub joint: &'static str,
+    /// The name is particular enough to be searched for by itself.
+    pub is_telling: bool,
+    pub is_call: bool,
+    /// It stands in a fence.
+    pub is_in_example: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct PlaceClaim {
+    pub path: PathClaim,
+    pub from: usize,
+    pub to: usize,
+    /// The names beside it, of which one should be there.
+    pub names: Vec<String>,
 }
 
 /// The newest, or the next, of a numbered series of files.

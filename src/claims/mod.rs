@@ -4,10 +4,12 @@
 mod claim;
 mod cues;
 mod diagram;
+mod examples;
 mod extensions;
 pub mod generated;
 mod passage;
 pub mod paths;
+mod places;
 mod reader;
 mod sentence;
 mod sequences;
@@ -21,5 +23,6 @@ pub use claim::{
     Base, Claim, ClaimKind, Cue, Extension, Need, Origin, PathClaim, SequenceClaim, Stance,
     TaskClaim, VersionClaim, WiringClaim,
 };
+pub use claim::{PlaceClaim, SymbolClaim};
 pub use reader::read;
 pub use stance::Stances;

@@ -6,6 +6,7 @@ use super::sentence::Cited;
 use super::shell::{self, Programs};
 use super::stance::Stances;
 use super::{diagram, extensions, paths, sequences, symbols, versions};
+use super::{examples, places};
 use crate::document::{Document, Fence, imports};
 use crate::text::Span;
 
@@ -22,6 +23,7 @@ pub fn read(doc: &Document, programs: &Programs) -> Vec<Claim> {
     let mut claims = versions::find(&prose);
     claims.extend(outline.code.iter().flat_map(|span| code_span(&prose, span, programs)));
     claims.extend(outline.fences.iter().flat_map(|it| fence(doc, it, programs)));
+    claims.extend(outline.fences.iter().flat_map(|it| examples::read(&prose, it)));
     claims.extend(outline.links.iter().flat_map(|link| paths::link(doc, link)));
     for word in outline.prose.iter().flat_map(|run| words(doc.slice(run))) {
         claims.extend(extensions::in_prose(&prose, word));
@@ -38,6 +40,8 @@ pub fn read(doc: &Document, programs: &Programs) -> Vec<Claim> {
         take_stance(&prose, claim);
     }
     note_directories(&prose, &mut claims);
+    claims.extend(places::find(doc, &claims));
+    claims.sort_by_key(|claim| claim.span.start);
     claims
 }
 
@@ -53,6 +57,9 @@ fn take_stance(prose: &Stances, claim: &mut Claim) {
         _ => Cited::Thing,
     };
     let Some((stance, cue)) = prose.judge(&claim.span, cited) else { return };
+    // An example of how to use the project's code needs that code.
+    let is_usage = matches!(&claim.kind, ClaimKind::Symbol(symbol) if symbol.is_in_example);
+    let stance = if is_usage && stance >= Stance::Example { Stance::Hedged } else { stance };
     let is_import = matches!(claim.kind, ClaimKind::Import(_));
     // The client follows an import whatever is said about it. Only an example is not meant.
     if !is_import || stance == Stance::Example || cue == Cue::Form("struck through") {

@@ -9,8 +9,10 @@ use super::import::ImportOracle;
 use super::line::LineOracle;
 use super::locate::{Locator, check_for};
 use super::manifests::Manifests;
+use super::member::MemberOracle;
 use super::oracle::{Account, Break, Fit, Oracle};
 use super::path::PathOracle;
+use super::place::PlaceOracle;
 use super::prove::{Age, Proof, prove};
 use super::sequence::SequenceOracle;
 use super::symbol::SymbolOracle;
@@ -66,6 +68,7 @@ pub fn check_of(claim: &Claim) -> &'static str {
         ClaimKind::Import(_) => "dead-import",
         ClaimKind::Task(_) => "dead-command",
         ClaimKind::Symbol(_) => "missing-symbol",
+        ClaimKind::Place(place) => check_for(place.path.origin),
         ClaimKind::Extension(..) => "missing-skill",
         ClaimKind::Version(_) => "version-mismatch",
         ClaimKind::Sequence(_) => "stale-sequence",
@@ -109,16 +112,21 @@ impl<'a> Prover<'a> {
     }
 
     pub fn judge(&self, files: &[Reading], is_wanted: Filter) -> Vec<Verdict> {
+        // The examples in a file that may be meant for any project are many, and rarely of this one.
+        let is_wanted: Filter = &|file, claim| {
+            let is_example = matches!(&claim.kind, ClaimKind::Symbol(it) if it.is_in_example);
+            !(is_example && file.role.is_portable) && is_wanted(file, claim)
+        };
         // Reading a file's claims takes time too.
         let in_time = || files.iter().take_while(|_| self.history.in_time().is_ok());
         let wanted = in_time()
             .map(|it| &it.source)
             .flat_map(|file| file.claims().iter().filter(|it| is_wanted(file, it)));
-        let names = wanted.filter_map(|claim| match &claim.kind {
-            ClaimKind::Symbol(name) => Some(name.as_str()),
+        let cited = wanted.filter_map(|claim| match &claim.kind {
+            ClaimKind::Symbol(symbol) => Some(symbol),
             _ => None,
         });
-        let symbols = Symbols::new(&self.history, names.collect());
+        let symbols = super::symbol::search_for(&self.history, &cited.collect::<Vec<_>>());
         let verdicts =
             in_time().flat_map(|file| self.judge_file(file, is_wanted, &symbols)).collect();
         symbols.save();
@@ -215,7 +223,17 @@ impl<'a> Prover<'a> {
                 Box::new(ImportOracle { history, moves, file, claim, written })
             }
             ClaimKind::Task(task) => Box::new(TaskOracle::new(file, claim, task, &self.manifests)),
-            ClaimKind::Symbol(name) => Box::new(SymbolOracle::new(history, symbols, name)),
+            ClaimKind::Symbol(symbol) => {
+                let bare = SymbolOracle::new(history, symbols, symbol, wants_hints);
+                match symbol.owner {
+                    Some(_) => Box::new(MemberOracle::new(symbols, symbol, bare)),
+                    None => Box::new(bare),
+                }
+            }
+            ClaimKind::Place(place) => {
+                let locator = Locator::new(file, &place.path);
+                Box::new(PlaceOracle { locator, place, written: file.doc.slice(&claim.span) })
+            }
             ClaimKind::Extension(kind, name) => {
                 Box::new(ExtensionOracle { history, moves, file, claim, kind: *kind, name })
             }
@@ -264,7 +282,7 @@ fn needs_history(claim: &Claim) -> bool {
     claim.stance >= Stance::Hedged
         && match &claim.kind {
             ClaimKind::Path(path) => !path.is_bare_word() && path.origin != Origin::Prose,
-            ClaimKind::Symbol(_) => true,
+            ClaimKind::Symbol(symbol) => !symbol.is_in_example,
             _ => false,
         }
 }

@@ -3,29 +3,103 @@
 use std::cell::RefCell;
 
 use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use crate::claims::SymbolClaim;
 use crate::paths;
-use crate::repo::{Change, Files, History, Known, Symbols, When};
-use crate::text::{has_word, quote};
+use crate::repo::{Change, Files, History, Known, Symbols, When, is_sample, reads_setting, uses};
+use crate::text::quote;
 
 /// How far back to look for a name whose citation has no date.
 const RECENT_COMMITS: usize = 100;
 
+/// How many other branches are searched for a name.
+const BRANCH_LIMIT: usize = 4;
+
+/// The first words of variables that tools and libraries read for themselves.
+const FOREIGN_PREFIXES: &[&str] = &[
+    "ANTHROPIC",
+    "AWS",
+    "AZURE",
+    "CARGO",
+    "CLAUDE",
+    "DJANGO",
+    "DOCKER",
+    "GEMINI",
+    "GH",
+    "GIT",
+    "GITHUB",
+    "GOOGLE",
+    "HF",
+    "HTTP",
+    "HTTPS",
+    "JAVA",
+    "NO",
+    "NODE",
+    "NPM",
+    "OPENAI",
+    "OTEL",
+    "RAILS",
+    "RUST",
+    "SENTRY",
+    "XDG",
+];
+
+/// One search of the code for all that the claims need to know.
+pub fn search_for<'a>(history: &'a History<'a>, claims: &[&SymbolClaim]) -> Symbols<'a> {
+    let names = claims.iter().flat_map(|claim| [claim.name.clone(), claim.written()]);
+    let members = claims.iter().filter(|claim| claim.has_type_for_owner());
+    Symbols::new(history, names.collect(), members.filter_map(|it| it.owner.clone()).collect())
+}
+
 pub struct SymbolOracle<'a> {
     history: &'a History<'a>,
     symbols: &'a Symbols<'a>,
+    claim: &'a SymbolClaim,
     name: &'a str,
+    wants_hints: bool,
     /// The files that are known to have declared it, in the order in which they did.
     holders: RefCell<Vec<String>>,
 }
 
 impl<'a> SymbolOracle<'a> {
-    pub fn new(history: &'a History<'a>, symbols: &'a Symbols<'a>, name: &'a str) -> Self {
-        Self { history, symbols, name, holders: RefCell::default() }
+    pub fn new(
+        history: &'a History<'a>,
+        symbols: &'a Symbols<'a>,
+        claim: &'a SymbolClaim,
+        wants_hints: bool,
+    ) -> Self {
+        let holders = RefCell::default();
+        Self { history, symbols, claim, name: &claim.name, wants_hints, holders }
+    }
+
+    /// Whether a setting may be read without being spelled: by a library, or through a field.
+    fn may_be_read(&self) -> Known<bool> {
+        let Some((first, rest)) = self.name.split_once('_') else { return Ok(false) };
+        if FOREIGN_PREFIXES.contains(&first) {
+            return Ok(true);
+        }
+        let mut spellings = vec![self.name.to_lowercase(), format!("{first}_")];
+        if rest.contains('_') {
+            spellings.extend([rest.to_owned(), rest.to_lowercase()]);
+        }
+        self.symbols.holds_any(&spellings)
+    }
+
+    /// A branch that declares the name.
+    fn other_branch(&self) -> Known<Option<String>> {
+        let repo = self.history.repo;
+        let (Ok(git), Some(head)) = (repo.git(), repo.head()) else { return Ok(None) };
+        let others = git.tips().into_iter().filter(|(_, tip)| *tip != head);
+        for (branch, tip) in others.take(BRANCH_LIMIT) {
+            if self.symbols.declared_at(tip, self.name)?.is_some() {
+                return Ok(Some(branch));
+            }
+        }
+        Ok(None)
     }
 
     fn holder(&self, files: &dyn Files) -> Known<Option<String>> {
         for path in self.holders.borrow().iter().rev() {
-            if files.text(path)?.is_some_and(|text| has_word(&text, self.name)) {
+            if files.text(path)?.is_some_and(|text| uses(path, &text, self.name).next().is_some()) {
                 return Ok(Some(path.clone()));
             }
         }
@@ -61,6 +135,7 @@ impl Oracle for SymbolOracle<'_> {
                 return Ok(Some(removal.change));
             }
         }
+        let is_dated = is_dated || self.claim.is_in_example;
         let (false, Some(head)) = (is_dated, self.history.repo.head()) else { return Ok(None) };
         let mut after = When::Now;
         for distance in 0..=RECENT_COMMITS {
@@ -80,12 +155,19 @@ impl Oracle for SymbolOracle<'_> {
 
     fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
         let Some(path) = self.holder(change.before)? else { return Ok(None) };
+        // A test or a sample makes up names just as an example does.
+        if self.claim.is_in_example && is_sample(&path) {
+            return Ok(None);
+        }
         self.symbols.witness_code();
+        let old = change.before.text(&path)?.unwrap_or_default();
+        let is_setting = uses(&path, &old, self.name).any(|span| reads_setting(&old, &span));
         let is_accessor = ["get", "set", "is"].iter().any(|verb| self.name.starts_with(verb));
         let is_generated = is_accessor
             && change.now.text(&path)?.is_some_and(|text| text.contains("import lombok."));
         // Parsers compose flags, so one may work without being spelled anywhere.
-        let may_work = is_generated || self.name.starts_with('-');
+        let may_work =
+            is_generated || self.name.starts_with('-') || is_setting && self.may_be_read()?;
         let grounds = if may_work { Grounds::Suspicion } else { Grounds::Proof };
         let message = format!(
             "{} is nowhere in the code; it left {} {}",
@@ -101,6 +183,18 @@ impl Oracle for SymbolOracle<'_> {
     }
 
     fn never_held(&self, _now: &dyn Files) -> Known<Option<Account>> {
-        Ok(None)
+        let SymbolClaim { is_call, is_in_example, owner, .. } = self.claim;
+        if !self.wants_hints || *is_in_example || self.name.starts_with('-') {
+            return Ok(None);
+        }
+        let name = quote(self.name);
+        let message = match self.other_branch()? {
+            Some(branch) => format!("{name} is not in this code, but is on {}", quote(&branch)),
+            // A library's function is mostly written with its qualifier.
+            None if *is_call && owner.is_none() => format!("{name} is nowhere in the code"),
+            None => return Ok(None),
+        };
+        self.symbols.witness_code();
+        Ok(Some(Account::new("missing-symbol", Grounds::Suspicion, message)))
     }
 }

@@ -1,7 +1,9 @@
 //! What a declaration looks like, across languages, from one line of source.
 
+use super::mentions::{around, blocks_around};
+use super::types::TYPE_KEYWORDS;
 use crate::paths;
-use crate::text::{Span, has_any_word};
+use crate::text::{Span, has_any_word, is_word_char};
 
 const SOURCE_EXTENSIONS: &[&str] = &[
     "rs", "py", "js", "mjs", "cjs", "jsx", "ts", "mts", "tsx", "go", "java", "kt", "scala", "cs",
@@ -36,10 +38,72 @@ const KEYWORDS: &[&str] = &[
     "protocol",
     "macro_rules!",
     "#define",
+    "defmacro",
+    "typealias",
+    "actor",
+    "mixin",
 ];
 
 const OPTION_PARSERS: &[&str] =
     &["add_argument", "option", "Option", "addOption", "requiredOption", "on"];
+
+/// What stands before the name of an environment variable or a setting that is being read.
+const READERS: &[&str] = &[
+    "environ[",
+    "environ.get(",
+    "getenv(",
+    "Getenv(",
+    "LookupEnv(",
+    "env::var(",
+    "env::var_os(",
+    "env(",
+    "env!(",
+    "env[",
+    "env.get(",
+    "ENV[",
+    "ENV.fetch(",
+    "GetEnvironmentVariable(",
+    "environment[",
+    "fromEnvironment(",
+    "config.get(",
+    "config[",
+    "settings.get(",
+    "settings[",
+    "viper.GetString(",
+    "viper.GetBool(",
+    "viper.GetInt(",
+    "env:",
+    "yaml:",
+    "toml:",
+    "mapstructure:",
+];
+
+const SAMPLE_DIRS: &[&str] = &[
+    "test",
+    "tests",
+    "__tests__",
+    "spec",
+    "e2e",
+    "testdata",
+    "fixtures",
+    "mocks",
+    "__mocks__",
+    "example",
+    "examples",
+    "samples",
+    "docs",
+    "templates",
+];
+
+/// A test or an example, whose names are not the project's interface.
+pub fn is_sample(path: &str) -> bool {
+    let name = paths::name(path);
+    // A JVM package is often called `com.example`.
+    let dirs = path.split("/main/").next().unwrap_or(path);
+    dirs.split('/').any(|dir| SAMPLE_DIRS.contains(&dir))
+        || name.starts_with("test_")
+        || ["_test.", ".test.", ".spec.", "_spec."].iter().any(|mark| name.contains(mark))
+}
 
 pub fn is_source(path: &str) -> bool {
     let is_vendored =
@@ -49,23 +113,68 @@ pub fn is_source(path: &str) -> bool {
         && !is_vendored
 }
 
-/// Documents, other agents' instructions and media.
+/// Documents, changelogs, other agents' instructions and media.
 pub(super) fn is_prose(path: &str) -> bool {
     let extension = paths::extension(path).to_ascii_lowercase();
-    PROSE_EXTENSIONS.contains(&extension.as_str())
+    let stem = paths::stem(path).to_ascii_lowercase();
+    let is_changelog = ["changelog", "changes", "news", "history"].contains(&stem.as_str())
+        && ["", "txt"].contains(&extension.as_str());
+    is_changelog
+        || PROSE_EXTENSIONS.contains(&extension.as_str())
         || MEDIA_EXTENSIONS.contains(&extension.as_str())
         || [".cursorrules", ".windsurfrules", ".clinerules"].contains(&paths::name(path))
 }
 
-/// Whether the name at `span` is being declared there.
-pub(super) fn declares(text: &[u8], span: &Span) -> bool {
-    const REACH: usize = 160;
-    let before = String::from_utf8_lossy(&text[span.start.saturating_sub(REACH)..span.start]);
-    let after = String::from_utf8_lossy(&text[span.end..text.len().min(span.end + REACH)]);
-    let line = before.rsplit('\n').next().unwrap_or_default();
-    let (head, tail) = (line.trim(), after.lines().next().unwrap_or_default().trim());
+/// Whether the name at `span` is that of an environment variable or a setting, and is being read.
+pub fn reads_setting(text: &str, span: &Span) -> bool {
+    let head = around(text, span).0;
+    match head.strip_suffix(['"', '\'']) {
+        Some(call) => READERS.iter().any(|reader| call.ends_with(reader)),
+        None => head.ends_with("process.env.") || head.ends_with("meta.env."),
+    }
+}
+
+/// Whether a line that stands directly in a type declares a method, a field or a variant.
+fn declares_member(text: &str, span: &Span, head: &str, tail: &str) -> bool {
+    let is_modifier = |c: char| is_word_char(c) || " \t<>[]?,$".contains(c);
+    let head = head.trim_start_matches("pub(crate)");
+    let is_foreign = has_any_word(head, &["override", "use", "include", "extend", "return", "new"]);
+    if is_foreign || !head.chars().all(is_modifier) || head.ends_with(['<', '[', ',']) {
+        return false;
+    }
+    let Some(opener) = blocks_around(text, span.start).next().map(str::trim) else { return false };
+    let is_alone = head.is_empty();
+    if ["const (", "var (", "type ("].contains(&opener) {
+        return is_alone;
+    }
+    let mut words = opener.split([' ', '<']).take(4);
+    let is_type = words.any(|word| TYPE_KEYWORDS.contains(&word))
+        && !has_any_word(opener, &["import", "fn", "def", "function"])
+        && !opener.starts_with("export type {");
+    if !is_type {
+        return false;
+    }
+    if opener.starts_with("type ") && (opener.ends_with("struct {") || opener.ends_with("face {")) {
+        return is_alone && !tail.is_empty() && !tail.starts_with('.');
+    }
+    if has_any_word(opener, &["enum"]) && (is_alone || head == "case") {
+        return tail.is_empty() || tail.starts_with([',', ';', '(', '{', '=']);
+    }
+    if tail.starts_with('(') {
+        // With nothing before it and no body after it, it is a call.
+        return !is_alone || tail.ends_with(['{', '}']) || tail.contains("):");
+    }
+    let is_field =
+        tail.starts_with([':', '=']) || tail.starts_with("?:") || tail.starts_with("{ get");
+    is_field && !tail.starts_with("::") || tail == ";" && !is_alone
+}
+
+/// Whether the name at `span` is being declared there. To read a setting is to declare it.
+pub fn declares(text: &str, span: &Span) -> bool {
+    let (line, after) = around(text, span);
+    let (head, tail) = (line.trim(), after.trim());
     let is_comment = ["//", "/*", "*", "# ", "\"", "'"].iter().any(|mark| head.starts_with(mark));
-    if text[span.start] == b'-' {
+    if text[span.clone()].starts_with('-') {
         let is_quoted = head.ends_with(['"', '\'', ' ']) && has_any_word(head, OPTION_PARSERS);
         let is_case_arm = tail.starts_with(')') && (head.is_empty() || head.ends_with('|'));
         return !after.starts_with('-') && (is_quoted || is_case_arm);
@@ -79,21 +188,56 @@ pub(super) fn declares(text: &[u8], span: &Span) -> bool {
         && !tail.contains("require(");
     let is_constant = line.is_empty()
         && tail.starts_with("= ")
-        && !text[span.clone()].iter().any(u8::is_ascii_lowercase);
+        && !text[span.clone()].contains(char::is_lowercase);
     let is_method = tail.starts_with('(')
         && !head.contains(['=', '.'])
         && (head.starts_with("func (")
             || ["public ", "private ", "protected "].iter().any(|word| head.starts_with(word)));
-    !is_comment
-        && !is_import
-        && (KEYWORDS.contains(&last_word) || is_binding || is_constant || is_method)
+    if is_comment || is_import {
+        return false;
+    }
+    KEYWORDS.contains(&last_word)
+        || head == "def self."
+        || is_binding
+        || is_constant
+        || is_method
+        || reads_setting(text, span)
+        || declares_member(text, span, head, tail)
 }
 
 #[cfg(test)]
 mod tests {
     fn declares(line: &str, name: &str) -> bool {
         let start = line.find(name).unwrap();
-        super::declares(line.as_bytes(), &(start..start + name.len()))
+        super::declares(line, &(start..start + name.len()))
+    }
+
+    #[test]
+    fn members_and_settings_are_declarations() {
+        for text in [
+            "class T {\n  async aB(x) {",
+            "class T {\n  Future<void> aB() async {",
+            "class T\n{\n  public int aB { get; }",
+            "pub struct T {\n    pub aB: u8,",
+            "enum T {\n    aB,",
+            "type T struct {\n\taB int",
+            "const (\n\taB = 1",
+            "class T:\n    aB: int",
+            "x = os.getenv('aB')",
+        ] {
+            assert!(declares(text, "aB"), "{text}");
+        }
+        for text in [
+            "class T {\n  f() {\n    aB(x) {",
+            "class T {\n  override aB() {",
+            "class T\n  aB(:x)",
+            "class T {\n  private aB x;",
+            "const x = {\n  aB: 1,",
+            "import type {\n  aB,",
+            "print('aB')",
+        ] {
+            assert!(!declares(text, "aB"), "{text}");
+        }
     }
 
     #[test]

@@ -7,6 +7,7 @@ mod history;
 mod ignores;
 mod layout;
 mod lineage;
+mod mentions;
 mod modes;
 mod moves;
 mod objects;
@@ -20,6 +21,7 @@ mod settings;
 mod steps;
 mod symbols;
 mod tree;
+mod types;
 mod views;
 pub mod words;
 
@@ -28,19 +30,21 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use once_cell::unsync::OnceCell;
 
-pub use declarations::is_source;
+pub use declarations::{declares, is_sample, is_source, reads_setting};
 pub use files::{Change, Files, Known, Listing, MemoryFiles, Unknown, When};
 pub use git::{CommitId, Git, VersionId};
 pub use history::{History, Trail};
 pub use ignores::patterns;
 pub use layout::Layout;
 pub use lineage::Work;
+pub use mentions::{blocks_around, uses};
 pub use moves::{Fate, Moves};
 pub use path_index::PathIndex;
 pub use reflog::{Act, HeadMove, Mark};
 pub use removals::Removal;
 pub use symbols::Symbols;
 pub use tree::{GENERATED_DIRS, Tree};
+pub use types::{has_type, is_closed_file, is_closed_type};
 
 use crate::env::Env;
 use crate::paths;

@@ -1,6 +1,7 @@
 //! Which of some names no file holds today. One pass answers for all, and can be resumed.
 
 use std::collections::HashSet;
+use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
 
@@ -10,6 +11,8 @@ use super::Repo;
 use super::declarations::{is_prose, is_source};
 use super::files::{Known, Unknown};
 use super::git::in_parallel;
+use super::mentions::is_remark;
+use super::types::gives_members;
 use super::words::{finder, whole_words};
 use crate::paths;
 use crate::store::{Cache, MIB, digest, read_text_file};
@@ -21,6 +24,14 @@ const FEW_NAMES: usize = 24;
 const REPORT_MARK: &[u8] = b"missing-symbol";
 const CACHE_NAME: &str = "scan";
 
+/// What one pass over today's files found.
+pub(super) struct Scan {
+    /// The names that no code holds, in the order given.
+    pub absent: Vec<String>,
+    /// Each type, by its index, with a file that defines or extends it.
+    pub definers: Vec<(usize, String)>,
+}
+
 /// A pass that ran out of time.
 #[derive(Serialize, Deserialize)]
 struct Progress {
@@ -29,12 +40,13 @@ struct Progress {
     began: SystemTime,
     files_read: usize,
     found: Vec<bool>,
+    definers: Vec<(usize, String)>,
 }
 
 impl Progress {
     /// The stored one, if no file that it has read has changed since. Otherwise a new one.
-    fn resume(repo: &Repo, names: &[&str], files: &[&str]) -> Self {
-        let task = digest(&(names, files));
+    fn resume(repo: &Repo, names: &[String], types: &[String], files: &[&str]) -> Self {
+        let task = digest(&(names, types, files));
         let is_current = |old: &Self| {
             let is_unchanged = |path: &&str| {
                 let modified = repo.disk.metadata(&repo.absolute(path)).map(|it| it.modified());
@@ -53,6 +65,7 @@ impl Progress {
             began,
             files_read: 0,
             found: vec![false; names.len()],
+            definers: Vec::new(),
         })
     }
 }
@@ -64,8 +77,7 @@ pub(super) fn code_files(repo: &Repo) -> Vec<&str> {
     files
 }
 
-/// The names that no file holds, found in one pass.
-pub(super) fn find_absent(repo: &Repo, names: &[&str]) -> Known<Vec<String>> {
+pub(super) fn scan(repo: &Repo, names: &[String], types: &[String]) -> Known<Scan> {
     if let Some(gap) = repo.tree().gap {
         return Err(Unknown::Gap(gap.to_owned()));
     }
@@ -73,8 +85,9 @@ pub(super) fn find_absent(repo: &Repo, names: &[&str]) -> Known<Vec<String>> {
         let gap = "sparse checkout, so not all code is here; run `git sparse-checkout disable`";
         return Err(Unknown::Gap(gap.to_owned()));
     }
-    let (finder, files) = (finder(names)?, code_files(repo));
-    let progress = Progress::resume(repo, names, &files);
+    let (finder, files) = (finder(&[names, types].concat())?, code_files(repo));
+    let progress = Progress::resume(repo, names, types, &files);
+    let definers = Mutex::new(progress.definers.clone());
     let found: Vec<AtomicBool> = progress.found.iter().copied().map(AtomicBool::new).collect();
     let next = AtomicUsize::new(progress.files_read);
     let missing = AtomicUsize::new(progress.found.iter().filter(|found| !**found).count());
@@ -91,27 +104,42 @@ pub(super) fn find_absent(repo: &Repo, names: &[&str]) -> Known<Vec<String>> {
             None => read_text_file(&root.join(path), FILE_LIMIT),
         };
         let mut holders = Vec::new();
-        while missing.load(Relaxed) > 0 && !deadline.passed() {
+        while (missing.load(Relaxed) > 0 || !types.is_empty()) && !deadline.passed() {
             let Some(path) = files.get(next.fetch_add(1, Relaxed)) else { break };
+            let is_code = is_source(path);
+            if !is_code && missing.load(Relaxed) == 0 {
+                break;
+            }
             let bytes = match read(path) {
                 Ok(Some(bytes)) => bytes,
-                Err(error) if is_source(path) => {
+                Err(error) if is_code => {
                     unreadable.get_or_init(|| (*path, error));
                     continue;
                 }
                 Ok(None) | Err(_) => continue,
             };
-            let may_occur = |(name, found): (&&str, &AtomicBool)| {
+            let may_occur = |(name, found): (&String, &AtomicBool)| {
                 !found.load(Relaxed) && memchr::memmem::find(&bytes, name.as_bytes()).is_some()
             };
-            if missing.load(Relaxed) <= FEW_NAMES && !names.iter().zip(&found).any(may_occur) {
+            let is_quick = missing.load(Relaxed) <= FEW_NAMES && (types.is_empty() || !is_code);
+            if is_quick && !names.iter().zip(&found).any(may_occur) {
                 continue;
             }
-            if !is_source(path) && memchr::memmem::find(&bytes, REPORT_MARK).is_some() {
+            if !is_code && memchr::memmem::find(&bytes, REPORT_MARK).is_some() {
                 continue;
             }
-            for (index, _) in whole_words(&finder, &bytes) {
-                if !found[index].swap(true, Relaxed) {
+            let text = String::from_utf8_lossy(&bytes);
+            for (index, span) in whole_words(&finder, text.as_bytes()) {
+                if let Some(index) = index.checked_sub(names.len()) {
+                    if is_code && gives_members(&text, &span) && !is_remark(path, &text, &span) {
+                        let mut all = definers.lock().unwrap_or_else(|held| held.into_inner());
+                        all.push((index, (*path).to_owned()));
+                    }
+                } else if !found[index].load(Relaxed)
+                    // A script's comments are often its help text.
+                    && (!is_code || names[index].starts_with('-') || !is_remark(path, &text, &span))
+                    && !found[index].swap(true, Relaxed)
+                {
                     missing.fetch_sub(1, Relaxed);
                     holders.push(*path);
                 }
@@ -120,16 +148,24 @@ pub(super) fn find_absent(repo: &Repo, names: &[&str]) -> Known<Vec<String>> {
         holders
     });
     holders.iter().for_each(|path| repo.disk.witness(&repo.absolute(path)));
-    if missing.into_inner() == 0 {
-        return Ok(Vec::new());
+    let mut definers = definers.into_inner().unwrap_or_else(|held| held.into_inner());
+    definers.sort_unstable();
+    definers.dedup();
+    definers.iter().for_each(|(_, path)| repo.disk.witness(&repo.absolute(path)));
+    if missing.into_inner() == 0 && types.is_empty() {
+        return Ok(Scan { absent: Vec::new(), definers });
     }
     if let Some((path, error)) = unreadable.into_inner() {
         return Err(Unknown::Unreadable(path.to_owned(), format!("cannot be read ({error})")));
     }
     if deadline.passed() {
         let found = found.into_iter().map(AtomicBool::into_inner).collect();
-        let progress =
-            Progress { found, files_read: next.into_inner().min(files.len()), ..progress };
+        let progress = Progress {
+            found,
+            definers,
+            files_read: next.into_inner().min(files.len()),
+            ..progress
+        };
         Cache::of(&repo.env, repo.root()).save(CACHE_NAME, &progress);
         return Err(Unknown::OutOfTime);
     }
@@ -138,6 +174,6 @@ pub(super) fn find_absent(repo: &Repo, names: &[&str]) -> Known<Vec<String>> {
     let absent = names
         .iter()
         .zip(found)
-        .filter(|(name, found)| !found.load(Relaxed) && !stems.contains(*name));
-    Ok(absent.map(|(name, _)| (*name).to_owned()).collect())
+        .filter(|(name, found)| !found.load(Relaxed) && !stems.contains(name.as_str()));
+    Ok(Scan { absent: absent.map(|(name, _)| name.clone()).collect(), definers })
 }

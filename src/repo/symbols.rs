@@ -13,11 +13,11 @@ use super::files::{Change, Known, Unknown, When};
 use super::git::CommitId;
 use super::history::History;
 use super::objects::Mode;
-use super::scan::{code_files, find_absent};
+use super::scan::{Scan, code_files, scan};
 use super::words::{finder, whole_words};
 use crate::store::{Cache, digest};
 
-const CACHE_NAME: &str = "declarations";
+const CACHE_NAME: &str = "declared";
 /// The versions that a run had read when its time was up.
 const UNFINISHED: &str = "declarations-unfinished";
 
@@ -26,8 +26,10 @@ type Blob = (Oid, String);
 
 pub struct Symbols<'a> {
     history: &'a History<'a>,
-    names: Vec<&'a str>,
-    absent: OnceCell<Known<Vec<String>>>,
+    names: Vec<String>,
+    /// The types whose definitions are wanted.
+    types: Vec<String>,
+    scan: OnceCell<Known<Scan>>,
     /// The absent names, by their index, that each version of a file declares.
     declared: RefCell<HashMap<Oid, Vec<usize>>>,
     /// The file that declared a name at a commit, by `COMMIT NAME`. That never changes.
@@ -40,13 +42,16 @@ pub struct Symbols<'a> {
 }
 
 impl<'a> Symbols<'a> {
-    pub fn new(history: &'a History<'a>, mut names: Vec<&'a str>) -> Self {
+    pub fn new(history: &'a History<'a>, mut names: Vec<String>, mut types: Vec<String>) -> Self {
+        types.sort_unstable();
+        types.dedup();
         names.sort_unstable();
         names.dedup();
         Self {
             history,
             names,
-            absent: OnceCell::new(),
+            types,
+            scan: OnceCell::new(),
             declared: RefCell::default(),
             answers: OnceCell::new(),
             has_news: false.into(),
@@ -65,7 +70,7 @@ impl<'a> Symbols<'a> {
             self.cache().save(CACHE_NAME, &*answers.borrow());
         }
         let declared = self.declared.borrow();
-        if let (Some(Ok(absent)), Err(_)) = (self.absent.get(), self.history.in_time())
+        if let (Some(Ok(Scan { absent, .. })), Err(_)) = (self.scan.get(), self.history.in_time())
             && !declared.is_empty()
         {
             let read: Vec<_> = declared.iter().map(|(id, names)| (id.as_bytes(), names)).collect();
@@ -73,10 +78,25 @@ impl<'a> Symbols<'a> {
         }
     }
 
+    fn scan(&self) -> Known<&Scan> {
+        let done = self.scan.get_or_init(|| scan(self.history.repo, &self.names, &self.types));
+        done.as_ref().map_err(Unknown::clone)
+    }
+
     /// In order.
     fn absent(&self) -> Known<&[String]> {
-        let absent = self.absent.get_or_init(|| find_absent(self.history.repo, &self.names));
-        absent.as_deref().map_err(Unknown::clone)
+        Ok(&self.scan()?.absent)
+    }
+
+    /// The files that define or extend a type now, in order.
+    pub fn definers(&self, name: &str) -> Known<Vec<String>> {
+        let of_type = self.scan()?.definers.iter().filter(|(index, _)| self.types[*index] == name);
+        Ok(of_type.map(|(_, path)| path.clone()).collect())
+    }
+
+    /// Whether the code holds one of some further names. This takes a pass of its own.
+    pub fn holds_any(&self, names: &[String]) -> Known<bool> {
+        Ok(scan(self.history.repo, names, &[])?.absent.len() < names.len())
     }
 
     /// Whether some file that is not prose holds the name now.
@@ -193,8 +213,9 @@ impl<'a> Symbols<'a> {
                 let mine = std::iter::from_fn(|| new.get(next.fetch_add(1, Relaxed)));
                 let scan = |id: &Oid| {
                     let blob = repository.find_blob(*id).ok()?;
-                    let hits = whole_words(finder, blob.content());
-                    let names = hits.filter(|(_, span)| declares(blob.content(), span));
+                    let text = String::from_utf8_lossy(blob.content());
+                    let hits = whole_words(finder, text.as_bytes());
+                    let names = hits.filter(|(_, span)| declares(&text, span));
                     Some((*id, names.map(|(index, _)| index).collect()))
                 };
                 mine.take_while(|_| !deadline.passed()).filter_map(scan).collect()

@@ -9,7 +9,7 @@ fn a_removed_declaration_is_reported_with_its_commit() {
         ("a.ts", CODE),
     ]);
     let commit = project
-        .write("a.ts", "// loadCart is generated\n")
+        .write("a.ts", "import { loadCart } from 'shop'\n// OrderCache is gone\n")
         .write("docs/a.md", "OrderCache")
         .commit();
     project.commit();
@@ -76,4 +76,98 @@ fn an_accessor_that_is_now_generated_is_no_error() {
     ]);
     assert_eq!(project.write("User.java", "class User {}\n").errors().len(), 1);
     assert_eq!(project.write("User.java", "import lombok.Getter;\n").errors(), NONE);
+}
+
+/// The messages about a line, once `path` has gone from one text to another.
+fn after_change(line: &str, path: &str, [old, new]: [&str; 2]) -> Vec<String> {
+    let other = "tool(); Load(); sum()\n";
+    let project = Sandbox::with(&[("CLAUDE.md", line), (path, old), ("other.js", other)]);
+    project.write(path, new).commit();
+    let findings = project.findings("missing-symbol");
+    findings.iter().map(|it| format!("{} {}", it["severity"], it["message"])).collect()
+}
+
+#[track_caller]
+fn assert_one(found: &[String], severity: &str, words: &str) {
+    assert!(matches!(found, [it] if it.contains(severity) && it.contains(words)), "{found:?}");
+}
+
+#[test]
+fn a_member_that_left_its_type_is_an_error_unless_it_may_be_inherited() {
+    let (line, old) = ("Call `Server.tool()`.\n", "class Server {\n  tool() {}\n}\n");
+    assert_one(&after_change(line, "a.ts", [old, "class Server {}\n"]), "error", "Server.tool");
+    assert_eq!(after_change(line, "a.ts", [old, "class Server extends Base {}\n"]), NONE);
+}
+
+#[test]
+fn a_function_that_left_its_package_is_an_error() {
+    let (line, path) = ("Call `config.Load()`.\n", "config/a.go");
+    let old = "package config\nfunc Load() {}\n";
+    assert_one(&after_change(line, path, [old, "package config\n"]), "error", "config.Load");
+    assert_eq!(after_change(line, path, [old, "package config\nvar Load = f\n"]), NONE);
+}
+
+#[test]
+fn a_member_that_a_closed_set_never_had_is_a_warning() {
+    let found = |line, path, text| after_change(line, path, ["", text]);
+    let line = "Call `tracking::record_run()`.\n";
+    assert_one(&found(line, "src/tracking.rs", "pub fn start() {}\n"), "warning", "record_run");
+    assert_eq!(found(line, "src/tracking.rs", "pub use other::*;\n"), NONE);
+    assert_eq!(found("Call `fs::read_dir()`.\n", "src/fs.rs", "pub fn start() {}\n"), NONE);
+    let line = "Call `Cart.sum()`.\n";
+    assert_one(&found(line, "a.py", "class Cart:\n    pass\n"), "warning", "Cart.sum");
+    assert_eq!(found(line, "a.py", "class Cart(Model):\n    pass\n"), NONE);
+}
+
+#[test]
+fn an_example_needs_the_names_that_it_does_not_declare() {
+    let found =
+        |code| after_change(&format!("For example:\n\n```ts\n{code}\n```\n"), "a.ts", [CODE, ""]);
+    assert_one(&found("const cart = loadCart()"), "error", "loadCart");
+    for code in [
+        "function loadCart() {}\nloadCart()",
+        "// Bad\nloadCart()",
+        "log('loadCart()')",
+        "useMemo()",
+    ] {
+        assert_eq!(found(code), NONE, "{code}");
+    }
+}
+
+#[test]
+fn a_variable_that_nothing_reads_is_an_error_unless_a_field_or_a_library_may() {
+    let (line, old) = ("Set `SHOP_QUEUE_URL=x`.\n", "os.environ['SHOP_QUEUE_URL']\n");
+    assert_one(&after_change(line, "a.py", [old, ""]), "error", "SHOP_QUEUE_URL");
+    assert_eq!(after_change(line, "a.py", [old, "class Settings:\n    queue_url: str\n"]), NONE);
+    assert_eq!(after_change("Set `AWS_REGION`.\n", "a.py", ["getenv('AWS_REGION')\n", ""]), NONE);
+}
+
+#[test]
+fn a_call_that_is_nowhere_is_a_hint() {
+    let project =
+        Sandbox::with(&[("CLAUDE.md", "Call `useGate()`, `loadCart()`.\n"), ("a.ts", CODE)]);
+    assert_eq!(project.found("missing-symbol"), NONE);
+    assert_eq!(project.hinted("missing-symbol"), ["useGate"]);
+}
+
+#[test]
+fn a_name_on_another_branch_is_a_hint() {
+    let project = Sandbox::with(&[("CLAUDE.md", "Use `OrderCache` or `UserCache`.\n")]);
+    project.git("checkout -qb other");
+    project.write("a.ts", CODE).commit();
+    project.git("checkout -q -");
+    assert_eq!(project.hinted("missing-symbol"), ["OrderCache"]);
+}
+
+#[test]
+fn a_cited_line_is_near_its_name_or_inside_it() {
+    let project = Sandbox::with(&[("CLAUDE.md", "`splitRoute()` is at `a.js:30`.\n")]);
+    let found = |above: usize, inside: usize| {
+        let (above, inside) = ("x\n".repeat(above), "  y\n".repeat(inside));
+        let text = format!("{above}function splitRoute() {{\n{inside}}}\n{}", "z\n".repeat(40));
+        project.write("a.js", text).found("missing-path")
+    };
+    assert_eq!(found(70, 1), ["a.js:30"]);
+    assert_eq!(found(35, 1), NONE);
+    assert_eq!(found(0, 60), NONE);
 }
