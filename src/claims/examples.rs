@@ -64,6 +64,7 @@ const DECLARERS: &[&str] = &[
     "mut",
     "as",
     "void",
+    "infer",
 ];
 
 pub(super) fn read(prose: &Stances, fence: &Fence) -> Vec<Claim> {

@@ -5,6 +5,9 @@ use crate::document::Document;
 use crate::paths;
 use crate::text::{is_word_char, span_of};
 
+const LONG_EXTENSIONS: &[&str] =
+    &["json", "toml", "yaml", "lock", "html", "java", "dart", "swift", "svelte", "csproj"];
+
 impl SymbolClaim {
     pub(super) fn bare(name: &str) -> Self {
         Self { name: name.to_owned(), is_telling: true, ..Self::default() }
@@ -35,11 +38,13 @@ pub(super) fn read(doc: &Document, code: &str) -> Vec<Claim> {
     }
     let code = code.trim_start_matches("await ").trim_start_matches("new ");
     let (path, is_call) = code.split_once('(').map_or((code, false), |(path, _)| (path, true));
-    let is_file = !is_call
-        && paths::extension(path).chars().all(|c| c.is_ascii_lowercase())
-        && path.contains('.');
+    let ending = paths::extension(path);
+    let may_be_member = path.starts_with(char::is_uppercase)
+        && ending.len() > 3
+        && !LONG_EXTENSIONS.contains(&ending);
+    let is_file = !is_call && path.contains('.') && ending.chars().all(|c| c.is_ascii_lowercase());
     let is_plain = path.replace("->", ".").chars().all(|c| is_word_char(c) || ":.#$".contains(c));
-    if is_file || !is_plain {
+    if is_file && !may_be_member || !is_plain {
         return Vec::new();
     }
     let named = identifiers(path).filter_map(|name| {
@@ -48,7 +53,7 @@ pub(super) fn read(doc: &Document, code: &str) -> Vec<Claim> {
         // A call of one word is telling only where nothing else says whose it is.
         symbol.is_telling |= symbol.is_call && name.len() > 3 && !symbol.has_type_for_owner();
         let is_member = symbol.owner.is_some() && span.end == path.len() && !name.ends_with('_');
-        (symbol.is_telling || is_member).then(|| claim(name, symbol))
+        (symbol.is_telling && !is_file || is_member).then(|| claim(name, symbol))
     });
     named.collect()
 }

@@ -177,9 +177,15 @@ impl<'a> MemberOracle<'a> {
         let (claim, homes) = (self.claim, self.find_homes(now)?);
         let Some(home) = homes.iter().find(|path| !is_sample(path)) else { return Ok(None) };
         // A word before a dot may be a variable, so only a name that is nowhere counts against it.
-        let is_sure = claim.has_type_for_owner()
-            || paths::extension(home) != "py" && !self.symbols.is_held(&claim.name)?;
-        if !is_sure || claim.is_in_example || !self.is_closed(now, &homes)? {
+        let is_sure = if claim.has_type_for_owner() {
+            // An example makes up its types, and `Cart.svelte` is a file.
+            let is_word = claim.name.chars().all(|c| c.is_ascii_lowercase());
+            let may_be_file = claim.joint == "." && is_word && !claim.is_call;
+            !claim.is_in_example && !may_be_file
+        } else {
+            paths::extension(home) != "py" && !self.symbols.is_held(&claim.name)?
+        };
+        if !is_sure || !self.is_closed(now, &homes)? {
             return Ok(None);
         }
         if self.is_mentioned(now, &homes)? {

@@ -44,9 +44,8 @@ impl PlaceOracle<'_> {
             return Ok(None);
         }
         let all = || names().flat_map(|name| uses(&path, &text, name).map(move |at| (name, at)));
-        let is_import = |offset: usize| text[starts[line_of(offset) - 1]..].starts_with("import ");
         let declared = all().find(|(_, span)| declares(&text, span));
-        let found = declared.or_else(|| all().find(|(_, span)| !is_import(span.start)));
+        let found = declared.or_else(|| all().min_by_key(|(_, span)| span.start.abs_diff(start)));
         let (name, span) =
             found.ok_or(Unknown::Vague("the names beside it are not in the file"))?;
         Ok(Some(Drift { path: path.clone(), name, line: line_of(span.start) }))

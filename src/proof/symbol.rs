@@ -84,6 +84,12 @@ impl<'a> SymbolOracle<'a> {
         self.symbols.holds_any(&spellings)
     }
 
+    /// Whether the project has left a file's language, and its comments still cite the original.
+    fn is_of_an_original(&self, now: &dyn Files, path: &str) -> Known<bool> {
+        let kin = now.matching(&|other| paths::extension(other) == paths::extension(path))?;
+        Ok(kin.is_empty() && self.symbols.holds_any(&[self.name.to_owned()])?)
+    }
+
     /// A branch that declares the name.
     fn other_branch(&self) -> Known<Option<String>> {
         let repo = self.history.repo;
@@ -166,8 +172,10 @@ impl Oracle for SymbolOracle<'_> {
         let is_generated = is_accessor
             && change.now.text(&path)?.is_some_and(|text| text.contains("import lombok."));
         // Parsers compose flags, so one may work without being spelled anywhere.
-        let may_work =
-            is_generated || self.name.starts_with('-') || is_setting && self.may_be_read()?;
+        let may_work = is_generated
+            || self.name.starts_with('-')
+            || is_setting && self.may_be_read()?
+            || self.is_of_an_original(change.now, &path)?;
         let grounds = if may_work { Grounds::Suspicion } else { Grounds::Proof };
         let message = format!(
             "{} is nowhere in the code; it left {} {}",

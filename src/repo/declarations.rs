@@ -150,7 +150,8 @@ fn declares_member(text: &str, span: &Span, head: &str, tail: &str) -> bool {
     let mut words = opener.split([' ', '<']).take(4);
     let is_type = words.any(|word| TYPE_KEYWORDS.contains(&word))
         && !has_any_word(opener, &["import", "fn", "def", "function"])
-        && !opener.starts_with("export type {");
+        && !opener.starts_with("export type {")
+        && !opener.ends_with(['<', '=']);
     if !is_type {
         return false;
     }
@@ -234,6 +235,7 @@ mod tests {
             "class T {\n  private aB x;",
             "const x = {\n  aB: 1,",
             "import type {\n  aB,",
+            "class T<\n  aB = 1,",
             "print('aB')",
         ] {
             assert!(!declares(text, "aB"), "{text}");

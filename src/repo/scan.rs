@@ -45,8 +45,8 @@ struct Progress {
 
 impl Progress {
     /// The stored one, if no file that it has read has changed since. Otherwise a new one.
-    fn resume(repo: &Repo, names: &[String], types: &[String], files: &[&str]) -> Self {
-        let task = digest(&(names, types, files));
+    fn resume(repo: &Repo, search: Search, files: &[&str]) -> Self {
+        let task = digest(&(search, files));
         let is_current = |old: &Self| {
             let is_unchanged = |path: &&str| {
                 let modified = repo.disk.metadata(&repo.absolute(path)).map(|it| it.modified());
@@ -64,7 +64,7 @@ impl Progress {
             task,
             began,
             files_read: 0,
-            found: vec![false; names.len()],
+            found: vec![false; search.names.len()],
             definers: Vec::new(),
         })
     }
@@ -77,7 +77,18 @@ pub(super) fn code_files(repo: &Repo) -> Vec<&str> {
     files
 }
 
-pub(super) fn scan(repo: &Repo, names: &[String], types: &[String]) -> Known<Scan> {
+/// What a pass looks for.
+#[derive(Clone, Copy, Hash)]
+pub(super) struct Search<'a> {
+    pub names: &'a [String],
+    /// The types whose definitions are wanted.
+    pub types: &'a [String],
+    /// A name in a comment or a test's title is found too.
+    pub counts_remarks: bool,
+}
+
+pub(super) fn scan(repo: &Repo, search: Search) -> Known<Scan> {
+    let Search { names, types, counts_remarks } = search;
     if let Some(gap) = repo.tree().gap {
         return Err(Unknown::Gap(gap.to_owned()));
     }
@@ -86,7 +97,7 @@ pub(super) fn scan(repo: &Repo, names: &[String], types: &[String]) -> Known<Sca
         return Err(Unknown::Gap(gap.to_owned()));
     }
     let (finder, files) = (finder(&[names, types].concat())?, code_files(repo));
-    let progress = Progress::resume(repo, names, types, &files);
+    let progress = Progress::resume(repo, search, &files);
     let definers = Mutex::new(progress.definers.clone());
     let found: Vec<AtomicBool> = progress.found.iter().copied().map(AtomicBool::new).collect();
     let next = AtomicUsize::new(progress.files_read);
@@ -121,8 +132,11 @@ pub(super) fn scan(repo: &Repo, names: &[String], types: &[String]) -> Known<Sca
             let may_occur = |(name, found): (&String, &AtomicBool)| {
                 !found.load(Relaxed) && memchr::memmem::find(&bytes, name.as_bytes()).is_some()
             };
-            let is_quick = missing.load(Relaxed) <= FEW_NAMES && (types.is_empty() || !is_code);
-            if is_quick && !names.iter().zip(&found).any(may_occur) {
+            let has_type = |name: &String| memchr::memmem::find(&bytes, name.as_bytes()).is_some();
+            if missing.load(Relaxed) + types.len() <= FEW_NAMES
+                && !names.iter().zip(&found).any(may_occur)
+                && !(is_code && types.iter().any(has_type))
+            {
                 continue;
             }
             if !is_code && memchr::memmem::find(&bytes, REPORT_MARK).is_some() {
@@ -135,11 +149,15 @@ pub(super) fn scan(repo: &Repo, names: &[String], types: &[String]) -> Known<Sca
                         let mut all = definers.lock().unwrap_or_else(|held| held.into_inner());
                         all.push((index, (*path).to_owned()));
                     }
-                } else if !found[index].load(Relaxed)
-                    // A script's comments are often its help text.
-                    && (!is_code || names[index].starts_with('-') || !is_remark(path, &text, &span))
-                    && !found[index].swap(true, Relaxed)
-                {
+                    continue;
+                }
+                if found[index].load(Relaxed) {
+                    continue;
+                }
+                // A script's comments are often the help for its flags.
+                let is_anywhere = counts_remarks || !is_code || names[index].starts_with('-');
+                let counts = is_anywhere || !is_remark(path, &text, &span);
+                if counts && !found[index].swap(true, Relaxed) {
                     missing.fetch_sub(1, Relaxed);
                     holders.push(*path);
                 }

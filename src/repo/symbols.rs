@@ -13,7 +13,7 @@ use super::files::{Change, Known, Unknown, When};
 use super::git::CommitId;
 use super::history::History;
 use super::objects::Mode;
-use super::scan::{Scan, code_files, scan};
+use super::scan::{Scan, Search, code_files, scan};
 use super::words::{finder, whole_words};
 use crate::store::{Cache, digest};
 
@@ -79,7 +79,8 @@ impl<'a> Symbols<'a> {
     }
 
     fn scan(&self) -> Known<&Scan> {
-        let done = self.scan.get_or_init(|| scan(self.history.repo, &self.names, &self.types));
+        let search = Search { names: &self.names, types: &self.types, counts_remarks: false };
+        let done = self.scan.get_or_init(|| scan(self.history.repo, search));
         done.as_ref().map_err(Unknown::clone)
     }
 
@@ -94,9 +95,10 @@ impl<'a> Symbols<'a> {
         Ok(of_type.map(|(_, path)| path.clone()).collect())
     }
 
-    /// Whether the code holds one of some further names. This takes a pass of its own.
+    /// Whether the code or a remark in it has one of some names. This takes a pass of its own.
     pub fn holds_any(&self, names: &[String]) -> Known<bool> {
-        Ok(scan(self.history.repo, names, &[])?.absent.len() < names.len())
+        let search = Search { names, types: &[], counts_remarks: true };
+        Ok(scan(self.history.repo, search)?.absent.len() < names.len())
     }
 
     /// Whether some file that is not prose holds the name now.

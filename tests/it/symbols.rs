@@ -171,3 +171,19 @@ fn a_cited_line_is_near_its_name_or_inside_it() {
     assert_eq!(found(35, 1), NONE);
     assert_eq!(found(0, 60), NONE);
 }
+
+#[test]
+fn a_port_may_cite_the_names_of_its_original() {
+    let project = Sandbox::with(&[("CLAUDE.md", "It mirrors `OrderCache`.\n"), ("a.ts", CODE)]);
+    project.git("rm -q a.ts");
+    assert_eq!(project.write("a.rs", "// Like OrderCache.\n").errors(), NONE);
+    assert_eq!(project.write("a.rs", "").found("missing-symbol"), ["OrderCache"]);
+}
+
+#[test]
+fn a_member_without_parentheses_needs_history() {
+    let (line, new) = ("Read `Cart.total`.\n", "class Cart {}\n");
+    let old = "class Cart {\n  total = 0\n}\n";
+    assert_one(&after_change(line, "a.ts", [old, new]), "error", "Cart.total");
+    assert_eq!(after_change(line, "a.ts", ["", new]), NONE);
+}
