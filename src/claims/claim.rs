@@ -1,5 +1,6 @@
 //! A claim: one thing that the text says about the repository.
 
+use super::{CountClaim, SettingClaim, ToolClaim};
 use crate::text::Span;
 
 #[derive(Clone, Debug)]
@@ -28,6 +29,9 @@ pub enum ClaimKind {
     Symbol(String),
     Extension(Extension, String),
     Version(VersionClaim),
+    Tool(ToolClaim),
+    Count(CountClaim),
+    Setting(SettingClaim),
     Sequence(SequenceClaim),
     Wiring(WiringClaim),
 }
@@ -111,6 +115,9 @@ impl ClaimKind {
             Self::Extension(Extension::Subagent, _) => "subagent",
             Self::Extension(Extension::Server, _) => "server",
             Self::Version(_) => "version",
+            Self::Tool(_) => "tool",
+            Self::Count(_) => "count",
+            Self::Setting(_) => "setting",
             Self::Sequence(_) => "sequence",
             Self::Wiring(wiring) if wiring.need == Need::ExecuteBit => "execute bit",
             Self::Wiring(_) => "wiring",
@@ -189,6 +196,8 @@ pub struct VersionClaim {
     pub is_minimum: bool,
     /// It is given as the project's own version.
     pub is_own: bool,
+    /// It follows a bare "Version:", which is the project's if it once matched that.
+    pub may_be_own: bool,
     /// It may say when a feature arrived, as in "Use `slices.Sort` (Go 1.21)".
     pub may_date_a_feature: bool,
     /// The version was chosen for a reason, so the manifest may be what is wrong.

@@ -2,6 +2,7 @@
 //! is here. Nothing here does I/O.
 
 mod claim;
+mod counts;
 mod cues;
 mod diagram;
 mod extensions;
@@ -11,15 +12,20 @@ pub mod paths;
 mod reader;
 mod sentence;
 mod sequences;
+mod settings;
 pub mod shell;
 mod stance;
 mod symbols;
 mod tokens;
+mod tools;
 mod versions;
 
 pub use claim::{
     Base, Claim, ClaimKind, Cue, Extension, Need, Origin, PathClaim, SequenceClaim, Stance,
     TaskClaim, VersionClaim, WiringClaim,
 };
+pub use counts::{CountClaim, Unit};
 pub use reader::read;
+pub use settings::{Setting, SettingClaim};
 pub use stance::Stances;
+pub use tools::ToolClaim;

@@ -5,7 +5,7 @@ use super::cues::Role;
 use super::sentence::Cited;
 use super::shell::{self, Programs};
 use super::stance::Stances;
-use super::{diagram, extensions, paths, sequences, symbols, versions};
+use super::{counts, diagram, extensions, paths, sequences, settings, symbols, tools, versions};
 use crate::document::{Document, Fence, imports};
 use crate::text::Span;
 
@@ -33,6 +33,9 @@ pub fn read(doc: &Document, programs: &Programs) -> Vec<Claim> {
     for import in imports::find(doc).into_iter().filter(|import| !import.is_accidental) {
         claims.push(Claim::new(import.span, ClaimKind::Import(import.path)));
     }
+    claims.extend(counts::find(&prose, &claims));
+    claims.extend(tools::find(&prose, programs));
+    claims.extend(settings::find(&prose));
     claims.sort_by_key(|claim| claim.span.start);
     for claim in &mut claims {
         take_stance(&prose, claim);

@@ -52,7 +52,7 @@ impl<'a> Stances<'a> {
         self.judge(span, Cited::Thing).map_or(Stance::Asserted, |(stance, _)| stance)
     }
 
-    fn read(&self, span: &Span) -> Passage {
+    pub(super) fn read(&self, span: &Span) -> Passage {
         Passage::read(self.doc, span, *self.language.get_or_init(|| passage::language_of(self.doc)))
     }
 

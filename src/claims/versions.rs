@@ -37,6 +37,7 @@ fn read(prose: &Stances, token: &str) -> Option<Claim> {
     let before = &doc.text()[from..span.start];
     let head =
         before.trim_end_matches(['v', 'V']).trim_end_matches(|c| " \t*`:|(@^~=>≥：".contains(c));
+    let head = listed_package(doc, head, &span).unwrap_or(head);
     if parts.len() > 4 || !head.ends_with(char::is_alphanumeric) {
         return None;
     }
@@ -60,6 +61,7 @@ fn read(prose: &Stances, token: &str) -> Option<Claim> {
             || before[head.len()..].contains(['>', '≥'])
             || passage.has(&earlier, Role::Minimum),
         is_own: is_own(doc, &span, &words, passage, &earlier),
+        may_be_own: is_bare(&words) && !dates_the_document(doc, &span),
         may_date_a_feature: may_date_a_feature(prose, &span, before, passage, &earlier),
         is_decision: doc.log().is_some_and(|log| log.entry_at(span.start).is_some())
             || passage.has(&(earlier.start..later.end), Role::Decision),
@@ -73,6 +75,15 @@ fn read(prose: &Stances, token: &str) -> Option<Claim> {
         claim.lower(stance, passage.cue(at));
     }
     Some(claim)
+}
+
+/// The name in a line that is only `laravel/scout (SCOUT) - v10`.
+fn listed_package<'a>(doc: &Document, head: &'a str, span: &Span) -> Option<&'a str> {
+    let name = head.strip_suffix(" -")?.split(" (").next()?;
+    let is_alone = matches!(name.split_whitespace().collect::<Vec<_>>()[..], ["-" | "*", _]);
+    let is_last = doc.line(span.start).trim_end().ends_with(doc.slice(span));
+    let is_a_version = doc.text()[..span.start].ends_with('v') || doc.slice(span).contains('.');
+    (is_alone && is_last && is_a_version).then_some(name)
 }
 
 /// "18/19", "18, 19", "18 to 20", "18 or 19", "3 times": no one version is stated.
@@ -121,14 +132,20 @@ fn lowering(
 
 /// `words` are those before the number, nearest first.
 fn is_own(doc: &Document, span: &Span, words: &[&str], passage: &Passage, earlier: &Run) -> bool {
-    let is_bare =
-        matches!(words, [word] | [word, "-" | ">"] if word.eq_ignore_ascii_case("version"));
-    if is_bare && doc.line_number(span.start) <= HEAD_LINES {
-        // Beside a date of last change, it is the version of the document.
-        let line = doc.near(span, REACH).to_lowercase();
-        return !line.contains("updated") && !line.contains("document");
+    if is_bare(words) && doc.line_number(span.start) <= HEAD_LINES {
+        return !dates_the_document(doc, span);
     }
     passage.ends_in(earlier, Role::OwnVersion)
+}
+
+fn is_bare(words: &[&str]) -> bool {
+    matches!(words, [word] | [word, "-" | ">"] if word.eq_ignore_ascii_case("version"))
+}
+
+/// Beside a date of last change, a version is that of the document.
+fn dates_the_document(doc: &Document, span: &Span) -> bool {
+    let line = doc.near(span, REACH).to_lowercase();
+    line.contains("updated") || line.contains("document")
 }
 
 fn may_date_a_feature(

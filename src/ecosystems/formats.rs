@@ -41,3 +41,8 @@ pub fn items(list: &Value) -> impl Iterator<Item = &Value> {
 pub fn version_of(value: &Value) -> Option<&str> {
     value.as_str().or(value["version"].as_str())
 }
+
+/// The strings on a line of a script.
+pub fn quoted(line: &str) -> impl Iterator<Item = &str> {
+    line.split(['"', '\'']).skip(1).step_by(2)
+}

@@ -15,6 +15,7 @@ pub const FAMILY: Family = Family {
         PinFile { names: &["gradle.properties"], read: gradle_properties },
         PinFile { names: &["gradle-wrapper.properties"], read: gradle_wrapper },
         PinFile { names: &["*.versions.toml"], read: gradle_catalog },
+        PinFile { names: &["build.gradle", "build.gradle.kts"], read: gradle_script },
     ],
     aliases: &[("jdk", "java"), ("openjdk", "java")],
     watched: &["pom.xml", "gradle*.properties", "*.toml"],
@@ -96,6 +97,41 @@ fn dependency(pins: &mut Pins, name: &str, version: &str) {
             pins.add(PinKind::Dependency, name, version, ranges::exact);
         }
     }
+}
+
+/// Only what a script states in so many words: its version, the JDK, plugins and coordinates.
+fn gradle_script(pins: &mut Pins, text: &str) -> Known<()> {
+    for line in text.lines().filter(|line| !line.trim_start().starts_with(['/', '*'])) {
+        let strings: Vec<&str> = formats::quoted(line).collect();
+        if line.starts_with("version ") {
+            pins.own(None, strings.first().copied());
+        }
+        for mark in ["JavaLanguageVersion.of(", "jvmToolchain(", "JavaVersion.VERSION_"] {
+            if let Some((_, rest)) = line.split_once(mark) {
+                let number = rest.split(|c: char| !c.is_ascii_digit() && c != '_').next();
+                dependency(pins, "java", &number.unwrap_or("").replace('_', "."));
+            }
+        }
+        match strings[..] {
+            [plugin, version] if line.contains(" version ") => {
+                if line.contains("kotlin(") || plugin.starts_with("org.jetbrains.kotlin.") {
+                    dependency(pins, "kotlin", version);
+                } else if plugin == "org.springframework.boot" {
+                    dependency(pins, "spring-boot", version);
+                }
+            }
+            [coordinates] => {
+                if let [group, artifact, version] = coordinates.split(':').collect::<Vec<_>>()[..]
+                    && !group.is_empty()
+                    && !coordinates.contains(['/', ' '])
+                {
+                    dependency(pins, artifact.trim_end_matches("-bom"), version);
+                }
+            }
+            _ => {}
+        }
+    }
+    Ok(())
 }
 
 fn gradle_wrapper(pins: &mut Pins, text: &str) -> Known<()> {

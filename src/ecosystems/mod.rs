@@ -6,21 +6,30 @@
 mod family;
 mod flags;
 mod formats;
+mod formatters;
 mod pins;
 mod ranges;
+mod rivals;
 mod tasks;
 
 mod cargo;
+mod dart;
+mod dotnet;
+mod elixir;
 mod go;
 mod just;
 mod jvm;
 mod make;
 mod node;
 mod others;
+mod php;
 mod python;
+mod ruby;
 mod toolchains;
 
+pub use formatters::{Style, is_style_config, style};
 pub use pins::{Pin, PinKind, Sharing};
+pub use rivals::rivals_of;
 pub use tasks::{Reach, Runner, Tasks};
 
 use crate::claims::Claim;
@@ -32,13 +41,18 @@ use pins::PinFile;
 
 const FAMILIES: &[&Family] = &[
     &cargo::FAMILY,
+    &dart::FAMILY,
+    &dotnet::FAMILY,
+    &elixir::FAMILY,
     &go::FAMILY,
     &just::FAMILY,
     &jvm::FAMILY,
     &make::FAMILY,
     &node::FAMILY,
     &others::FAMILY,
+    &php::FAMILY,
     &python::FAMILY,
+    &ruby::FAMILY,
     &toolchains::FAMILY,
 ];
 
@@ -47,6 +61,7 @@ pub const PROGRAMS: Programs = Programs {
     knows: |word| {
         FAMILIES.iter().any(|all| all.programs.contains(&word) || all.interpreters.contains(&word))
     },
+    is_tool: rivals::is_tool,
     interprets: |word| FAMILIES.iter().any(|family| family.interpreters.contains(&word)),
     installs: |word| FAMILIES.iter().any(|family| family.installers.contains(&word)),
     wraps: |words| {

@@ -8,6 +8,8 @@ use crate::repo::{Files, Known};
 pub enum PinKind {
     Own,
     Dependency,
+    /// What a lockfile has settled on, for the project or for one of its dependencies.
+    Locked,
     Toolchain,
 }
 

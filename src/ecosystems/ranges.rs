@@ -82,6 +82,22 @@ pub fn pep440(spec: &str, version: &[u64]) -> Known<bool> {
     overlaps(spec, version, |parts| range.contains(&pep440_rs::Version::new(parts)))
 }
 
+/// Bundler's and Mix's, whose `~> 1.2` is Python's `~=1.2`.
+pub fn pessimistic(spec: &str, version: &[u64]) -> Known<bool> {
+    let translate = |bound: &str| match bound.trim().strip_prefix("~>") {
+        Some(least) if least.contains('.') => format!("~={}", least.trim()),
+        Some(major) => format!("~={}.0", major.trim()),
+        None if bound.contains(['<', '>', '!']) => bound.trim().to_owned(),
+        None => format!("=={}", bound.trim_matches(['=', ' '])),
+    };
+    for choice in spec.replace(" and ", ",").split(" or ") {
+        if pep440(&choice.split(',').map(translate).collect::<Vec<_>>().join(","), version)? {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}
+
 /// For a source that has no version: a repository, a directory, a catalog that is not there.
 pub fn unknown(_: &str, _: &[u64]) -> Known<bool> {
     Err(NO_VERSION)

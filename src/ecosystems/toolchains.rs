@@ -24,6 +24,7 @@ pub const FAMILY: Family = Family {
         PinFile { names: &[".tool-versions"], read: tool_versions },
         PinFile { names: &["rust-toolchain", "rust-toolchain.toml"], read: rustup },
         PinFile { names: &["mise.toml", ".mise.toml"], read: mise },
+        PinFile { names: &["VERSION", "version.txt"], read: own_version },
     ],
     watched: &[".nvmrc", ".*-version*", "*.toml"],
     ..Family::EMPTY
@@ -57,6 +58,11 @@ fn list(pins: &mut Pins, tool: &str, text: &str) -> Known<()> {
 fn version_file(pins: &mut Pins, text: &str) -> Known<()> {
     let tool = paths::name(pins.manifest).trim_start_matches('.').trim_end_matches("-version");
     list(pins, tool, text)
+}
+
+fn own_version(pins: &mut Pins, text: &str) -> Known<()> {
+    pins.own(None, text.lines().next());
+    Ok(())
 }
 
 fn tool_versions(pins: &mut Pins, text: &str) -> Known<()> {

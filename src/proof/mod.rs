@@ -5,6 +5,7 @@
 
 mod anchor;
 mod bundled;
+mod count;
 mod decide;
 mod extension;
 mod foreign;
@@ -17,9 +18,11 @@ mod path;
 mod prove;
 mod prover;
 mod sequence;
+mod setting;
 mod suspicion;
 mod symbol;
 mod task;
+mod tool;
 mod version;
 mod wiring;
 mod wording;

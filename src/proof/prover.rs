@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::anchor::{AnchorOracle, Anchors};
+use super::count::CountOracle;
 use super::decide::{Context, Decision, Level, decide};
 use super::extension::ExtensionOracle;
 use super::import::ImportOracle;
@@ -13,8 +14,10 @@ use super::oracle::{Account, Break, Fit, Oracle};
 use super::path::PathOracle;
 use super::prove::{Age, Proof, prove};
 use super::sequence::SequenceOracle;
+use super::setting::SettingOracle;
 use super::symbol::SymbolOracle;
 use super::task::TaskOracle;
+use super::tool::ToolOracle;
 use super::version::VersionOracle;
 use super::wiring::{self, WiringOracle};
 use super::wording::{self, Wordings};
@@ -68,6 +71,9 @@ pub fn check_of(claim: &Claim) -> &'static str {
         ClaimKind::Symbol(_) => "missing-symbol",
         ClaimKind::Extension(..) => "missing-skill",
         ClaimKind::Version(_) => "version-mismatch",
+        ClaimKind::Tool(_) => "missing-tool",
+        ClaimKind::Count(_) => "stale-number",
+        ClaimKind::Setting(_) => "setting-mismatch",
         ClaimKind::Sequence(_) => "stale-sequence",
         ClaimKind::Wiring(claim) => wiring::check_for(claim.need),
     }
@@ -222,6 +228,13 @@ impl<'a> Prover<'a> {
             ClaimKind::Version(version) => {
                 Box::new(VersionOracle::new(file, claim, version, &self.manifests))
             }
+            ClaimKind::Tool(tool) => {
+                Box::new(ToolOracle { reading, claim, tool, manifests: &self.manifests })
+            }
+            ClaimKind::Count(count) => {
+                Box::new(CountOracle { locator: Locator::new(file, &count.of), count })
+            }
+            ClaimKind::Setting(claim) => Box::new(SettingOracle { file, claim }),
             ClaimKind::Sequence(sequence) => Box::new(SequenceOracle { file, claim, sequence }),
             ClaimKind::Wiring(wiring) => {
                 Box::new(WiringOracle { history, moves, file, claim, wiring })

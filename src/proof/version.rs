@@ -28,6 +28,11 @@ const COMMON_NOUNS: &str = "api app backend cli client common config core engine
 
 const YEARS: std::ops::Range<u64> = 1970..2100;
 
+/// Whether a package of this key is seldom what the word means.
+pub(super) fn is_namesake(key: &str) -> bool {
+    has_word(NAMESAKES, key) || has_word(COMMON_NOUNS, key)
+}
+
 pub struct VersionOracle<'a> {
     file: &'a Source,
     claim: &'a Claim,
@@ -60,7 +65,7 @@ impl<'a> VersionOracle<'a> {
     /// What the longest run of words before the number names.
     fn find_subject(&self, files: &dyn Files) -> Known<Subject> {
         let index = self.manifests.pins(files, Search::TodaysPaths)?;
-        let VersionClaim { subject, parts, is_named, is_own, .. } = self.version;
+        let VersionClaim { subject, parts, is_named, is_own, may_be_own, .. } = self.version;
         let words = match subject.split_last() {
             Some((last, words)) if last == "version" => words,
             _ => subject,
@@ -72,7 +77,6 @@ impl<'a> VersionOracle<'a> {
                 continue;
             }
             let has = |kind| pins.iter().any(|pin| pin.kind == kind);
-            let is_namesake = has_word(NAMESAKES, &name) || has_word(COMMON_NOUNS, &name);
             let is_calendar = pins.iter().any(|pin| pin.floor() >= vec![YEARS.start]);
             return Err(Unknown::Vague(match parts[..] {
                 [] => "there is no number",
@@ -80,11 +84,16 @@ impl<'a> VersionOracle<'a> {
                 [_] if !is_named => "the number may be a count",
                 [first, ..] if YEARS.contains(&first) && !is_calendar => "the number is a year",
                 [_] | [_, _] if has(PinKind::Own) => "the number may name a line of releases",
-                _ if is_namesake && !has(PinKind::Toolchain) => "a package only shares the name",
+                _ if is_namesake(&name) && !has(PinKind::Toolchain) => {
+                    "a package only shares the name"
+                }
                 _ => return Ok(subject),
             }));
         }
-        if *is_own && parts.len() == 3 && !self.pins_in(&index, &Subject::Project).is_empty() {
+        if (*is_own || *may_be_own)
+            && parts.len() == 3
+            && !self.pins_in(&index, &Subject::Project).is_empty()
+        {
             return Ok(Subject::Project);
         }
         let near = index.unread.iter().find(|(path, _)| self.is_near(path));
@@ -127,7 +136,9 @@ impl<'a> VersionOracle<'a> {
     fn allows(&self, pin: &Pin) -> Known<bool> {
         let claimed = (pin.normalize)(&self.version.parts);
         // "16 or later" is false only where the manifest itself sets a higher minimum.
-        let is_met = || !pin.spec.starts_with('>') || pin.floor()[..] < *claimed;
+        let sets_a_minimum = pin.spec.starts_with('>')
+            || pin.kind == PinKind::Toolchain && pin.spec.starts_with(['^', '~']);
+        let is_met = || !sets_a_minimum || pin.floor()[..] < *claimed;
         Ok(pin.admits(claimed)? || self.version.is_minimum && is_met())
     }
 
@@ -192,12 +203,13 @@ impl<'a> VersionOracle<'a> {
         let (claimed, floor) = ((pin.normalize)(&self.version.parts), pin.floor());
         // Text lags behind a manifest. Far ahead of one, it is about something else of that name.
         let major = floor.first().copied().unwrap_or(0);
-        let is_far_ahead =
-            pin.kind == PinKind::Dependency && claimed[0] > major.saturating_add(major.min(1));
+        let is_far_ahead = matches!(pin.kind, PinKind::Dependency | PinKind::Locked)
+            && claimed[0] > major.saturating_add(major.min(1));
         let is_a_date = pin.kind == PinKind::Toolchain
             && self.version.may_date_a_feature
             && *claimed < floor[..];
-        let is_doubtful = is_a_date || is_far_ahead && !has_held;
+        let may_be_anothers = is_far_ahead || self.version.may_be_own && !self.version.is_own;
+        let is_doubtful = is_a_date || may_be_anothers && !has_held;
         let grounds = if is_doubtful { Grounds::Suspicion } else { Grounds::Proof };
         Account::new(CHECK, grounds, message).shown_by(&pin.manifest)
     }

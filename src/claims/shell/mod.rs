@@ -14,6 +14,8 @@ use syntax::Step;
 pub struct Programs {
     /// Whether a line that starts with this word is a command.
     pub knows: fn(&str) -> bool,
+    /// Whether a word of prose is the name of a well-known tool.
+    pub is_tool: fn(&str) -> bool,
     /// Whether the program's first argument is a script to run.
     pub interprets: fn(&str) -> bool,
     /// Whether the program fetches packages or images by name.
@@ -262,6 +264,7 @@ mod tests {
     /// Knows one runner, `do-task NAME`, one interpreter, one installer and one wrapper.
     const PROGRAMS: Programs = Programs {
         knows: |program| program == "do-task",
+        is_tool: |_| false,
         interprets: |program| program == "python",
         installs: |program| program == "pip",
         wraps: |words| if words.starts_with(&["uv", "run"]) { 2 } else { 0 },

@@ -1,0 +1,16 @@
+use super::{Check, Facts, Findings, Subject};
+use crate::finding::Severity;
+
+pub const CHECK: Check = Check {
+    id: "missing-tool",
+    severity: Severity::Error,
+    subject: Subject::Claims,
+    about: "A library that was dropped, or a tool whose rival is in use",
+    run,
+};
+
+fn run(facts: &Facts, out: &mut Findings) {
+    for verdict in facts.verdicts(CHECK.id).iter() {
+        out.add_verdict(verdict);
+    }
+}
