@@ -1,6 +1,6 @@
 //! A claim: one thing that the text says about the repository.
 
-use super::{CountClaim, SettingClaim, ToolClaim};
+use super::{CountClaim, SettingClaim, ToolClaim, ValueClaim};
 use crate::text::Span;
 
 #[derive(Clone, Debug)]
@@ -31,6 +31,7 @@ pub enum ClaimKind {
     Version(VersionClaim),
     Tool(ToolClaim),
     Count(CountClaim),
+    Value(ValueClaim),
     Setting(SettingClaim),
     Sequence(SequenceClaim),
     Wiring(WiringClaim),
@@ -117,6 +118,7 @@ impl ClaimKind {
             Self::Version(_) => "version",
             Self::Tool(_) => "tool",
             Self::Count(_) => "count",
+            Self::Value(_) => "value",
             Self::Setting(_) => "setting",
             Self::Sequence(_) => "sequence",
             Self::Wiring(wiring) if wiring.need == Need::ExecuteBit => "execute bit",

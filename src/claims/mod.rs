@@ -18,6 +18,7 @@ mod stance;
 mod symbols;
 mod tokens;
 mod tools;
+mod values;
 mod versions;
 
 pub use claim::{
@@ -29,3 +30,4 @@ pub use reader::read;
 pub use settings::{Setting, SettingClaim};
 pub use stance::Stances;
 pub use tools::ToolClaim;
+pub use values::{ValueClaim, leading_number};

@@ -5,7 +5,9 @@ use super::cues::Role;
 use super::sentence::Cited;
 use super::shell::{self, Programs};
 use super::stance::Stances;
-use super::{counts, diagram, extensions, paths, sequences, settings, symbols, tools, versions};
+use super::{
+    counts, diagram, extensions, paths, sequences, settings, symbols, tools, values, versions,
+};
 use crate::document::{Document, Fence, imports};
 use crate::text::Span;
 
@@ -36,6 +38,7 @@ pub fn read(doc: &Document, programs: &Programs) -> Vec<Claim> {
     claims.extend(counts::find(&prose, &claims));
     claims.extend(tools::find(&prose, programs));
     claims.extend(settings::find(&prose));
+    claims.extend(values::find(doc));
     claims.sort_by_key(|claim| claim.span.start);
     for claim in &mut claims {
         take_stance(&prose, claim);

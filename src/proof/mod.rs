@@ -23,6 +23,7 @@ mod suspicion;
 mod symbol;
 mod task;
 mod tool;
+mod value;
 mod version;
 mod wiring;
 mod wording;

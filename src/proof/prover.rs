@@ -18,6 +18,7 @@ use super::setting::SettingOracle;
 use super::symbol::SymbolOracle;
 use super::task::TaskOracle;
 use super::tool::ToolOracle;
+use super::value::{Sources, ValueOracle};
 use super::version::VersionOracle;
 use super::wiring::{self, WiringOracle};
 use super::wording::{self, Wordings};
@@ -72,7 +73,7 @@ pub fn check_of(claim: &Claim) -> &'static str {
         ClaimKind::Extension(..) => "missing-skill",
         ClaimKind::Version(_) => "version-mismatch",
         ClaimKind::Tool(_) => "missing-tool",
-        ClaimKind::Count(_) => "stale-number",
+        ClaimKind::Count(_) | ClaimKind::Value(_) => "stale-number",
         ClaimKind::Setting(_) => "setting-mismatch",
         ClaimKind::Sequence(_) => "stale-sequence",
         ClaimKind::Wiring(claim) => wiring::check_for(claim.need),
@@ -86,6 +87,7 @@ pub struct Prover<'a> {
     history: History<'a>,
     moves: Moves,
     manifests: Manifests,
+    sources: Sources,
     anchors: Anchors,
     wants_hints: bool,
 }
@@ -96,6 +98,7 @@ impl<'a> Prover<'a> {
             history: History::new(repo),
             moves: Moves::default(),
             manifests: Manifests::default(),
+            sources: Sources::default(),
             anchors: Anchors::default(),
             wants_hints,
         }
@@ -234,6 +237,7 @@ impl<'a> Prover<'a> {
             ClaimKind::Count(count) => {
                 Box::new(CountOracle { locator: Locator::new(file, &count.of), count })
             }
+            ClaimKind::Value(value) => Box::new(ValueOracle::new(value, &self.sources)),
             ClaimKind::Setting(claim) => Box::new(SettingOracle { file, claim }),
             ClaimKind::Sequence(sequence) => Box::new(SequenceOracle { file, claim, sequence }),
             ClaimKind::Wiring(wiring) => {
