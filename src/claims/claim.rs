@@ -1,6 +1,5 @@
 //! A claim: one thing that the text says about the repository.
 
-use super::{CountClaim, SettingClaim, ToolClaim, ValueClaim};
 use crate::text::Span;
 
 #[derive(Clone, Debug)]
@@ -206,6 +205,65 @@ pub struct VersionClaim {
     pub is_decision: bool,
     /// The other exact versions that its line gives for the same subject.
     pub alternatives: Vec<Vec<u64>>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ToolClaim {
+    pub name: String,
+    /// It stands in a list of what the project is built with.
+    pub is_listed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Files,
+    Directories,
+    Tests,
+    Lines,
+    Kilobytes,
+    /// "12 components", "(140)": whatever the directory holds so many of.
+    Things,
+}
+
+#[derive(Clone, Debug)]
+pub struct CountClaim {
+    pub of: PathClaim,
+    /// A glob for what is counted, from that directory.
+    pub pattern: Option<String>,
+    pub number: u64,
+    pub unit: Unit,
+    pub is_rough: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct ValueClaim {
+    pub name: String,
+    pub number: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    Indent(u64),
+    Tabs,
+    Width(u64),
+    SingleQuotes(bool),
+    Semicolons(bool),
+}
+
+impl Setting {
+    /// Whether both answer the same question.
+    pub fn is_comparable(self, other: Self) -> bool {
+        let is_indent = |setting| matches!(setting, Self::Indent(_) | Self::Tabs);
+        is_indent(self) && is_indent(other)
+            || std::mem::discriminant(&self) == std::mem::discriminant(&other)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct SettingClaim {
+    pub setting: Setting,
+    /// The words of its block and of the headings over it, which may name a language.
+    pub context: Vec<String>,
 }
 
 /// The newest, or the next, of a numbered series of files.

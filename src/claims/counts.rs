@@ -1,6 +1,6 @@
 //! Counts and sizes beside a path: "`routes/` has 3 files", "`app.js` (~900 lines)".
 
-use super::claim::{Claim, ClaimKind, Origin, PathClaim};
+use super::claim::{Claim, ClaimKind, CountClaim, Origin, PathClaim, Unit};
 use super::cues::Role;
 use super::passage::Passage;
 use super::paths;
@@ -13,27 +13,6 @@ use crate::text::Span;
 const LINE_LIMIT: usize = 600;
 /// A smaller number of unnamed things matches a directory by chance.
 const FEW: u64 = 5;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Unit {
-    Files,
-    Directories,
-    Tests,
-    Lines,
-    Kilobytes,
-    /// "12 components", "(140)": whatever the directory holds so many of.
-    Things,
-}
-
-#[derive(Clone, Debug)]
-pub struct CountClaim {
-    pub of: PathClaim,
-    /// A glob for what is counted, from that directory.
-    pub pattern: Option<String>,
-    pub number: u64,
-    pub unit: Unit,
-    pub is_rough: bool,
-}
 
 struct Cited {
     span: Span,
@@ -96,7 +75,7 @@ fn read(doc: &Document, passage: &Passage, at: usize, cited: &[Cited]) -> Option
     let next = passage.around(&span).1.start;
     let is_bare = before.ends_with('(') && after.starts_with(')');
     let (unit, last) = match after.trim_start().get(..2) {
-        Some("KB" | "kB" | "kb") => (Unit::Kilobytes, passage.around(&span).1.start.min(at + 1)),
+        Some("KB" | "kB" | "kb") => (Unit::Kilobytes, next.min(at + 1)),
         _ if is_bare => (Unit::Things, at),
         _ if after.starts_with(|c: char| c.is_ascii_alphabetic()) => return None,
         _ => unit(passage, next)?,
@@ -109,8 +88,12 @@ fn read(doc: &Document, passage: &Passage, at: usize, cited: &[Cited]) -> Option
     }
     let of = subject(passage, &span, cited)?;
     let is_rough = before.ends_with(['~', '≈']) || passage.has(&earlier, Role::Roughly);
-    let count =
+    let mut count =
         CountClaim { of: of.path.clone(), pattern: of.pattern.clone(), number, unit, is_rough };
+    // A later path on the line may be given from the directory that opens it.
+    if cited[0].path.is_dir && cited[0].span != of.span && count.of.within.is_empty() {
+        count.of.within.clone_from(&cited[0].path.path);
+    }
     let mut claim = Claim::new(span.clone(), ClaimKind::Count(count));
     // The number is as old as its place beside the path.
     let line = doc.span_of(doc.line(span.start).trim());

@@ -25,9 +25,7 @@ pub use claim::{
     Base, Claim, ClaimKind, Cue, Extension, Need, Origin, PathClaim, SequenceClaim, Stance,
     TaskClaim, VersionClaim, WiringClaim,
 };
-pub use counts::{CountClaim, Unit};
+pub use claim::{CountClaim, Setting, SettingClaim, ToolClaim, Unit, ValueClaim};
 pub use reader::read;
-pub use settings::{Setting, SettingClaim};
 pub use stance::Stances;
-pub use tools::ToolClaim;
-pub use values::{ValueClaim, leading_number};
+pub use values::leading_number;

@@ -1,6 +1,6 @@
 //! How the text says that code is formatted: "2-space indentation", "no semicolons".
 
-use super::claim::{Claim, ClaimKind};
+use super::claim::{Claim, ClaimKind, Setting, SettingClaim};
 use super::cues::Role;
 use super::passage::{Passage, Run};
 use super::stance::Stances;
@@ -9,31 +9,6 @@ use super::tokens::Piece;
 /// Parts of words, one of which is in every block that states a setting.
 const STEMS: [&str; 7] = ["ndent", "uotes", "emicolon", "ength", "idth", "char", "column"];
 const WIDTHS: std::ops::RangeInclusive<u64> = 72..=200;
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Setting {
-    Indent(u64),
-    Tabs,
-    Width(u64),
-    SingleQuotes(bool),
-    Semicolons(bool),
-}
-
-impl Setting {
-    /// Whether both answer the same question.
-    pub fn is_comparable(self, other: Self) -> bool {
-        let is_indent = |setting| matches!(setting, Self::Indent(_) | Self::Tabs);
-        is_indent(self) && is_indent(other)
-            || std::mem::discriminant(&self) == std::mem::discriminant(&other)
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct SettingClaim {
-    pub setting: Setting,
-    /// The words of its block and of the headings over it, which may name a language.
-    pub context: Vec<String>,
-}
 
 pub(super) fn find(prose: &Stances) -> Vec<Claim> {
     let doc = prose.doc;

@@ -1,6 +1,6 @@
 //! Libraries and tools that the text names: well-known ones anywhere, and any in a list of them.
 
-use super::claim::{Claim, ClaimKind, Stance};
+use super::claim::{Claim, ClaimKind, Stance, ToolClaim};
 use super::cues::Role;
 use super::shell::Programs;
 use super::stance::Stances;
@@ -12,13 +12,6 @@ use crate::text::Span;
 const LINE_LIMIT: usize = 400;
 /// Tokens in which the label of a list item ends.
 const LABEL_LIMIT: usize = 4;
-
-#[derive(Clone, Debug)]
-pub struct ToolClaim {
-    pub name: String,
-    /// It stands in a list of what the project is built with.
-    pub is_listed: bool,
-}
 
 pub(super) fn find(prose: &Stances, programs: &Programs) -> Vec<Claim> {
     let doc = prose.doc;

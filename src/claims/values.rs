@@ -1,14 +1,8 @@
 //! A number beside a name: "`MAX_RETRIES` (3)", "`TIMEOUT_MS = 500`", `| survival | 0.25 |`.
 
-use super::claim::{Claim, ClaimKind};
+use super::claim::{Claim, ClaimKind, ValueClaim};
 use crate::document::{BlockKind, Document};
 use crate::text::is_word_char;
-
-#[derive(Clone, Debug)]
-pub struct ValueClaim {
-    pub name: String,
-    pub number: f64,
-}
 
 pub(super) fn find(doc: &Document) -> Vec<Claim> {
     let mut claims = Vec::new();

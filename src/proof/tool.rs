@@ -33,7 +33,8 @@ impl ToolOracle<'_> {
 
     fn pin<'i>(&self, index: &'i PinIndex, name: &str) -> Option<&'i Pin> {
         let pins = index.by_name.get(&key(name))?;
-        pins.iter().find(|pin| self.is_own(&pin.manifest))
+        let own = pins.iter().filter(|pin| self.is_own(&pin.manifest));
+        own.min_by_key(|pin| pin.kind == PinKind::Locked)
     }
 
     /// Whether a manifest, a lockfile, a workflow or a file's name shows the tool in any way.
@@ -105,7 +106,7 @@ impl Oracle for ToolOracle<'_> {
     fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
         let before = self.manifests.pins(change.before, Search::TodaysPaths)?;
         let Some(pin) = self.pin(&before, &self.tool.name) else { return Ok(None) };
-        if pin.kind != PinKind::Dependency || self.has_a_trace(change.now)? {
+        if matches!(pin.kind, PinKind::Own | PinKind::Toolchain) || self.has_a_trace(change.now)? {
             return Ok(None);
         }
         let cure = match self.rival(change.now)? {

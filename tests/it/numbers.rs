@@ -2,12 +2,13 @@ use crate::support::*;
 
 /// What is reported once `routes/` has grown from six files to nine, each with one test.
 fn after_growth(text: &str) -> Vec<String> {
-    let project = Sandbox::with(&[("CLAUDE.md", text)]);
-    for (files, lines) in [(6, 100), (9, 200)] {
+    let project = Sandbox::with(&[("README.md", "")]);
+    project.write("CLAUDE.md", text);
+    for (files, lines) in [(6, 200), (9, 400)] {
         for index in 0..files {
             project.write(&format!("routes/r{index}.js"), "test('a', run)\n");
         }
-        project.write("app.js", "123456789\n".repeat(lines * 2)).commit();
+        project.write("app.js", "123456789\n".repeat(lines)).commit();
     }
     project.found("stale-number")
 }

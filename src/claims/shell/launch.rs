@@ -191,6 +191,7 @@ mod tests {
     use super::*;
 
     const PROGRAMS: Programs = Programs {
+        is_tool: |_| false,
         knows: |_| false,
         interprets: |program| ["python3", "node", "tsx"].contains(&program),
         installs: |_| false,
