@@ -40,9 +40,10 @@ fn lockfile(pins: &mut Pins, text: &str) -> Known<()> {
     fn value<'a>(line: &'a str, key: &str) -> Option<&'a str> {
         Some(line.trim_start().strip_prefix(key)?.trim_matches([' ', '"', ',']))
     }
-    let mut lines = text.lines();
-    while let Some(line) = lines.next() {
-        if let Some(name) = value(line, "\"name\":").filter(|name| name.contains('/'))
+    for at in memchr::memmem::find_iter(text.as_bytes(), "\"name\":") {
+        let mut lines = text[at..].lines();
+        if let Some(name) = lines.next().and_then(|line| value(line, "\"name\":"))
+            && name.contains('/')
             && let Some(version) = lines.next().and_then(|line| value(line, "\"version\":"))
         {
             pins.add(PinKind::Locked, name, version, ranges::exact);

@@ -178,8 +178,7 @@ impl<'a> VersionOracle<'a> {
             // "Checkstyle 3.6" may mean its Maven plugin.
             let is_kin = |pin: &Pin| match kind {
                 PinKind::Own => pin.kind == kind,
-                // Two letters, as in "Go", are part of many names by chance.
-                _ => *other != name && name.len() > 2 && other.contains(&name),
+                _ => *other != name && other.contains(&name),
             };
             let is_own = |pin: &Pin| !is_foreign(&pin.manifest, self.file.home());
             if kin.iter().any(|pin| is_kin(pin) && is_same(pin) && is_own(pin)) {
