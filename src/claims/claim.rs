@@ -32,6 +32,10 @@ pub enum ClaimKind {
     Place(PlaceClaim),
     Extension(Extension, String),
     Version(VersionClaim),
+    Tool(ToolClaim),
+    Count(CountClaim),
+    Value(ValueClaim),
+    Setting(SettingClaim),
     Sequence(SequenceClaim),
     Wiring(WiringClaim),
 }
@@ -117,6 +121,10 @@ impl ClaimKind {
             Self::Extension(Extension::Subagent, _) => "subagent",
             Self::Extension(Extension::Server, _) => "server",
             Self::Version(_) => "version",
+            Self::Tool(_) => "tool",
+            Self::Count(_) => "count",
+            Self::Value(_) => "value",
+            Self::Setting(_) => "setting",
             Self::Sequence(_) => "sequence",
             Self::Wiring(wiring) if wiring.need == Need::ExecuteBit => "execute bit",
             Self::Wiring(_) => "wiring",
@@ -199,6 +207,8 @@ pub struct VersionClaim {
     pub is_minimum: bool,
     /// It is given as the project's own version.
     pub is_own: bool,
+    /// It follows a bare "Version:", which is the project's if it once matched that.
+    pub may_be_own: bool,
     /// It may say when a feature arrived, as in "Use `slices.Sort` (Go 1.21)".
     pub may_date_a_feature: bool,
     /// The version was chosen for a reason, so the manifest may be what is wrong.
@@ -227,6 +237,65 @@ pub struct PlaceClaim {
     pub to: usize,
     /// The names beside it, of which one should be there.
     pub names: Vec<String>,
+}
+
+#[derive(Clone, Debug)]
+pub struct ToolClaim {
+    pub name: String,
+    /// It stands in a list of what the project is built with.
+    pub is_listed: bool,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Unit {
+    Files,
+    Directories,
+    Tests,
+    Lines,
+    Kilobytes,
+    /// "12 components", "(140)": whatever the directory holds so many of.
+    Things,
+}
+
+#[derive(Clone, Debug)]
+pub struct CountClaim {
+    pub of: PathClaim,
+    /// A glob for what is counted, from that directory.
+    pub pattern: Option<String>,
+    pub number: u64,
+    pub unit: Unit,
+    pub is_rough: bool,
+}
+
+#[derive(Clone, Debug)]
+pub struct ValueClaim {
+    pub name: String,
+    pub number: f64,
+}
+
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Setting {
+    Indent(u64),
+    Tabs,
+    Width(u64),
+    SingleQuotes(bool),
+    Semicolons(bool),
+}
+
+impl Setting {
+    /// Whether both answer the same question.
+    pub fn is_comparable(self, other: Self) -> bool {
+        let is_indent = |setting| matches!(setting, Self::Indent(_) | Self::Tabs);
+        is_indent(self) && is_indent(other)
+            || std::mem::discriminant(&self) == std::mem::discriminant(&other)
+    }
+}
+
+#[derive(Clone, Debug)]
+pub struct SettingClaim {
+    pub setting: Setting,
+    /// The words of its block and of the headings over it, which may name a language.
+    pub context: Vec<String>,
 }
 
 /// The newest, or the next, of a numbered series of files.

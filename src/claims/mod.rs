@@ -2,6 +2,7 @@
 //! is here. Nothing here does I/O.
 
 mod claim;
+mod counts;
 mod cues;
 mod diagram;
 mod examples;
@@ -13,17 +14,20 @@ mod places;
 mod reader;
 mod sentence;
 mod sequences;
+mod settings;
 pub mod shell;
 mod stance;
 pub mod statements;
 mod symbols;
 mod tokens;
+mod tools;
+mod values;
 mod versions;
 
 pub use claim::{
     Base, Claim, ClaimKind, Cue, Extension, Need, Origin, PathClaim, SequenceClaim, Stance,
-    TaskClaim, VersionClaim, WiringClaim,
+    TaskClaim, VersionClaim, WiringClaim, PlaceClaim, SymbolClaim, CountClaim, Setting, SettingClaim, ToolClaim, Unit, ValueClaim,
 };
-pub use claim::{PlaceClaim, SymbolClaim};
 pub use reader::read;
 pub use stance::Stances;
+pub use values::leading_number;

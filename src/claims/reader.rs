@@ -5,8 +5,7 @@ use super::cues::Role;
 use super::sentence::Cited;
 use super::shell::{self, Programs};
 use super::stance::Stances;
-use super::{diagram, extensions, paths, sequences, symbols, versions};
-use super::{examples, places};
+use super::{counts, diagram, examples, extensions, paths, places, sequences, settings, symbols, tools, values, versions};
 use crate::document::{Document, Fence, imports};
 use crate::text::Span;
 
@@ -35,6 +34,10 @@ pub fn read(doc: &Document, programs: &Programs) -> Vec<Claim> {
     for import in imports::find(doc).into_iter().filter(|import| !import.is_accidental) {
         claims.push(Claim::new(import.span, ClaimKind::Import(import.path)));
     }
+    claims.extend(counts::find(&prose, &claims));
+    claims.extend(tools::find(&prose, programs));
+    claims.extend(settings::find(&prose));
+    claims.extend(values::find(doc));
     claims.sort_by_key(|claim| claim.span.start);
     for claim in &mut claims {
         take_stance(&prose, claim);

@@ -5,6 +5,7 @@
 
 mod anchor;
 mod bundled;
+mod count;
 mod decide;
 mod extension;
 mod foreign;
@@ -21,9 +22,12 @@ mod prove;
 mod prover;
 mod sequence;
 mod siblings;
+mod setting;
 mod suspicion;
 mod symbol;
 mod task;
+mod tool;
+mod value;
 mod version;
 mod wiring;
 mod wording;

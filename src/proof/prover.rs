@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::anchor::{AnchorOracle, Anchors};
+use super::count::CountOracle;
 use super::decide::{Context, Decision, Level, decide};
 use super::extension::ExtensionOracle;
 use super::glob::GlobOracle;
@@ -16,8 +17,11 @@ use super::path::PathOracle;
 use super::place::PlaceOracle;
 use super::prove::{Age, Proof, prove};
 use super::sequence::SequenceOracle;
+use super::setting::SettingOracle;
 use super::symbol::SymbolOracle;
 use super::task::TaskOracle;
+use super::tool::ToolOracle;
+use super::value::{Sources, ValueOracle};
 use super::version::VersionOracle;
 use super::wiring::{self, WiringOracle};
 use super::wording::{self, Wordings};
@@ -73,6 +77,9 @@ pub fn check_of(claim: &Claim) -> &'static str {
         ClaimKind::Place(place) => check_for(place.path.origin),
         ClaimKind::Extension(..) => "missing-skill",
         ClaimKind::Version(_) => "version-mismatch",
+        ClaimKind::Tool(_) => "missing-tool",
+        ClaimKind::Count(_) | ClaimKind::Value(_) => "stale-number",
+        ClaimKind::Setting(_) => "setting-mismatch",
         ClaimKind::Sequence(_) => "stale-sequence",
         ClaimKind::Wiring(claim) => wiring::check_for(claim.need),
     }
@@ -85,6 +92,7 @@ pub struct Prover<'a> {
     history: History<'a>,
     moves: Moves,
     manifests: Manifests,
+    sources: Sources,
     anchors: Anchors,
     wants_hints: bool,
 }
@@ -95,6 +103,7 @@ impl<'a> Prover<'a> {
             history: History::new(repo),
             moves: Moves::default(),
             manifests: Manifests::default(),
+            sources: Sources::default(),
             anchors: Anchors::default(),
             wants_hints,
         }
@@ -248,6 +257,14 @@ impl<'a> Prover<'a> {
             ClaimKind::Version(version) => {
                 Box::new(VersionOracle::new(file, claim, version, &self.manifests))
             }
+            ClaimKind::Tool(tool) => {
+                Box::new(ToolOracle { reading, claim, tool, manifests: &self.manifests })
+            }
+            ClaimKind::Count(count) => {
+                Box::new(CountOracle { locator: Locator::new(file, &count.of), count })
+            }
+            ClaimKind::Value(value) => Box::new(ValueOracle::new(value, &self.sources)),
+            ClaimKind::Setting(claim) => Box::new(SettingOracle { file, claim }),
             ClaimKind::Sequence(sequence) => Box::new(SequenceOracle { file, claim, sequence }),
             ClaimKind::Wiring(wiring) => {
                 Box::new(WiringOracle { history, moves, file, claim, wiring })
