@@ -143,6 +143,8 @@ pub enum Origin {
     Argument,
     /// The program of a command, or the script given to an interpreter.
     Script,
+    /// A file that a command cannot run without.
+    Input,
 }
 
 #[derive(Clone, Debug)]
@@ -174,6 +176,8 @@ pub struct TaskClaim {
     pub is_placed: bool,
     /// The workspace member that a flag selects.
     pub package: Option<String>,
+    /// The manifest that the command itself names, from `dir`.
+    pub file: Option<String>,
     /// The directories that its line, or the words that introduce it, name.
     pub named_dirs: Vec<String>,
 }

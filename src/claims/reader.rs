@@ -50,6 +50,7 @@ fn take_stance(prose: &Stances, claim: &mut Claim) {
         ClaimKind::Path(path) if matches!(path.origin, Origin::Link | Origin::Script) => {
             Cited::Action
         }
+        ClaimKind::Path(path) if path.origin == Origin::Input => Cited::Action,
         _ => Cited::Thing,
     };
     let Some((stance, cue)) = prose.judge(&claim.span, cited) else { return };

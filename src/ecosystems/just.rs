@@ -77,7 +77,7 @@ impl Reader<'_> {
                     open_string = None;
                 }
             } else if let (true, Some(recipe)) = (line.starts_with([' ', '\t']), &recipe) {
-                self.tasks.bodies.entry(recipe.clone()).or_default().push_str(line);
+                self.tasks.bodies.entry(recipe.clone()).or_default().extend([line, "\n"]);
             } else if !line.trim().is_empty() && !line.trim_start().starts_with('#') {
                 let is_open = |quotes: &&str| line.matches(quotes).count() % 2 == 1;
                 open_string = ["\"\"\"", "'''", "```"].into_iter().find(is_open);

@@ -127,7 +127,10 @@ impl Reader<'_> {
             let keyword = words.find(|word| !["export", "override"].contains(word)).unwrap_or("");
             if let (Some(recipe), Some(rule), 0) = (line.strip_prefix('\t'), &rule, open_defines) {
                 if let Some(name) = &rule.name {
-                    self.tasks.bodies.entry(name.clone()).or_default().push_str(recipe);
+                    // A line that may not run is marked like one that may fail.
+                    let mark = if self.conditions > 0 { "-" } else { "" };
+                    let body = self.tasks.bodies.entry(name.clone()).or_default();
+                    body.extend([mark, recipe, "\n"]);
                 }
                 continue;
             }

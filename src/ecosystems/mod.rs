@@ -20,6 +20,23 @@ mod others;
 mod python;
 mod toolchains;
 
+mod angular;
+mod compose;
+mod composer;
+mod deno;
+mod gradle;
+mod lockfiles;
+mod maven;
+mod mise;
+mod mix;
+mod own;
+mod pip;
+mod pytest;
+mod rake;
+mod task;
+
+pub use lockfiles::MANAGERS;
+pub use own::OWN_PROGRAMS;
 pub use pins::{Pin, PinKind, Sharing};
 pub use tasks::{Reach, Runner, Tasks};
 
@@ -40,6 +57,19 @@ const FAMILIES: &[&Family] = &[
     &others::FAMILY,
     &python::FAMILY,
     &toolchains::FAMILY,
+    &angular::FAMILY,
+    &compose::FAMILY,
+    &composer::FAMILY,
+    &deno::FAMILY,
+    &gradle::FAMILY,
+    &lockfiles::FAMILY,
+    &maven::FAMILY,
+    &mise::FAMILY,
+    &mix::FAMILY,
+    &pip::FAMILY,
+    &pytest::FAMILY,
+    &rake::FAMILY,
+    &task::FAMILY,
 ];
 
 /// What the reader of shell commands needs to know of every family.
@@ -57,6 +87,9 @@ pub const PROGRAMS: Programs = Programs {
 };
 
 fn read_command(doc: &Document, command: &Command) -> Vec<Claim> {
+    if !(PROGRAMS.knows)(command.program) {
+        return own::read(doc, command);
+    }
     let families = FAMILIES.iter().filter(|family| family.programs.contains(&command.program));
     families.flat_map(|family| (family.read)(doc, command)).collect()
 }
@@ -119,7 +152,7 @@ mod tests {
     fn the_usual_manifest_of_every_runner_is_watched() {
         let globs = manifest_patterns().into_iter().map(|glob| globset::Glob::new(glob).unwrap());
         let globs: Vec<_> = globs.map(|glob| glob.compile_matcher()).collect();
-        for runner in runners() {
+        for runner in runners().filter(|runner| !runner.manifests.is_empty()) {
             assert!(globs.iter().any(|glob| glob.is_match(runner.manifests[0])), "{}", runner.id);
         }
     }

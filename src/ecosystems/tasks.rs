@@ -5,6 +5,7 @@ use std::collections::BTreeMap;
 use super::formats;
 use crate::claims::TaskClaim;
 use crate::repo::{Files, Known, Unknown};
+use crate::store::Kind;
 
 /// Which manifests answer for a name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -53,6 +54,17 @@ impl Runner {
         let text = formats::text(files, manifest)?;
         text.map(|text| (self.parse)(files, manifest, &text)).transpose()
     }
+}
+
+/// The files at any depth of a directory of tasks.
+pub fn files_below(files: &dyn Files, dir: &str) -> Known<Vec<String>> {
+    let (mut found, mut dirs) = (Vec::new(), vec![dir.to_owned()]);
+    while let Some(dir) = dirs.pop() {
+        for (path, kind) in files.children(&dir)?.iter() {
+            if *kind == Kind::Dir { dirs.push(path.clone()) } else { found.push(path.clone()) }
+        }
+    }
+    Ok(found)
 }
 
 #[derive(Debug, Default)]

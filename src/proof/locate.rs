@@ -214,6 +214,7 @@ impl<'a> Locator<'a> {
             _ if written.starts_with('/') => format!("/{new}"),
             _ if written.starts_with("../") => paths::relative(self.file.dir(), new),
             Origin::Link | Origin::Script | Origin::Argument => paths::relative(base, new),
+            Origin::Input => paths::relative(base, new),
             _ if self.cited.base.is_some() => paths::below(base, new)?.to_owned(),
             _ => paths::below(base, new).unwrap_or(new).to_owned(),
         };
@@ -251,7 +252,7 @@ pub fn is_like(path: &str, pattern: &str) -> bool {
 pub fn check_for(origin: Origin) -> &'static str {
     match origin {
         Origin::Link => "broken-link",
-        Origin::Script => "dead-command",
+        Origin::Script | Origin::Input => "dead-command",
         _ => "missing-path",
     }
 }

@@ -5,18 +5,22 @@
 
 mod anchor;
 mod bundled;
+mod command;
 mod decide;
 mod extension;
 mod foreign;
 mod import;
+mod input;
 mod line;
 mod locate;
 mod manifests;
 mod oracle;
+mod own;
 mod path;
 mod prove;
 mod prover;
 mod sequence;
+mod step;
 mod suspicion;
 mod symbol;
 mod task;

@@ -143,6 +143,7 @@ impl Oracle for PathOracle<'_> {
         match self.cited().origin {
             Origin::Link => self.missing_target(now),
             Origin::Script => self.missing_script(now),
+            Origin::Input => super::input::missing(&self.locator, now),
             _ if self.wants_hints => suspicion::of_path(self.claim, &self.locator, now),
             _ => Ok(None),
         }

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::anchor::{AnchorOracle, Anchors};
+use super::command;
 use super::decide::{Context, Decision, Level, decide};
 use super::extension::ExtensionOracle;
 use super::import::ImportOracle;
@@ -14,7 +15,6 @@ use super::path::PathOracle;
 use super::prove::{Age, Proof, prove};
 use super::sequence::SequenceOracle;
 use super::symbol::SymbolOracle;
-use super::task::TaskOracle;
 use super::version::VersionOracle;
 use super::wiring::{self, WiringOracle};
 use super::wording::{self, Wordings};
@@ -214,7 +214,7 @@ impl<'a> Prover<'a> {
             ClaimKind::Import(written) => {
                 Box::new(ImportOracle { history, moves, file, claim, written })
             }
-            ClaimKind::Task(task) => Box::new(TaskOracle::new(file, claim, task, &self.manifests)),
+            ClaimKind::Task(task) => command::oracle(history, file, claim, task, &self.manifests),
             ClaimKind::Symbol(name) => Box::new(SymbolOracle::new(history, symbols, name)),
             ClaimKind::Extension(kind, name) => {
                 Box::new(ExtensionOracle { history, moves, file, claim, kind: *kind, name })

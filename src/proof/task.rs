@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::manifests::{Manifests, Search, is_foreign};
 use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use super::step::Definition;
 use crate::claims::{Claim, Stance, TaskClaim};
 use crate::ecosystems::{self, Reach, Runner, Tasks};
 use crate::finding::Edit;
@@ -45,6 +46,22 @@ impl<'a> TaskOracle<'a> {
         manifests: &'a Manifests,
     ) -> Self {
         Self { file, claim, task, manifests }
+    }
+
+    /// What the command would run, where one manifest settles that.
+    pub fn definition(&self, files: &dyn Files) -> Known<Option<Definition>> {
+        let run = self.run(files)?;
+        let asked = run.asked()?;
+        let [Manifest { path, tasks }] = &asked[..] else { return Ok(None) };
+        // The words may mean another directory's task of the same name.
+        let is_unsure = !self.task.is_placed && !self.task.named_dirs.is_empty();
+        let body = tasks.bodies.get(&run.task.name).filter(|_| !is_unsure).cloned();
+        Ok(body.map(|body| Definition { runner: run.runner.id, manifest: path.clone(), body }))
+    }
+
+    /// The tasks of the first manifest that the runner would consult.
+    pub fn nearest(&self, files: &dyn Files) -> Known<Option<Rc<Tasks>>> {
+        Ok(self.run(files)?.asked()?.into_iter().next().map(|manifest| manifest.tasks))
     }
 
     fn run<'f>(&'f self, files: &'f dyn Files) -> Known<Run<'f>> {
@@ -194,7 +211,7 @@ impl Run<'_> {
         let is_here = asked.first().is_some_and(|first| paths::parent(&first.path) == self.dir);
         let is_chosen = self.task.package.is_some() || self.task.is_placed && is_here;
         let mut found = (Fit::Fails, None);
-        if is_workspace || !is_chosen {
+        if is_workspace || !is_chosen && self.task.file.is_none() {
             found = self.fit_among(&others?)?;
         }
         if is_workspace && found.0 == Fit::Fails && self.files.when() != When::Now {
@@ -265,6 +282,11 @@ impl Run<'_> {
     fn asked(&self) -> Known<Vec<Manifest>> {
         if let Some(package) = &self.task.package {
             return self.selected(package);
+        }
+        if let Some(file) = &self.task.file {
+            let path = paths::join(&self.dir, file).ok_or_else(|| Unknown::Unseen(file.clone()))?;
+            let missing = Unknown::Vague("the file that the command names is not there");
+            return Ok(vec![self.manifest(&path)?.ok_or(missing)?]);
         }
         for dir in std::iter::once(self.dir.as_str()).chain(paths::parents(&self.dir)) {
             // One spelling may be ignored while another is there.

@@ -44,6 +44,7 @@ mod proof;
 mod readings;
 mod record_loads;
 mod released;
+mod runners;
 mod safe_fixes;
 mod sentences;
 mod skill_names;

@@ -171,7 +171,7 @@ fn is_shell(program: &str) -> bool {
     SHELLS.contains(&paths::name(program))
 }
 
-fn is_guarded(command: &str) -> bool {
+pub(super) fn is_guarded(command: &str) -> bool {
     let mut words = command.split(|c: char| c.is_whitespace() || ";&|({".contains(c));
     let last = command.trim_end().rsplit([';', '\n']).next().unwrap_or_default().trim();
     command.contains("||")

@@ -1,5 +1,6 @@
 //! What a command line claims: the tasks that it runs and the paths that it is given.
 
+pub mod inputs;
 pub mod launch;
 mod syntax;
 
@@ -35,7 +36,7 @@ pub struct Command<'a> {
 }
 
 const SHELLS: &[&str] = &["bash", "sh", "zsh", "source", "pwsh"];
-const UTILITIES: &[&str] = &["cd", "git", "cat", "ls", "grep", "rg"];
+const UTILITIES: &[&str] = &["cd", "cp", "git", "cat", "ls", "grep", "rg"];
 const WRAPPERS: &[&str] = &["sudo", "time", "env", "exec", "nohup"];
 
 /// Their arguments are about to be made or removed, or are not paths of this project.
@@ -135,6 +136,23 @@ impl Command<'_> {
         })
     }
 
+    /// The claim that `name` is defined, unless it is a placeholder.
+    pub fn runs(
+        &self,
+        doc: &Document,
+        runner: &'static str,
+        name: &str,
+        dir: Option<&str>,
+    ) -> Vec<Claim> {
+        Vec::from_iter(self.task(runner, name, dir).map(|task| self.claim(doc, name, task)))
+    }
+
+    /// The same for a name that the tool, or a plugin of it, may also answer to.
+    pub fn may_run(&self, doc: &Document, runner: &'static str, name: &str) -> Vec<Claim> {
+        let task = self.task(runner, name, None).map(|it| TaskClaim { is_explicit: false, ..it });
+        Vec::from_iter(task.map(|task| self.claim(doc, name, task)))
+    }
+
     /// Marks from the program to `name`, or only the name if that is on a later line.
     pub fn claim(&self, doc: &Document, name: &str, task: TaskClaim) -> Claim {
         let (program, mut span) = (doc.span_of(self.program), doc.span_of(name));
@@ -174,7 +192,23 @@ impl Shell<'_> {
             return;
         };
         let command = Command { program, arguments, dir: &place.dir, is_placed: place.is_certain };
+        // A wrapper such as `uv run` has something to say of its own.
+        if (self.programs.wraps)(words) > 0 {
+            let wrapper = Command { program: words[0], arguments: &words[1..], ..command };
+            self.claims.extend((self.programs.read)(self.doc, &wrapper));
+        }
+        let inputs = inputs::of(program, arguments);
+        for input in &inputs {
+            self.path(&command, input, Origin::Input, None);
+        }
         match (*program, arguments) {
+            ("cp", _) => {
+                for source in inputs::sources(arguments) {
+                    if source.contains(['/', '.']) && !inputs.contains(&source) {
+                        self.path(&command, source, Origin::Argument, Some("the source of a copy"));
+                    }
+                }
+            }
             ("cd" | "pushd", [to, ..]) => {
                 let dir = change_dir(&place.dir, to);
                 if dir.is_some() {
@@ -186,8 +220,10 @@ impl Shell<'_> {
             ("cd" | "popd", []) | ("ssh", [_]) => self.place = None,
             _ if UNRELATED.contains(program) => {}
             _ => {
-                self.claims.extend((self.programs.read)(self.doc, &command));
-                self.paths(&command);
+                if !UTILITIES.contains(program) && !SHELLS.contains(program) {
+                    self.claims.extend((self.programs.read)(self.doc, &command));
+                }
+                self.paths(&command, &inputs);
             }
         }
     }
@@ -203,7 +239,7 @@ impl Shell<'_> {
         words
     }
 
-    fn paths(&mut self, command: &Command) {
+    fn paths(&mut self, command: &Command, inputs: &[&str]) {
         let Command { program, arguments, .. } = *command;
         if program.contains('/') {
             self.path(command, program, Origin::Script, None);
@@ -214,6 +250,9 @@ impl Shell<'_> {
             let before = if index == 0 { program } else { arguments[index - 1] };
             let is_local = argument.starts_with('.') || PATH_FLAGS.split(' ').any(|f| f == before);
             if !argument.contains(['/', '.']) || index >= first_package && !is_local {
+                continue;
+            }
+            if inputs.contains(argument) {
                 continue;
             }
             if index == 0 && is_interpreter {
@@ -312,7 +351,7 @@ mod tests {
             ("sudo A=1 uv run python bin/a.py src/b c.txt", "bin/a.py@! src/b@ c.txt@?"),
             ("./bin/a.sh --out dist/a > logs/b.txt", "./bin/a.sh@! dist/a@?"),
             ("mkdir -p src/a", ""),
-            ("pip install chart.js -r deps/a.txt", "deps/a.txt@?"),
+            ("pip install chart.js -r deps/a.txt", "deps/a.txt@"),
             ("git checkout feature/a", "feature/a@?"),
             ("do-task <name> && do-task my-task && do-task $X", ""),
             (")\ngit commit -m \"a\ndo-task b\n\"", "b@?"),

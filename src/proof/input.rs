@@ -1,0 +1,31 @@
+//! A file that a command must read, and that history does not speak for.
+
+use super::locate::Locator;
+use super::oracle::{Account, Grounds};
+use crate::claims::shell::inputs;
+use crate::paths;
+use crate::repo::{Files, Known};
+use crate::text::quote;
+
+pub fn missing(locator: &Locator, now: &dyn Files) -> Known<Option<Account>> {
+    let (cited, doc) = (locator.cited, &locator.file.doc);
+    // The command may run in a project that the reader has just made or cloned.
+    let mut is_here = false;
+    for base in [locator.file.home(), ""] {
+        let path = paths::join(base, &paths::child(&cited.within, &cited.path));
+        is_here |= path.map_or(Ok(false), |path| now.has(paths::parent(&path)))?;
+    }
+    if !is_here || inputs::is_made(doc.text(), &cited.path) {
+        return Ok(None);
+    }
+    let twin = locator.near_twin(now)?;
+    // The reader is to make it from its template.
+    if !inputs::is_template(&cited.path) && twin.as_deref().is_some_and(inputs::is_template) {
+        return Ok(None);
+    }
+    let mut message = format!("the command reads {}, which does not exist", quote(&cited.path));
+    if let Some(twin) = twin {
+        message += &format!("; did you mean {}?", quote(&twin));
+    }
+    Ok(Some(Account::new("dead-command", Grounds::Proof, message)))
+}

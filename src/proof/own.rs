@@ -1,0 +1,147 @@
+//! A subcommand or a flag of the project's own program, which its source once declared.
+
+use super::manifests::{Manifests, Search, is_foreign};
+use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use crate::claims::TaskClaim;
+use crate::ecosystems::OWN_PROGRAMS;
+use crate::paths;
+use crate::repo::{Files, Known, Unknown, When};
+use crate::text::quote;
+
+const SOURCES: &[&str] = &["js", "mjs", "cjs", "ts", "tsx", "py", "rs", "go"];
+/// A path with one of these is where a command line is parsed.
+const PARSER_MARKS: [&str; 6] = ["cli", "cmd", "command", "main.", "args.", "bin/"];
+/// What stands before a subcommand's quoted name, in commander, click, argparse, clap and cobra.
+const DECLARERS: [&str; 7] =
+    ["command(", "command(name=", "Command(", "add_parser(", "Command::new(", "Use:", "command:"];
+
+pub struct OwnOracle<'a> {
+    pub task: &'a TaskClaim,
+    pub manifests: &'a Manifests,
+}
+
+impl OwnOracle<'_> {
+    fn program(&self) -> &str {
+        self.task.package.as_deref().unwrap_or_default()
+    }
+
+    /// The directory of the package that installs the program.
+    fn package_dir(&self, files: &dyn Files) -> Known<String> {
+        for path in self.manifests.of(files, &OWN_PROGRAMS, Search::TodaysPaths)?.iter() {
+            match self.manifests.tasks(files, &OWN_PROGRAMS, path) {
+                Ok(Some(all)) if all.bodies.contains_key(self.program()) => {
+                    if !is_foreign(path, "") {
+                        return Ok(paths::parent(path).to_owned());
+                    }
+                }
+                Err(Unknown::OutOfTime) => return Err(Unknown::OutOfTime),
+                // Missing the program here only keeps the claim from being judged.
+                _ => {}
+            }
+        }
+        Err(Unknown::Vague("the program is not the project's own"))
+    }
+
+    fn declarer(&self, files: &dyn Files) -> Known<Option<String>> {
+        let dir = self.package_dir(files)?;
+        let is_parser = |path: &str| is_source(path) && is_parser(path, &dir);
+        for path in files.matching(&is_parser)? {
+            if files.text(&path)?.is_some_and(|text| declares(&text, &self.task.name)) {
+                return Ok(Some(path));
+            }
+        }
+        Ok(None)
+    }
+
+    /// Parsers derive names from identifiers and files, so any spelling of it keeps it alive.
+    fn is_mentioned(&self, files: &dyn Files) -> Known<bool> {
+        let dir = self.package_dir(files)?;
+        let name = self.task.name.trim_start_matches("--no-");
+        let wanted = letters(name);
+        let mut sources = files.matching(&is_source)?;
+        sources.sort_by_cached_key(|path| !is_parser(path, &dir));
+        for path in sources {
+            if letters(&path).contains(&wanted) {
+                return Ok(true);
+            }
+            let Some(text) = files.text(&path)? else { continue };
+            let mut code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
+            if code.any(|line| letters(line).contains(&wanted)) {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+}
+
+impl Oracle for OwnOracle<'_> {
+    fn ask(&self, files: &dyn Files) -> Known<Fit> {
+        let holds = match files.when() {
+            When::Now => self.is_mentioned(files)?,
+            When::At(_) => self.declarer(files)?.is_some(),
+        };
+        Ok(if holds { Fit::Holds } else { Fit::Fails })
+    }
+
+    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+        let Some(path) = self.declarer(change.before)? else { return Ok(None) };
+        let noun = if self.task.name.starts_with('-') { "flag" } else { "subcommand" };
+        let message = format!(
+            "{} no longer has the {noun} {}: it left {} {}",
+            quote(self.program()),
+            quote(&self.task.name),
+            quote(&path),
+            change.when
+        );
+        Ok(Some(Account::new("dead-command", Grounds::Proof, message).shown_by(&path)))
+    }
+
+    fn never_held(&self, _: &dyn Files) -> Known<Option<Account>> {
+        Ok(None)
+    }
+}
+
+fn is_source(path: &str) -> bool {
+    let is_test = path.split(['/', '.', '_']).any(|part| matches!(part, "test" | "tests" | "spec"));
+    SOURCES.contains(&paths::extension(path)) && !is_test && !is_foreign(path, "")
+}
+
+fn is_parser(path: &str, package_dir: &str) -> bool {
+    let inside = paths::below(package_dir, path);
+    inside.is_some_and(|path| PARSER_MARKS.iter().any(|mark| path.contains(mark)))
+}
+
+fn letters(text: &str) -> String {
+    text.to_ascii_lowercase().replace(['-', '_'], "")
+}
+
+fn declares(text: &str, name: &str) -> bool {
+    let bare = name.trim_start_matches('-');
+    let is_flag = bare != name;
+    let quoted = text.match_indices(bare).any(|(at, _)| {
+        let (before, after) = (&text[..at], &text[at + bare.len()..]);
+        let lead = before.rsplit('\n').next().unwrap_or_default();
+        let call = lead.strip_suffix(['"', '\'']).unwrap_or_default().trim_end();
+        let is_declared = if is_flag {
+            let is_option =
+                ["option(", "Option(", "add_argument("].iter().any(|it| lead.contains(it));
+            is_option && lead.ends_with("--")
+                || !call.is_empty() && (call.contains("Flags().") || call.ends_with(".long("))
+        } else {
+            DECLARERS.iter().any(|declarer| call.ends_with(declarer))
+        };
+        is_declared && after.starts_with(['"', '\'', ' '])
+    });
+    // clap derives a flag from a field, and a subcommand from a variant.
+    let is_derived = |pair: &[&str]| {
+        let item = pair[1].trim().trim_start_matches("pub ");
+        let word = item.split([':', '(', ' ', ',']).next().unwrap_or_default();
+        let is_marked = if is_flag {
+            pair[0].contains("#[arg(") && pair[0].contains("long") && !pair[0].contains("long =")
+        } else {
+            pair[0].trim_start().starts_with("///") && word.starts_with(char::is_uppercase)
+        };
+        is_marked && letters(word) == letters(bare)
+    };
+    quoted || text.contains("clap") && text.lines().collect::<Vec<_>>().windows(2).any(is_derived)
+}

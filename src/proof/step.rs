@@ -1,0 +1,80 @@
+//! One step into a task that is defined: whether it can still do its work.
+
+use super::oracle::{Account, Grounds};
+use crate::claims::shell::inputs;
+use crate::ecosystems::PROGRAMS;
+use crate::paths;
+use crate::repo::{Change, Files, History, Known, Unknown};
+use crate::text::quote;
+
+/// The runners whose tasks are shell commands, run beside the manifest.
+const SHELL_RUNNERS: [&str; 5] = ["script", "make", "just", "composer", "deno"];
+/// A manifest with one of these may run its tasks somewhere else, or carry on after a failure.
+const UNUSUAL: [&str; 4] = ["working-directory", "no-cd", ".IGNORE", ".ONESHELL"];
+
+pub struct Definition {
+    pub runner: &'static str,
+    pub manifest: String,
+    pub body: String,
+}
+
+pub enum Fault {
+    /// It only prints that it is gone.
+    Stub,
+    /// It needs the file that this change removed.
+    Needs(String, Change),
+}
+
+impl Definition {
+    pub fn fault(&self, history: &History, files: &dyn Files) -> Known<Option<Fault>> {
+        if !SHELL_RUNNERS.contains(&self.runner) {
+            return Ok(None);
+        }
+        if self.is_stub() {
+            return Ok(Some(Fault::Stub));
+        }
+        for needed in inputs::of_recipe(&self.body, &PROGRAMS) {
+            let Some(path) = paths::join(paths::parent(&self.manifest), &needed) else { continue };
+            match files.has(&path) {
+                Ok(false) => {}
+                Ok(true) | Err(Unknown::Unseen(_)) => continue,
+                Err(why) => return Err(why),
+            }
+            let text = files.text(&self.manifest)?.unwrap_or_default();
+            if UNUSUAL.iter().any(|mark| text.contains(mark)) || inputs::is_made(&text, &needed) {
+                continue;
+            }
+            // A file that the project never had may be made by some earlier step.
+            if let Some(removal) = history.removals()?.of(&path).next() {
+                return Ok(Some(Fault::Needs(path.clone(), removal.change)));
+            }
+        }
+        Ok(None)
+    }
+
+    fn is_stub(&self) -> bool {
+        let words = self.body.to_lowercase();
+        let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
+        // A recipe's prerequisites may do the work, unless it ends by failing.
+        let is_whole = !matches!(self.runner, "make" | "just") || says(&["exit 1"]);
+        says(&["removed", "no longer", "deprecated", "renamed"])
+            && says(&["instead", "use "])
+            && is_whole
+            && inputs::only_prints(&self.body)
+    }
+
+    pub fn account(&self, history: &History, command: &str, fault: &Fault) -> Account {
+        let (command, manifest) = (quote(command), quote(&self.manifest));
+        let message = match fault {
+            Fault::Stub => {
+                format!("{command} does nothing: in {manifest} it only prints what to use instead")
+            }
+            Fault::Needs(path, change) => format!(
+                "{command} fails: in {manifest} it needs {}, which was removed {}",
+                quote(path),
+                history.evidence(*change).when()
+            ),
+        };
+        Account::new("dead-command", Grounds::Proof, message).shown_by(&self.manifest)
+    }
+}
