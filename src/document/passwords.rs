@@ -78,8 +78,8 @@ mod tests {
         let values = "<password> $DB_PASS2 ${PW1} {{vault2}} DB_PW_2 changeme1 password123 ******** \
             required String! process.env.PW2 op://vault/db2 hash(pw2) 8-characters a1";
         for value in values.split_whitespace() {
-            assert_eq!(find(&format!("password: {value}")), [], "{value}");
+            assert!(find(&format!("password: {value}")).is_empty(), "{value}");
         }
-        assert_eq!(find("password:\nhunter2!"), []);
+        assert!(find("password:\nhunter2!").is_empty());
     }
 }

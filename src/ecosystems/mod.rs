@@ -31,6 +31,7 @@ mod mise;
 mod mix;
 mod own;
 mod pip;
+mod playwright;
 mod pytest;
 mod rake;
 mod task;
@@ -38,6 +39,7 @@ mod task;
 pub use lockfiles::MANAGERS;
 pub use own::OWN_PROGRAMS;
 pub use pins::{Pin, PinKind, Sharing};
+pub use playwright::PLAYWRIGHT;
 pub use tasks::{Reach, Runner, Tasks};
 
 use crate::claims::Claim;
@@ -67,6 +69,7 @@ const FAMILIES: &[&Family] = &[
     &mise::FAMILY,
     &mix::FAMILY,
     &pip::FAMILY,
+    &playwright::FAMILY,
     &pytest::FAMILY,
     &rake::FAMILY,
     &task::FAMILY,

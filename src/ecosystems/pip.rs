@@ -73,6 +73,13 @@ fn read(doc: &Document, command: &Command) -> Vec<Claim> {
         }
         _ => {}
     }
+    // What is marked should not stop inside `".[dev]"`.
+    for claim in &mut claims {
+        let rest = &doc.text()[claim.span.end..];
+        if rest.starts_with(']') {
+            claim.span.end += if rest[1..].starts_with(['"', '\'']) { 2 } else { 1 };
+        }
+    }
     claims
 }
 

@@ -15,6 +15,9 @@ const PARSER_MARKS: [&str; 6] = ["cli", "cmd", "command", "main.", "args.", "bin
 const DECLARERS: [&str; 7] =
     ["command(", "command(name=", "Command(", "add_parser(", "Command::new(", "Use:", "command:"];
 
+/// Bytes before a name that are searched for its declaration. A bundle is one long line.
+const LEAD_LIMIT: usize = 200;
+
 pub struct OwnOracle<'a> {
     pub task: &'a TaskClaim,
     pub manifests: &'a Manifests,
@@ -44,7 +47,7 @@ impl OwnOracle<'_> {
 
     fn declarer(&self, files: &dyn Files) -> Known<Option<String>> {
         let dir = self.package_dir(files)?;
-        let is_parser = |path: &str| is_source(path) && is_parser(path, &dir);
+        let is_parser = |path: &str| is_parser(path, &dir) && is_source(path);
         for path in files.matching(&is_parser)? {
             if files.text(&path)?.is_some_and(|text| declares(&text, &self.task.name)) {
                 return Ok(Some(path));
@@ -54,19 +57,21 @@ impl OwnOracle<'_> {
     }
 
     /// Parsers derive names from identifiers and files, so any spelling of it keeps it alive.
-    fn is_mentioned(&self, files: &dyn Files) -> Known<bool> {
-        let dir = self.package_dir(files)?;
-        let name = self.task.name.trim_start_matches("--no-");
-        let wanted = letters(name);
-        let mut sources = files.matching(&is_source)?;
-        sources.sort_by_cached_key(|path| !is_parser(path, &dir));
-        for path in sources {
+    fn is_mentioned(&self, files: &dyn Files, is_wanted: &dyn Fn(&str) -> bool) -> Known<bool> {
+        let wanted = letters(self.task.name.trim_start_matches("--no-"));
+        let parts = self.task.name.split(['-', '_']).filter_map(|part| part.get(1..));
+        // Every spelling has this, which spares most files a closer look.
+        let tail = parts.max_by_key(|part| part.len()).unwrap_or_default();
+        let capitals = tail.to_uppercase();
+        for path in files.matching(is_wanted)? {
             if letters(&path).contains(&wanted) {
                 return Ok(true);
             }
             let Some(text) = files.text(&path)? else { continue };
-            let mut code = text.lines().filter(|line| !line.trim_start().starts_with("//"));
-            if code.any(|line| letters(line).contains(&wanted)) {
+            let mut code = text.lines().filter(|line| !is_comment(line));
+            if (text.contains(tail) || text.contains(&capitals))
+                && code.any(|line| letters(line).contains(&wanted))
+            {
                 return Ok(true);
             }
         }
@@ -77,7 +82,10 @@ impl OwnOracle<'_> {
 impl Oracle for OwnOracle<'_> {
     fn ask(&self, files: &dyn Files) -> Known<Fit> {
         let holds = match files.when() {
-            When::Now => self.is_mentioned(files)?,
+            When::Now => {
+                let dir = self.package_dir(files)?;
+                self.is_mentioned(files, &|path| is_parser(path, &dir) && is_source(path))?
+            }
             When::At(_) => self.declarer(files)?.is_some(),
         };
         Ok(if holds { Fit::Holds } else { Fit::Fails })
@@ -85,6 +93,10 @@ impl Oracle for OwnOracle<'_> {
 
     fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
         let Some(path) = self.declarer(change.before)? else { return Ok(None) };
+        // The parser may have moved anywhere.
+        if self.is_mentioned(change.now, &is_source)? {
+            return Ok(None);
+        }
         let noun = if self.task.name.starts_with('-') { "flag" } else { "subcommand" };
         let message = format!(
             "{} no longer has the {noun} {}: it left {} {}",
@@ -111,6 +123,10 @@ fn is_parser(path: &str, package_dir: &str) -> bool {
     inside.is_some_and(|path| PARSER_MARKS.iter().any(|mark| path.contains(mark)))
 }
 
+fn is_comment(line: &str) -> bool {
+    line.trim_start().starts_with("//") || line.trim_start().starts_with("# ")
+}
+
 fn letters(text: &str) -> String {
     text.to_ascii_lowercase().replace(['-', '_'], "")
 }
@@ -120,7 +136,8 @@ fn declares(text: &str, name: &str) -> bool {
     let is_flag = bare != name;
     let quoted = text.match_indices(bare).any(|(at, _)| {
         let (before, after) = (&text[..at], &text[at + bare.len()..]);
-        let lead = before.rsplit('\n').next().unwrap_or_default();
+        let near = &before[before.floor_char_boundary(at.saturating_sub(LEAD_LIMIT))..];
+        let lead = near.rsplit('\n').next().unwrap_or_default();
         let call = lead.strip_suffix(['"', '\'']).unwrap_or_default().trim_end();
         let is_declared = if is_flag {
             let is_option =
@@ -130,7 +147,7 @@ fn declares(text: &str, name: &str) -> bool {
         } else {
             DECLARERS.iter().any(|declarer| call.ends_with(declarer))
         };
-        is_declared && after.starts_with(['"', '\'', ' '])
+        is_declared && !is_comment(lead) && after.starts_with(['"', '\'', ' '])
     });
     // clap derives a flag from a field, and a subcommand from a variant.
     let is_derived = |pair: &[&str]| {

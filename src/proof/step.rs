@@ -2,7 +2,7 @@
 
 use super::oracle::{Account, Grounds};
 use crate::claims::shell::inputs;
-use crate::ecosystems::PROGRAMS;
+use crate::ecosystems::{PLAYWRIGHT, PROGRAMS};
 use crate::paths;
 use crate::repo::{Change, Files, History, Known, Unknown};
 use crate::text::quote;
@@ -27,13 +27,16 @@ pub enum Fault {
 
 impl Definition {
     pub fn fault(&self, history: &History, files: &dyn Files) -> Known<Option<Fault>> {
-        if !SHELL_RUNNERS.contains(&self.runner) {
+        let needs = if self.runner == PLAYWRIGHT.id {
+            vec![self.body.clone()]
+        } else if !SHELL_RUNNERS.contains(&self.runner) {
             return Ok(None);
-        }
-        if self.is_stub() {
+        } else if self.is_stub() {
             return Ok(Some(Fault::Stub));
-        }
-        for needed in inputs::of_recipe(&self.body, &PROGRAMS) {
+        } else {
+            inputs::of_recipe(&self.body, &PROGRAMS)
+        };
+        for needed in needs {
             let Some(path) = paths::join(paths::parent(&self.manifest), &needed) else { continue };
             match files.has(&path) {
                 Ok(false) => {}

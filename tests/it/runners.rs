@@ -108,3 +108,18 @@ fn the_projects_own_program_loses_a_subcommand_or_a_flag() {
     project.write("cli.js", "p.command('sync').flags({dryRun})").commit();
     assert_eq!(project.errors(), ["shop reindex", "shop sync --fast"]);
 }
+
+#[test]
+fn playwright_needs_its_directory_of_tests() {
+    let files = [("playwright.config.js", "{\n  testDir: './e2e',\n}"), ("e2e/a.js", "a")];
+    let project = running("npx playwright test\nnpx playwright test -c other", &files);
+    assert_eq!(project.errors(), NONE);
+    project.git("rm -r e2e");
+    assert_eq!(project.errors(), ["playwright test"]);
+}
+
+#[test]
+fn a_notice_may_be_printed_by_node() {
+    let package = r#"{"scripts": {"a": "node -e \"console.warn('Removed. Use \\\"b\\\".')\""}}"#;
+    assert_eq!(running("npm run a", &[("package.json", package)]).errors(), ["npm run a"]);
+}

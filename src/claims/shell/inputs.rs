@@ -117,7 +117,10 @@ pub fn only_prints(body: &str) -> bool {
         steps.iter().all(|step| match step {
             Step::Run(words) => match words[..] {
                 ["echo" | "printf" | "exit" | "false", ..] => true,
-                ["node", "-e", code] => code.starts_with("console.") && !code.contains("require("),
+                ["node", "-e", code] => {
+                    code.trim_start_matches(['"', '\'']).starts_with("console.")
+                        && !code.contains("require(")
+                }
                 _ => false,
             },
             _ => true,
