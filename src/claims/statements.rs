@@ -82,6 +82,7 @@ fn is_factual(doc: &Document, passage: &Passage, run: &Run) -> bool {
         let is_name = Some(at) != first
             && written.starts_with(char::is_uppercase)
             && written.contains(char::is_lowercase)
+            && at > 0
             && !passage.is(at - 1, &Piece::Colon);
         passage.is(at, &Piece::Code)
             || passage.tokens[at].word().is_some()
@@ -145,6 +146,20 @@ mod tests {
         assert_eq!(facts("# T\n\n> **New users start\n> on Lite.** They pay later. Ok."), ["New users start on Lite.", "They pay later. Ok."]);
         assert_eq!(facts("| A | B |\n|---|---|\n| x   | y |"), ["| x | y |"]);
         assert_eq!(facts("```sh\n# Build\nmake \\\n  all\nmake test\n```"), ["# Build make \\ all", "make test"]);
+    }
+
+    proptest::proptest! {
+        #![proptest_config(proptest::test_runner::Config {
+            rng_seed: proptest::test_runner::RngSeed::Fixed(1),
+            failure_persistence: None,
+            ..Default::default()
+        })]
+
+        #[test]
+        fn statements_never_overlap(text in r"(Word|word|`a.b`|`Ab`|\[Ab\]\(c\)|é|語。|[ .:|>*#)\-]|\n|\n\n|```\n){0,40}") {
+            let found = find(&Document::parse(&text));
+            assert!(found.is_sorted_by(|a, b| a.span.end <= b.span.start), "{found:?}");
+        }
     }
 
     #[test]

@@ -110,6 +110,11 @@ impl Document {
         self.line_starts.partition_point(|&start| start <= offset).max(1)
     }
 
+    pub fn is_in_image(&self, offset: usize) -> bool {
+        let mut around = self.outline.links.iter().filter(|link| link.span.contains(&offset));
+        around.any(|link| self.slice(&link.span).starts_with('!'))
+    }
+
     /// The line that holds `offset`, with its line ending.
     pub fn full_line(&self, offset: usize) -> Span {
         let number = self.line_number(offset);

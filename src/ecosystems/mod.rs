@@ -3,33 +3,52 @@
 //!
 //! A family is one file with one `FAMILY`, and one line in `FAMILIES`.
 
+
+
+mod angular;
+mod cargo;
+mod compose;
+mod composer;
+mod dart;
+mod deno;
+mod dotnet;
+mod elixir;
 mod family;
 mod flags;
 mod formats;
 mod formatters;
-mod pins;
-mod ranges;
-mod rivals;
-mod tasks;
-
-mod cargo;
-mod dart;
-mod dotnet;
-mod elixir;
 mod go;
+mod gradle;
 mod just;
 mod jvm;
+mod lockfiles;
 mod make;
+mod maven;
+mod mise;
+mod mix;
 mod node;
 mod others;
+mod own;
 mod php;
+mod pins;
+mod pip;
+mod playwright;
+mod pytest;
 mod python;
+mod rake;
+mod ranges;
+mod rivals;
 mod ruby;
+mod task;
+mod tasks;
 mod toolchains;
 
 pub use formatters::{Style, is_style_config, style};
-pub use pins::{Pin, PinKind, Sharing};
 pub use rivals::rivals_of;
+pub use lockfiles::MANAGERS;
+pub use own::OWN_PROGRAMS;
+pub use pins::{Pin, PinKind, Sharing};
+pub use playwright::PLAYWRIGHT;
 pub use tasks::{Reach, Runner, Tasks};
 
 use crate::claims::Claim;
@@ -40,19 +59,33 @@ use family::Family;
 use pins::PinFile;
 
 const FAMILIES: &[&Family] = &[
+    &angular::FAMILY,
     &cargo::FAMILY,
+    &compose::FAMILY,
+    &composer::FAMILY,
     &dart::FAMILY,
+    &deno::FAMILY,
     &dotnet::FAMILY,
     &elixir::FAMILY,
     &go::FAMILY,
+    &gradle::FAMILY,
     &just::FAMILY,
     &jvm::FAMILY,
+    &lockfiles::FAMILY,
     &make::FAMILY,
+    &maven::FAMILY,
+    &mise::FAMILY,
+    &mix::FAMILY,
     &node::FAMILY,
     &others::FAMILY,
     &php::FAMILY,
+    &pip::FAMILY,
+    &playwright::FAMILY,
+    &pytest::FAMILY,
     &python::FAMILY,
+    &rake::FAMILY,
     &ruby::FAMILY,
+    &task::FAMILY,
     &toolchains::FAMILY,
 ];
 
@@ -72,6 +105,9 @@ pub const PROGRAMS: Programs = Programs {
 };
 
 fn read_command(doc: &Document, command: &Command) -> Vec<Claim> {
+    if !(PROGRAMS.knows)(command.program) {
+        return own::read(doc, command);
+    }
     let families = FAMILIES.iter().filter(|family| family.programs.contains(&command.program));
     families.flat_map(|family| (family.read)(doc, command)).collect()
 }
@@ -134,7 +170,7 @@ mod tests {
     fn the_usual_manifest_of_every_runner_is_watched() {
         let globs = manifest_patterns().into_iter().map(|glob| globset::Glob::new(glob).unwrap());
         let globs: Vec<_> = globs.map(|glob| glob.compile_matcher()).collect();
-        for runner in runners() {
+        for runner in runners().filter(|runner| !runner.manifests.is_empty()) {
             assert!(globs.iter().any(|glob| glob.is_match(runner.manifests[0])), "{}", runner.id);
         }
     }

@@ -151,6 +151,7 @@ impl Oracle for PathOracle<'_> {
         match self.cited().origin {
             Origin::Link => self.missing_target(now),
             Origin::Script => self.missing_script(now),
+            Origin::Input => super::input::missing(&self.locator, now),
             // Short of a hint, nothing would come of it.
             _ if self.may_be_foreign && !self.wants_hints => Ok(None),
             _ => suspicion::of_path(self.claim, &self.locator, now, self.wants_hints),

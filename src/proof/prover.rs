@@ -4,6 +4,7 @@ use std::rc::Rc;
 
 use super::anchor::{AnchorOracle, Anchors};
 use super::count::CountOracle;
+use super::command;
 use super::decide::{Context, Decision, Level, decide};
 use super::extension::ExtensionOracle;
 use super::glob::GlobOracle;
@@ -19,7 +20,6 @@ use super::prove::{Age, Proof, prove};
 use super::sequence::SequenceOracle;
 use super::setting::SettingOracle;
 use super::symbol::SymbolOracle;
-use super::task::TaskOracle;
 use super::tool::ToolOracle;
 use super::value::{Sources, ValueOracle};
 use super::version::VersionOracle;
@@ -150,6 +150,11 @@ impl<'a> Prover<'a> {
         let now = self.history.files(When::Now);
         let claims = file.claims().iter().enumerate().filter(|(_, claim)| is_wanted(file, claim));
         let asked: Vec<_> = claims
+            // A doc's pictures are for people: no agent is sent wrong by one that is missing.
+            .filter(|(_, claim)| {
+                let is_link = matches!(&claim.kind, ClaimKind::Path(it) if it.origin == Origin::Link);
+                !(*is_linked && is_link && file.doc.is_in_image(claim.span.start))
+            })
             .map(|(index, claim)| {
                 let oracle = self.oracle(reading, claim, symbols);
                 let fit = self.history.in_time().and_then(|()| oracle.ask(&*now));
@@ -239,7 +244,6 @@ impl<'a> Prover<'a> {
             ClaimKind::Import(written) => {
                 Box::new(ImportOracle { history, moves, file, claim, written })
             }
-            ClaimKind::Task(task) => Box::new(TaskOracle::new(file, claim, task, &self.manifests)),
             ClaimKind::Symbol(symbol) => {
                 let bare = SymbolOracle::new(history, symbols, symbol, wants_hints);
                 match symbol.owner {
@@ -251,6 +255,7 @@ impl<'a> Prover<'a> {
                 let locator = Locator::new(file, &place.path);
                 Box::new(PlaceOracle { locator, place, written: file.doc.slice(&claim.span) })
             }
+            ClaimKind::Task(task) => command::oracle(history, file, claim, task, &self.manifests),
             ClaimKind::Extension(kind, name) => {
                 Box::new(ExtensionOracle { history, moves, file, claim, kind: *kind, name })
             }

@@ -255,7 +255,10 @@ fn names_in(one: &Reviewed) -> Vec<String> {
     let is_name = |word: &&str| {
         let is_code = crate::text::covers(&doc.outline.code, doc.span_of(word).start);
         let has_hump = word.as_bytes().windows(2).any(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase());
-        word.len() >= 4 && word.starts_with(char::is_alphabetic) && (is_code || has_hump || word.contains('_'))
+        // `cmd_*` and `<feature-name>` stand for other names.
+        let after = &doc.text()[doc.span_of(word).end..];
+        let is_pattern = word.ends_with('_') || after.starts_with(['<', '>', '{', '}']) || is_code && after.starts_with('*');
+        !is_pattern && word.len() >= 4 && word.starts_with(char::is_alphabetic) && (is_code || has_hump || word.contains('_'))
     };
     words.filter(is_name).take(LIMIT).map(str::to_owned).collect()
 }

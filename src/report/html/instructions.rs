@@ -12,6 +12,7 @@ use crate::project::cost::{Costs, FileCost};
 use crate::project::growth::{self, Sample};
 use crate::report::{context, tally};
 use crate::revision::grade;
+use crate::review::queue::Queue;
 use crate::text::{clip, count, kilobytes, printable};
 
 /// Rows of a chart that are shown before the rest are folded away.
@@ -51,6 +52,8 @@ pub fn render(project: &Project, mut report: Report, may_be_committed: bool) -> 
         ),
         ("findings", "Findings", findings(report)),
     ];
+    let files = Vec::from_iter(project.files().iter().map(|file| file.source.clone().into()));
+    let known = Queue::unranked(project, &files).coverage;
     let figures = [
         (
             grade(report).to_string(),
@@ -59,6 +62,10 @@ pub fn render(project: &Project, mut report: Report, may_be_committed: bool) -> 
         (costs.total.tokens.to_string(), "tokens at launch, estimated".to_owned()),
         (kilobytes(costs.total.bytes), format!("in {}", count(costs.launch.len(), "file"))),
         (entries.len().to_string(), "entries in the log".to_owned()),
+        (
+            format!("{} + {}", known.proved, known.confirmed),
+            format!("statements proved and confirmed; {} unreviewed", known.unreviewed),
+        ),
     ];
     let body = html! {
         header {
