@@ -17,7 +17,10 @@ fn run(facts: &Facts, out: &mut Findings) {
     for one in &ledger.statements {
         match &one.standing {
             Standing::Lapsed(lapse) => {
-                let message = format!("the evidence for this has changed: {}; review it again", lapse.account);
+                let message = format!(
+                    "the evidence for this has changed: {}; review it again",
+                    lapse.account
+                );
                 let finding = out.add(one.file(), one.statement.span.clone(), message);
                 finding.proved_by(Some(lapse.evidence.clone())).about(&one.wording);
                 finding.is_falsehood = true;

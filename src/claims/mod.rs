@@ -25,8 +25,9 @@ mod values;
 mod versions;
 
 pub use claim::{
-    Base, Claim, ClaimKind, Cue, Extension, Need, Origin, PathClaim, SequenceClaim, Stance,
-    TaskClaim, VersionClaim, WiringClaim, PlaceClaim, SymbolClaim, CountClaim, Setting, SettingClaim, ToolClaim, Unit, ValueClaim,
+    Base, Claim, ClaimKind, CountClaim, Cue, Extension, Need, Origin, PathClaim, PlaceClaim,
+    SequenceClaim, Setting, SettingClaim, Stance, SymbolClaim, TaskClaim, ToolClaim, Unit,
+    ValueClaim, VersionClaim, WiringClaim,
 };
 pub use reader::read;
 pub use stance::Stances;

@@ -5,7 +5,10 @@ use super::cues::Role;
 use super::sentence::Cited;
 use super::shell::{self, Programs};
 use super::stance::Stances;
-use super::{counts, diagram, examples, extensions, paths, places, sequences, settings, symbols, tools, values, versions};
+use super::{
+    counts, diagram, examples, extensions, paths, places, sequences, settings, symbols, tools,
+    values, versions,
+};
 use crate::document::{Document, Fence, imports};
 use crate::text::Span;
 

@@ -9,10 +9,24 @@ use crate::document::{BlockKind, Document, Fence};
 use crate::text::Span;
 
 /// The languages of fences in which each line says something of its own.
-const BY_LINE: &[&str] =
-    &["", "bash", "sh", "shell", "zsh", "console", "text", "txt", "plain", "plaintext", "tree", "powershell"];
+const BY_LINE: &[&str] = &[
+    "",
+    "bash",
+    "sh",
+    "shell",
+    "zsh",
+    "console",
+    "text",
+    "txt",
+    "plain",
+    "plaintext",
+    "tree",
+    "powershell",
+];
 /// A sentence with fewer words belongs to the one before it.
 const LEAST_WORDS: usize = 3;
+/// Bytes after which a bracket is taken never to close.
+const ASIDE_LIMIT: usize = 600;
 
 /// A sentence, a table's row, a line of a command block or a diagram, or a code example.
 #[derive(Clone, Debug)]
@@ -33,13 +47,20 @@ pub fn find(doc: &Document) -> Vec<Statement> {
             BlockKind::Heading => {}
             BlockKind::Row => {
                 let is_head = blocks.get(index + 1).is_some_and(|next| next.lead_in == Some(index));
-                found.extend((!is_head).then(|| Statement { span: trimmed(doc, &block.span), is_factual: true }));
+                found.extend(
+                    (!is_head)
+                        .then(|| Statement { span: trimmed(doc, &block.span), is_factual: true }),
+                );
             }
-            BlockKind::Paragraph | BlockKind::Item => found.extend(sentences(doc, passage, &block.span)),
+            BlockKind::Paragraph | BlockKind::Item => {
+                found.extend(sentences(doc, passage, &block.span))
+            }
         }
     }
     found.extend(doc.outline.fences.iter().flat_map(|fence| in_fence(doc, fence)));
-    found.retain(|it| doc.slice(&it.span).contains(char::is_alphanumeric) && prose.at(&it.span) != Stance::Void);
+    found.retain(|it| {
+        doc.slice(&it.span).contains(char::is_alphanumeric) && prose.at(&it.span) != Stance::Void
+    });
     found.sort_by_key(|statement| statement.span.start);
     found
 }
@@ -53,7 +74,12 @@ fn sentences(doc: &Document, passage: &Passage, block: &Span) -> Vec<Statement> 
     let mut start = 0;
     for at in passage.all() {
         let is_last = at + 1 == passage.tokens.len();
-        if is_last || passage.is(at, &Piece::SentenceEnd) && at - start >= LEAST_WORDS {
+        let is_end = passage.is(at, &Piece::SentenceEnd) && at - start >= LEAST_WORDS && {
+            // A full stop within brackets is an abbreviation's, or an aside's.
+            let so_far = &doc.text()[passage.tokens[start].span.start..passage.tokens[at].span.end];
+            so_far.len() > ASIDE_LIMIT || so_far.rfind('(') <= so_far.rfind(')')
+        };
+        if is_last || is_end {
             match runs.last_mut() {
                 Some(previous) if at - start < LEAST_WORDS => previous.end = at + 1,
                 _ => runs.push(start..at + 1),
@@ -97,7 +123,8 @@ fn is_factual(doc: &Document, passage: &Passage, run: &Run) -> bool {
 }
 
 fn in_fence(doc: &Document, fence: &Fence) -> Vec<Statement> {
-    let fact = |span: Span| Statement { span: doc.span_of(doc.slice(&span).trim()), is_factual: true };
+    let fact =
+        |span: Span| Statement { span: doc.span_of(doc.slice(&span).trim()), is_factual: true };
     if !BY_LINE.contains(&fence.language.as_str()) {
         return vec![fact(fence.body.clone())];
     }
@@ -119,11 +146,13 @@ fn in_fence(doc: &Document, fence: &Fence) -> Vec<Statement> {
 /// Its words, whatever their wrapping, padding and emphasis.
 pub fn wording(text: &str) -> String {
     let words = text.split(|c: char| c.is_whitespace() || "│├└─".contains(c));
-    let words = words.map(|word| word.replace("**", "")).filter(|word| !word.is_empty() && word != ">");
+    let words =
+        words.map(|word| word.replace("**", "")).filter(|word| !word.is_empty() && word != ">");
     let mut joined = String::with_capacity(text.len());
     for word in words {
         // Text in a script without spaces may be wrapped anywhere.
-        let is_wrap = joined.ends_with(|c: char| !c.is_ascii()) && word.starts_with(super::tokens::is_unspaced);
+        let is_wrap = joined.ends_with(|c: char| !c.is_ascii())
+            && word.starts_with(super::tokens::is_unspaced);
         if !joined.is_empty() && !is_wrap {
             joined.push(' ');
         }
@@ -138,14 +167,24 @@ mod tests {
 
     fn facts(text: &str) -> Vec<String> {
         let doc = Document::parse(text);
-        find(&doc).iter().filter(|it| it.is_factual).map(|it| wording(doc.slice(&it.span))).collect()
+        find(&doc)
+            .iter()
+            .filter(|it| it.is_factual)
+            .map(|it| wording(doc.slice(&it.span)))
+            .collect()
     }
 
     #[test]
     fn sentences_rows_and_commands_are_statements() {
-        assert_eq!(facts("# T\n\n> **New users start\n> on Lite.** They pay later. Ok."), ["New users start on Lite.", "They pay later. Ok."]);
+        assert_eq!(
+            facts("# T\n\n> **New users start\n> on Lite.** They pay later. Ok."),
+            ["New users start on Lite.", "They pay later. Ok."]
+        );
         assert_eq!(facts("| A | B |\n|---|---|\n| x   | y |"), ["| x | y |"]);
-        assert_eq!(facts("```sh\n# Build\nmake \\\n  all\nmake test\n```"), ["# Build make \\ all", "make test"]);
+        assert_eq!(
+            facts("```sh\n# Build\nmake \\\n  all\nmake test\n```"),
+            ["# Build make \\ all", "make test"]
+        );
     }
 
     proptest::proptest! {
@@ -164,7 +203,12 @@ mod tests {
 
     #[test]
     fn an_order_is_a_fact_only_where_it_names_something() {
-        assert_eq!(facts("Keep functions short.\n\nYou should write tests.\n\nKey points:\n\n~~It is old.~~"), [""; 0]);
+        assert_eq!(
+            facts(
+                "Keep functions short.\n\nYou should write tests.\n\nKey points:\n\n~~It is old.~~"
+            ),
+            [""; 0]
+        );
         assert_eq!(facts("Use `cn()` for classes.\n\nAlways test with Cypress.").len(), 2);
     }
 }

@@ -104,9 +104,9 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
             diff::render(project.repo(), &changes)
         }
         Format::Text => {
-let known = coverage.map(|known| crate::report::review::coverage(&known) + ".\n");
-terminal::render(report, checked.file_count()) + &known.unwrap_or_default()
-}
+            let known = coverage.map(|known| crate::report::review::coverage(&known) + ".\n");
+            terminal::render(report, checked.file_count()) + &known.unwrap_or_default()
+        }
         Format::Json => json::check(report, coverage.as_ref()),
         Format::Sarif => ci::sarif(report),
         Format::Github => ci::github(report),

@@ -28,7 +28,9 @@ use crate::text::is_hidden;
 /// Keeps a project's CLAUDE.md true, small and loaded.
 #[derive(Parser)]
 #[command(name = "evolve-md", version, max_term_width = 100)]
-#[command(after_help = "Exit status: 0 fine, 1 findings or a refused entry, 2 could not run, 3 rejected and not stored.")]
+#[command(
+    after_help = "Exit status: 0 fine, 1 findings or a refused entry, 2 could not run, 3 rejected and not stored."
+)]
 pub struct Cli {
     #[command(subcommand)]
     command: Command,

@@ -62,9 +62,13 @@ fn named(project: &Project, paths: &[PathBuf]) -> Result<Vec<Reading>> {
 
 fn read_verdicts() -> Result<intake::Submission> {
     let mut bytes = Vec::new();
-    std::io::stdin().take(PAYLOAD_LIMIT + 1).read_to_end(&mut bytes).context("cannot read the input")?;
+    std::io::stdin()
+        .take(PAYLOAD_LIMIT + 1)
+        .read_to_end(&mut bytes)
+        .context("cannot read the input")?;
     ensure!(bytes.len() as u64 <= PAYLOAD_LIMIT, "the input is larger than the limit of 32 MiB");
-    parse_json(&bytes).context(r#"the input has to be {"verdicts": [{"id", "verdict", "reason", "evidence"}]}"#)
+    parse_json(&bytes)
+        .context(r#"the input has to be {"verdicts": [{"id", "verdict", "reason", "evidence"}]}"#)
 }
 
 fn receipt(result: Result<intake::Receipt, Vec<String>>) -> Outcome {
@@ -73,12 +77,14 @@ fn receipt(result: Result<intake::Receipt, Vec<String>>) -> Outcome {
             let sharing = if receipt.is_private {
                 "Git ignores that directory, so they serve only you, in this checkout."
             } else {
-                "Commit them with your work."
+                "Git will share them once they are committed."
             };
-            format!("Recorded {} in {EVIDENCE_DIR}. {sharing}\n", count(receipt.stored, "verdict")).into()
+            format!("Recorded {} in {EVIDENCE_DIR}. {sharing}\n", count(receipt.stored, "verdict"))
+                .into()
         }
         Err(faults) => {
-            let lines: String = faults.iter().map(|fault| format!("rejected {}\n", printable(fault))).collect();
+            let lines: String =
+                faults.iter().map(|fault| format!("rejected {}\n", printable(fault))).collect();
             Outcome { stderr: lines, status: 3, ..Outcome::default() }
         }
     }

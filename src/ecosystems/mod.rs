@@ -3,8 +3,6 @@
 //!
 //! A family is one file with one `FAMILY`, and one line in `FAMILIES`.
 
-
-
 mod angular;
 mod cargo;
 mod compose;
@@ -44,11 +42,11 @@ mod tasks;
 mod toolchains;
 
 pub use formatters::{Style, is_style_config, style};
-pub use rivals::rivals_of;
 pub use lockfiles::MANAGERS;
 pub use own::OWN_PROGRAMS;
 pub use pins::{Pin, PinKind, Sharing};
 pub use playwright::PLAYWRIGHT;
+pub use rivals::rivals_of;
 pub use tasks::{Reach, Runner, Tasks};
 
 use crate::claims::Claim;

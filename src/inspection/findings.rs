@@ -100,7 +100,9 @@ impl<'a> Findings<'a> {
         let severity = match verdict.decision.level {
             Level::Nothing => return None,
             Level::Hint if !self.facts.request.hints => return None,
-            Level::Hint if self.facts.ledger().dismisses(&verdict.file, &verdict.claim().span) => return None,
+            Level::Hint if self.facts.ledger().dismisses(&verdict.file, &verdict.claim().span) => {
+                return None;
+            }
             Level::Hint => Severity::Advice,
             Level::Warning => Severity::Warning,
             Level::Error => Severity::Error,

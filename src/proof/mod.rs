@@ -5,8 +5,8 @@
 
 mod anchor;
 mod bundled;
-mod count;
 mod command;
+mod count;
 mod decide;
 mod extension;
 mod foreign;
@@ -24,8 +24,8 @@ mod place;
 mod prove;
 mod prover;
 mod sequence;
-mod siblings;
 mod setting;
+mod siblings;
 mod step;
 mod suspicion;
 mod symbol;
@@ -37,8 +37,8 @@ mod wiring;
 mod wording;
 
 pub use decide::{Decision, Level};
-pub use oracle::{Account, Break, Fit, Grounds, Oracle};
 pub use locate::Locator;
+pub use oracle::{Account, Break, Fit, Grounds, Oracle};
 pub use prove::{Age, Proof, prove};
-pub use wording::Wordings;
 pub use prover::{Prover, Verdict, check_of};
+pub use wording::Wordings;

@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::anchor::{AnchorOracle, Anchors};
-use super::count::CountOracle;
 use super::command;
+use super::count::CountOracle;
 use super::decide::{Context, Decision, Level, decide};
 use super::extension::ExtensionOracle;
 use super::glob::GlobOracle;
@@ -152,7 +152,8 @@ impl<'a> Prover<'a> {
         let asked: Vec<_> = claims
             // A doc's pictures are for people: no agent is sent wrong by one that is missing.
             .filter(|(_, claim)| {
-                let is_link = matches!(&claim.kind, ClaimKind::Path(it) if it.origin == Origin::Link);
+                let is_link =
+                    matches!(&claim.kind, ClaimKind::Path(it) if it.origin == Origin::Link);
                 !(*is_linked && is_link && file.doc.is_in_image(claim.span.start))
             })
             .map(|(index, claim)| {

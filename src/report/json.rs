@@ -5,8 +5,8 @@ use std::ops::Range;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::review::queue::Coverage;
 use crate::finding::{self, Action, Position, Report};
+use crate::review::queue::Coverage;
 
 pub fn check(report: &Report, coverage: Option<&Coverage>) -> String {
     let findings: Vec<Finding> = report.findings.iter().map(Finding::from).collect();

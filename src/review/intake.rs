@@ -18,8 +18,6 @@ use crate::text::{clip, quote};
 
 const QUOTE_LIMIT: usize = 600;
 const REASON_LIMIT: usize = 400;
-/// A quote that is in its file more often than this points at no place in it.
-const REPEAT_LIMIT: usize = 8;
 
 #[derive(Deserialize)]
 pub struct Submission {
@@ -41,20 +39,33 @@ pub struct Receipt {
 }
 
 /// The inner error has one line for each fault. Nothing is stored then.
-pub fn record(writer: &Writer, project: &Project, files: &[Reading], input: &Submission) -> Result<Result<Receipt, Vec<String>>> {
+pub fn record(
+    writer: &Writer,
+    project: &Project,
+    files: &[Reading],
+    input: &Submission,
+) -> Result<Result<Receipt, Vec<String>>> {
     let repo = project.repo();
     let (ledger, history) = (Ledger::of(repo, files), History::new(repo));
-    let by_id: HashMap<&str, &Reviewed> = ledger.statements.iter().rev().map(|it| (it.id.as_str(), it)).collect();
-    let examiner = Examiner { project, watch: Watch { history: &history, moves: Moves::default() } };
+    let by_id: HashMap<&str, &Reviewed> =
+        ledger.statements.iter().rev().map(|it| (it.id.as_str(), it)).collect();
+    let examiner =
+        Examiner { project, watch: Watch { history: &history, moves: Moves::default() } };
     let (mut accepted, mut rejections) = (Vec::new(), Vec::new());
     for submitted in &input.verdicts {
         let outcome = match by_id.get(submitted.id.as_str()) {
-            Some(statement) => examiner.examine(submitted, statement).map(|record| (*statement, record)),
-            None => Err(vec!["no statement has this id; its words may have changed, so list them again".to_owned()]),
+            Some(statement) => {
+                examiner.examine(submitted, statement).map(|record| (*statement, record))
+            }
+            None => Err(vec![
+                "no statement has this id; its words may have changed, so list them again"
+                    .to_owned(),
+            ]),
         };
         match outcome {
             Ok(pair) => accepted.push(pair),
-            Err(faults) => rejections.extend(faults.iter().map(|it| format!("{}: {it}", clip(&submitted.id, 20)))),
+            Err(faults) => rejections
+                .extend(faults.iter().map(|it| format!("{}: {it}", clip(&submitted.id, 20)))),
         }
     }
     if !rejections.is_empty() {
@@ -68,7 +79,11 @@ pub fn record(writer: &Writer, project: &Project, files: &[Reading], input: &Sub
             writer.overwrite(&repo.absolute(&paths::child(&dir, ".gitignore")), b"*\n", true)?;
         }
         let json = serde_json::to_string_pretty(record)? + "\n";
-        let name = format!("{}-{:.8}.json", record::fingerprint(&statement.wording), record::fingerprint(&json));
+        let name = format!(
+            "{}-{:.8}.json",
+            record::fingerprint(&statement.wording),
+            record::fingerprint(&json)
+        );
         writer.overwrite(&repo.absolute(&paths::child(&dir, &name)), json.as_bytes(), false)?;
     }
     let is_private = repo.is_ignored(&paths::child(EVIDENCE_DIR, "any.json"), false);
@@ -92,7 +107,8 @@ struct Examiner<'a> {
 impl Examiner<'_> {
     fn examine(&self, submitted: &Submitted, statement: &Reviewed) -> Result<Record, Vec<String>> {
         let repo = self.project.repo();
-        let Ok(verdict) = serde_json::from_value::<Judgement>(submitted.verdict.as_str().into()) else {
+        let Ok(verdict) = serde_json::from_value::<Judgement>(submitted.verdict.as_str().into())
+        else {
             return Err(vec!["the verdict has to be holds, false, no-claim or unknown".to_owned()]);
         };
         let reason = clip(submitted.reason.as_deref().unwrap_or(""), REASON_LIMIT);
@@ -136,11 +152,22 @@ impl Examiner<'_> {
         let repo = self.project.repo();
         let real = repo.real_path(&repo.root().join(&exhibit.path));
         let written = paths::normalize(&repo.root().join(&exhibit.path));
-        let path = repo.relative(&real.unwrap_or(written)).filter(|path| !path.split('/').any(|it| it == ".git"));
-        let path = path.ok_or_else(|| format!("{} is outside the project", quote(&exhibit.path)))?;
+        let path = repo
+            .relative(&real.unwrap_or(written))
+            .filter(|path| !path.split('/').any(|it| it == ".git"));
+        let path =
+            path.ok_or_else(|| format!("{} is outside the project", quote(&exhibit.path)))?;
         let admitted = Exhibit { path, ..exhibit.clone() };
-        if exhibit.quote.iter().chain(&exhibit.word).any(|text| !secrets::with_passwords(text).is_empty()) {
-            return Err(format!("the evidence from {} holds a credential; quote something else", quote(&admitted.path)));
+        if exhibit
+            .quote
+            .iter()
+            .chain(&exhibit.word)
+            .any(|text| !secrets::with_passwords(text).is_empty())
+        {
+            return Err(format!(
+                "the evidence from {} holds a credential; quote something else",
+                quote(&admitted.path)
+            ));
         }
         match (&exhibit.quote, &exhibit.word, exhibit.absent) {
             (Some(text), None, false) => self.check_quote(&admitted.path, text)?,
@@ -148,33 +175,45 @@ impl Examiner<'_> {
                 return Err(format!("{} is too short to search for", quote(word)));
             }
             (None, _, true) => {
-                if let Some((account, _)) = self.watch.presence(&admitted).map_err(|why| why.to_string())? {
+                if let Some((account, _)) =
+                    self.watch.presence(&admitted).map_err(|why| why.to_string())?
+                {
                     return Err(account);
                 }
             }
-            _ => return Err("evidence is a path with a quote, or a path or a word with `\"absent\": true`".to_owned()),
+            _ => {
+                return Err(
+                    "evidence is a path with a quote, or a path or a word with `\"absent\": true`"
+                        .to_owned(),
+                );
+            }
         }
         Ok(admitted)
     }
 
     fn check_quote(&self, path: &str, text: &str) -> Result<(), String> {
         let (name, shown) = (quote(path), quote(text));
-        let is_read = self.project.readings().iter().any(|it| !it.is_linked && it.source.name == path);
+        let is_read =
+            self.project.readings().iter().any(|it| !it.is_linked && it.source.name == path);
         if is_read || is_instruction_name(path) || paths::below(EVIDENCE_DIR, path).is_some() {
-            return Err(format!("{name} is an instruction file, and so no evidence; quote the code"));
+            return Err(format!(
+                "{name} is an instruction file, and so no evidence; quote the code"
+            ));
         }
         if text.len() > QUOTE_LIMIT {
-            return Err(format!("the quote from {name} is over {QUOTE_LIMIT} bytes; keep the part that decides it"));
+            return Err(format!(
+                "the quote from {name} is over {QUOTE_LIMIT} bytes; keep the part that decides it"
+            ));
         }
-        if !quotes::is_distinctive(text) {
-            return Err(format!("{shown} is too short to identify anything; quote more of its line"));
-        }
-        let content = self.watch.history.files(When::Now).text(path).map_err(|why| why.to_string())?;
+        let content =
+            self.watch.history.files(When::Now).text(path).map_err(|why| why.to_string())?;
         let content = content.ok_or_else(|| format!("there is no file {name}"))?;
         match Tokens::of(&content).count(text) {
+            times if !quotes::is_distinctive(text, times) => Err(format!(
+                "{shown} is too short to identify a place in {name}; quote more, over two lines if need be"
+            )),
             0 => Err(format!("{shown} is not in {name}; copy it exactly")),
-            1..=REPEAT_LIMIT => Ok(()),
-            count => Err(format!("{shown} is in {name} {count} times; quote more of its line")),
+            _ => Ok(()),
         }
     }
 }

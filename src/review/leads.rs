@@ -16,21 +16,32 @@ pub struct Holders<'a> {
 }
 
 /// The files at or below `within`, prose aside, that hold each word. One that none holds is left out.
-pub fn holders<'a>(history: &History<'a>, wanted: &[&str], within: &str) -> Known<HashMap<String, Holders<'a>>> {
+pub fn holders<'a>(
+    history: &History<'a>,
+    wanted: &[&str],
+    within: &str,
+) -> Known<HashMap<String, Holders<'a>>> {
     let (repo, finder) = (history.repo, words::finder(wanted)?);
     let all = repo.tree().files_below("");
     let is_inside = |path: &&str| *path == within || crate::paths::below(within, path).is_some();
-    let mut files: Vec<&str> = all.filter(is_inside).filter(|path| *path == within || !is_prose(path)).collect();
+    let mut files: Vec<&str> =
+        all.filter(is_inside).filter(|path| *path == within || !is_prose(path)).collect();
     files.sort_by_key(|path| (!is_source(path), path.contains("test"), path.matches('/').count()));
     let mut found: Vec<Holders> = wanted.iter().map(|_| Holders::default()).collect();
     for path in files {
         history.in_time()?;
         let file = repo.absolute(path);
         repo.disk.witness(&file);
-        let read = if repo.is_work_tree() { read_text_file(&file, 4 * MIB) } else { Ok(repo.read(&file, 4 * MIB).ok()) };
-        let unreadable = |error| Unknown::Unreadable(path.to_owned(), format!("cannot be read ({error})"));
+        let read = if repo.is_work_tree() {
+            read_text_file(&file, 4 * MIB)
+        } else {
+            Ok(repo.read(&file, 4 * MIB).ok())
+        };
+        let unreadable =
+            |error| Unknown::Unreadable(path.to_owned(), format!("cannot be read ({error})"));
         let Some(bytes) = read.map_err(unreadable)? else { continue };
-        let mut hits: Vec<usize> = words::whole_words(&finder, &bytes).map(|(index, _)| index).collect();
+        let mut hits: Vec<usize> =
+            words::whole_words(&finder, &bytes).map(|(index, _)| index).collect();
         hits.sort_unstable();
         hits.dedup();
         for index in hits {

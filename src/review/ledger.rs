@@ -46,7 +46,8 @@ impl Ledger {
     /// For the checks, which have nothing to say where nothing was ever reviewed.
     pub fn if_any(repo: &Repo, files: &[Reading]) -> Self {
         let (records, problems) = record::read_all(repo);
-        let ledger = if records.is_empty() { Self::default() } else { Self::with(repo, files, &records) };
+        let ledger =
+            if records.is_empty() { Self::default() } else { Self::with(repo, files, &records) };
         Self { problems, ..ledger }
     }
 
@@ -64,13 +65,17 @@ impl Ledger {
             by_wording.entry(statements::wording(&record.statement)).or_default().push(record);
         }
         let history = History::new(repo);
-        let (watch, mut used) = (Watch { history: &history, moves: Moves::default() }, HashSet::new());
+        let (watch, mut used) =
+            (Watch { history: &history, moves: Moves::default() }, HashSet::new());
         for one in &mut statements {
             // The same words may be true of one package and false of another. They follow a move.
             let applies = |record: &&&Record| {
-                record.home == one.file().home() || !places.contains(&(one.wording.clone(), record.home.clone()))
+                record.home == one.file().home()
+                    || !places.contains(&(one.wording.clone(), record.home.clone()))
             };
-            let Some(record) = by_wording.get(&one.wording).and_then(|all| all.iter().rfind(applies)) else {
+            let Some(record) =
+                by_wording.get(&one.wording).and_then(|all| all.iter().rfind(applies))
+            else {
                 continue;
             };
             used.insert(&record.path);
@@ -111,7 +116,13 @@ fn identified(files: &[Reading]) -> Vec<Reviewed> {
             if known[0] != home {
                 id = format!("{id}-{:.4}", record::fingerprint(home));
             }
-            all.push(Reviewed { id, reading: reading.clone(), statement, wording, standing: Standing::Unreviewed });
+            all.push(Reviewed {
+                id,
+                reading: reading.clone(),
+                statement,
+                wording,
+                standing: Standing::Unreviewed,
+            });
         }
     }
     all

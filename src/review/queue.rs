@@ -59,7 +59,8 @@ impl Waiting {
     }
 
     fn lead(&mut self, path: &str) {
-        let is_new = self.leads.iter().all(|lead| lead.path != path) && path != self.statement.file().name;
+        let is_new =
+            self.leads.iter().all(|lead| lead.path != path) && path != self.statement.file().name;
         if is_new && !path.is_empty() && self.leads.len() < LEAD_LIMIT {
             self.leads.push(Lead { path: path.to_owned(), changed_in: None });
         }
@@ -71,12 +72,14 @@ impl Queue {
     pub fn unranked(project: &Project, files: &[Reading]) -> Self {
         let repo = project.repo();
         let Ledger { statements, problems, .. } = Ledger::of(repo, files);
-        let verdicts = Prover::new(repo, true).judge(files, &|_, claim| claim.stance > Stance::Void);
+        let verdicts =
+            Prover::new(repo, true).judge(files, &|_, claim| claim.stance > Stance::Void);
         let mut by_file: HashMap<&str, Vec<&Verdict>> = HashMap::new();
         verdicts.iter().for_each(|it| by_file.entry(&it.file.name).or_default().push(it));
 
         let history = History::new(repo);
-        let (mut queue, mut seen) = (Self { waiting: Vec::new(), coverage: Coverage::default(), problems }, HashSet::new());
+        let (mut queue, mut seen) =
+            (Self { waiting: Vec::new(), coverage: Coverage::default(), problems }, HashSet::new());
         for one in statements {
             let all = by_file.get(one.file().name.as_str()).map_or(&[][..], Vec::as_slice);
             let from = |offset| all.partition_point(|it| it.claim().span.start < offset);
@@ -103,10 +106,14 @@ impl Queue {
     fn file(&mut self, statement: Reviewed, verdicts: &[&Verdict], now: &dyn Files) {
         let coverage = &mut self.coverage;
         match &statement.standing {
-            _ if verdicts.iter().any(|it| it.decision.level == Level::Error) => coverage.refuted += 1,
+            _ if verdicts.iter().any(|it| it.decision.level == Level::Error) => {
+                coverage.refuted += 1
+            }
             Standing::Judged(Judgement::False, _) => coverage.refuted += 1,
             Standing::Judged(Judgement::Holds, _) => coverage.confirmed += 1,
-            Standing::Judged(Judgement::Unknown, _) | Standing::Unwatched(_) => coverage.undecided += 1,
+            Standing::Judged(Judgement::Unknown, _) | Standing::Unwatched(_) => {
+                coverage.undecided += 1
+            }
             Standing::Judged(Judgement::NoClaim, _) => {}
             Standing::Unreviewed if is_proved(&statement, verdicts) => coverage.proved += 1,
             Standing::Unreviewed | Standing::Lapsed(_) => {
@@ -118,15 +125,24 @@ impl Queue {
 
     /// A name that the code does not have is a doubt, and one that few files have is a lead.
     fn weigh_words(&mut self, history: &History) -> Known<()> {
-        let names: Vec<Vec<String>> = self.waiting.iter().map(|one| names_in(&one.statement)).collect();
-        let mut all: Vec<&str> = names.iter().flatten().map(String::as_str).collect();
+        let names: Vec<Vec<String>> =
+            self.waiting.iter().map(|one| names_in(&one.statement)).collect();
+        // Prose writes `PyO3` for the package `pyo3`.
+        let lowered: Vec<String> = names.iter().flatten().map(|name| name.to_lowercase()).collect();
+        let mut all: Vec<&str> =
+            names.iter().flatten().chain(&lowered).map(String::as_str).collect();
         all.sort_unstable();
         all.dedup();
         let found = leads::holders(history, &all, "")?;
-        let files = history.repo.tree().index.items().iter().map(|(path, _)| crate::paths::name(path));
-        let file_names: HashSet<&str> = files.flat_map(|name| [name, crate::paths::stem(name)]).collect();
+        let files =
+            history.repo.tree().index.items().iter().map(|(path, _)| crate::paths::name(path));
+        let file_names: HashSet<&str> =
+            files.flat_map(|name| [name, crate::paths::stem(name)]).collect();
         for (one, names) in self.waiting.iter_mut().zip(&names) {
-            let absent = names.iter().find(|it| !found.contains_key(*it) && !file_names.contains(it.as_str()));
+            let absent = names.iter().find(|it| {
+                let is_found = found.contains_key(*it) || found.contains_key(&it.to_lowercase());
+                !is_found && !file_names.contains(it.as_str())
+            });
             if let Some(name) = absent {
                 one.doubt(30, format!("{} is nowhere in the code", quote(name)));
             }
@@ -142,13 +158,19 @@ impl Queue {
     fn weigh_changes(&mut self, history: &History) -> Known<()> {
         let Some(head) = history.repo.head() else { return Ok(()) };
         let mut last_changes: HashMap<String, Option<CommitId>> = HashMap::new();
-        for group in self.waiting.chunk_by_mut(|a, b| Rc::ptr_eq(&a.statement.reading.source, &b.statement.reading.source)) {
+        for group in self.waiting.chunk_by_mut(|a, b| {
+            Rc::ptr_eq(&a.statement.reading.source, &b.statement.reading.source)
+        }) {
             let file = Rc::clone(&group[0].statement.reading.source);
-            let last_line = |one: &Waiting| file.doc.slice(&one.statement.statement.span).lines().last().unwrap_or("").trim();
+            let last_line = |one: &Waiting| {
+                file.doc.slice(&one.statement.statement.span).lines().last().unwrap_or("").trim()
+            };
             let wordings = Wordings::new(history, &file, group.iter().map(last_line).collect());
             for one in group.iter_mut().filter(|one| !one.leads.is_empty()) {
                 let words = last_line(one);
-                let Some(trail) = history.since(&|commit| wordings.was_said(words, commit))? else { continue };
+                let Some(trail) = history.since(&|commit| wordings.was_said(words, commit))? else {
+                    continue;
+                };
                 let written = history.oldest(&trail)?;
                 for lead in &mut one.leads {
                     let today = history.content_id(head, &lead.path)?;
@@ -156,13 +178,21 @@ impl Queue {
                         continue;
                     }
                     if !last_changes.contains_key(&lead.path) {
-                        let same = history.since(&|commit| Ok(history.content_id(commit, &lead.path)? == today))?;
-                        last_changes.insert(lead.path.clone(), same.map(|it| history.oldest(&it)).transpose()?);
+                        let same = history.since(&|commit| {
+                            Ok(history.content_id(commit, &lead.path)? == today)
+                        })?;
+                        last_changes.insert(
+                            lead.path.clone(),
+                            same.map(|it| history.oldest(&it)).transpose()?,
+                        );
                     }
                     lead.changed_in = last_changes[&lead.path];
                 }
                 if let Some(lead) = one.leads.iter().find(|lead| lead.changed_in.is_some()) {
-                    one.doubt(10, format!("{} has changed since this was written", quote(&lead.path)));
+                    one.doubt(
+                        10,
+                        format!("{} has changed since this was written", quote(&lead.path)),
+                    );
                 }
             }
         }
@@ -171,10 +201,16 @@ impl Queue {
 
     /// Two statements in nearly the same words that give other numbers cannot both be meant.
     fn weigh_disagreements(&mut self) {
-        let texts: Vec<&str> = self.waiting.iter().map(|one| one.statement.wording.as_str()).collect();
+        let texts: Vec<&str> =
+            self.waiting.iter().map(|one| one.statement.wording.as_str()).collect();
         let numbers = |text: &str| -> Vec<String> {
-            let words = text.split(|c: char| !is_word_char(c) && c != '.').map(|it| it.trim_end_matches('.'));
-            words.filter(|word| word.starts_with(|c: char| c.is_ascii_digit())).map(str::to_owned).collect()
+            let words = text
+                .split(|c: char| !is_word_char(c) && c != '.')
+                .map(|it| it.trim_end_matches('.'));
+            words
+                .filter(|word| word.starts_with(|c: char| c.is_ascii_digit()))
+                .map(str::to_owned)
+                .collect()
         };
         let mut pairs = similar_pairs(&texts, SAME_SUBJECT);
         pairs.retain(|(a, b, _)| {
@@ -184,7 +220,11 @@ impl Queue {
         let mut told = HashSet::new();
         for (own, other) in pairs.into_iter().flat_map(|(a, b, _)| [(a, b), (b, a)]) {
             let other = &self.waiting[other].statement;
-            let place = format!("{}:{}", other.file().name, other.file().doc.line_number(other.statement.span.start));
+            let place = format!(
+                "{}:{}",
+                other.file().name,
+                other.file().doc.line_number(other.statement.span.start)
+            );
             if told.insert(own) {
                 self.waiting[own].doubt(12, format!("it may disagree with {place}"));
             }
@@ -216,16 +256,25 @@ fn suspect(statement: Reviewed, verdicts: &[&Verdict], now: &dyn Files) -> Waiti
         one.doubt(200, format!("its evidence has changed: {account}"));
         path.inspect(|path| one.lead(path));
     }
-    let mut accounts = verdicts.iter().filter(|it| it.decision.level > Level::Nothing).filter_map(|it| it.account.as_ref());
+    let mut accounts = verdicts
+        .iter()
+        .filter(|it| it.decision.level > Level::Nothing)
+        .filter_map(|it| it.account.as_ref());
     let is_missing = |it: &&&Verdict| {
-        let is_plain = it.claim().path().is_none_or(|path| path.is_dir || path.is_nested() && path.path.contains('.'));
+        let is_plain = it
+            .claim()
+            .path()
+            .is_none_or(|path| path.is_dir || path.is_nested() && path.path.contains('.'));
         matches!(it.proof, Proof::NeverHeld(_)) && it.claim().stance >= Stance::Hedged && is_plain
     };
     if let Some(account) = accounts.next() {
         one.doubt(50, account.message.clone());
         account.path.as_deref().inspect(|path| one.lead(path));
     } else if let Some(missing) = verdicts.iter().find(is_missing) {
-        one.doubt(15, format!("{} was not found", quote(missing.file.doc.slice(&missing.claim().span))));
+        one.doubt(
+            15,
+            format!("{} was not found", quote(missing.file.doc.slice(&missing.claim().span))),
+        );
     }
     for verdict in verdicts {
         match &verdict.claim().kind {
@@ -237,8 +286,11 @@ fn suspect(statement: Reviewed, verdicts: &[&Verdict], now: &dyn Files) -> Waiti
             ClaimKind::Line(..) => one.doubt += 20,
             ClaimKind::Task(task) => {
                 one.doubt += 8;
-                let names = crate::ecosystems::runner(task.runner).map_or(&[][..], |runner| runner.manifests);
-                let places = names.iter().filter_map(|name| crate::paths::join(verdict.file.home(), &crate::paths::child(&task.dir, name)));
+                let names = crate::ecosystems::runner(task.runner)
+                    .map_or(&[][..], |runner| runner.manifests);
+                let places = names.iter().filter_map(|name| {
+                    crate::paths::join(verdict.file.home(), &crate::paths::child(&task.dir, name))
+                });
                 places.filter(|path| now.has(path) == Ok(true)).for_each(|path| one.lead(&path));
             }
             _ => {}
@@ -251,14 +303,25 @@ fn suspect(statement: Reviewed, verdicts: &[&Verdict], now: &dyn Files) -> Waiti
 fn names_in(one: &Reviewed) -> Vec<String> {
     const LIMIT: usize = 24;
     let (doc, span) = (&one.file().doc, &one.statement.span);
-    let words = doc.slice(span).split(|c: char| !is_word_char(c) && c != '-').map(|it| it.trim_matches('-'));
+    let words = doc
+        .slice(span)
+        .split(|c: char| !is_word_char(c) && c != '-')
+        .map(|it| it.trim_matches('-'));
     let is_name = |word: &&str| {
         let is_code = crate::text::covers(&doc.outline.code, doc.span_of(word).start);
-        let has_hump = word.as_bytes().windows(2).any(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase());
+        let has_hump = word
+            .as_bytes()
+            .windows(2)
+            .any(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase());
         // `cmd_*` and `<feature-name>` stand for other names.
         let after = &doc.text()[doc.span_of(word).end..];
-        let is_pattern = word.ends_with('_') || after.starts_with(['<', '>', '{', '}']) || is_code && after.starts_with('*');
-        !is_pattern && word.len() >= 4 && word.starts_with(char::is_alphabetic) && (is_code || has_hump || word.contains('_'))
+        let is_pattern = word.ends_with('_')
+            || after.starts_with(['<', '>', '{', '}'])
+            || is_code && after.starts_with('*');
+        !is_pattern
+            && word.len() >= 4
+            && word.starts_with(char::is_alphabetic)
+            && (is_code || has_hump || word.contains('_'))
     };
     words.filter(is_name).take(LIMIT).map(str::to_owned).collect()
 }

@@ -29,7 +29,8 @@ impl<'a> Tokens<'a> {
             let next = after.trim_start_matches([' ', '\t']);
             tokens.push(Token {
                 text: if matches!(first, '\'' | '`') { "\"" } else { token },
-                is_closed: next.is_empty() || next.starts_with([',', ';', ')', ']', '}', '\r', '\n']),
+                is_closed: next.is_empty()
+                    || next.starts_with([',', ';', ')', ']', '}', '\r', '\n']),
             });
             rest = after.trim_start_matches(is_gap);
         }
@@ -37,7 +38,10 @@ impl<'a> Tokens<'a> {
     }
 
     fn words(&self) -> impl Iterator<Item = &'a str> {
-        self.0.iter().map(|token| token.text).filter(|text| text.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
+        self.0
+            .iter()
+            .map(|token| token.text)
+            .filter(|text| text.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
     }
 
     /// How often a quote occurs. One that ends in a separator has to end there still.
@@ -52,23 +56,30 @@ impl<'a> Tokens<'a> {
     }
 }
 
-/// Whether a quote says enough to be about one thing.
-pub fn is_distinctive(quote: &str) -> bool {
+/// Whether a quote that occurs so many times in its file says enough to be about one thing.
+pub fn is_distinctive(quote: &str, times: usize) -> bool {
     let tokens = Tokens::of(quote);
     let letters: usize = tokens.words().map(str::len).sum();
-    letters >= 12 || letters >= 6 && tokens.words().count() >= 2
+    match times {
+        0 | 1 if letters >= 3 && tokens.0.len() >= 2 => true,
+        0..=8 => letters >= 12 || letters >= 6 && tokens.words().count() >= 2,
+        _ => letters >= 20,
+    }
 }
 
 /// The line of a text that has most in common with a quote, and its number.
 pub fn nearest_line<'t>(text: &'t str, quote: &str) -> Option<(usize, &'t str)> {
     let wanted: HashSet<&str> = Tokens::of(quote).words().collect();
-    let likeness = |line: &str| {
+    let shared = |line: &str| -> usize {
         let own: HashSet<&str> = Tokens::of(line).words().collect();
-        100 * own.intersection(&wanted).count() / own.union(&wanted).count().max(1)
+        own.intersection(&wanted).map(|word| word.len()).sum()
     };
     let lines = text.lines().enumerate().filter(|(_, line)| line.len() < 1000);
-    let best = lines.map(|(index, line)| (likeness(line), index + 1, line.trim())).max_by_key(|it| it.0)?;
-    (best.0 >= 25).then_some((best.1, best.2))
+    let (letters, number, line) = lines
+        .map(|(index, line)| (shared(line), index + 1, line.trim()))
+        .max_by_key(|(letters, _, line)| (*letters, std::cmp::Reverse(line.len())))?;
+    let all: usize = wanted.iter().map(|word| word.len()).sum();
+    (letters > 0 && 5 * letters >= 2 * all).then_some((number, line))
 }
 
 #[cfg(test)]
@@ -94,13 +105,18 @@ mod tests {
 
     #[test]
     fn a_word_or_a_bracket_identifies_nothing() {
-        assert!(!is_distinctive("return;") && !is_distinctive("a = 1") && !is_distinctive("  }) "));
-        assert!(is_distinctive("64 * 1024") && is_distinctive("calculateRoute"));
+        assert!(["return;", "a = 1", "  }) "].iter().all(|it| !is_distinctive(it, 1)));
+        assert!(is_distinctive("64 * 1024", 2) && is_distinctive("calculateRoute", 2));
+        assert!(is_distinctive("dev = [", 1) && !is_distinctive("dev = [", 2));
+        assert!(!is_distinctive("calculateRoute", 9));
     }
 
     #[test]
     fn the_nearest_line_is_what_stands_there_now() {
-        assert_eq!(nearest_line("const A = 2;\n const LIMIT = 64;", "const LIMIT = 10;"), Some((2, "const LIMIT = 64;")));
+        assert_eq!(
+            nearest_line("const A = 2;\n const LIMIT = 64;", "const LIMIT = 10;"),
+            Some((2, "const LIMIT = 64;"))
+        );
         assert_eq!(nearest_line("other", "const LIMIT = 10;"), None);
     }
 }

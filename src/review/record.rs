@@ -70,9 +70,13 @@ pub fn read_all(repo: &Repo) -> (Vec<Record>, Vec<String>) {
                 dirs.push(path);
             } else if kind == Kind::File && paths::extension(&name) == "json" {
                 match read(repo, &path) {
-                    Ok(record) if record.version == VERSION => records.push(Record { path, ..record }),
+                    Ok(record) if record.version == VERSION => {
+                        records.push(Record { path, ..record })
+                    }
                     Ok(_) => problems.push(format!("{path} is from a later version; upgrade")),
-                    Err(error) => problems.push(format!("{path} is no verdict ({error}); delete it")),
+                    Err(error) => {
+                        problems.push(format!("{path} is no verdict ({error}); delete it"))
+                    }
                 }
             }
         }
@@ -84,8 +88,11 @@ pub fn read_all(repo: &Repo) -> (Vec<Record>, Vec<String>) {
 fn read(repo: &Repo, path: &str) -> anyhow::Result<Record> {
     let path = repo.absolute(path);
     // A record never changes, so its directory is witness enough, however many there are.
-    let bytes =
-        if repo.is_work_tree() { read_bounded(&path, CONFIG_LIMIT)? } else { repo.read(&path, CONFIG_LIMIT)? };
+    let bytes = if repo.is_work_tree() {
+        read_bounded(&path, CONFIG_LIMIT)?
+    } else {
+        repo.read(&path, CONFIG_LIMIT)?
+    };
     // The parser's own message could quote the file.
     parse_json(&bytes).map_err(|error| anyhow::anyhow!("line {} does not parse", error.line()))
 }

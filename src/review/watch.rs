@@ -52,7 +52,9 @@ impl Watch<'_> {
         for exhibit in &record.evidence {
             let lapse = match &exhibit.quote {
                 Some(text) => self.lost_quote(record, &exhibit.path, text)?,
-                None => self.presence(exhibit)?.map(|(account, path)| Lapse { account, evidence: Evidence::in_file(&path) }),
+                None => self
+                    .presence(exhibit)?
+                    .map(|(account, path)| Lapse { account, evidence: Evidence::in_file(&path) }),
             };
             if lapse.is_some() {
                 return Ok(lapse);
@@ -65,10 +67,15 @@ impl Watch<'_> {
     pub fn presence(&self, exhibit: &Exhibit) -> Known<Option<(String, String)>> {
         let exists = self.history.files(When::Now).has(&exhibit.path)?;
         let Some(word) = &exhibit.word else {
-            return Ok(exists.then(|| (format!("{} exists", quote(&exhibit.path)), exhibit.path.clone())));
+            return Ok(
+                exists.then(|| (format!("{} exists", quote(&exhibit.path)), exhibit.path.clone()))
+            );
         };
         if !exists {
-            return Ok(Some((format!("{} does not exist", quote(&exhibit.path)), exhibit.path.clone())));
+            return Ok(Some((
+                format!("{} does not exist", quote(&exhibit.path)),
+                exhibit.path.clone(),
+            )));
         }
         let found = leads::holders(self.history, &[word], &exhibit.path)?;
         let path = found.get(word).map(|holders| holders.paths[0]);
@@ -85,7 +92,8 @@ impl Watch<'_> {
         }
         let change = self.change(record, &oracle)?;
         let evidence = change.map(|change| self.history.evidence(change));
-        let when = evidence.as_ref().map_or(String::new(), |evidence| format!(" {}", evidence.when()));
+        let when =
+            evidence.as_ref().map_or(String::new(), |evidence| format!(" {}", evidence.when()));
         let content = current.as_deref().map(|name| now.text(name)).transpose()?.flatten();
         let account = match content.as_deref().map(|content| quotes::nearest_line(content, text)) {
             None => format!("{} was deleted{when}", quote(path)),
@@ -97,7 +105,10 @@ impl Watch<'_> {
                 quote(&secrets::masked(line))
             ),
         };
-        Ok(Some(Lapse { account, evidence: Evidence { path: Some(names[0].to_owned()), ..evidence.unwrap_or_default() } }))
+        Ok(Some(Lapse {
+            account,
+            evidence: Evidence { path: Some(names[0].to_owned()), ..evidence.unwrap_or_default() },
+        }))
     }
 
     fn current_name(&self, path: &str, now: &dyn Files) -> Known<Option<String>> {
@@ -115,9 +126,15 @@ impl Watch<'_> {
     fn change(&self, record: &Record, oracle: &QuoteOracle) -> Known<Option<Change>> {
         let (history, repo) = (self.history, self.history.repo);
         let was_committed = |commit| history.files(When::At(commit)).has(&record.path);
-        let is_as_late = |commit| Ok(record.head_time.is_some() && repo.git().ok().and_then(|git| git.time(commit)) >= record.head_time);
+        let is_as_late = |commit| {
+            Ok(record.head_time.is_some()
+                && repo.git().ok().and_then(|git| git.time(commit)) >= record.head_time)
+        };
         let is_untracked = !repo.is_committed(&record.path);
-        for age in [Age { was_said: &was_committed, is_untracked }, Age { was_said: &is_as_late, is_untracked }] {
+        for age in [
+            Age { was_said: &was_committed, is_untracked },
+            Age { was_said: &is_as_late, is_untracked },
+        ] {
             match prove(history, oracle, Fit::Fails, &age) {
                 Proof::WentStale(change) => return Ok(Some(change)),
                 Proof::Unknown(unknown) => return Err(unknown),

@@ -46,6 +46,7 @@ mod proof;
 mod readings;
 mod record_loads;
 mod released;
+mod review;
 mod runners;
 mod safe_fixes;
 mod sentences;

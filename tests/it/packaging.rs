@@ -34,7 +34,7 @@ fn our_own_descriptions_cost_a_session_little() {
     let ours = graph["nodes"].as_array().unwrap().iter().filter(|node| node["scope"] == "plugin");
     let sizes: Vec<usize> =
         ours.map(|node| node["description"].as_str().unwrap().chars().count()).collect();
-    assert!(sizes.len() == 4 && sizes.iter().sum::<usize>() < 1000, "{sizes:?}");
+    assert!(sizes.len() == 5 && sizes.iter().sum::<usize>() < 1000, "{sizes:?}");
     assert_eq!(
         (&graph["stats"]["broken_refs"], &graph["stats"]["dangling"]),
         (&0.into(), &0.into())

@@ -11,8 +11,8 @@ use crate::project::Project;
 use crate::project::cost::{Costs, FileCost};
 use crate::project::growth::{self, Sample};
 use crate::report::{context, tally};
-use crate::revision::grade;
 use crate::review::queue::Queue;
+use crate::revision::grade;
 use crate::text::{clip, count, kilobytes, printable};
 
 /// Rows of a chart that are shown before the rest are folded away.
