@@ -44,7 +44,7 @@ pub fn defects(atlas: &Atlas, graph: &Graph) -> Vec<Defect> {
             source: edge.source,
             target: edge.target,
             location: format!("{}:{}", atlas.repo.display(source.path()?), edge.line),
-            message: message,
+            message,
         })
     };
     graph.faults().filter_map(defect).collect()

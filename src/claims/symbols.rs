@@ -37,6 +37,8 @@ pub(super) fn read(doc: &Document, code: &str) -> Vec<Claim> {
         return is_flag.then(|| claim(flag, SymbolClaim::bare(flag))).into_iter().collect();
     }
     let code = code.trim_start_matches("await ").trim_start_matches("new ");
+    // A module's path may be written as the directory that it is.
+    let code = code.strip_suffix('/').filter(|path| path.contains("::")).unwrap_or(code);
     let (path, is_call) = code.split_once('(').map_or((code, false), |(path, _)| (path, true));
     let ending = paths::extension(path);
     let may_be_member = path.starts_with(char::is_uppercase)

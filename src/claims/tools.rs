@@ -12,6 +12,7 @@ use crate::text::Span;
 const LINE_LIMIT: usize = 400;
 /// Tokens in which the label of a list item ends.
 const LABEL_LIMIT: usize = 4;
+const LAUNCHERS: [&str; 5] = ["npx ", "bunx ", "pnpm exec ", "uv run ", "poetry run "];
 
 pub(super) fn find(prose: &Stances, programs: &Programs) -> Vec<Claim> {
     let doc = prose.doc;
@@ -31,7 +32,18 @@ pub(super) fn find(prose: &Stances, programs: &Programs) -> Vec<Claim> {
             claims.extend(claim(prose, span, true));
         }
     }
+    claims.extend(doc.outline.code.iter().filter_map(|span| launched(prose, span, programs)));
     claims
+}
+
+/// The tool in `npx prettier`.
+fn launched(prose: &Stances, code: &Span, programs: &Programs) -> Option<Claim> {
+    let command = prose.doc.slice(code);
+    let rest = LAUNCHERS.iter().find_map(|launcher| command.strip_prefix(launcher))?;
+    let program = rest.split(' ').next()?;
+    let (first, others) = program.split_at_checked(1)?;
+    let is_known = (programs.is_tool)(&(first.to_uppercase() + others));
+    claim(prose, &prose.doc.span_of(program), false).filter(|_| is_known)
 }
 
 fn words(text: &str) -> impl Iterator<Item = &str> {

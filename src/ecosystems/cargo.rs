@@ -98,7 +98,7 @@ fn binaries(files: &dyn Files, path: &str, text: &str) -> Known<Tasks> {
         tasks.define(package);
     }
     for (source, _) in files.children(&paths::child(dir, "src/bin"))?.iter() {
-        tasks.define(paths::stem(&source));
+        tasks.define(paths::stem(source));
     }
     Ok(tasks)
 }

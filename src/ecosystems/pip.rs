@@ -76,8 +76,8 @@ fn read(doc: &Document, command: &Command) -> Vec<Claim> {
     // What is marked should not stop inside `".[dev]"`.
     for claim in &mut claims {
         let rest = &doc.text()[claim.span.end..];
-        if rest.starts_with(']') {
-            claim.span.end += if rest[1..].starts_with(['"', '\'']) { 2 } else { 1 };
+        if let Some(rest) = rest.strip_prefix(']') {
+            claim.span.end += if rest.starts_with(['"', '\'']) { 2 } else { 1 };
         }
     }
     claims

@@ -98,6 +98,12 @@ impl<'a> MemberOracle<'a> {
             if self.claim.joint == "::" { ("rs", "mod.rs") } else { ("py", "__init__.py") };
         homes.extend(now.ending_with(&format!("{}.{extension}", self.owner))?);
         homes.extend(now.ending_with(&paths::child(self.owner, index))?);
+        if self.claim.joint == "::" {
+            for krate in [self.owner.to_owned(), self.owner.replace('_', "-")] {
+                homes.extend(now.ending_with(&paths::child(&krate, "src/lib.rs"))?);
+            }
+            homes.dedup();
+        }
         if self.claim.joint == "." && self.claim.name.starts_with(char::is_uppercase) {
             for dir in now.ending_with(self.owner)? {
                 homes.extend(go_files(now, &dir)?);

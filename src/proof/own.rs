@@ -32,10 +32,10 @@ impl OwnOracle<'_> {
     fn package_dir(&self, files: &dyn Files) -> Known<String> {
         for path in self.manifests.of(files, &OWN_PROGRAMS, Search::TodaysPaths)?.iter() {
             match self.manifests.tasks(files, &OWN_PROGRAMS, path) {
-                Ok(Some(all)) if all.bodies.contains_key(self.program()) => {
-                    if !is_foreign(path, "") {
-                        return Ok(paths::parent(path).to_owned());
-                    }
+                Ok(Some(all))
+                    if all.bodies.contains_key(self.program()) && !is_foreign(path, "") =>
+                {
+                    return Ok(paths::parent(path).to_owned());
                 }
                 Err(Unknown::OutOfTime) => return Err(Unknown::OutOfTime),
                 // Missing the program here only keeps the claim from being judged.

@@ -23,6 +23,8 @@ pub enum Fault {
     Stub,
     /// It needs the file that this change removed.
     Needs(String, Change),
+    /// It asks Vitest for coverage, which Vitest leaves to a package of its own.
+    NoProvider,
 }
 
 impl Definition {
@@ -33,6 +35,8 @@ impl Definition {
             return Ok(None);
         } else if self.is_stub() {
             return Ok(Some(Fault::Stub));
+        } else if self.lacks_provider(files)? {
+            return Ok(Some(Fault::NoProvider));
         } else {
             inputs::of_recipe(&self.body, &PROGRAMS)
         };
@@ -55,6 +59,27 @@ impl Definition {
         Ok(None)
     }
 
+    fn lacks_provider(&self, files: &dyn Files) -> Known<bool> {
+        let words: Vec<&str> = self.body.split_whitespace().collect();
+        if self.runner != "script"
+            || words.first() != Some(&"vitest")
+            || !words.contains(&"--coverage")
+        {
+            return Ok(false);
+        }
+        let may_name_one = |path: &str| {
+            let name = paths::name(path);
+            name == "package.json" || name.starts_with("vite")
+        };
+        for path in files.matching(&may_name_one)? {
+            let text = files.text(&path)?.unwrap_or_default();
+            if text.contains("@vitest/coverage-") || text.contains("customProviderModule") {
+                return Ok(false);
+            }
+        }
+        Ok(true)
+    }
+
     fn is_stub(&self) -> bool {
         let words = self.body.to_lowercase();
         let says = |phrases: &[&str]| phrases.iter().any(|phrase| words.contains(phrase));
@@ -71,6 +96,14 @@ impl Definition {
         let message = match fault {
             Fault::Stub => {
                 format!("{command} does nothing: in {manifest} it only prints what to use instead")
+            }
+            Fault::NoProvider => {
+                let message = format!(
+                    "{command} runs `vitest --coverage`, and no package.json has the provider that it needs; add `@vitest/coverage-v8`"
+                );
+                // Another package may bring it along.
+                return Account::new("dead-command", Grounds::Likelihood, message)
+                    .shown_by(&self.manifest);
             }
             Fault::Needs(path, change) => format!(
                 "{command} fails: in {manifest} it needs {}, which was removed {}",

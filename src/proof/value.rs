@@ -19,10 +19,12 @@ const PLACE_LIMIT: usize = 3;
 
 /// The files that may give names their numbers, each with its text, read once for all claims.
 #[derive(Default)]
-pub struct Sources(OnceCell<Known<Vec<(String, Rc<str>)>>>);
+pub struct Sources(OnceCell<Known<Vec<NamedText>>>);
+
+type NamedText = (String, Rc<str>);
 
 impl Sources {
-    fn of(&self, now: &dyn Files) -> Known<&[(String, Rc<str>)]> {
+    fn of(&self, now: &dyn Files) -> Known<&[NamedText]> {
         let read = || {
             let mut paths = now.matching(&is_source)?;
             if paths.len() > FILE_LIMIT {

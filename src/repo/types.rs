@@ -74,8 +74,9 @@ pub fn is_closed_file(path: &str, text: &str) -> bool {
         let is_glob = line.starts_with("pub") && line.contains("::*");
         is_glob || line.trim_start_matches(|c| is_word_char(c) || c == ':').starts_with('!')
     };
-    !signs.iter().any(|sign| text.contains(sign))
-        && !(extension == "rs" && text.lines().any(opens_in_rust))
+    let is_open = signs.iter().any(|sign| text.contains(sign))
+        || extension == "rs" && text.lines().any(opens_in_rust);
+    !is_open
 }
 
 /// Whether a file's type has no members but those that are written in its definitions.

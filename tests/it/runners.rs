@@ -123,3 +123,14 @@ fn a_notice_may_be_printed_by_node() {
     let package = r#"{"scripts": {"a": "node -e \"console.warn('Removed. Use \\\"b\\\".')\""}}"#;
     assert_eq!(running("npm run a", &[("package.json", package)]).errors(), ["npm run a"]);
 }
+
+#[test]
+fn coverage_needs_its_provider() {
+    let package = r#"{"scripts": {"cover": "vitest run --coverage", "unit": "vitest run"}}"#;
+    let project = running("npm run cover\nnpm run unit", &[("package.json", package)]);
+    assert_eq!(project.found("dead-command"), ["npm run cover"]);
+    project
+        .write("web/package.json", r#"{"devDependencies": {"@vitest/coverage-v8": "3"}}"#)
+        .commit();
+    assert!(project.found("dead-command").is_empty());
+}

@@ -187,3 +187,14 @@ fn a_member_without_parentheses_needs_history() {
     assert_one(&after_change(line, "a.ts", [old, new]), "error", "Cart.total");
     assert_eq!(after_change(line, "a.ts", ["", new]), NONE);
 }
+
+#[test]
+fn a_crates_module_is_looked_up_in_its_root() {
+    let project = Sandbox::with(&[
+        ("CLAUDE.md", "- `my_lib::geom/` has the maths.\n- `my_lib::route` has the legs.\n"),
+        ("my-lib/src/lib.rs", "pub mod geom;\npub mod route;\n"),
+    ]);
+    project.is_clean();
+    project.write("my-lib/src/lib.rs", "pub mod route;\n").commit();
+    assert_eq!(project.found("missing-symbol"), ["geom"]);
+}

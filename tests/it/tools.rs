@@ -81,3 +81,10 @@ fn a_bare_version_far_down_is_the_projects_if_it_once_matched() {
     project.write("VERSION", "1.4.0\n").commit();
     assert_eq!(project.found("version-mismatch"), ["1.3.0"]);
 }
+
+#[test]
+fn a_launched_tool_is_named_too() {
+    let text = "Run `npx jest`.\n\nRun `npx vitest`.\n\nRun `npx cowsay`.\n";
+    let project = Sandbox::with(&[("CLAUDE.md", text), ("package.json", VITEST)]);
+    assert_eq!(project.found("missing-tool"), ["jest"]);
+}
