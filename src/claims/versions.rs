@@ -38,7 +38,8 @@ fn read(prose: &Stances, token: &str) -> Option<Claim> {
     let head =
         before.trim_end_matches(['v', 'V']).trim_end_matches(|c| " \t*`:|(@^~=>≥：".contains(c));
     let head = listed_package(doc, head, &span).unwrap_or(head);
-    if parts.len() > 4 || !head.ends_with(char::is_alphanumeric) {
+    // Nobody calls a release "0": "ESLint 0" counts errors.
+    if parts.len() > 4 || token == "0" || !head.ends_with(char::is_alphanumeric) {
         return None;
     }
     let passage = prose.passage_at(span.start)?;

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use jiff::civil::Date;
 
 use crate::document::trailer::{self, Trailer};
-use crate::document::{Document, Entry, Link, Log, imports};
+use crate::document::{Document, Entry, Link, Log, imports, link_path};
 use crate::finding::{Edit, apply_edits};
 use crate::paths;
 use crate::project::{ARCHIVE_DIR, OpenFile, Project};
@@ -154,25 +154,9 @@ fn relinked(file: &OpenFile, span: &Span) -> String {
     let from_span = &links[links.partition_point(|link| link.target.start < span.start)..];
     let rebase = |link: &Link| {
         let target = file.doc.slice(&link.target);
-        let path = target
-            .split(['#', '?'])
-            .next()
-            .filter(|path| !path.contains(':') && !path.starts_with('/'))?;
-        let rebased = match paths::join(
-            file.dir(),
-            if path.is_empty() { paths::name(&file.name) } else { path },
-        ) {
-            Some(from_root) => {
-                paths::relative(&file.archive_dir, &from_root)
-                    + if path.ends_with('/') { "/" } else { "" }
-            }
-            None => paths::child(&paths::relative(&file.archive_dir, file.dir()), path),
-        };
+        let path = link_path(target)?;
         let start = link.target.start - span.start;
-        Some(Edit::replace(
-            start..start + path.len(),
-            if rebased == "/" || rebased.is_empty() { "./".to_owned() } else { rebased },
-        ))
+        Some(Edit::replace(start..start + path.len(), file.link_from(&file.archive_dir, path)))
     };
     let edits = from_span.iter().take_while(|link| link.target.end <= span.end).filter_map(rebase);
     tidy(&apply_edits(file.doc.slice(span), edits.collect()))

@@ -69,6 +69,11 @@ pub struct Link {
     pub span: Span,
 }
 
+/// The part of a link's target that is a relative path. It is empty in a link to an anchor.
+pub fn link_path(target: &str) -> Option<&str> {
+    target.split(['#', '?']).next().filter(|path| !path.contains(':') && !path.starts_with('/'))
+}
+
 impl Outline {
     pub(super) fn read(text: &str, first: usize) -> Self {
         let start = frontmatter::split(text).map_or(first, |(_, body)| span_of(text, body).start);

@@ -58,6 +58,18 @@ impl OpenFile {
         paths::parent(&self.name)
     }
 
+    /// The path of a link in this file, as a file in `dir` has to write it.
+    pub fn link_from(&self, dir: &str, path: &str) -> String {
+        let own = if path.is_empty() { paths::name(&self.name) } else { path };
+        let rebased = match paths::join(self.dir(), own) {
+            Some(target) => {
+                paths::relative(dir, &target) + if path.ends_with('/') { "/" } else { "" }
+            }
+            None => paths::child(&paths::relative(dir, self.dir()), path),
+        };
+        if rebased == "/" || rebased.is_empty() { "./".to_owned() } else { rebased }
+    }
+
     /// Whether `@path` in this file may load something, here or on another machine.
     pub fn would_import(&self, project: &Project, path: &str) -> bool {
         let path = path.trim_end_matches(imports::FORGIVEN_PUNCTUATION);

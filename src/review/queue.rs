@@ -12,6 +12,8 @@ use crate::proof::{Level, Locator, Proof, Prover, Verdict, Wordings};
 use crate::repo::{CommitId, Files, History, Known, When};
 use crate::text::{is_word_char, quote, similar_pairs};
 
+/// With so many words, a statement says more of a thing than its name.
+const DESCRIPTION_WORDS: usize = 7;
 const LEAD_LIMIT: usize = 3;
 /// A word in more files than this leads nowhere in particular.
 const COMMON: usize = 12;
@@ -144,7 +146,13 @@ impl Queue {
                 !is_found && !file_names.contains(it.as_str())
             });
             if let Some(name) = absent {
-                one.doubt(30, format!("{} is nowhere in the code", quote(name)));
+                // A plain word in code may be a placeholder, or another program's.
+                let is_compound =
+                    name.contains(['_', '-']) || name.chars().skip(1).any(char::is_uppercase);
+                one.doubt(
+                    if is_compound { 30 } else { 8 },
+                    format!("{} is nowhere in the code", quote(name)),
+                );
             }
             let mut rare: Vec<&Holders> = names.iter().filter_map(|it| found.get(it)).collect();
             rare.retain(|holders| holders.count <= COMMON);
@@ -188,7 +196,11 @@ impl Queue {
                     }
                     lead.changed_in = last_changes[&lead.path];
                 }
-                if let Some(lead) = one.leads.iter().find(|lead| lead.changed_in.is_some()) {
+                // A directory changes with everything in it, which says little.
+                let is_file = |lead: &Lead| history.repo.absolute(&lead.path).is_file();
+                if let Some(lead) =
+                    one.leads.iter().find(|lead| lead.changed_in.is_some() && is_file(lead))
+                {
                     one.doubt(
                         10,
                         format!("{} has changed since this was written", quote(&lead.path)),
@@ -275,6 +287,16 @@ fn suspect(statement: Reviewed, verdicts: &[&Verdict], now: &dyn Files) -> Waiti
             15,
             format!("{} was not found", quote(missing.file.doc.slice(&missing.claim().span))),
         );
+    }
+    // What a command or a file is said to do is wrong more often than that it exists.
+    let names_a_program = |it: &&Verdict| match &it.claim().kind {
+        ClaimKind::Task(_) => true,
+        ClaimKind::Path(cited) => crate::repo::is_source(&cited.path),
+        _ => false,
+    };
+    let words = one.statement.wording.split(' ').count();
+    if words >= DESCRIPTION_WORDS && verdicts.iter().any(names_a_program) {
+        one.doubt += 8;
     }
     for verdict in verdicts {
         match &verdict.claim().kind {
