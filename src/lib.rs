@@ -48,6 +48,7 @@ pub mod inspection;
 pub mod decisions;
 pub mod explanation;
 pub mod fix;
+pub mod moving;
 pub mod revision;
 
 // Results in every output format.

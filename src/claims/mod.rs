@@ -12,6 +12,7 @@ mod passage;
 pub mod paths;
 mod places;
 mod reader;
+mod sections;
 mod sentence;
 mod sequences;
 mod settings;
@@ -30,5 +31,6 @@ pub use claim::{
     ValueClaim, VersionClaim, WiringClaim,
 };
 pub use reader::read;
+pub use sections::Purpose;
 pub use stance::Stances;
 pub use values::leading_number;

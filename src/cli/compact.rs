@@ -1,16 +1,19 @@
-//! The commands that shrink the log: `archive` and `compact`.
+//! The commands that shrink a file: `archive` and `compact`.
+
+use std::path::PathBuf;
+use std::rc::Rc;
 
 use anyhow::{Result, anyhow, ensure};
 use jiff::civil::Date;
 
-use super::{Outcome, dropped, progress, writer};
+use super::{Outcome, dropped, moves, progress, writer};
 use crate::decisions::archive::{self, Archival};
 use crate::decisions::compaction::{Compaction, Undo};
 use crate::decisions::plan::{self, Plan, Size};
 use crate::decisions::verify;
 use crate::document::secrets;
 use crate::env::Env;
-use crate::project::{OpenFile, Project, VisibilityChange, Writer};
+use crate::project::{OpenFile, Project, Source, VisibilityChange, Writer};
 use crate::report::compaction as render;
 use crate::text::{count, list, printable, quote};
 
@@ -139,24 +142,32 @@ fn carry_out(
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("action").args(["json", "apply", "verify", "undo"])))]
 pub struct CompactArgs {
+    /// An instruction file [default: the project's main one]
+    pub file: Option<PathBuf>,
     /// Print the plan as JSON
     #[arg(long)]
-    json: bool,
-
-    /// Do what needs no judgement: strike superseded entries, archive old struck ones
+    pub json: bool,
+    /// Carry out the moves; without any, strike superseded entries and archive old struck ones
     #[arg(long)]
-    apply: bool,
+    pub apply: bool,
 
     /// Account for every entry and rule that the file had when the compaction began
     #[arg(long)]
     verify: bool,
 
+    /// Compare every instruction file with this revision instead
+    #[arg(long, value_name = "REV", requires = "verify")]
+    since: Option<String>,
+    /// Print the accounts as Markdown, for a pull request
+    #[arg(long, requires = "verify")]
+    markdown: bool,
     /// Restore the state that the compaction began in
     #[arg(long)]
     undo: bool,
-
     #[command(flatten)]
     consent: Consent,
+    #[command(flatten)]
+    pub moves: moves::Args,
 }
 
 pub fn compact(env: &Env, args: &CompactArgs) -> Result<Outcome> {
@@ -166,8 +177,21 @@ pub fn compact(env: &Env, args: &CompactArgs) -> Result<Outcome> {
         return undo(&writer, &project);
     }
     if args.verify {
-        return verify(&project);
+        return verify(env, &project, args);
     }
+    let named =
+        args.file.as_ref().map(|path| moves::open(env, &project, Some(path))).transpose()?;
+    let is_the_log = |log: Rc<Source>| named.as_ref().is_none_or(|it| it.change.path == log.path);
+    let has_log = project.log_file().is_some_and(is_the_log);
+    // Without a log, a plan of moves is all that there is to show.
+    let shows_moves = !has_log && !args.apply && project.main_file().is_some();
+    if args.moves.are_given() || shows_moves {
+        return moves::run(env, &writer, &project, args).map_err(offering_consent);
+    }
+    ensure!(
+        has_log || named.is_none(),
+        "that file has no log; add --budget SIZE to move its sections"
+    );
     let file = OpenFile::with_log(&project)?;
     Compaction::resume(&project, &file).save(&project);
     if args.apply {
@@ -184,19 +208,29 @@ pub fn compact(env: &Env, args: &CompactArgs) -> Result<Outcome> {
         return Ok((done + &left_behind(&archival)).into());
     }
     let plan = progress::during("planning", || Plan::new(&project, &file))?;
-    Ok(if args.json { serde_json::to_string_pretty(&plan)? + "\n" } else { render::plan(&plan) }
-        .into())
+    if args.json {
+        return Ok((serde_json::to_string_pretty(&plan)? + "\n").into());
+    }
+    let is_large = file.doc.size() > project.config().file_budget();
+    let more = if is_large { "To move other sections too, add --budget SIZE.\n" } else { "" };
+    Ok((render::plan(&plan) + more).into())
 }
 
-fn verify(project: &Project) -> Result<Outcome> {
-    let accounts = verify::run(project)?;
-    let text = format!(
-        "{} since {}:\n{}",
-        printable(&accounts.file),
-        accounts.since,
-        render::accounts(&accounts.units)
-    );
-    Ok(Outcome::from(text).failing_if(!accounts.is_whole))
+fn verify(env: &Env, project: &Project, args: &CompactArgs) -> Result<Outcome> {
+    let only = args.file.as_ref().map(|path| env.locate(path));
+    let only = only.map(|path| project.repo().real_path(&path).unwrap_or(path));
+    let all = match &args.since {
+        Some(revision) => verify::since(project, revision, only.as_deref())?,
+        None => vec![verify::run(project, only.as_deref())?],
+    };
+    let render = if args.markdown { render::markdown } else { render::accounts };
+    let text: Vec<String> = all.iter().map(render).collect();
+    let text = if text.is_empty() {
+        "No instruction file has changed.\n".to_owned()
+    } else {
+        text.join("\n")
+    };
+    Ok(Outcome::from(text).failing_if(!all.iter().all(|accounts| accounts.is_whole)))
 }
 
 fn undo(writer: &Writer, project: &Project) -> Result<Outcome> {
@@ -206,6 +240,9 @@ fn undo(writer: &Writer, project: &Project) -> Result<Outcome> {
     let mut out = if changes.is_empty() { "Nothing had changed.\n" } else { "" }.to_owned();
     for change in changes.effective() {
         let verb = if change.after.is_some() { "Restored" } else { "Removed" };
+        if change.after.is_none() {
+            writer.remove_empty_dirs(&change.path);
+        }
         out += &format!("{verb} {}.\n", printable(&project.repo().display(&change.path)));
     }
     out += &dropped("These lines were written during the compaction, and went with it", &withdrawn);

@@ -6,6 +6,7 @@ mod compact;
 mod doctor;
 mod inspect;
 mod log;
+mod moves;
 mod progress;
 mod review;
 mod setup;
@@ -64,7 +65,7 @@ enum Command {
     Fold(log::FoldArgs),
     /// Move old entries to quarterly files
     Archive(compact::ArchiveArgs),
-    /// Plan, apply, verify or undo a compaction of the log
+    /// Plan, apply, verify or undo a compaction of the log, or of any instruction file
     Compact(compact::CompactArgs),
     /// Generate the tables of MCP servers and skills
     Tables(tables::Args),

@@ -3,73 +3,38 @@
 use std::collections::HashMap;
 
 use crate::document::{BlockKind, Document, trailer};
-use crate::project::Project;
-use crate::text::{Span, covers, one_line};
+use crate::paths;
+use crate::project::{ARCHIVE_DIR, Project, Reason};
+use crate::text::{Span, covers, list, one_line};
 
+/// The best first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fate {
     Kept,
     Struck,
-    Moved(String),
+    /// The file, and when it loads.
+    Moved(String, String),
+    /// The file, and why no reader gets there.
+    Stranded(String, &'static str),
+    /// It is in this file, and a heading that governed it is not.
+    Reframed(String),
     Lost,
+}
+
+impl Fate {
+    pub fn is_sound(&self) -> bool {
+        matches!(self, Self::Kept | Self::Struck | Self::Moved(..))
+    }
 }
 
 pub struct Unit {
     pub text: String,
     pub is_entry: bool,
     pub fate: Fate,
+    /// Those over it, innermost first. The document's title is none of them, and an entry has none.
+    pub headings: Vec<String>,
     /// What it says, whatever its wrapping, strikes and link targets.
     key: String,
-}
-
-/// The units of `before`, each with its fate in `after` or in another file of the project.
-pub fn settle(project: &Project, name: &str, before: &Document, after: &Document) -> Vec<Unit> {
-    let (before, after) = (&trailer::set_apart(before), &trailer::set_apart(after));
-    let mut old = units(before);
-    let mut present: HashMap<String, Vec<Fate>> = HashMap::new();
-    units(after).into_iter().for_each(|unit| present.entry(unit.key).or_default().push(unit.fate));
-    for unit in &mut old {
-        // One copy of a repeated text is all that there is to keep.
-        let now = present.get(&unit.key).and_then(|fates| fates.iter().min());
-        unit.fate = match now {
-            Some(Fate::Struck) if unit.fate != Fate::Struck => Fate::Struck,
-            Some(_) => Fate::Kept,
-            None => Fate::Lost,
-        };
-    }
-    find_within(&mut old, after, &Fate::Kept);
-
-    let repo = project.repo();
-    let ignored = repo.tree().ignored.items().iter().map(|(path, _)| path.as_str());
-    let mut others: Vec<&str> = repo
-        .tree()
-        .files_below("")
-        .chain(ignored)
-        .filter(|path| path.ends_with(".md") && *path != name)
-        .collect();
-    others.sort_by_key(|path| !path.contains(crate::project::ARCHIVE_DIR));
-    for path in others {
-        if old.iter().all(|unit| unit.fate != Fate::Lost) {
-            break;
-        }
-        let Some(bytes) = repo.read(&repo.absolute(path), crate::store::PAYLOAD_LIMIT).ok() else {
-            continue;
-        };
-        let (doc, fate) =
-            (Document::parse(String::from_utf8_lossy(&bytes)), Fate::Moved(path.to_owned()));
-        let keys: std::collections::HashSet<String> = units(&doc)
-            .into_iter()
-            .map(|unit| unit.key)
-            .chain(doc.dated_items().iter().map(|entry| plain(&entry.key())))
-            .collect();
-        old.iter_mut()
-            .filter(|unit| unit.fate == Fate::Lost && keys.contains(&unit.key))
-            .for_each(|unit| unit.fate = fate.clone());
-        if old.iter().filter(|unit| unit.fate == Fate::Lost).count() <= SEARCH_LIMIT {
-            find_within(&mut old, &doc, &fate);
-        }
-    }
-    old
 }
 
 /// With more than this missing, a search of each file for each would take too long.
@@ -77,15 +42,131 @@ const SEARCH_LIMIT: usize = 500;
 /// Shorter text could turn up inside other text by chance.
 const DISTINCTIVE: usize = 30;
 
-/// Finds units that have become part of a longer text.
-fn find_within(units: &mut [Unit], doc: &Document, fate: &Fate) {
-    let text = plain(&doc.visible_text());
-    for unit in units.iter_mut().filter(|unit| unit.fate == Fate::Lost) {
+/// The units of `before`, each with its fate in `after` or in another file of the project.
+pub fn settle(project: &Project, name: &str, before: &Document, after: &Document) -> Vec<Unit> {
+    let (before, after) = (&trailer::set_apart(before), &trailer::set_apart(after));
+    let mut old = units(before);
+    let was_struck: Vec<bool> = old.iter().map(|unit| unit.fate == Fate::Struck).collect();
+    old.iter_mut().for_each(|unit| unit.fate = Fate::Lost);
+    find(&mut old, name, after, &Fate::Kept);
+    for (unit, _) in
+        old.iter_mut().zip(was_struck).filter(|(unit, was)| *was && unit.fate == Fate::Struck)
+    {
+        unit.fate = Fate::Kept;
+    }
+
+    let repo = project.repo();
+    let ignored = repo.tree().ignored.items().iter().map(|(path, _)| path.as_str());
+    let read = project.readings().iter().map(|it| it.source.name.as_str());
+    let mut others: Vec<&str> = read.chain(repo.tree().files_below("")).chain(ignored).collect();
+    let mut seen = std::collections::HashSet::from([name]);
+    others.retain(|path| path.ends_with(".md") && seen.insert(path));
+    others.sort_by_key(|path| !path.contains(ARCHIVE_DIR));
+    for path in others {
+        if old.iter().all(|unit| unit.fate.is_sound()) {
+            break;
+        }
+        // What cannot be read holds nothing, so its text counts as lost.
+        let Ok(bytes) = repo.read(&repo.absolute(path), crate::store::PAYLOAD_LIMIT) else {
+            continue;
+        };
+        let doc = Document::parse(String::from_utf8_lossy(&bytes));
+        find(&mut old, path, &doc, &fate_in(project, name, path));
+    }
+    old
+}
+
+/// What it means for text of the file `from` to be in `path`.
+fn fate_in(project: &Project, from: &str, path: &str) -> Fate {
+    let (repo, moved) =
+        (project.repo(), |when: &str| Fate::Moved(path.to_owned(), when.to_owned()));
+    if path.contains(ARCHIVE_DIR) {
+        return moved("is read on request");
+    }
+    if repo.keeps_private(&repo.absolute(path)) && !repo.keeps_private(&repo.absolute(from)) {
+        return Fate::Stranded(path.to_owned(), "git ignores it");
+    }
+    if let Some(file) = project.files().iter().find(|it| it.source.name == path) {
+        return match &file.reason {
+            _ if project.launch().iter().any(|it| it.source.name == path) => {
+                moved("loads at launch")
+            }
+            Reason::Rule { globs, .. } => moved(&format!("loads with {}", list(globs, 4))),
+            Reason::Import { by } => moved(&format!("loads with {by}")),
+            Reason::Hidden { .. } => moved("loads for other agents than Claude Code"),
+            Reason::Launch | Reason::Nested => {
+                moved(&format!("loads with the files of {}/", file.source.home()))
+            }
+        };
+    }
+    let reading = project.readings().iter().find(|it| it.source.name == path);
+    let names_it = |file: &crate::project::Loaded| {
+        file.source.doc.text().contains(&paths::relative(file.source.dir(), path))
+    };
+    match reading {
+        Some(it) if it.source.role.skill.is_some() => moved("loads when the skill is used"),
+        _ if reading.is_some() || project.files().iter().any(names_it) => {
+            moved("is read on request")
+        }
+        _ => Fate::Stranded(path.to_owned(), "nothing leads to it"),
+    }
+}
+
+/// Gives `fate` to the units that `doc` has, unless they have a better one.
+fn find(old: &mut [Unit], name: &str, doc: &Document, fate: &Fate) {
+    let own = units(doc);
+    let mut copies: HashMap<&str, Vec<&Unit>> = HashMap::new();
+    own.iter().for_each(|unit| copies.entry(&unit.key).or_default().push(unit));
+    let dated: std::collections::HashSet<String> =
+        doc.dated_items().iter().map(|entry| plain(&entry.key())).collect();
+    let titles: Vec<String> = doc.outline.headings.iter().map(|it| title_key(&it.title)).collect();
+    let may_search = old.iter().filter(|unit| unit.fate == Fate::Lost).count() <= SEARCH_LIMIT;
+    let text = if may_search { plain(&doc.visible_text()) } else { String::new() };
+    for unit in old.iter_mut().filter(|unit| !unit.fate.is_sound()) {
+        let governed = |headings: &[String]| {
+            if unit.headings.iter().all(|it| headings.contains(it)) {
+                fate.clone()
+            } else {
+                Fate::Reframed(name.to_owned())
+            }
+        };
+        // One copy of a repeated text is all that there is to keep.
+        let of_copy = |copy: &&Unit| match governed(&copy.headings) {
+            Fate::Kept if copy.fate == Fate::Struck => Fate::Struck,
+            Fate::Reframed(_) if copy.headings.is_empty() => {
+                governed(&titles[..titles.len().min(1)])
+            }
+            fate => fate,
+        };
         let words = plain(unit.text.trim_start_matches(['-', '*', '+', ' ']));
-        if words.len() >= DISTINCTIVE && text.contains(&words) {
-            unit.fate = fate.clone();
+        let found = match copies.get(unit.key.as_str()) {
+            Some(copies) => copies.iter().map(of_copy).min(),
+            None if dated.contains(&unit.key) => Some(fate.clone()),
+            // It has become part of a longer text.
+            None => {
+                (words.len() >= DISTINCTIVE && text.contains(&words)).then(|| governed(&titles))
+            }
+        };
+        if let Some(found) = found.filter(|found| *found < unit.fate) {
+            unit.fate = found;
         }
     }
+}
+
+fn title_key(title: &str) -> String {
+    one_line(title).to_lowercase()
+}
+
+fn headings_over(doc: &Document, offset: usize) -> Vec<String> {
+    let is_in_log =
+        |log: &crate::document::Log| log.parts.iter().any(|part| part.body.contains(&offset));
+    if doc.log().is_some_and(is_in_log) {
+        return Vec::new();
+    }
+    let title =
+        doc.outline.headings.first().filter(|first| first.level == 1).map(|first| &first.span);
+    let over = doc.outline.headings_over(offset).filter(|heading| Some(&heading.span) != title);
+    over.map(|heading| title_key(&heading.title)).collect()
 }
 
 /// Entries, and the paragraphs, items, rows and code blocks around them.
@@ -94,6 +175,7 @@ fn units(doc: &Document) -> Vec<Unit> {
         text: doc.slice(span).trim_end().to_owned(),
         is_entry,
         fate: if is_struck { Fate::Struck } else { Fate::Kept },
+        headings: if is_entry { Vec::new() } else { headings_over(doc, span.start) },
         key,
     };
     let teasers =

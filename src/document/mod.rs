@@ -22,7 +22,7 @@ use once_cell::unsync::OnceCell;
 pub use entry::{BODY_LIMIT, Entry, Reference, Teaser};
 pub use fields::{Fault, normalize_tag};
 pub use log::{Log, Part};
-pub use outline::{Block, BlockKind, Fence, Heading, Link, Outline, link_path};
+pub use outline::{Block, BlockKind, Fence, Heading, Link, Outline, anchor_key, link_path};
 pub use suppress::Suppressions;
 
 use crate::text::{Span, covers, span_of};

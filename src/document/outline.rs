@@ -74,6 +74,11 @@ pub fn link_path(target: &str) -> Option<&str> {
     target.split(['#', '?']).next().filter(|path| !path.contains(':') && !path.starts_with('/'))
 }
 
+/// Renderers differ on punctuation, so anchors and titles are compared without it.
+pub fn anchor_key(text: &str) -> String {
+    text.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
+}
+
 impl Outline {
     pub(super) fn read(text: &str, first: usize) -> Self {
         let start = frontmatter::split(text).map_or(first, |(_, body)| span_of(text, body).start);

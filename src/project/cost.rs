@@ -152,7 +152,8 @@ impl Part {
     }
 }
 
-fn cuts(doc: &Document) -> Vec<Part> {
+/// What could go with nothing lost.
+pub fn cuts(doc: &Document) -> Vec<Part> {
     let mut cuts = Vec::new();
     for repeat in repeats::within(doc) {
         let title = format!("a copy of line {}, which stays", doc.line_number(repeat.first.start));

@@ -151,6 +151,15 @@ impl Writer {
         }
     }
 
+    /// Removes the directories that a removed file leaves empty.
+    pub fn remove_empty_dirs(&self, file: &Path) {
+        let root = &self.layout.root;
+        let mut dirs =
+            file.ancestors().skip(1).take_while(|dir| dir.starts_with(root) && dir != root);
+        // Only an empty one can be removed, so the first failure is the end.
+        dirs.all(|dir| fs::remove_dir(dir).is_ok());
+    }
+
     /// Adds to a record that stays out of git. One append is whole by itself, so this is the one
     /// write that needs no lock, and many hooks can make it at once.
     pub fn append_to_record(layout: &Layout, path: &Path, bytes: &[u8]) -> Result<()> {

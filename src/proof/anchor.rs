@@ -6,7 +6,7 @@ use std::rc::Rc;
 
 use super::locate::Locator;
 use super::oracle::{Account, Break, Fit, Grounds, Oracle};
-use crate::document::Document;
+use crate::document::{Document, anchor_key};
 use crate::paths;
 use crate::repo::{Files, Known, Unknown, When};
 use crate::text::quote;
@@ -58,7 +58,7 @@ impl Oracle for AnchorOracle<'_> {
         let anchors = self.anchors(files)?;
         // GitHub numbers the second heading of a name.
         let forms = [self.anchor, self.anchor.trim_end_matches(|c: char| c.is_ascii_digit())];
-        let is_there = forms.iter().any(|form| anchors.contains(&letters(form)));
+        let is_there = forms.iter().any(|form| anchors.contains(&anchor_key(form)));
         Ok(if is_there { Fit::Holds } else { Fit::Fails })
     }
 
@@ -69,11 +69,6 @@ impl Oracle for AnchorOracle<'_> {
     fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
         self.account(now, "")
     }
-}
-
-/// Renderers differ on punctuation, so anchors are compared without it.
-fn letters(text: &str) -> String {
-    text.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect()
 }
 
 fn anchors_of(doc: &Document) -> HashSet<String> {
@@ -87,7 +82,7 @@ fn anchors_of(doc: &Document) -> HashSet<String> {
     headings
         .chain(explicit)
         .chain(["", "top", "readme"])
-        .map(letters)
-        .chain(untagged.map(|line| letters(&line)))
+        .map(anchor_key)
+        .chain(untagged.map(|line| anchor_key(&line)))
         .collect()
 }

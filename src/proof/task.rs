@@ -66,6 +66,11 @@ impl<'a> TaskOracle<'a> {
 
     fn run<'f>(&'f self, files: &'f dyn Files) -> Known<Run<'f>> {
         let runner = |id| ecosystems::runner(id).ok_or(Unknown::Vague("the runner is not known"));
+        if self.file.role.plugin.as_ref().is_some_and(|plugin| !plugin.is_empty()) {
+            return Err(Unknown::Vague(
+                "a plugin's commands run in the project of whoever installs it",
+            ));
+        }
         let dir = self.dir(files)?;
         let task = match runner(self.task.runner)?.expand {
             Some(expand) => expand(files, &dir, self.task)?,

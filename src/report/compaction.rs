@@ -4,8 +4,12 @@ use std::collections::BTreeMap;
 
 use crate::decisions::account::{Fate, Unit};
 use crate::decisions::plan::{Item, Plan, Size};
+use crate::decisions::verify::Accounts;
 use crate::document::secrets;
-use crate::text::{count, list, printable, printable_lines};
+use crate::text::{
+    count, kilobytes, list, markdown_code, markdown_text, one_line, printable, printable_lines,
+    quote,
+};
 
 pub fn size(size: &Size) -> String {
     format!("{:.1} KB, {} on {}", size.kb, count(size.entries, "entry"), count(size.lines, "line"))
@@ -80,32 +84,82 @@ pub fn plan(plan: &Plan) -> String {
     out
 }
 
-pub fn accounts(units: &[Unit]) -> String {
+/// Each fate, with how many entries and rules met it.
+fn tally(units: &[Unit]) -> Vec<(&Fate, String)> {
     let mut tally: BTreeMap<&Fate, [usize; 2]> = BTreeMap::new();
-    units
-        .iter()
-        .for_each(|unit| tally.entry(&unit.fate).or_default()[usize::from(!unit.is_entry)] += 1);
-    let mut out = String::new();
-    for (fate, [entries, rules]) in tally {
-        let fate = match fate {
-            Fate::Kept => "kept".to_owned(),
-            Fate::Struck => "struck".to_owned(),
-            Fate::Moved(file) => format!("moved to {}", printable(file)),
-            Fate::Lost => "lost".to_owned(),
-        };
+    for unit in units {
+        tally.entry(&unit.fate).or_default()[usize::from(!unit.is_entry)] += 1;
+    }
+    let phrase = |[entries, rules]: [usize; 2]| {
         let parts = [(entries, "entry"), (rules, "rule")].into_iter().filter(|(n, _)| *n > 0);
-        out += &format!(
-            "  {fate}: {}\n",
-            parts.map(|(n, noun)| count(n, noun)).collect::<Vec<_>>().join(", ")
-        );
+        parts.map(|(n, noun)| count(n, noun)).collect::<Vec<_>>().join(", ")
+    };
+    tally.into_iter().map(|(fate, counts)| (fate, phrase(counts))).collect()
+}
+
+/// What happened, and a remark on it.
+fn words(fate: &Fate) -> (String, String) {
+    match fate {
+        Fate::Kept => ("kept".to_owned(), String::new()),
+        Fate::Struck => ("struck".to_owned(), String::new()),
+        Fate::Moved(file, when) => (format!("moved to {file}"), format!("it {when}")),
+        Fate::Stranded(file, why) => (format!("stranded in {file}"), (*why).to_owned()),
+        Fate::Reframed(file) => (format!("under other headings in {file}"), String::new()),
+        Fate::Lost => ("lost".to_owned(), String::new()),
     }
-    let lost: Vec<&Unit> = units.iter().filter(|unit| unit.fate == Fate::Lost).collect();
-    if lost.is_empty() {
-        return out + "Nothing was lost.\n";
+}
+
+fn cure(unit: &Unit) -> Option<String> {
+    Some(match &unit.fate {
+        Fate::Lost => {
+            "These are in no file of the project. Put each back, or into an archive".to_owned()
+        }
+        Fate::Reframed(file) => format!(
+            "In {file}, put these back under {}",
+            list(unit.headings.iter().rev().map(|it| quote(it)), 6)
+        ),
+        Fate::Stranded(file, why) => {
+            format!("These are only in {file}, and {why}. Share it and name it in the instructions")
+        }
+        Fate::Kept | Fate::Struck | Fate::Moved(..) => return None,
+    })
+}
+
+/// The texts that failed, by what to do about them.
+fn failures(units: &[Unit]) -> BTreeMap<String, Vec<String>> {
+    let mut failures: BTreeMap<String, Vec<String>> = BTreeMap::new();
+    for (cure, unit) in units.iter().filter_map(|unit| Some((cure(unit)?, unit))) {
+        failures.entry(secrets::masked(&cure)).or_default().push(secrets::masked(&unit.text));
     }
-    out += "\nThese are in no file of the project. Put each back, or into an archive:\n";
-    out.extend(
-        lost.iter().map(|unit| format!("\n{}", printable_lines(&secrets::masked(&unit.text)))),
-    );
-    out
+    failures
+}
+
+pub fn accounts(accounts: &Accounts) -> String {
+    let mut out = format!("{} since {}:\n", printable(&accounts.file), printable(&accounts.since));
+    for (fate, counts) in tally(&accounts.units) {
+        let (what, remark) = words(fate);
+        let remark = if remark.is_empty() { remark } else { format!(" ({remark})") };
+        out += &format!("  {}\n", printable(&format!("{what}: {counts}{remark}")));
+    }
+    for (cure, texts) in failures(&accounts.units) {
+        out += &format!("\n{}:\n", printable(&cure));
+        out.extend(texts.iter().map(|text| format!("\n{}", printable_lines(text))));
+    }
+    out + if accounts.is_whole { "Nothing was lost.\n" } else { "" }
+}
+
+pub fn markdown(accounts: &Accounts) -> String {
+    let ([before, after], since) = (accounts.sizes.map(kilobytes), markdown_text(&accounts.since));
+    let mut out =
+        format!("### {}: {before} → {after} since {since}\n\n", markdown_code(&accounts.file));
+    out += "| Text | Went | |\n|---|---|---|\n";
+    for (fate, counts) in tally(&accounts.units) {
+        let (what, remark) = words(fate);
+        out += &format!("| {counts} | {} | {} |\n", markdown_text(&what), markdown_text(&remark));
+    }
+    for (cure, texts) in failures(&accounts.units) {
+        out += &format!("\n{}:\n\n", markdown_text(&cure));
+        out.extend(texts.iter().map(|text| format!("- {}\n", markdown_text(&one_line(text)))));
+    }
+    out + if accounts.is_whole { "\nNothing was lost.\n" } else { "" }
 }

@@ -9,6 +9,7 @@ pub mod explanation;
 pub mod html;
 pub mod json;
 pub mod model;
+pub mod moves;
 pub mod review;
 pub mod revision;
 pub mod screen;

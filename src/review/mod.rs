@@ -3,7 +3,7 @@
 //! The reader judges once and quotes the code. From then on only the quote is watched.
 
 pub mod intake;
-mod leads;
+pub mod leads;
 mod ledger;
 pub mod queue;
 mod quotes;

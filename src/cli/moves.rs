@@ -1,0 +1,136 @@
+//! The part of `compact` that moves sections to other files.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, ensure};
+
+use super::{Outcome, progress};
+use crate::decisions::compaction::Compaction;
+use crate::env::Env;
+use crate::moving::{Move, Plan, planner, rewrite};
+use crate::project::{OpenFile, Project, Writer, cost};
+use crate::report::moves::{self as render, Sizes};
+use crate::store::{PAYLOAD_LIMIT, parse_json, read_bounded};
+
+#[derive(clap::Args)]
+#[command(next_help_heading = "Moving sections")]
+pub struct Args {
+    /// Plan moves that bring the file down to this size, such as 10KB
+    #[arg(long, value_name = "SIZE", value_parser = size, group = "moves", conflicts_with_all = ["verify", "undo"])]
+    budget: Option<usize>,
+    /// Use a plan that --json printed, perhaps edited
+    #[arg(long, value_name = "FILE", group = "moves", conflicts_with_all = ["verify", "undo", "file"])]
+    plan: Option<PathBuf>,
+    /// Move one section, given by its heading or that heading's line
+    #[arg(long = "move", value_name = "HEADING", group = "moves", requires = "to", conflicts_with_all = ["verify", "undo"])]
+    section: Option<String>,
+    /// Where --move puts it: a rule, a SKILL.md, a directory's instruction file or a doc
+    #[arg(long, value_name = "FILE", requires = "section")]
+    to: Option<PathBuf>,
+    /// A glob for that rule; may be repeated [default: what the section cites]
+    #[arg(long, value_name = "GLOB", requires = "section")]
+    paths: Vec<String>,
+}
+
+fn size(text: &str) -> Result<usize> {
+    let text = text.to_ascii_lowercase();
+    let number = text.trim_end_matches('b').trim_end_matches('i');
+    let (number, unit) = number.strip_suffix('k').map_or((number, 1.0), |it| (it, 1024.0));
+    let bytes =
+        number.trim().parse::<f64>().ok().map(|number| number * unit).filter(|it| *it >= 1.0);
+    Ok(bytes.context("give a size such as 10KB, or a number of bytes")? as usize)
+}
+
+impl Args {
+    pub fn are_given(&self) -> bool {
+        self.budget.is_some() || self.plan.is_some() || self.section.is_some()
+    }
+}
+
+/// The file that was named, or else the project's main one.
+pub fn open(env: &Env, project: &Project, named: Option<&PathBuf>) -> Result<OpenFile> {
+    let repo = project.repo();
+    let path = match named {
+        Some(path) => repo
+            .real_path(&env.locate(path))
+            .with_context(|| format!("there is no file {}", path.display()))?,
+        None => project
+            .main_file()
+            .context("there is no instruction file here; `evolve-md init` adds one")?
+            .path
+            .clone(),
+    };
+    ensure!(repo.relative(&path).is_some(), "{} is outside this project", path.display());
+    OpenFile::at(project, &path)
+}
+
+pub fn run(
+    env: &Env,
+    writer: &Writer,
+    project: &Project,
+    request: &super::compact::CompactArgs,
+) -> Result<Outcome> {
+    let (args, repo) = (&request.moves, project.repo());
+    let saved = args.plan.as_ref().map(|path| read_plan(&env.locate(path))).transpose()?;
+    let named = saved.as_ref().map(|plan| repo.absolute(&plan.file));
+    let file = open(env, project, named.as_ref().or(request.file.as_ref()))?;
+    let mut budget = None;
+    let plan = match (saved, &args.section, &args.to) {
+        (Some(plan), ..) => plan,
+        (_, Some(title), Some(to)) => {
+            let to = repo
+                .relative(&crate::paths::normalize(&env.locate(to)))
+                .context("--to is outside this project")?;
+            planner::by_hand(
+                project,
+                &file,
+                title,
+                Move { to, paths: args.paths.clone(), ..Move::default() },
+            )?
+        }
+        _ => {
+            let size = *budget.insert(args.budget.unwrap_or(project.config().file_budget()));
+            progress::during("planning", || planner::within(project, &file, size))?
+        }
+    };
+    let changes = rewrite::changes(project, &file, &plan)?;
+    let sizes = Sizes {
+        before: file.doc.size(),
+        after: rewrite::launch_size(project, &file, &plan)?,
+        budget,
+    };
+    if !request.apply {
+        Compaction::resume(project, &file).save(project);
+        if request.json {
+            return Ok((serde_json::to_string_pretty(&plan)? + "\n").into());
+        }
+        let next = match writer.vet(&changes) {
+            _ if plan.moves.is_empty() => String::new(),
+            Ok(()) if args.are_given() => {
+                "Nothing was changed; add --apply to do this.\n".to_owned()
+            }
+            Ok(()) => {
+                "Nothing was changed; add --budget SIZE --apply to move sections.\n".to_owned()
+            }
+            Err(error) => format!("--apply would be refused: {error:#}.\n"),
+        };
+        return Ok((render::plan(&plan, &sizes, &cost::cuts(&file.doc)) + &next).into());
+    }
+    let mut out = render::plan(&plan, &sizes, &[]);
+    if !changes.is_empty() {
+        out += if Compaction::apply(writer, project, &file, &changes)? {
+            "`evolve-md compact --verify` accounts for every line, and `--undo` takes this back.\n"
+        } else {
+            "The starting state could not be saved, so --undo will not work.\n"
+        };
+    }
+    Ok(out.into())
+}
+
+fn read_plan(path: &std::path::Path) -> Result<Plan> {
+    let bytes = read_bounded(path, PAYLOAD_LIMIT)
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    parse_json(&bytes).with_context(|| {
+        format!("{} is not a plan of `compact --budget SIZE --json`", path.display())
+    })
+}
