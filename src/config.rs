@@ -18,6 +18,8 @@ pub struct Config {
     pub file_warn_kb: f64,
     /// Size in KB above which compaction is recommended; also the budget of all that loads at launch.
     pub file_recommend_kb: f64,
+    /// Bytes by which what is over budget may grow before size-growth fails.
+    pub growth_tolerance_bytes: usize,
     /// Lines in the log above which it is over budget.
     pub lines_warn: usize,
     /// Lines in the log above which compaction is recommended.
@@ -104,6 +106,7 @@ impl Default for Config {
         Self {
             file_warn_kb: 25.0,
             file_recommend_kb: 40.0,
+            growth_tolerance_bytes: 512,
             lines_warn: 200,
             lines_recommend: 300,
             entries_warn: 25,

@@ -50,6 +50,7 @@ mod review;
 mod runners;
 mod safe_fixes;
 mod sentences;
+mod size_growth;
 mod skill_names;
 mod structure;
 mod switching;
