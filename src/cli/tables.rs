@@ -8,7 +8,7 @@ use super::{Outcome, dropped, open};
 use crate::env::Env;
 use crate::report::diff;
 use crate::tables::files::{self, Regeneration};
-use crate::text::printable;
+use crate::text::{count, printable};
 
 #[derive(clap::Args)]
 pub struct Args {
@@ -19,28 +19,41 @@ pub struct Args {
     #[arg(long)]
     check: bool,
 
-    /// Add the markers to a file that has none
-    #[arg(long, conflicts_with = "check")]
+    /// Add the tables that the file lacks and that would have rows, and say what they cost
+    #[arg(long)]
     init: bool,
 }
 
 pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
     let here = open(env);
     let mut outcome = Outcome::default();
-    for path in files::targets(&here, args.file.as_deref(), args.init)? {
+    let targets = files::targets(&here, args.file.as_deref(), args.init)?;
+    // A table that one of several files lacks may be in another.
+    let adds_markers = args.init && targets.len() == 1;
+    for path in targets {
         let regenerate = if args.check { Regeneration::plan } else { Regeneration::apply };
-        let planned = regenerate(&here, &path, args.init)?;
+        let planned = regenerate(&here, &path, adds_markers)?;
         let name = printable(&here.repo().display(&path));
-        if planned.changes.is_empty() {
+        let cost = planned
+            .added_tokens
+            .map(|tokens| format!("about {} each time {name} loads", count(tokens, "token")));
+        if !planned.has_tables {
+            outcome.stdout +=
+                &format!("There are no skills or MCP servers to list, so {name} gets no table.\n");
+        } else if planned.changes.is_empty() {
             outcome.stdout += &format!("The tables in {name} are up to date.\n");
         } else if args.check {
             outcome.stdout += &diff::render(planned.project.repo(), &planned.changes);
-            outcome.stderr += &format!(
-                "The tables in {name} are out of date; `evolve-md tables` regenerates them.\n"
-            );
+            outcome.stderr += &match cost {
+                Some(cost) => format!("The new tables would cost {cost}.\n"),
+                None => format!(
+                    "The tables in {name} are out of date; `evolve-md tables` regenerates them.\n"
+                ),
+            };
             outcome.status = 1;
         } else {
             outcome.stdout += &format!("Regenerated the tables in {name}.\n");
+            outcome.stdout.extend(cost.map(|cost| format!("The new tables will cost {cost}.\n")));
             outcome.stdout += &dropped("They no longer have", &planned.changes.dropped_lines());
         }
     }

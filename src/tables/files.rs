@@ -8,6 +8,7 @@ use super::{Modules, blocks, scaffold, updates, user_file};
 use crate::document::Document;
 use crate::document::markers::Unbalanced;
 use crate::paths;
+use crate::project::cost::Weight;
 use crate::project::{OpenFile, Project, Writer};
 use crate::repo::{Layout, Repo};
 use crate::store::{Changes, Disk};
@@ -17,12 +18,16 @@ pub struct Regeneration {
     /// The project that the file is in.
     pub project: Project,
     pub changes: Changes,
+    /// Whether the file has any table afterwards.
+    pub has_tables: bool,
+    /// How much more the file costs afterwards, if it gains a table.
+    pub added_tokens: Option<usize>,
 }
 
 impl Regeneration {
     pub fn plan(here: &Project, path: &Path, adds_markers: bool) -> Result<Self> {
         let project = Project::on(Repo::open(here.env(), home(here, path), Disk::default()));
-        Ok(Self { changes: changes(&project, &real(here, path), adds_markers)?, project })
+        regenerate(project, &real(here, path), adds_markers)
     }
 
     /// Plans under the lock, and writes.
@@ -92,8 +97,8 @@ pub fn targets(
     )?])
 }
 
-fn changes(project: &Project, path: &Path, adds_markers: bool) -> Result<Changes> {
-    let mut file = OpenFile::at(project, path)?;
+fn regenerate(project: Project, path: &Path, adds_markers: bool) -> Result<Regeneration> {
+    let mut file = OpenFile::at(&project, path)?;
     ensure!(adds_markers || file.change.before.is_some(), "there is no file {}", file.name);
     let blocks_of = |file: &OpenFile| {
         blocks(&file.doc).map_err(|Unbalanced(line, reason)| {
@@ -104,15 +109,24 @@ fn changes(project: &Project, path: &Path, adds_markers: bool) -> Result<Changes
             )
         })
     };
-    if adds_markers && blocks_of(&file)?.is_empty() {
-        file = file.extended(&scaffold());
+    let tokens = |file: &OpenFile| Weight::of(&file.doc.visible_text()).tokens;
+    let (present, tokens_before) = (blocks_of(&file)?, tokens(&file));
+    let modules = Modules::of(project.repo(), path)?;
+    let new = if adds_markers { scaffold(&present, &modules) } else { String::new() };
+    if !new.is_empty() {
+        file = file.extended(&new);
     }
     let blocks = blocks_of(&file)?;
+    let has_tables = !blocks.is_empty();
     ensure!(
-        !blocks.is_empty(),
+        has_tables || adds_markers && new.is_empty(),
         "{} has no table markers outside code; `evolve-md tables --init` adds them",
         file.name
     );
-    let updates = updates(&file.doc, &blocks, &Modules::of(project.repo(), path)?);
-    Ok(file.edited(updates.into_iter().map(|update| update.edit).collect()).change.into())
+    if has_tables {
+        let updates = updates(&file.doc, &blocks, &modules);
+        file = file.edited(updates.into_iter().map(|update| update.edit).collect());
+    }
+    let added_tokens = (!new.is_empty()).then(|| tokens(&file).saturating_sub(tokens_before));
+    Ok(Regeneration { project, changes: file.change.into(), has_tables, added_tokens })
 }

@@ -88,12 +88,17 @@ pub fn blocks(doc: &Document) -> Result<Vec<Marked>, Unbalanced> {
     markers::find(doc, &MARKERS)
 }
 
-/// A heading and an empty block for each table.
-pub fn scaffold() -> String {
-    let block = |(table, marker): (&Table, &str)| {
+/// A heading and a pair of markers for each table that is not `present`, and would have rows.
+pub fn scaffold(present: &[Marked], modules: &Modules) -> String {
+    let is_wanted = |table: &Table| {
+        present.iter().all(|block| TABLES[block.name] != *table)
+            && !rows(*table, modules, &HashMap::new()).is_empty()
+    };
+    let block = |table: Table| {
+        let marker = MARKERS[table as usize];
         format!("## {}\n\n<!-- {marker} START -->\n<!-- {marker} END -->\n", table.title())
     };
-    TABLES.iter().zip(MARKERS).map(block).collect::<Vec<_>>().join("\n")
+    TABLES.into_iter().filter(is_wanted).map(block).collect::<Vec<_>>().join("\n")
 }
 
 pub fn updates(doc: &Document, blocks: &[Marked], modules: &Modules) -> Vec<Update> {

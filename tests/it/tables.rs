@@ -181,3 +181,24 @@ fn columns_that_someone_added_are_kept() {
     assert!(text.contains("| `a` |  | Does a | docs team |\n| `b` |  | Does b |  |\n"), "{text}");
     project.run("tables --check").exits(0);
 }
+
+#[test]
+fn init_adds_only_tables_with_rows_and_says_their_cost() {
+    let project = Sandbox::with(&[("CLAUDE.md", "# P\n")]);
+    project.run("tables --init").exits(0).says("gets no table").omits("token");
+    project.run("tables --init new.md").exits(0);
+    assert!(!project.has("new.md"));
+    project.write(".claude/skills/draw/SKILL.md", skill("description: Draws"));
+    project.run("tables --init --check").exits(1).says("would cost about");
+    assert_eq!(project.read("CLAUDE.md"), "# P\n");
+
+    let tokens = || project.run("context --json").json()["total"]["tokens"].as_u64().unwrap();
+    let (before, run) = (tokens(), project.run("tables --init"));
+    run.exits(0).says(&format!("will cost about {} tokens", tokens() - before));
+    assert_eq!(project.read("CLAUDE.md").matches("START").count(), 1);
+
+    project.write(".mcp.json", r#"{"mcpServers": {"db": {}}}"#);
+    project.run("tables").exits(0).says("up to date").omits("token");
+    project.run("tables --init").exits(0).says("will cost");
+    assert_eq!(project.read("CLAUDE.md").matches("START").count(), 2);
+}

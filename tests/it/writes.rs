@@ -130,9 +130,10 @@ fn no_command_writes_through_a_link_that_leaves_the_project() {
         ("out", "tables --init out/a.md"),
     ] {
         let project = Sandbox::with_log("");
-        fs::create_dir(project.path("../outside")).unwrap();
+        // Without a server to list, `tables` would have nothing to write.
+        project.write("../outside/.mcp.json", r#"{"mcpServers": {"db": {}}}"#);
         project.link(link, "../outside").run(command).exits(2).says("outside the project");
-        assert_eq!(project.path("../outside").read_dir().unwrap().count(), 0, "{command}");
+        assert_eq!(project.path("../outside").read_dir().unwrap().count(), 1, "{command}");
     }
 }
 
@@ -156,6 +157,7 @@ fn the_atlas_follows_a_linked_config_only_inside_the_project() {
 #[test]
 fn a_hard_link_is_never_split() {
     let project = Sandbox::with_log(MISSPELLED);
+    project.write(".mcp.json", r#"{"mcpServers": {"db": {}}}"#);
     fs::hard_link(project.path("CLAUDE.md"), project.path("../twin.md")).unwrap();
     for command in ["note a b", ARCHIVE, "check --fix", "tables --init"] {
         project.run(command).exits(2).says("hard link");
