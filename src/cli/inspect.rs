@@ -14,7 +14,7 @@ use crate::project::bill::Bill;
 use crate::project::{Visibility, Writer};
 use crate::repo::Layout;
 use crate::report::{context, html, revision};
-use crate::revision::Revision;
+use crate::revision::{Comparison, Revision};
 use crate::store::Change;
 use crate::text::printable;
 
@@ -50,7 +50,7 @@ pub struct DiffArgs {
     #[arg(value_name = "REV")]
     new: Option<String>,
 
-    /// Print the counts, grades and findings as JSON
+    /// Print the counts, moves, grades and findings as JSON
     #[arg(long)]
     json: bool,
 }
@@ -58,16 +58,16 @@ pub struct DiffArgs {
 pub fn diff(env: &Env, args: &DiffArgs) -> Result<Outcome> {
     let project = open(env);
     let at = |name: &str| Revision::at(&project, name);
-    let (old, new) = progress::during("comparing", || -> Result<_> {
+    let comparison = progress::during("comparing", || -> Result<_> {
         let old = at(&args.old)?;
         let new = match &args.new {
             Some(name) => at(name)?,
-            None => Revision::of(&project, "work tree".to_owned()),
+            None => Revision::of(open(env), "work tree".to_owned()),
         };
-        Ok((old, new))
+        Ok(Comparison::new(old, new))
     })?;
     let render = if args.json { revision::json } else { revision::text };
-    Ok(render(&old, &new).into())
+    Ok(render(&comparison).into())
 }
 
 #[derive(clap::Args)]

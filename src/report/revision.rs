@@ -1,7 +1,5 @@
 //! Two revisions of the instructions, for a reviewer.
 
-use std::time::Duration;
-
 use anstyle::{AnsiColor, Style};
 use serde_json::json;
 use similar::{ChangeTag, DiffTag, TextDiff};
@@ -9,20 +7,20 @@ use similar::{ChangeTag, DiffTag, TextDiff};
 use super::json::Finding;
 use super::model;
 use super::screen::Paint;
-use crate::revision::{Changed, Revision, grade};
-use crate::text::{kilobytes, printable};
+use crate::revision::moves::{Move, PATIENCE, Place, line_diff};
+use crate::revision::{Changed, Comparison, Revision, grade};
+use crate::text::{clip, kilobytes, printable};
 
 /// From this length, a line that is partly changed shows only the words around each change.
 const LONG_LINE: usize = 100;
 const WORDS_AROUND: usize = 5;
-/// Past this, a coarser diff is shown.
-const PATIENCE: Duration = Duration::from_secs(2);
 
 const REMOVED: Paint = Paint(AnsiColor::Red.on_default());
 const ADDED: Paint = Paint(AnsiColor::Green.on_default());
 const BOLD: Paint = Paint(Style::new().bold());
 
-pub fn text(old: &Revision, new: &Revision) -> String {
+pub fn text(comparison: &Comparison) -> String {
+    let Comparison { old, new, .. } = comparison;
     let mut out = format!(
         "{} → {}: grade {} → {}\n",
         old.label,
@@ -30,16 +28,25 @@ pub fn text(old: &Revision, new: &Revision) -> String {
         grade(&old.report),
         grade(&new.report)
     );
-    let changes = old.changes_to(new);
+    out += &format!(
+        "Loaded at launch: {} → {} bytes, about {} → {} tokens\n",
+        old.launch.bytes, new.launch.bytes, old.launch.tokens, new.launch.tokens
+    );
+    let (changes, moves) = comparison.changes();
     if changes.is_empty() {
         out += "No instruction file changed.\n";
     }
+    if !moves.is_empty() {
+        out += &format!("\n{BOLD}Moved{BOLD:#}\n");
+        out.extend(moves.iter().map(one_move));
+    }
     for changed in &changes {
-        let ([added, removed], [before, after]) = (line_counts(changed), changed.bytes);
+        let [before, after] = changed.bytes;
         let growth = after as isize - before as isize;
         out += &format!(
-            "\n{BOLD}{}{BOLD:#}: {added} added, {removed} removed; {} → {} ({growth:+} bytes)\n{}",
+            "\n{BOLD}{}{BOLD:#}: {}; {} → {} ({growth:+} bytes)\n{}",
             printable(changed.file),
+            tally(changed),
             kilobytes(before),
             kilobytes(after),
             lines(changed)
@@ -56,19 +63,43 @@ pub fn text(old: &Revision, new: &Revision) -> String {
     out
 }
 
-pub fn json(old: &Revision, new: &Revision) -> String {
-    let side = |side: &Revision| json!({"revision": side.label, "grade": grade(&side.report)});
+fn one_move(moved: &Move) -> String {
+    let place = |Place { file, line, end_line }: &Place| {
+        let end = if end_line > line { format!("-{end_line}") } else { String::new() };
+        format!("{}:{line}{end}", printable(file))
+    };
+    format!("  {} → {}  {}\n", place(&moved.from), place(&moved.to), clip(moved.first_line, 50))
+}
+
+fn tally(changed: &Changed) -> String {
+    let ([added, removed], [left, came]) = (line_counts(changed), moved_counts(changed));
+    let mut out =
+        format!("{} added, {} removed", added.saturating_sub(came), removed.saturating_sub(left));
+    let moved = [(came, "in"), (left, "out")].into_iter().filter(|(lines, _)| *lines > 0);
+    out.extend(moved.map(|(lines, way)| format!(", {lines} moved {way}")));
+    out
+}
+
+pub fn json(comparison: &Comparison) -> String {
+    let Comparison { old, new, .. } = comparison;
+    let side = |side: &Revision| json!({"revision": side.label, "grade": grade(&side.report), "launch": side.launch});
     let file = |changed: &Changed| {
         let ([added, removed], [before, after]) = (line_counts(changed), changed.bytes);
-        json!({"file": changed.file, "added": added, "removed": removed, "bytes_before": before, "bytes_after": after})
+        let [left, came] = moved_counts(changed);
+        json!({"file": changed.file, "added": added, "removed": removed, "moved_in": came, "moved_out": left, "bytes_before": before, "bytes_after": after})
     };
-    let files: Vec<_> = old.changes_to(new).iter().map(file).collect();
+    let (changes, moves) = comparison.changes();
+    let files: Vec<_> = changes.iter().filter(|it| it.is_instructions).map(file).collect();
     let [gained, resolved] = [new.findings_not_in(old), old.findings_not_in(new)]
         .map(|findings| findings.into_iter().map(Finding::from).collect::<Vec<_>>());
     format!(
         "{:#}\n",
-        json!({"version": 1, "before": side(old), "after": side(new), "files": files, "gained": gained, "resolved": resolved})
+        json!({"version": 1, "before": side(old), "after": side(new), "files": files, "moves": moves, "gained": gained, "resolved": resolved})
     )
+}
+
+fn moved_counts(changed: &Changed) -> [usize; 2] {
+    changed.moved.each_ref().map(|lines| lines.len())
 }
 
 fn line_counts(changed: &Changed) -> [usize; 2] {
@@ -80,26 +111,27 @@ fn line_counts(changed: &Changed) -> [usize; 2] {
 
 fn lines(changed: &Changed) -> String {
     let [old, new] = changed.texts.map(|text| text.lines().collect::<Vec<_>>());
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_slices(&old, &new);
+    let [left, came] = &changed.moved;
     let whole = |style: Paint, sign, lines: &[&str], at: usize| {
         format!("{:>5} {style}{sign} {}{style:#}\n", at + 1, printable(lines[at]))
     };
     let mut out = String::new();
-    for op in diff.ops().iter().filter(|op| op.tag() != DiffTag::Equal) {
-        let mut added = op.new_range();
-        for at in op.old_range() {
+    for op in line_diff(&old, &new) {
+        let added: Vec<usize> = op.new_range().filter(|at| !came.contains(at)).collect();
+        let mut added = added.as_slice();
+        for at in op.old_range().filter(|at| !left.contains(at)) {
             // A line's new form is near, if lines were also inserted beside it.
-            match added.clone().take(4).find_map(|other| Some((other, words(old[at], new[other])?)))
-            {
-                Some((other, words)) => {
-                    out.extend((added.start..other).map(|at| whole(ADDED, '+', &new, at)));
-                    out += &format!("{:>5} ~ {words}\n", other + 1);
-                    added.start = other + 1;
+            let mut near = added.iter().take(4).enumerate();
+            match near.find_map(|(index, other)| Some((index, words(old[at], new[*other])?))) {
+                Some((index, words)) => {
+                    out.extend(added[..index].iter().map(|at| whole(ADDED, '+', &new, *at)));
+                    out += &format!("{:>5} ~ {words}\n", added[index] + 1);
+                    added = &added[index + 1..];
                 }
                 None => out += &whole(REMOVED, '-', &old, at),
             }
         }
-        out.extend(added.map(|at| whole(ADDED, '+', &new, at)));
+        out.extend(added.iter().map(|at| whole(ADDED, '+', &new, *at)));
     }
     out
 }

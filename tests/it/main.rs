@@ -36,6 +36,7 @@ mod links;
 mod lint_hook;
 mod loading;
 mod log_checks;
+mod moves;
 mod note;
 mod nothing_lost;
 mod numbers;
