@@ -36,9 +36,20 @@ pub struct FileCost {
     pub via: Option<String>,
     #[serde(flatten)]
     pub weight: Weight,
-    pub sections: Vec<Part>,
+    pub sections: Vec<Section>,
     /// What could go with nothing lost; each title says where the text remains.
     pub cuts: Vec<Part>,
+}
+
+/// A heading and its own text. In a file's list, each is followed by those below it.
+#[derive(Serialize)]
+pub struct Section {
+    #[serde(flatten)]
+    pub own: Part,
+    /// How many sections it is inside.
+    pub depth: usize,
+    /// With the sections below it.
+    pub total: Weight,
 }
 
 #[derive(Serialize)]
@@ -121,9 +132,6 @@ impl FileCost {
             Reason::Import { by } => ("import", Some(by.clone())),
         };
         let is_markdown = file.source.is_markdown();
-        let sections = if is_markdown { doc.sections(3) } else { Vec::new() };
-        let parts =
-            sections.iter().map(|section| Part::of(doc, &section.span, section.title.to_owned()));
         Self {
             file: project.repo().display(&file.seen_as),
             scope: file.scope,
@@ -134,7 +142,7 @@ impl FileCost {
             } else {
                 doc.text().to_owned()
             }),
-            sections: parts.filter(|part| part.weight.bytes > 1).collect(),
+            sections: if is_markdown { sections(doc) } else { Vec::new() },
             cuts: if is_markdown { cuts(doc) } else { Vec::new() },
         }
     }
@@ -150,6 +158,32 @@ impl Part {
             weight: Weight::of(&doc.visible(span)),
         }
     }
+}
+
+fn sections(doc: &Document) -> Vec<Section> {
+    let headings = &doc.outline.headings;
+    let (mut sections, mut spans) = (Vec::new(), Vec::<Span>::new());
+    // The level and the index of each section that the next may be inside.
+    let mut open: Vec<(u8, usize)> = Vec::new();
+    for section in doc.sections(3) {
+        let own = Part::of(doc, &section.span, section.title.to_owned());
+        if own.weight.bytes <= 1 {
+            continue;
+        }
+        let heading = headings.binary_search_by_key(&section.span.start, |it| it.span.start);
+        // Nothing is inside the text above the first heading.
+        let level = heading.map_or(u8::MAX, |at| headings[at].level);
+        open.retain(|(outer, _)| *outer < level);
+        open.iter().for_each(|(_, at)| spans[*at].end = section.span.end);
+        sections.push(Section { depth: open.len(), total: own.weight, own });
+        open.push((level, spans.len()));
+        spans.push(section.span);
+    }
+    // Weighed whole, since the tokens of each part are rounded up.
+    for (section, span) in sections.iter_mut().zip(&spans) {
+        section.total = Weight::of(&doc.visible(span));
+    }
+    sections
 }
 
 fn cuts(doc: &Document) -> Vec<Part> {

@@ -1,16 +1,18 @@
 //! What loads and what it costs, for the terminal.
 
+use std::cmp::Reverse;
+
 use anstyle::Style;
 
 use super::screen::Paint;
 use crate::project::bill::{Bill, Cut, Extra};
-use crate::project::cost::{FileCost, Weight};
+use crate::project::cost::{FileCost, Section, Weight};
 use crate::project::listings::Listing;
 use crate::text::{clip, count, printable};
 
 const BOLD: Paint = Paint(Style::new().bold());
 /// The costliest sections of a file that are listed.
-const SECTIONS: usize = 12;
+const SECTIONS: usize = 20;
 const ON_DEMAND: usize = 20;
 /// The costliest entries of a listing that are named.
 const ENTRIES: usize = 5;
@@ -150,20 +152,34 @@ fn files(files: &[FileCost]) -> String {
         if each.sections.len() < 2 {
             continue;
         }
-        let mut sections: Vec<_> = each.sections.iter().collect();
-        sections.sort_by_key(|section| std::cmp::Reverse(section.weight.tokens));
-        out.extend(sections.iter().take(SECTIONS).map(|section| {
-            row(
-                section.weight,
-                &format!("    {} (line {})", clip(&section.title, 60), section.line),
-            )
-        }));
-        if let Some(rest) = sections.get(SECTIONS..).filter(|rest| !rest.is_empty()) {
-            out += &row(
-                Weight::sum_of(rest.iter().map(|section| section.weight)),
-                &format!("    {}", count(rest.len(), "smaller section")),
-            );
-        }
+        // A section costs more than any inside it, so each that is listed has its parent listed.
+        let mut costliest: Vec<&Section> = each.sections.iter().collect();
+        costliest.sort_by_key(|section| Reverse(section.total.tokens));
+        let listed: Vec<usize> = costliest.iter().take(SECTIONS).map(|it| it.own.line).collect();
+        out += &tree(&each.sections, &listed);
+    }
+    out
+}
+
+/// The outermost of `sections`, costliest first, each above its own. `listed` has their lines.
+fn tree(sections: &[Section], listed: &[usize]) -> String {
+    let Some(depth) = sections.first().map(|first| first.depth) else { return String::new() };
+    let indent = " ".repeat(4 + 2 * depth);
+    let (mut shown, rest): (Vec<_>, Vec<_>) = sections
+        .chunk_by(|_, next| next.depth > depth)
+        .partition(|branch| listed.contains(&branch[0].own.line));
+    shown.sort_by_key(|branch| Reverse(branch[0].total.tokens));
+    let mut out = String::new();
+    for branch in &shown {
+        let Section { own, total, .. } = &branch[0];
+        out += &row(*total, &format!("{indent}{} (line {})", clip(&own.title, 60), own.line));
+        out += &tree(&branch[1..], listed);
+    }
+    if !shown.is_empty() && !rest.is_empty() {
+        out += &row(
+            Weight::sum_of(rest.iter().map(|branch| branch[0].total)),
+            &format!("{indent}{}", count(rest.len(), "smaller section")),
+        );
     }
     out
 }

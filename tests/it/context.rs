@@ -81,6 +81,21 @@ fn codex_has_its_own_files_and_a_place_where_it_stops() {
 }
 
 #[test]
+fn sections_form_a_tree_with_totals() {
+    let small: String = (0..30).map(|n| format!("### S{n:02}\n")).collect();
+    let text = format!("Intro line.\n## One\n{small}## Two\n### Big\n{}\n", "x".repeat(399));
+    let project = Sandbox::citing(&text, &[]);
+    let shown =
+        project.run("context").says("415     104      Two (line 33)\n     408     102        Big");
+    shown.says("247      62      One (line 2)").says("28        14 smaller sections");
+    let sections = &project.run("context --json").json()["launch"][0]["sections"];
+    let sizes = |at: usize| {
+        json!([sections[at]["depth"], sections[at]["bytes"], sections[at]["total"]["bytes"]])
+    };
+    assert_eq!(json!([0, 1, 2].map(sizes)), json!([[0, 12, 12], [0, 7, 247], [1, 8, 8]]));
+}
+
+#[test]
 fn safe_cuts_are_named_by_their_lines() {
     let tree: String = (0..40).map(|n| format!("├── dir{n}/\n")).collect();
     let project = Sandbox::citing(

@@ -31,7 +31,7 @@ pub fn render(project: &Project, mut report: Report, may_be_committed: bool) -> 
     let mut costs = Costs::of(project, None);
     for file in costs.launch.iter_mut().filter(|file| is_withheld(&file.file)) {
         for (index, section) in file.sections.iter_mut().enumerate() {
-            section.title = format!("Section {}", index + 1);
+            section.own.title = format!("Section {}", index + 1);
         }
     }
     let (report, log) = (&report, project.log_file());
@@ -103,13 +103,14 @@ fn tokens(costs: &Costs) -> Markup {
         .launch
         .iter()
         .flat_map(|file| &file.sections)
+        .map(|section| &section.own)
         .map(|section| section.weight.tokens)
         .max()
         .unwrap_or(0);
     let sections = |file: &FileCost| {
         file.sections
             .iter()
-            .map(|section| (section.title.clone(), vec![section.weight.tokens]))
+            .map(|section| (section.own.title.clone(), vec![section.own.weight.tokens]))
             .collect()
     };
     let later = costs.on_demand.iter().map(|file| {
