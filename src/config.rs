@@ -70,7 +70,7 @@ pub struct Config {
     pub supersede_check: bool,
     /// Days for which an entry counts as recent.
     pub recent_days: u32,
-    /// Entries within two days that compaction proposes to merge.
+    /// Entries within two days from which compaction proposes to merge those on one subject.
     #[schemars(range(min = 1))]
     pub merge_cluster: usize,
     /// Tell the model when its own work makes an instruction false.

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, HashMap};
 use anyhow::{Result, ensure};
 use jiff::civil::Date;
 
+use super::topics::Topics;
 use crate::document::trailer::{self, Trailer};
-use crate::document::{Document, Entry, Link, Log, imports, link_path};
+use crate::document::{Document, Entry, Link, Log, Teaser, imports, link_path};
 use crate::finding::{Edit, apply_edits};
 use crate::paths;
 use crate::project::{ARCHIVE_DIR, OpenFile, Project};
@@ -72,9 +73,9 @@ pub fn plan(
     for (quarter, entries) in &quarters {
         let name = paths::child(&file.archive_dir, &format!("{quarter}.md"));
         let archive = OpenFile::at(project, &project.repo().absolute(&name))?;
-        let (change, total) = receive(archive, quarter, file, entries)?;
+        let (change, held) = receive(archive, quarter, file, entries)?;
         changes.push(change);
-        totals.insert(quarter.as_str(), total);
+        totals.insert(quarter.as_str(), held);
         moved.insert(name, entries.iter().map(|entry| entry.label()).collect());
     }
     let (mut edits, anchor) = teasers(&file.doc, log, &totals);
@@ -98,13 +99,13 @@ fn live_imports(project: &Project, file: &OpenFile) -> BTreeMap<usize, String> {
         .collect()
 }
 
-/// The archive with the entries in it, and how many it then holds.
+/// The archive with the entries in it, and all that it then holds.
 fn receive(
     archive: OpenFile,
     quarter: &str,
     file: &OpenFile,
     entries: &[&Entry],
-) -> Result<(Change, usize)> {
+) -> Result<(Change, Vec<Entry>)> {
     let old = archive.doc.dated_items();
     // An earlier run may have stopped after writing this file.
     let mut present: HashMap<String, usize> = HashMap::new();
@@ -119,7 +120,7 @@ fn receive(
         .filter(|text| !is_present(text))
         .collect();
     if new.is_empty() {
-        return Ok((archive.change, old.len()));
+        return Ok((archive.change, old));
     }
     let (name, lines) = (archive.name.clone(), new.concat());
     let mut archive = match old.last() {
@@ -132,16 +133,16 @@ fn receive(
         }
         _ => archive.extended(&lines),
     };
-    let total = archive.doc.dated_items().len();
+    let held = archive.doc.dated_items();
     ensure!(
-        total == old.len() + new.len(),
+        held.len() == old.len() + new.len(),
         "{name} ends in an open code block or comment, so nothing was changed; close it"
     );
     let definitions = definitions(file, &lines, archive.doc.text());
     if !definitions.is_empty() {
         archive = archive.extended(&definitions);
     }
-    Ok((archive.change, total))
+    Ok((archive.change, held))
 }
 
 fn tidy(lines: &str) -> String {
@@ -184,23 +185,26 @@ fn definitions(file: &OpenFile, moved: &str, archive: &str) -> String {
 fn teasers(
     doc: &Document,
     log: &Log,
-    totals: &BTreeMap<&str, usize>,
+    totals: &BTreeMap<&str, Vec<Entry>>,
 ) -> (Vec<Edit>, Option<usize>) {
     let in_recent = log.entries.iter().rfind(|entry| !entry.is_historic).or(log.entries.last());
     let anchor = if log.teasers.is_empty() { in_recent.map(|entry| entry.span.end) } else { None };
     let (mut edits, mut needs_break) = (Vec::new(), !doc.text().ends_with('\n'));
-    for (quarter, total) in totals.iter().rev() {
-        let (number, path) = (count(*total, "entry"), format!("{ARCHIVE_DIR}/{quarter}.md"));
+    for (quarter, held) in totals.iter().rev() {
+        let (number, path) = (count(held.len(), "entry"), format!("{ARCHIVE_DIR}/{quarter}.md"));
+        let topics = Topics::of(held);
         let mut own = log.teasers.iter().filter(|teaser| teaser.quarter == *quarter);
         if let Some(first) = own.next() {
             edits.push(Edit::replace(first.count.clone(), number));
-            // One to which someone has added words stays.
-            let is_plain = |span: &Span| {
-                doc.slice(span).trim_end().trim_end_matches('.').ends_with(&path)
-                    && doc.slice(span).lines().count() == 1
+            // One to which someone has added words keeps them.
+            let plain_ending = |teaser: &Teaser| {
+                let rest = doc.text()[teaser.count.end..teaser.span.end].trim_end();
+                let ending = rest.split_once(&path)?.1;
+                (!rest.contains('\n') && topics.covers(ending)).then(|| doc.span_of(ending))
             };
+            edits.extend(plain_ending(first).map(|span| Edit::replace(span, topics.ending())));
             edits.extend(
-                own.filter(|extra| is_plain(&extra.span))
+                own.filter(|extra| plain_ending(extra).is_some())
                     .map(|extra| Edit::delete(extra.span.clone())),
             );
             continue;
@@ -220,7 +224,11 @@ fn teasers(
         };
         edits.push(Edit::insert(
             at,
-            format!("{line_break}- {quarter} — **archived** — {number} → {path}.{}", doc.newline()),
+            format!(
+                "{line_break}- {quarter} — **archived** — {number} → {path}{}{}",
+                topics.ending(),
+                doc.newline()
+            ),
         ));
     }
     (edits, anchor)

@@ -9,4 +9,6 @@ pub mod init;
 pub mod lint;
 pub mod note;
 pub mod plan;
+mod subjects;
+mod topics;
 pub mod verify;

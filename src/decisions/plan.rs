@@ -1,12 +1,13 @@
 //! What a compaction would do, step by step, and the part that needs no judgement.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet};
 
 use anyhow::Result;
 use jiff::{ToSpan, civil::Date};
 use serde::Serialize;
 
 use super::archive::{self, Archival};
+use super::subjects;
 use crate::checks::{self, Request, Subject};
 use crate::document::{Document, Entry, Log, secrets};
 use crate::finding::Finding;
@@ -53,12 +54,14 @@ pub struct Item {
     pub missing: Vec<String>,
 }
 
+/// Entries of one burst that share a subject.
 #[derive(Serialize)]
 pub struct Cluster {
     /// The later of the two days.
     pub date: String,
     pub count: usize,
     pub topics: Vec<String>,
+    pub lines: Vec<usize>,
 }
 
 #[derive(Serialize)]
@@ -174,7 +177,7 @@ impl Plan {
                     ..item(entry)
                 })
                 .collect(),
-            merge: clusters(log, config.merge_cluster),
+            merge: clusters(&doc, log, config.merge_cluster),
             graduate: ripe.iter().map(topic).collect(),
             split: log
                 .live()
@@ -196,8 +199,8 @@ impl Plan {
     }
 }
 
-/// Bursts of entries within two days, newest first.
-fn clusters(log: &Log, least: usize) -> Vec<Cluster> {
+/// In each burst of `least` entries within two days, those that share a subject. Newest first.
+fn clusters(doc: &Document, log: &Log, least: usize) -> Vec<Cluster> {
     let mut dated: Vec<(Date, &Entry)> = log
         .live()
         .filter(|entry| !entry.is_graduation())
@@ -208,11 +211,19 @@ fn clusters(log: &Log, least: usize) -> Vec<Cluster> {
     while let Some((day, _)) = rest.first() {
         let count = rest.partition_point(|(date, _)| *date >= day.saturating_sub(1.day()));
         if count >= least {
-            let mut topics: Vec<String> =
-                rest[..count].iter().filter_map(|(_, entry)| entry.tag.clone()).collect();
-            topics.sort_unstable();
-            topics.dedup();
-            clusters.push(Cluster { date: day.to_string(), count, topics });
+            let burst: Vec<&Entry> = rest[..count].iter().map(|(_, entry)| *entry).collect();
+            for group in subjects::group(&burst).iter().filter(|group| group.len() > 1) {
+                let topics: BTreeSet<String> =
+                    group.iter().filter_map(|entry| entry.tag.clone()).collect();
+                let lines: BTreeSet<usize> =
+                    group.iter().map(|entry| doc.line_number(entry.span.start)).collect();
+                clusters.push(Cluster {
+                    date: day.to_string(),
+                    count: group.len(),
+                    topics: topics.into_iter().collect(),
+                    lines: lines.into_iter().collect(),
+                });
+            }
         }
         rest = &rest
             [if count >= least { count } else { rest.partition_point(|(date, _)| date == day) }..];

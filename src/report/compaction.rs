@@ -27,12 +27,14 @@ pub fn plan(plan: &Plan) -> String {
             "one entry for one piece of work",
             plan.merge
                 .iter()
-                .map(|burst| {
+                .map(|group| {
+                    let lines: Vec<String> = group.lines.iter().map(usize::to_string).collect();
                     format!(
-                        "{} in the two days to {}: {}",
-                        count(burst.count, "entry"),
-                        burst.date,
-                        list(&burst.topics, 8)
+                        "lines {}: {} on one subject in the two days to {}: {}",
+                        lines.join(", "),
+                        count(group.count, "entry"),
+                        group.date,
+                        list(&group.topics, 8)
                     )
                 })
                 .collect(),

@@ -2,7 +2,8 @@ use crate::support::*;
 
 const NEW: &str = "- 2026-06-10 — **new** — stays. Why: it is recent.\n";
 const OLD: &str = "- 2026-01-10 — **old** — moves. Why: it has aged.\n";
-const TEASER: &str = "- 2026-Q1 — **archived** — 1 entry → docs/decisions/2026-Q1.md.\n";
+const TEASER: &str =
+    "- 2026-Q1 — **archived** — 1 entry → docs/decisions/2026-Q1.md. Topics: old.\n";
 const Q1: &str = "docs/decisions/2026-Q1.md";
 const ARCHIVE: &str = "archive --cutoff 2026-03-31 --apply";
 
@@ -58,8 +59,8 @@ fn a_recent_entry_with_another_bullet_stays() {
 #[test]
 fn the_whole_list_item_moves_however_it_is_written() {
     for item in [
-        "- 2026-01-10 - **hy** - z\n  detail\n",
-        "- 2026-01-10 — **a** — one\n\n  Two.\n  - three\n",
+        "- 2026-01-10 - **old** - z\n  detail\n",
+        "- 2026-01-10 — **old** — one\n\n  Two.\n  - three\n",
     ] {
         let project = archived(&log(&format!("{NEW}{item}")));
         assert_eq!(project.read("CLAUDE.md"), log(&format!("{NEW}{TEASER}")));
@@ -82,8 +83,28 @@ fn each_quarter_has_one_teaser_with_the_true_count() {
     project.write("CLAUDE.md", project.read("CLAUDE.md").replace("1 entry", "7 entries"));
     project.run(ARCHIVE).exits(0);
     project.run("archive --cutoff 2026-05-01 --apply").exits(0);
-    let teasers = TEASER.replace("Q1", "Q2") + &TEASER.replace("1 entry", "2 entries");
+    let teasers = TEASER.replace("Q1", "Q2").replace("old", "c")
+        + &TEASER.replace("1 entry", "2 entries").replace("old", "b, old");
     assert_eq!(project.read("CLAUDE.md"), log(&format!("{NEW}{teasers}")));
+}
+
+#[test]
+fn a_teaser_names_its_commonest_topics_and_keeps_a_persons_words() {
+    let tags = ["a", "b", "c", "d", "e", "f", "z", "z", "src/x.rs"];
+    let items = tags.map(|tag| entry("2026-02-01", tag, "x")).concat();
+    let topics = ". Topics: z, a, b, c, d, e and 2 more.";
+    let teaser = |ending: &str| TEASER.replace(". Topics: old.", ending);
+    for (before, after) in [
+        (".", topics),
+        ("", topics),
+        (". Topics: old and 3 more.", topics),
+        (". Topics: old, how we deploy.", ". Topics: old, how we deploy."),
+        (". Read it first.", ". Read it first."),
+    ] {
+        let project = Sandbox::with_log(&format!("{items}{}", teaser(before)));
+        project.write(Q1, OLD).run(ARCHIVE).exits(0);
+        assert_eq!(project.read("CLAUDE.md"), log(&teaser(after).replace("1 entry", "10 entries")));
+    }
 }
 
 #[test]

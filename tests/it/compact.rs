@@ -26,8 +26,29 @@ fn the_plan_lists_its_steps_in_order_and_changes_nothing() {
 }
 
 #[test]
+fn only_entries_on_one_subject_merge() {
+    let burst = [
+        ("auth", "Tokens expire hourly"),
+        ("ci", "Pin the image in `build.yml`"),
+        ("auth-ui", "Show a spinner"),
+        ("release", "Tags trigger `build.yml` twice on forks and mirrors"),
+        ("jobs", "Retries repeat the payment"),
+        ("billing", "A retry repeats a payment"),
+        ("css", "Avoid floats"),
+    ];
+    let merged = |picked: &[usize]| {
+        let items = picked.iter().map(|at| entry("2026-06-10", burst[*at].0, burst[*at].1));
+        let plan = Sandbox::with_log(&items.collect::<String>()).run("compact --json").json();
+        json!(Vec::from_iter(plan["merge"].as_array().unwrap().iter().map(|it| &it["lines"])))
+    };
+    assert_eq!(merged(&[0, 1, 2, 3, 4, 5, 6]), json!([[5, 7], [6, 8], [9, 10]]));
+    assert_eq!(merged(&[0, 1, 4, 6]), json!([]));
+    assert_eq!(merged(&[0, 2]), json!([]));
+}
+
+#[test]
 fn a_burst_over_two_days_merges_and_a_graduated_tag_starts_afresh() {
-    let burst = [("10", "a"), ("10", "b"), ("09", "c"), ("09", "d")];
+    let burst = [("10", "db-a"), ("10", "db-b"), ("09", "db-c"), ("09", "db")];
     let plan = |items: String| Sandbox::with_log(&items).run("compact --json").json();
     let merge = plan(burst.map(|(day, tag)| entry(&format!("2026-06-{day}"), tag, tag)).concat());
     assert_eq!(merge["merge"][0]["count"], 4);
