@@ -116,6 +116,17 @@ fn open(env: &Env) -> Project {
     Project::open(env, &env.locate(&env.cwd))
 }
 
+/// All of standard input.
+fn read_input() -> Result<Vec<u8>> {
+    use anyhow::Context;
+    use std::io::Read;
+
+    let (mut bytes, limit) = (Vec::new(), crate::store::PAYLOAD_LIMIT);
+    std::io::stdin().take(limit + 1).read_to_end(&mut bytes).context("cannot read the input")?;
+    anyhow::ensure!(bytes.len() as u64 <= limit, "the input is larger than the limit of 32 MiB");
+    Ok(bytes)
+}
+
 fn writer(env: &Env) -> Writer {
     Writer::wait(env, &Layout::find(env, &env.locate(&env.cwd)))
 }

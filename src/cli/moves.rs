@@ -1,6 +1,6 @@
 //! The part of `compact` that moves sections to other files.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
@@ -18,7 +18,7 @@ pub struct Args {
     /// Plan moves that bring the file down to this size, such as 10KB
     #[arg(long, value_name = "SIZE", value_parser = size, group = "moves", conflicts_with_all = ["verify", "undo"])]
     budget: Option<usize>,
-    /// Use a plan that --json printed, perhaps edited
+    /// Use a plan that --json printed, perhaps edited; - is standard input
     #[arg(long, value_name = "FILE", group = "moves", conflicts_with_all = ["verify", "undo", "file"])]
     plan: Option<PathBuf>,
     /// Move one section, given by its heading or that heading's line
@@ -71,7 +71,7 @@ pub fn run(
     request: &super::compact::CompactArgs,
 ) -> Result<Outcome> {
     let (args, repo) = (&request.moves, project.repo());
-    let saved = args.plan.as_ref().map(|path| read_plan(&env.locate(path))).transpose()?;
+    let saved = args.plan.as_ref().map(|path| read_plan(env, path)).transpose()?;
     let named = saved.as_ref().map(|plan| repo.absolute(&plan.file));
     let file = open(env, project, named.as_ref().or(request.file.as_ref()))?;
     let mut budget = None;
@@ -127,10 +127,11 @@ pub fn run(
     Ok(out.into())
 }
 
-fn read_plan(path: &std::path::Path) -> Result<Plan> {
-    let bytes = read_bounded(path, PAYLOAD_LIMIT)
-        .with_context(|| format!("cannot read {}", path.display()))?;
-    parse_json(&bytes).with_context(|| {
-        format!("{} is not a plan of `compact --budget SIZE --json`", path.display())
-    })
+fn read_plan(env: &Env, path: &Path) -> Result<Plan> {
+    let bytes = if path == Path::new("-") {
+        super::read_input()?
+    } else {
+        read_bounded(&env.locate(path), PAYLOAD_LIMIT).with_context(|| format!("cannot read {}", path.display()))?
+    };
+    parse_json(&bytes).context("that is not a plan of `compact --budget SIZE --json`")
 }

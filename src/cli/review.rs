@@ -1,9 +1,8 @@
 //! `evolve-md review`.
 
-use std::io::Read;
 use std::path::PathBuf;
 
-use anyhow::{Context, Result, ensure};
+use anyhow::{Context, Result};
 
 use super::{Outcome, progress};
 use crate::checked::{self, Options};
@@ -13,7 +12,7 @@ use crate::repo::Layout;
 use crate::report::review as render;
 use crate::review::queue::Queue;
 use crate::review::{EVIDENCE_DIR, intake};
-use crate::store::{PAYLOAD_LIMIT, parse_json};
+use crate::store::parse_json;
 use crate::text::{count, printable};
 
 #[derive(clap::Args)]
@@ -61,13 +60,7 @@ fn named(project: &Project, paths: &[PathBuf]) -> Result<Vec<Reading>> {
 }
 
 fn read_verdicts() -> Result<intake::Submission> {
-    let mut bytes = Vec::new();
-    std::io::stdin()
-        .take(PAYLOAD_LIMIT + 1)
-        .read_to_end(&mut bytes)
-        .context("cannot read the input")?;
-    ensure!(bytes.len() as u64 <= PAYLOAD_LIMIT, "the input is larger than the limit of 32 MiB");
-    parse_json(&bytes)
+    parse_json(&super::read_input()?)
         .context(r#"the input has to be {"verdicts": [{"id", "verdict", "reason", "evidence"}]}"#)
 }
 
