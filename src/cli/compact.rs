@@ -143,13 +143,13 @@ fn carry_out(
 #[command(group(clap::ArgGroup::new("action").args(["json", "apply", "verify", "undo"])))]
 pub struct CompactArgs {
     /// An instruction file [default: the project's main one]
-    pub file: Option<PathBuf>,
+    file: Option<PathBuf>,
     /// Print the plan as JSON
     #[arg(long)]
-    pub json: bool,
+    json: bool,
     /// Carry out the moves; without any, strike superseded entries and archive old struck ones
     #[arg(long)]
-    pub apply: bool,
+    apply: bool,
 
     /// Account for every entry and rule that the file had when the compaction began
     #[arg(long)]
@@ -167,7 +167,7 @@ pub struct CompactArgs {
     #[command(flatten)]
     consent: Consent,
     #[command(flatten)]
-    pub moves: moves::Args,
+    moves: moves::Args,
 }
 
 pub fn compact(env: &Env, args: &CompactArgs) -> Result<Outcome> {
@@ -186,7 +186,13 @@ pub fn compact(env: &Env, args: &CompactArgs) -> Result<Outcome> {
     // Without a log, a plan of moves is all that there is to show.
     let shows_moves = !has_log && !args.apply && project.main_file().is_some();
     if args.moves.are_given() || shows_moves {
-        return moves::run(env, &writer, &project, args).map_err(offering_consent);
+        let request = moves::Request {
+            args: &args.moves,
+            file: args.file.as_ref(),
+            json: args.json,
+            apply: args.apply,
+        };
+        return moves::run(env, &writer, &project, &request).map_err(offering_consent);
     }
     ensure!(
         has_log || named.is_none(),

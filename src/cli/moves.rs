@@ -32,6 +32,14 @@ pub struct Args {
     paths: Vec<String>,
 }
 
+/// With the flags that all of `compact` shares.
+pub struct Request<'a> {
+    pub args: &'a Args,
+    pub file: Option<&'a PathBuf>,
+    pub json: bool,
+    pub apply: bool,
+}
+
 fn size(text: &str) -> Result<usize> {
     let text = text.to_ascii_lowercase();
     let number = text.trim_end_matches('b').trim_end_matches('i');
@@ -64,16 +72,11 @@ pub fn open(env: &Env, project: &Project, named: Option<&PathBuf>) -> Result<Ope
     OpenFile::at(project, &path)
 }
 
-pub fn run(
-    env: &Env,
-    writer: &Writer,
-    project: &Project,
-    request: &super::compact::CompactArgs,
-) -> Result<Outcome> {
-    let (args, repo) = (&request.moves, project.repo());
+pub fn run(env: &Env, writer: &Writer, project: &Project, request: &Request) -> Result<Outcome> {
+    let (args, repo) = (request.args, project.repo());
     let saved = args.plan.as_ref().map(|path| read_plan(env, path)).transpose()?;
     let named = saved.as_ref().map(|plan| repo.absolute(&plan.file));
-    let file = open(env, project, named.as_ref().or(request.file.as_ref()))?;
+    let file = open(env, project, named.as_ref().or(request.file))?;
     let mut budget = None;
     let plan = match (saved, &args.section, &args.to) {
         (Some(plan), ..) => plan,
@@ -131,7 +134,8 @@ fn read_plan(env: &Env, path: &Path) -> Result<Plan> {
     let bytes = if path == Path::new("-") {
         super::read_input()?
     } else {
-        read_bounded(&env.locate(path), PAYLOAD_LIMIT).with_context(|| format!("cannot read {}", path.display()))?
+        read_bounded(&env.locate(path), PAYLOAD_LIMIT)
+            .with_context(|| format!("cannot read {}", path.display()))?
     };
     parse_json(&bytes).context("that is not a plan of `compact --budget SIZE --json`")
 }

@@ -46,6 +46,10 @@ const DISTINCTIVE: usize = 30;
 pub fn settle(project: &Project, name: &str, before: &Document, after: &Document) -> Vec<Unit> {
     let (before, after) = (&trailer::set_apart(before), &trailer::set_apart(after));
     let mut old = units(before);
+    if let Some(title) = before.outline.headings.first().filter(|first| first.level == 1) {
+        let title = title_key(&title.title);
+        old.iter_mut().for_each(|unit| _ = unit.headings.pop_if(|outermost| *outermost == title));
+    }
     let was_struck: Vec<bool> = old.iter().map(|unit| unit.fate == Fate::Struck).collect();
     old.iter_mut().for_each(|unit| unit.fate = Fate::Lost);
     find(&mut old, name, after, &Fate::Kept);
@@ -133,9 +137,6 @@ fn find(old: &mut [Unit], name: &str, doc: &Document, fate: &Fate) {
         // One copy of a repeated text is all that there is to keep.
         let of_copy = |copy: &&Unit| match governed(&copy.headings) {
             Fate::Kept if copy.fate == Fate::Struck => Fate::Struck,
-            Fate::Reframed(_) if copy.headings.is_empty() => {
-                governed(&titles[..titles.len().min(1)])
-            }
             fate => fate,
         };
         let words = plain(unit.text.trim_start_matches(['-', '*', '+', ' ']));
@@ -163,10 +164,7 @@ fn headings_over(doc: &Document, offset: usize) -> Vec<String> {
     if doc.log().is_some_and(is_in_log) {
         return Vec::new();
     }
-    let title =
-        doc.outline.headings.first().filter(|first| first.level == 1).map(|first| &first.span);
-    let over = doc.outline.headings_over(offset).filter(|heading| Some(&heading.span) != title);
-    over.map(|heading| title_key(&heading.title)).collect()
+    doc.outline.headings_over(offset).map(|heading| title_key(&heading.title)).collect()
 }
 
 /// Entries, and the paragraphs, items, rows and code blocks around them.

@@ -101,13 +101,20 @@ pub fn add_essentials(source: &Source, lines: &Lines, pinned: &mut [bool]) {
     for block in
         doc.outline.blocks.iter().filter(|block| stands_alone(lines, block) && prose.forbids(block))
     {
-        let own = with_continuation(lines, lines.covering(&block.span));
-        if lines.size(&own) <= PROHIBITION
-            && !doc.slice(&lines.span(&own)).trim_end().ends_with([':', '：'])
-        {
-            pinned[own].fill(true);
+        let (own, is_label) = (lines.covering(&block.span), is_label(doc.slice(&block.span)));
+        let takes_list = is_label && block.kind == BlockKind::Paragraph;
+        let whole = with_continuation(lines, own.clone(), takes_list);
+        if lines.size(&whole) <= PROHIBITION && (!is_label || whole != own) {
+            pinned[whole].fill(true);
         }
     }
+}
+
+/// Whether a text only introduces what follows it.
+fn is_label(text: &str) -> bool {
+    let text = text.trim_end();
+    text.trim_end_matches(['*', '_']).ends_with([':', '：'])
+        || text.ends_with("**") && !text.ends_with(".**")
 }
 
 /// The first paragraph, if it is a short one.
@@ -115,7 +122,9 @@ fn opening(lines: &Lines, body: &Range<usize>) -> Range<usize> {
     let (span, blocks) = (lines.span(body), &lines.doc.outline.blocks);
     let first = blocks.get(blocks.partition_point(|block| block.span.start < span.start));
     let is_short = |block: &&Block| block.span.end <= span.end && block.span.len() <= PROHIBITION;
-    let paragraph = first.filter(is_short).filter(|block| block.kind == BlockKind::Paragraph);
+    let paragraph = first
+        .filter(is_short)
+        .filter(|it| it.kind == BlockKind::Paragraph && !is_label(lines.doc.slice(&it.span)));
     paragraph.map_or(0..0, |block| lines.covering(&block.span))
 }
 
@@ -138,16 +147,19 @@ fn stands_alone(lines: &Lines, block: &Block) -> bool {
     let (doc, line) = (lines.doc, lines.doc.line(block.span.start));
     let is_at_margin =
         !line.starts_with(|c: char| c.is_whitespace() || c.is_ascii_digit() || c == '>');
-    let lead_in = block.lead_in.map(|index| doc.slice(&doc.outline.blocks[index].span).trim_end());
     let is_introduced =
-        lead_in.is_some_and(|text| text.ends_with([':', '：']) || text.ends_with("**"));
+        block.lead_in.is_some_and(|it| is_label(doc.slice(&doc.outline.blocks[it].span)));
     matches!(block.kind, BlockKind::Item | BlockKind::Paragraph) && is_at_margin && !is_introduced
 }
 
-/// With the indented lines that follow.
-fn with_continuation(lines: &Lines, mut own: Range<usize>) -> Range<usize> {
+/// With the indented lines that follow, and perhaps the list.
+fn with_continuation(lines: &Lines, mut own: Range<usize>, takes_list: bool) -> Range<usize> {
+    let continues = |line: &str| {
+        line.starts_with([' ', '\t'])
+            || takes_list && ["- ", "* ", "+ "].iter().any(|it| line.starts_with(it))
+    };
     let following = (own.end..lines.all.len()).filter(|line| !lines.is_blank(*line));
-    let last = following.take_while(|line| lines.all[*line].starts_with([' ', '\t'])).last();
+    let last = following.take_while(|line| continues(lines.all[*line])).last();
     own.end = last.map_or(own.end, |line| line + 1);
     own
 }

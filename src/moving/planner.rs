@@ -22,6 +22,8 @@ const OWN_FILE: usize = 700;
 const BROAD: f64 = 0.2;
 /// So each package's files with a broad scope get only this share of the text, in percent.
 const BROAD_ALLOWANCE: usize = 22;
+/// And less than this saves hardly more than that line costs.
+const INDEX_LINE: usize = 300;
 const TITLE_LIMIT: usize = 44;
 
 /// A section, with or without its subsections.
@@ -88,7 +90,7 @@ pub fn by_hand(project: &Project, file: &OpenFile, title: &str, to: Move) -> Res
             "{} has no heading {}; it has {}",
             file.name,
             quote(title),
-            list(all().map(|it| quote(lines.title(it))), 12)
+            list(all().map(|it| lines.title(it)), 12)
         ),
         _ => bail!(
             "several headings are {}; give the line of one instead: {}",
@@ -240,6 +242,7 @@ impl Planner<'_> {
                 _ => groups.push((Kind::Doc, vec![part])),
             }
         }
+        groups.retain(|(_, group)| size(group) >= INDEX_LINE);
         groups
     }
 

@@ -246,9 +246,7 @@ impl<'a> Rewrite<'a> {
         }
         // The document's title stays, and would be the wrong one for a part of it.
         if lines.sections.len() > 1 && lines.is_title(1) {
-            is_shown[1] = place.is_none()
-                || self.is_in(1, place) && lines.sections[1].children.is_empty()
-                || is_shown[1] && lines.sections[0].children.len() > 1;
+            is_shown[1] = place.is_none();
         }
         let (mut text, mut next) = (String::new(), 0);
         for (section, is_shown) in lines.sections.iter().zip(is_shown) {

@@ -160,6 +160,7 @@ impl<'a> Scopes<'a> {
             self.by_citations(span, &words.concat())
         };
         let named = words.iter().take(2).find_map(|title| self.named_dirs(title, language));
+        let named = named.filter(|_| !is_general || language.is_some());
         let (globs, reason) = match (named, language) {
             (Some(mut globs), _) => {
                 let matcher = Matcher::new(&globs);
@@ -213,6 +214,9 @@ impl<'a> Scopes<'a> {
         // A file at the root is a manifest or a setting, which any text may mention.
         let mut places: BTreeSet<String> =
             cited.iter().map(|(_, path)| path.clone()).filter(|it| it.contains('/')).collect();
+        // A script is cited to be run.
+        places
+            .retain(|path| !path.starts_with("scripts/") || title.iter().any(|it| it == "scripts"));
         // One or two files may be only where a thing is defined, unless the title names them.
         let is_subject = |path: &String| {
             path.ends_with('/')

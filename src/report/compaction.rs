@@ -8,7 +8,6 @@ use crate::decisions::verify::Accounts;
 use crate::document::secrets;
 use crate::text::{
     count, kilobytes, list, markdown_code, markdown_text, one_line, printable, printable_lines,
-    quote,
 };
 
 pub fn size(size: &Size) -> String {
@@ -116,10 +115,9 @@ fn cure(unit: &Unit) -> Option<String> {
         Fate::Lost => {
             "These are in no file of the project. Put each back, or into an archive".to_owned()
         }
-        Fate::Reframed(file) => format!(
-            "In {file}, put these back under {}",
-            list(unit.headings.iter().rev().map(|it| quote(it)), 6)
-        ),
+        Fate::Reframed(file) => {
+            format!("In {file}, put these back under {}", list(unit.headings.iter().rev(), 6))
+        }
         Fate::Stranded(file, why) => {
             format!("These are only in {file}, and {why}. Share it and name it in the instructions")
         }

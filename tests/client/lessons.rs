@@ -1,7 +1,7 @@
 use serde_json::json;
 
 use crate::harness::isolated;
-use crate::model::bash;
+use crate::model::{bash, call};
 use crate::support::*;
 
 const COMMIT: &str = "git commit -q --allow-empty -m 'Turns out the cache lies'";
@@ -25,14 +25,20 @@ fn the_compact_command_runs_without_a_prompt() {
 fn moved_sections_load_when_they_are_needed() {
     isolated(|| {
         let notes = |word: &str| format!("- {word} is about errors.\n").repeat(60);
-        let text = format!("# Shop\n\nA shop.\n\n## About\n\nIt sells.\n\n## Handlers\n\nSee `api/`.\n\n{}\n## Releasing\n\n{}", notes("Walrus"), notes("Heron"));
-        let project = Sandbox::with(&[("CLAUDE.md", &text), ("api/a.py", "a"), ("web/api/a.ts", "b")]);
+        let text = format!(
+            "# Shop\n\nA shop.\n\n## About\n\nIt sells.\n\n## Handlers\n\nSee `api/`.\n\n{}\n## Releasing\n\n{}",
+            notes("Walrus"),
+            notes("Heron")
+        );
+        let project =
+            Sandbox::with(&[("CLAUDE.md", &text), ("api/a.py", "a"), ("web/api/a.ts", "b")]);
         let plan = project.run("compact --budget 500 --json").json();
         let apply = bash(&format!("evolve-md compact --plan - --apply <<'EOF'\n{plan}\nEOF"));
         let client = project.install();
         let first = client.session(&["/evolving-claude-md:compact yes"], vec![apply]);
         assert!(first.prompts.is_empty(), "{:?}", first.prompts);
-        let script = ["web/api/a.ts", "api/a.py"].map(|path| read(&project.path(path)));
+        let script = ["web/api/a.ts", "api/a.py"]
+            .map(|path| call("Read", json!({"file_path": project.path(path)})));
         let second = client.session(&["go"], script.into());
         assert!(second.sent(0).contains("This project's procedure: Releasing"));
         assert!(!second.sent(1).contains("Walrus") && second.sent(2).contains("Walrus"));

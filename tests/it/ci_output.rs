@@ -23,10 +23,10 @@ fn a_file_over_its_budget_may_shrink_but_not_grow() {
     let project = Sandbox::with(&[("CLAUDE.md", &sized(200))]);
     project.configure(json!({"file_warn_kb": 1})).commit();
     project
-        .write("CLAUDE.md", sized(250))
+        .write("CLAUDE.md", sized(800))
         .run("check --since main")
         .exits(1)
-        .says("`B` grew most, by 50 bytes");
+        .says("`B` grew most, by 600 bytes");
     project.run("check").exits(0);
     project.write("CLAUDE.md", sized(150)).run("check --since main --fail-on warning").exits(0);
 }

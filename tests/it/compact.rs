@@ -83,6 +83,8 @@ fn verify_prints_whatever_is_lost() {
     project.write("CLAUDE.md", text.replace(RULE, "").replace(&pinned, ""));
     project.run("compact --verify").exits(1).says(RULE).says(&pinned);
     project.write("docs/rules.md", format!("{RULE}\n{pinned}"));
+    project.run("compact --verify").exits(1).says("nothing leads to it");
+    project.write("CLAUDE.md", project.read("CLAUDE.md") + "\nSee `docs/rules.md`.\n");
     project.run("compact --verify").exits(0).says("moved to docs/rules.md: 1 entry, 1 rule");
 }
 

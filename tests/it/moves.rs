@@ -67,6 +67,15 @@ fn a_file_within_its_budget_is_left_alone_and_a_hopeless_budget_is_named() {
 }
 
 #[test]
+fn a_label_is_never_parted_from_its_list() {
+    let text = big() + "\n**Never acceptable:**\n- A bare `unwrap`.\n\nIn tests:\n- Never sleep.\n";
+    let project = shop("CLAUDE.md", &text);
+    project.run("compact --budget 1KB --apply").exits(0);
+    assert!(project.read("CLAUDE.md").contains("**Never acceptable:**\n- A bare `unwrap`."));
+    assert!(project.read("docs/agents/background.md").contains("In tests:\n- Never sleep."));
+}
+
+#[test]
 fn nothing_goes_where_git_would_ignore_it() {
     let project = shop("CLAUDE.md", &big());
     project.write(".gitignore", ".claude/\n").commit();
@@ -171,18 +180,18 @@ fn a_reviewer_verifies_without_any_state() {
 }
 
 const SHAPES: [&str; 12] = [
-    "\n# Top N\n",
-    "\n## Part N\n",
-    "\n### Releasing N\n",
-    "\nOld style N\n---\n",
-    "\n## Never N\n",
-    "- Item N is in `api/`, among many other words that make it long.\n",
-    "- Never do N.\n",
-    "  - Nested N.\n",
-    "\nText N with many words in it, so that it weighs something,\nand more N.\n\n",
-    "\n```py\n# code N\n\nrun(N)\n```\n",
-    "\n<!-- remark N -->\n\n",
-    "\n1. Step N.\n",
+    "\n# Top §\n",
+    "\n## Part §\n",
+    "\n### Releasing §\n",
+    "\nOld style §\n---\n",
+    "\n## Never §\n",
+    "- Item § is in `api/`, among many other words that make it long.\n",
+    "- Never do §.\n",
+    "  - Nested §.\n",
+    "\nText § with many words in it, so that it weighs something,\nand more §.\n\n",
+    "\n```py\n# code §\n\nrun(§)\n```\n",
+    "\n<!-- remark § -->\n\n",
+    "\n1. Step §.\n",
 ];
 
 proptest! {
@@ -194,7 +203,7 @@ proptest! {
         budget in 1..1500usize,
         is_from_windows: bool,
     ) {
-        let numbered = shapes.iter().enumerate().map(|(n, shape)| SHAPES[*shape].replace(" N", &format!(" {n}x")).replace("(N)", &format!("({n})")));
+        let numbered = shapes.iter().enumerate().map(|(n, shape)| SHAPES[*shape].replace('§', &n.to_string()));
         let mut text = numbered.collect::<String>().trim_end().to_owned();
         if is_from_windows {
             text = format!("\u{feff}{}", text.replace('\n', "\r\n"));

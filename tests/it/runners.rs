@@ -134,3 +134,17 @@ fn coverage_needs_its_provider() {
         .commit();
     assert!(project.found("dead-command").is_empty());
 }
+
+#[test]
+fn a_shipped_plugins_commands_are_for_another_project() {
+    let skill = "---\ndescription: Lint\n---\nRun `npm run lint`.\n";
+    let project = Sandbox::with(&[
+        ("package.json", r#"{"scripts": {"lint": "eslint"}}"#),
+        ("plugin/.claude-plugin/plugin.json", r#"{"name": "p"}"#),
+        ("plugin/skills/lint/SKILL.md", skill),
+        (".claude/skills/lint/SKILL.md", skill),
+    ]);
+    project.write("package.json", r#"{"scripts": {}}"#).commit();
+    let files = project.findings("dead-command").into_iter().map(|it| it["file"].clone());
+    assert_eq!(Vec::from_iter(files), [".claude/skills/lint/SKILL.md"]);
+}
