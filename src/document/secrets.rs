@@ -98,6 +98,8 @@ fn is_random(prefix: &str, body: &str, least: usize) -> bool {
     let placeholders =
         ["example", "xxxxx", "your-", "your_", "placeholder", "redacted", "changeme"];
     let distinct = body.bytes().fold(0u128, |seen, byte| seen | 1 << byte).count_ones();
+    let classes = [u8::is_ascii_uppercase, u8::is_ascii_lowercase, u8::is_ascii_digit];
+    let is_mixed = classes.iter().all(|is_in| body.as_bytes().iter().any(is_in));
     let fits_prefix = match prefix {
         "AKIA" | "ASIA" => {
             body.len() == least
@@ -108,7 +110,7 @@ fn is_random(prefix: &str, body: &str, least: usize) -> bool {
         _ => body.contains(|c: char| c.is_ascii_digit() || c.is_ascii_uppercase()),
     };
     body.len() >= least
-        && distinct >= 8
+        && (distinct >= 8 || distinct >= 6 && is_mixed)
         && fits_prefix
         && !placeholders.iter().any(|word| lower.contains(word))
 }

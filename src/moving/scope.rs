@@ -183,7 +183,7 @@ impl<'a> Scopes<'a> {
         let dir = paths::child(self.source.home(), self.package_of(main_dir(&files)))
             .trim_end_matches('/')
             .to_owned();
-        (!files.is_empty()).then(|| Scope { globs, dir, reason })
+        (!files.is_empty()).then_some(Scope { globs, dir, reason })
     }
 
     /// The nearest directory with a manifest, or else the topmost.

@@ -33,7 +33,7 @@ fn moved_sections_load_when_they_are_needed() {
         let project =
             Sandbox::with(&[("CLAUDE.md", &text), ("api/a.py", "a"), ("web/api/a.ts", "b")]);
         let plan = project.run("compact --budget 500 --json").json();
-        let apply = bash(&format!("evolve-md compact --plan - --apply <<'EOF'\n{plan}\nEOF"));
+        let apply = bash(&format!("evolve-md compact --plan - --apply <<< '{plan}'"));
         let client = project.install();
         let first = client.session(&["/evolving-claude-md:compact yes"], vec![apply]);
         assert!(first.prompts.is_empty(), "{:?}", first.prompts);
@@ -56,7 +56,8 @@ fn the_review_command_runs_without_a_prompt() {
         let id = &project.run("review --json").json()["statements"][0]["id"];
         let evidence = json!([{"path": "plans.ts", "quote": "DEFAULT_PLAN = 'lite'"}]);
         let verdicts = json!({"verdicts": [{"id": id, "verdict": "holds", "evidence": evidence}]});
-        let record = format!("review --record <<'EOF'\n{verdicts}\nEOF");
+        let record =
+            format!("review --record <<< '{}'", verdicts.to_string().replace('\'', "\\u0027"));
         let script =
             ["check", "review", &record, "review"].map(|step| bash(&format!("evolve-md {step}")));
         let session = project.install().session(&["/evolving-claude-md:review"], script.into());

@@ -26,3 +26,11 @@ fn a_plain_password_is_a_hint_and_is_never_repeated() {
     assert_eq!(project.read("CLAUDE.md"), "See `src/b.rs`; password: hunter2!\n");
     assert_eq!(project.write("CLAUDE.md", "password: ${DB_PW1}\n").hinted("secret"), NONE);
 }
+
+#[test]
+fn a_token_of_few_letters_counts_if_it_mixes_cases_and_digits() {
+    for (part, expected) in [("aB3dE9", 1), ("abcdef", 0), ("123456", 0)] {
+        let project = Sandbox::with(&[("CLAUDE.md", &format!("Use ghp_{}.\n", part.repeat(6)))]);
+        assert_eq!(project.findings("secret").len(), expected, "{part}");
+    }
+}
