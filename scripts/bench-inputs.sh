@@ -86,7 +86,7 @@ with_broken_links() {
 # SIZE dead commands on one line.
 with_a_long_line() {
   echo '{"scripts": {"a": "b"}}' >package.json
-  seq -f "\`npm run x%g\`" "$1" | tr '\n' ' ' | head -c 4000000 >CLAUDE.md
+  head -c 4000000 <(seq -f "\`npm run x%g\`" "$1" | tr '\n' ' ') >CLAUDE.md
   commit
 }
 
@@ -95,4 +95,21 @@ with_a_held_lock() {
   "${bin:?}/evolve-md" atlas build --quiet
   with_skills "$1"
   flock .claude/skill-atlas sleep 60 >/dev/null 2>&1 &
+}
+
+# SIZE statements of fact, and the code that they are about.
+with_statements() {
+  for n in $(seq "$1"); do
+    echo "- Plan $n starts with a trial of $n days." >>CLAUDE.md
+    echo "export const TRIAL_DAYS_$n = $n;" >>"plans$((n % 50)).ts"
+  done
+}
+
+# Confirms each of those.
+record_verdicts() {
+  "${bin:?}/evolve-md" review --json | jq '{verdicts: [.statements[] | {id, verdict: "holds",
+    evidence: [{path: "plans\(.line % 50).ts", quote: "TRIAL_DAYS_\(.line) = \(.line)"}]}]}' |
+    "$bin/evolve-md" review --record >/dev/null
+  commit
+  sleep 0.1
 }

@@ -9,4 +9,5 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     for claim in claims::read(&doc, &ecosystems::PROGRAMS) {
         assert!(text.get(claim.span).is_some() && text.get(claim.words).is_some());
     }
+    assert!(claims::statements::find(&doc).into_iter().all(|it| text.get(it.span).is_some()));
 });
