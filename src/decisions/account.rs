@@ -143,6 +143,10 @@ fn find(old: &mut [Unit], name: &str, doc: &Document, fate: &Fate) {
         let found = match copies.get(unit.key.as_str()) {
             Some(copies) => copies.iter().map(of_copy).min(),
             None if dated.contains(&unit.key) => Some(fate.clone()),
+            // Right below a table, a lone tag was read as a row.
+            None if words.starts_with("</") && doc.lines().any(|line| line.trim() == words) => {
+                Some(fate.clone())
+            }
             // It has become part of a longer text.
             None => {
                 (words.len() >= DISTINCTIVE && text.contains(&words)).then(|| governed(&titles))

@@ -78,6 +78,7 @@ pub fn add_essentials(source: &Source, lines: &Lines, pinned: &mut [bool]) {
         .iter()
         .map(|it| it.heading.map_or(Purpose::Other, |index| prose.purpose(index)))
         .collect();
+    pin_wrappers(lines, pinned);
     let mut has_introduction = false;
     for (number, section) in lines.sections.iter().enumerate() {
         let (body, size) = (section.body.clone(), lines.size(&section.body));
@@ -106,6 +107,32 @@ pub fn add_essentials(source: &Source, lines: &Lines, pinned: &mut [bool]) {
         let whole = with_continuation(lines, own.clone(), takes_list);
         if lines.size(&whole) <= PROHIBITION && (!is_label || whole != own) {
             pinned[whole].fill(true);
+        }
+    }
+}
+
+/// Tags around several sections, by which another tool finds the text that it wrote.
+fn pin_wrappers(lines: &Lines, pinned: &mut [bool]) {
+    let mut open = std::collections::HashMap::new();
+    for (line, text) in lines.all.iter().enumerate() {
+        let at = lines.doc.span_of(text).start;
+        let Some(tag) = text.trim_end().strip_prefix('<').and_then(|it| it.strip_suffix('>'))
+        else {
+            continue;
+        };
+        if lines.doc.is_opaque(at) {
+            continue;
+        }
+        // With no blank line beside it, a tag is part of a paragraph, which is never split.
+        let own =
+            lines.doc.outline.block_at(at).map_or(line..line + 1, |it| lines.covering(&it.span));
+        match tag.strip_prefix('/').map(|name| open.remove(name)) {
+            None => _ = open.insert(tag, own),
+            Some(Some(first)) if lines.section_at(first.start) != lines.section_at(line) => {
+                pinned[first].fill(true);
+                pinned[own].fill(true);
+            }
+            Some(_) => {}
         }
     }
 }

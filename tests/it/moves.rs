@@ -76,6 +76,22 @@ fn a_label_is_never_parted_from_its_list() {
 }
 
 #[test]
+fn another_tools_wrapper_stays_whole() {
+    let project = shop(
+        "CLAUDE.md",
+        &format!(
+            "<house-rules>\n=== rules ===\n\n{}\n| a |\n|---|\n| b |\n</house-rules>\n",
+            big()
+        ),
+    );
+    project.run("compact --budget 1KB --apply").exits(0);
+    let left = project.read("CLAUDE.md");
+    assert!(left.contains("<house-rules>") && left.contains("</house-rules>"), "{left}");
+    assert!(!left.contains("History note"));
+    project.run("compact --verify").exits(0);
+}
+
+#[test]
 fn nothing_goes_where_git_would_ignore_it() {
     let project = shop("CLAUDE.md", &big());
     project.write(".gitignore", ".claude/\n").commit();
