@@ -113,3 +113,17 @@ record_verdicts() {
   commit
   sleep 0.1
 }
+
+# SIZE source files of 2 KB, and a 30 KB file that cites paths and names, a few of them gone.
+with_code() {
+  for ((i = 0; i < $1 / 100; i++)); do mkdir -p "src/m$i"; done
+  awk -v n="$1" 'BEGIN { for (i = 0; i < n; i++) { file = sprintf("src/m%d/part%d.rs", i / 100, i)
+    for (f = 0; f < 40; f++) printf "pub fn handle_%d_%d(input: u32) -> u32 { input + %d }\n", i, f, f >file
+    close(file) } }'
+  awk -v n="$1" 'BEGIN { for (k = 0; k < 125; k++) { i = k * int(n / 125)
+    printf "## Part %d\n\nRequests of kind %d pass through `handle_%d_1()` in `src/m%d/part%d.rs`, which is kept short.\n\n", k, k, i, i / 100, i
+    printf "- Step %d runs after the checks, and writes its result before the queue is drained.\n- Ask before you change what step %d does.\n\n", k, k } }' >CLAUDE.md
+  commit
+  rm src/m0/part0.rs
+  mv src/m1 src/moved
+}

@@ -14,12 +14,17 @@ use crate::project::{Project, Reading, Source};
 use crate::repo::Layout;
 use crate::review::queue::{Coverage, Queue};
 
+#[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
     /// One directory, or Markdown files. None at all is the current directory.
     pub paths: &'a [PathBuf],
     pub hints: bool,
     /// A revision whose findings are left out.
     pub since: Option<&'a str>,
+    /// The ids of the only checks to run.
+    pub only: &'a [String],
+    /// The text of the first path, in place of what the disk has.
+    pub unsaved: Option<&'a [u8]>,
 }
 
 impl Options<'_> {
@@ -49,8 +54,12 @@ pub struct Checked {
 
 impl Checked {
     pub fn run(env: &Env, options: &Options) -> Result<Self> {
-        let project = Project::open(env, &options.start(env));
+        let mut project = Project::open(env, &options.start(env));
         let paths: Vec<PathBuf> = options.paths.iter().map(|path| env.locate(path)).collect();
+        if let (Some(path), Some(bytes)) = (paths.first(), options.unsaved) {
+            ensure!(!path.is_dir(), "{} is a directory; name a file", path.display());
+            project.set_unsaved(path, bytes.to_vec());
+        }
         let mut within = String::new();
         let files = match paths.as_slice() {
             [] => None,
@@ -71,6 +80,7 @@ impl Checked {
             files: files.clone(),
             within: &within,
             hints: options.hints,
+            only: options.only,
             base: base.as_ref(),
             ..Request::default()
         };
@@ -114,7 +124,7 @@ pub fn named_files(project: &Project, paths: &[PathBuf]) -> Result<Vec<Rc<Source
     let mut files: Vec<Rc<Source>> = Vec::new();
     for path in paths {
         let shown = project.repo().display(path);
-        ensure!(!path.is_dir(), "{shown} is a directory; name one directory, or only files");
+        ensure!(!path.is_dir(), "{shown} is a directory; name a file");
         ensure!(
             path.starts_with(project.repo().root()),
             "{shown} is in another project; check it separately"

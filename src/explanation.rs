@@ -23,7 +23,7 @@ pub struct Explanation {
 
 impl Explanation {
     pub fn of(env: &Env, path: &Path, line: usize) -> Result<Self> {
-        let options = Options { paths: &[path.to_owned()], hints: true, since: None };
+        let options = Options { paths: &[path.to_owned()], hints: true, ..Options::default() };
         let Checked { project, files, report, .. } = Checked::run(env, &options)?;
         let files = files.context("that is a directory; name a Markdown file")?;
         let file = Rc::clone(&files[0]);

@@ -4,6 +4,7 @@ use std::ops::Range;
 
 use serde::{Deserialize, Serialize};
 
+use crate::paths;
 use crate::text::Span;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
@@ -29,6 +30,10 @@ pub struct Finding {
     pub severity: Severity,
     /// The real file, relative to the project root.
     pub file: String,
+    /// That root as the user named it, in a run over several projects.
+    pub project: Option<String>,
+    /// It is about the file and not a place in it. The line and the column are then 1.
+    pub is_whole_file: bool,
     pub line: usize,
     /// In characters, from 1.
     pub column: usize,
@@ -61,6 +66,19 @@ impl Finding {
     /// What stays the same while lines around the finding come and go.
     pub fn identity(&self) -> String {
         format!("{}\0{}\0{}", self.check, self.file, self.text)
+    }
+
+    /// The file, told apart from its namesakes in the run's other projects.
+    pub fn path(&self) -> String {
+        match &self.project {
+            Some(root) if !self.file.starts_with(['/', '~']) => paths::child(root, &self.file),
+            _ => self.file.clone(),
+        }
+    }
+
+    /// `:12`, to follow the file's name; nothing for a whole file.
+    pub fn line_suffix(&self) -> String {
+        if self.is_whole_file { String::new() } else { format!(":{}", self.line) }
     }
 
     pub fn hint(&mut self) -> &mut Self {
@@ -202,6 +220,21 @@ pub struct Report {
 impl Report {
     pub fn count(&self, severity: Severity) -> usize {
         self.findings.iter().filter(|finding| finding.severity == severity).count()
+    }
+
+    /// Adds another run's results, but for what is here already. `project` names its root, where
+    /// there are several.
+    pub fn absorb(&mut self, mut other: Self, project: Option<&str>) {
+        if let Some(project) = project {
+            other.findings.iter_mut().for_each(|it| it.project = Some(project.to_owned()));
+            other.skipped.iter_mut().for_each(|it| it.reason = format!("{project}: {}", it.reason));
+        }
+        let key = |it: &Finding| (it.project.clone(), it.identity(), it.span.clone());
+        let known: std::collections::HashSet<_> = self.findings.iter().map(key).collect();
+        other.findings.retain(|it| known.is_empty() || !known.contains(&key(it)));
+        other.skipped.retain(|it| !self.skipped.contains(it));
+        self.findings.append(&mut other.findings);
+        self.skipped.append(&mut other.skipped);
     }
 
     /// A test for findings that this report lacks. Each of its own matches once.

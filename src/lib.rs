@@ -58,6 +58,7 @@ pub mod report;
 pub mod doctor;
 pub mod session;
 
-// The two front doors.
+// The front doors.
 pub mod cli;
 pub mod hooks;
+pub mod lsp;

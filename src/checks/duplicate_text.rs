@@ -4,7 +4,7 @@ use super::{Check, Facts, Findings, Subject};
 use crate::document::repeats;
 use crate::finding::{Fix, Severity};
 use crate::project::Source;
-use crate::text::{Span, count, quote};
+use crate::text::{Span, count, kilobytes, quote};
 
 pub const CHECK: Check = Check {
     id: "duplicate-text",
@@ -43,7 +43,7 @@ fn run(facts: &Facts, out: &mut Findings) {
                 let message = format!(
                     "repeats {} ({}) of {}, which every session loads; keep one copy",
                     count(spans.len(), "passage"),
-                    count(bytes, "byte"),
+                    kilobytes(bytes),
                     quote(other)
                 );
                 out.add(source, spans[0].clone(), message).about(other);

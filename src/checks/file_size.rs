@@ -32,15 +32,12 @@ fn run(facts: &Facts, out: &mut Findings) {
         .filter(|file| file.doc.size() > budget.min(ceiling) && is_counted(file))
     {
         let size = file.doc.size();
-        let (limit, advice) = if size > ceiling {
-            (ceiling, "compaction is recommended")
-        } else {
-            (budget, "consider trimming it")
-        };
+        let advice =
+            if size > ceiling { "compaction is recommended" } else { "consider trimming it" };
         let message = format!(
-            "{} is over the limit of {}; {advice}{}",
+            "{} is over its budget of {}; {advice}{}; `evolve-md compact` plans that",
             kilobytes(size),
-            kilobytes(limit),
+            kilobytes(budget.min(ceiling)),
             largest_section(file)
         );
         out.add_whole(file, message);
@@ -60,7 +57,7 @@ fn launch_total(facts: &Facts, ceiling: usize, out: &mut Findings) {
     let Some((size, largest)) = sizes.iter().max_by_key(|(size, _)| *size) else { return };
     if total > ceiling && *size <= ceiling {
         let message = format!(
-            "the project's {} that load at launch come to {}, over the limit of {}; this is the largest, and `evolve-md context` lists the rest",
+            "the project's {} that load at launch come to {}, over the launch budget of {}; compact this one, the largest, or see the rest with `evolve-md context`",
             count(sizes.len(), "file"),
             kilobytes(total),
             kilobytes(ceiling)

@@ -48,7 +48,7 @@ fn recent(facts: &Facts, file: &Source, log: &Log, out: &mut Findings) {
     out.add(
         file,
         log.heading(),
-        format!("{subject} has {size}, over the limit of {limit}; {advice}: {CURE}"),
+        format!("{subject} has {size}, over its budget of {limit}; {advice}: {CURE}"),
     );
 }
 
@@ -57,7 +57,7 @@ fn historic(facts: &Facts, file: &Source, log: &Log, out: &mut Findings) {
         (log.entries.iter().filter(|entry| entry.is_historic).count(), facts.config.entries_warn);
     if let Some(part) = log.parts.iter().find(|part| part.is_historic && entries > limit) {
         let message = format!(
-            "Historic has {entries} entries, over the limit of {limit}, and loads on every turn; {CURE}"
+            "Historic has {entries} entries, over its budget of {limit}, and loads on every turn; {CURE}"
         );
         out.add(file, part.heading.clone(), message);
     }

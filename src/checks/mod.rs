@@ -84,9 +84,12 @@ pub fn run(project: &Project, request: &Request) -> Report {
     let is_wanted = |check: &&Check| {
         let fits_files =
             request.files.is_none() || matches!(check.subject, Subject::Claims | Subject::Text);
-        let is_disabled = project.config().is_disabled(check.id);
+        let is_chosen = match request.only {
+            [] => !project.config().is_disabled(check.id),
+            ids => ids.iter().any(|id| id == check.id),
+        };
         fits_files
-            && !is_disabled
+            && is_chosen
             && request.subjects.is_none_or(|subjects| subjects.contains(&check.subject))
     };
     let mut checks: Vec<&Check> = CHECKS.iter().filter(is_wanted).collect();

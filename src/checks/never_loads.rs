@@ -3,7 +3,7 @@ use crate::finding::{Fix, Severity};
 use crate::project::Source;
 use crate::project::cost::Weight;
 use crate::project::unloaded::{self, Meant};
-use crate::text::count;
+use crate::text::kilobytes;
 
 pub const CHECK: Check = Check {
     id: "never-loads",
@@ -24,7 +24,7 @@ fn run(facts: &Facts, out: &mut Findings) {
         let size = source.as_ref().map_or(0, |source| visible_size(source));
         let mut message = format!("this file never loads: {}", file.cause);
         if file.new_name.is_some() {
-            message += &format!(", which loads {} more", count(size, "byte"));
+            message += &format!(", which loads {} more", kilobytes(size));
         }
         let finding = match source {
             Some(source) => out.add_whole(&source, message),

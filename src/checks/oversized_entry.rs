@@ -14,9 +14,8 @@ fn run(facts: &Facts, out: &mut Findings) {
     for (file, log) in facts.logs() {
         for entry in log.entries.iter().filter(|entry| entry.full_length() > limit) {
             let message = format!(
-                "this entry has {} characters ({} bytes), over the limit of {limit}; keep one line and move the rest to docs/decisions/",
+                "this entry has {} characters, over its budget of {limit}; keep one line and move the rest to docs/decisions/",
                 entry.full_length(),
-                file.doc.size_of(&entry.span),
             );
             out.add(file, entry.head.clone(), message).about(entry.label());
         }

@@ -6,7 +6,7 @@ use crate::document::Document;
 use crate::finding::Severity;
 use crate::project::cost::Weight;
 use crate::project::{Loaded, Project, Reason, Source};
-use crate::text::{count, quote};
+use crate::text::{kilobytes, quote};
 
 pub const CHECK: Check = Check {
     id: "size-growth",
@@ -50,9 +50,12 @@ fn one_file(facts: &Facts, base: &Project, file: &Source, out: &mut Findings) ->
         return false;
     };
     let message = format!(
-        "grew from {then} to {now} bytes, over its budget of {budget}; {} grew most, by {}; cut as much as you add",
+        "grew from {} to {}, over its budget of {}; {} grew most, by {}; cut as much as you add",
+        kilobytes(then),
+        kilobytes(now),
+        kilobytes(budget),
         quote(section.title),
-        count(growth(section.title), "byte"),
+        kilobytes(growth(section.title)),
     );
     out.add(file, file.doc.full_line(section.span.start), message).about(section.title);
     true
@@ -89,8 +92,11 @@ fn launch_total(facts: &Facts, base: &Project, reported: &[&Path], out: &mut Fin
             _ => String::new(),
         };
         let message = format!(
-            "what loads at launch grew from {then} to {now} bytes, over its budget of {budget}; this file{cause} added most, {}; cut as much as you add, or load it on demand",
-            count(gain(file), "byte"),
+            "what loads at launch grew from {} to {}, over the launch budget of {}; this file{cause} added most, {}; cut as much as you add, or load it on demand",
+            kilobytes(then),
+            kilobytes(now),
+            kilobytes(budget),
+            kilobytes(gain(file)),
         );
         out.add_whole(&file.source, message).about("launch total");
     }

@@ -18,7 +18,11 @@ fn run(facts: &Facts, out: &mut Findings) {
             Ok(blocks) if blocks.is_empty() => continue,
             Ok(blocks) => blocks,
             Err(Unbalanced(line, reason)) => {
-                out.add(file, line, format!("{reason}, so the table cannot be generated"));
+                out.add(
+                    file,
+                    line,
+                    format!("{reason}, so the table cannot be generated; mend its markers"),
+                );
                 continue;
             }
         };

@@ -1,7 +1,7 @@
 use super::{Check, Facts, Findings, Subject};
 use crate::finding::Severity;
 use crate::project::cutoff::{self, Cutoff};
-use crate::text::{count, list};
+use crate::text::{kilobytes, list};
 
 pub const CHECK: Check = Check {
     id: "truncated-launch",
@@ -18,14 +18,15 @@ fn run(facts: &Facts, out: &mut Findings) {
         return;
     }
     let doc = &source.doc;
-    let mut lost = format!("{} of this file", count(doc.text().len() - offset, "byte"));
+    let mut lost = format!("{} of this file", kilobytes(doc.text().len() - offset));
     let from_here = facts.project.launch().iter().skip_while(|it| it.source.path != source.path);
     let later: Vec<&str> = from_here.skip(1).map(|file| file.source.name.as_str()).collect();
     if !later.is_empty() {
         lost += &format!(" and all of {}", list(later, 3));
     }
     let message = format!(
-        "Codex stops reading here, after {limit} bytes of instructions, and loses {lost}; shorten them, or raise `project_doc_max_bytes` in its config.toml"
+        "Codex stops reading here, after {} of instructions, and loses {lost}; shorten them, or raise `project_doc_max_bytes` in its config.toml",
+        kilobytes(limit)
     );
     out.add(&source, offset..doc.full_line(offset).end, message).about(&source.name);
 }

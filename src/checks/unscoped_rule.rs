@@ -58,7 +58,7 @@ fn run(facts: &Facts, out: &mut Findings) {
         let finding = out.add(
             source,
             doc.span_of(key),
-            format!("this rule loads in every session, because {cause}"),
+            format!("this rule loads in every session, because {cause}; mend its frontmatter"),
         );
         if is_scoped && source.secrets.is_empty() {
             // The fences are left out of the edit where they can be, so that the fix reads well.

@@ -1,24 +1,27 @@
 //! `evolve-md check`.
 
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
-use anyhow::{Context, Result};
+use anyhow::{Result, ensure};
 use clap::ValueEnum;
+use clap::builder::PossibleValuesParser;
 
-use super::{Outcome, dropped, progress};
+use super::{Outcome, dropped, progress, read_input};
 use crate::checked::{Checked, Options};
 use crate::checks::CHECKS;
 use crate::env::Env;
-use crate::explanation::Explanation;
-use crate::finding::Severity;
+use crate::finding::{Report, Severity};
 use crate::fix::{self, Fixes};
-use crate::report::{ci, diff, explanation, json, terminal};
+use crate::paths;
+use crate::repo::Layout;
+use crate::report::{ci, diff, json, terminal};
+use crate::review::queue::Coverage;
 use crate::store::Changes;
 use crate::text::{count, printable};
 
 #[derive(clap::Args)]
 pub struct Args {
-    /// A directory whose files to check, or Markdown files [default: the whole project]
+    /// Directories, of one project or several, and Markdown files [default: the whole project]
     #[arg(value_name = "DIR | FILE")]
     paths: Vec<PathBuf>,
 
@@ -30,6 +33,15 @@ pub struct Args {
     #[arg(long, value_enum, value_name = "LEVEL", default_value_t = FailOn::Error)]
     fail_on: FailOn,
 
+    /// Run only this check; repeat it, or separate ids with commas
+    #[arg(long, value_name = "ID", value_delimiter = ',', hide_possible_values = true)]
+    #[arg(value_parser = PossibleValuesParser::new(CHECKS.iter().map(|check| check.id)))]
+    only: Vec<String>,
+
+    /// Check standard input as if it were the text of this file
+    #[arg(long, value_name = "FILE", conflicts_with_all = ["fix", "diff"])]
+    stdin_filename: Option<PathBuf>,
+
     /// Also show what is suspicious but unproved
     #[arg(long)]
     hints: bool,
@@ -37,6 +49,7 @@ pub struct Args {
     /// Also say how many statements are proved, confirmed by a review, and unreviewed
     #[arg(long)]
     coverage: bool,
+
     /// Report only what the changes since this revision broke or added
     #[arg(long, value_name = "REV")]
     since: Option<String>,
@@ -53,6 +66,7 @@ pub struct Args {
 #[derive(Clone, Copy, ValueEnum)]
 enum Format {
     Text,
+    Short,
     Json,
     Sarif,
     Github,
@@ -77,75 +91,144 @@ impl FailOn {
     }
 }
 
+/// What the runs of one command add up to.
+#[derive(Default)]
+struct Totals {
+    report: Report,
+    files: usize,
+    coverage: Coverage,
+    diff: String,
+    stderr: String,
+    /// A project could not be checked, or a fix could not be written.
+    is_incomplete: bool,
+}
+
 pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
-    let options = Options { paths: &args.paths, hints: args.hints, since: args.since.as_deref() };
-    let (checked, fixes) = progress::during("checking", || {
-        if args.fix && !args.diff {
-            fix::apply(env, &options)
-        } else {
-            Ok((Checked::run(env, &options)?, Fixes::default()))
+    let (runs, input) = match &args.stdin_filename {
+        Some(name) => {
+            let names_no_other = args.paths.iter().all(|path| path == "-" || path == name);
+            ensure!(names_no_other, "--stdin-filename checks that one file; name no other");
+            (vec![vec![name.clone()]], Some(read_input()?))
         }
-    })?;
-    let mut stderr = String::new();
-    for (name, lines) in &fixes.written {
-        stderr += &format!("Fixed {}.\n{}", printable(name), dropped("It had", lines));
+        None => (runs(env, &args.paths), None),
+    };
+    let shared = Options {
+        paths: &[],
+        hints: args.hints,
+        since: args.since.as_deref(),
+        only: &args.only,
+        unsaved: input.as_deref(),
+    };
+    let root_of = |paths| Layout::find(env, &Options { paths, ..shared }.start(env)).root;
+    let has_several_projects = runs[1..].iter().any(|paths| root_of(paths) != root_of(&runs[0]));
+    let mut totals = Totals::default();
+    for (index, paths) in runs.iter().enumerate() {
+        let name = has_several_projects.then(|| shown(env, &root_of(paths)));
+        match totals.add(env, args, &Options { paths, ..shared }, name.as_deref()) {
+            // The process is about to end, and freeing a large history takes a tenth of the run.
+            Ok(checked) if index + 1 == runs.len() => std::mem::forget(checked),
+            Ok(_) => {}
+            Err(error) if runs.len() == 1 => return Err(error),
+            Err(error) => {
+                totals.stderr +=
+                    &(printable(&format!("error: {}: {error:#}", paths[0].display())) + "\n");
+                totals.is_incomplete = true;
+            }
+        }
     }
-    for (name, error) in &fixes.refused {
-        stderr += &printable(&format!("error: cannot fix {name}: {error:#}"));
-        stderr += "\n";
+    Ok(totals.outcome(args))
+}
+
+/// The paths of each run: a directory that no other holds, or all the files.
+fn runs(env: &Env, paths: &[PathBuf]) -> Vec<Vec<PathBuf>> {
+    let (dirs, files): (Vec<PathBuf>, Vec<PathBuf>) =
+        paths.iter().cloned().partition(|path| env.locate(path).is_dir());
+    let holds = |dir: &PathBuf, inner: &PathBuf| {
+        let (dir, inner) = (env.locate(dir), env.locate(inner));
+        inner.starts_with(&dir) && Layout::find(env, &dir).root == Layout::find(env, &inner).root
+    };
+    let mut outermost: Vec<PathBuf> = Vec::new();
+    for dir in dirs {
+        if !outermost.iter().any(|other| holds(other, &dir)) {
+            outermost.retain(|other| !holds(&dir, other));
+            outermost.push(dir);
+        }
     }
-    let Checked { project, report, .. } = &checked;
-    let coverage = args.coverage.then(|| checked.coverage());
-    let stdout = match args.format {
-        _ if args.diff => {
-            let steps = fix::plan(project, &report.findings)?;
+    let mut runs: Vec<Vec<PathBuf>> = outermost.into_iter().map(|dir| vec![dir]).collect();
+    if !files.is_empty() || runs.is_empty() {
+        runs.push(files);
+    }
+    runs
+}
+
+/// A project's root from the current directory, if it lies there.
+fn shown(env: &Env, root: &Path) -> String {
+    match paths::inside(&env.locate(&env.cwd), root) {
+        Some(here) if here.is_empty() => ".".to_owned(),
+        Some(below) => below,
+        None => root.display().to_string(),
+    }
+}
+
+impl Totals {
+    /// `project` names the root, where the command has several.
+    fn add(
+        &mut self,
+        env: &Env,
+        args: &Args,
+        options: &Options,
+        project: Option<&str>,
+    ) -> Result<Checked> {
+        let (mut checked, fixes) = progress::during("checking", || {
+            if args.fix && !args.diff {
+                fix::apply(env, options)
+            } else {
+                Ok((Checked::run(env, options)?, Fixes::default()))
+            }
+        })?;
+        let named = |file: &str| printable(&paths::child(project.unwrap_or_default(), file));
+        for (file, lines) in &fixes.written {
+            self.stderr += &format!("Fixed {}.\n{}", named(file), dropped("It had", lines));
+        }
+        for (file, error) in &fixes.refused {
+            self.stderr += &printable(&format!("error: cannot fix {}: {error:#}", named(file)));
+            self.stderr += "\n";
+            self.is_incomplete = true;
+        }
+        if args.diff {
+            let steps = fix::plan(&checked.project, &checked.report.findings)?;
             let changes = Changes(steps.into_iter().flat_map(|step| step.0).collect());
-            stderr += &format!("{} would change.\n", count(changes.0.len(), "file"));
-            diff::render(project.repo(), &changes)
+            self.stderr += &format!("{} would change.\n", count(changes.0.len(), "file"));
+            if let Some(project) = project.filter(|_| !changes.0.is_empty()) {
+                self.diff += &format!("In {}:\n", printable(project));
+            }
+            self.diff += &diff::render(checked.project.repo(), &changes);
         }
-        Format::Text => {
-            let known = coverage.map(|known| crate::report::review::coverage(&known) + ".\n");
-            terminal::render(report, checked.file_count()) + &known.unwrap_or_default()
+        if args.coverage {
+            self.coverage += checked.coverage();
         }
-        Format::Json => json::check(report, coverage.as_ref()),
-        Format::Sarif => ci::sarif(report),
-        Format::Github => ci::github(report),
-    };
-    let fails = report.findings.iter().any(|finding| args.fail_on.covers(finding.severity));
-    // The process is about to end, and freeing a large history takes a tenth of the run.
-    std::mem::forget(checked);
-    let status = if fixes.refused.is_empty() { u8::from(fails) } else { 2 };
-    Ok(Outcome { stdout, stderr, status })
-}
+        self.files += checked.file_count();
+        self.report.absorb(std::mem::take(&mut checked.report), project);
+        Ok(checked)
+    }
 
-pub fn list() -> Outcome {
-    let rows = CHECKS
-        .iter()
-        .map(|check| format!("{:<17} {:<8} {}\n", check.id, check.severity.name(), check.about));
-    rows.collect::<String>().into()
-}
-
-#[derive(clap::Args)]
-pub struct ExplainArgs {
-    /// A line of a Markdown file, such as CLAUDE.md:12
-    #[arg(value_name = "FILE:LINE")]
-    place: String,
-}
-
-pub fn explain(env: &Env, args: &ExplainArgs) -> Result<Outcome> {
-    let (file, line) = file_and_line(&args.place).with_context(|| {
-        format!("{} names no line; write it like CLAUDE.md:12", printable(&args.place))
-    })?;
-    let explained = progress::during("checking", || Explanation::of(env, file.as_ref(), line))?;
-    Ok(explanation::render(&explained).into())
-}
-
-/// A column after the line, as findings print it, is allowed.
-fn file_and_line(place: &str) -> Option<(&str, usize)> {
-    let split = |text| {
-        let (rest, number) = str::rsplit_once(text, ':')?;
-        Some((rest, number.parse().ok()?))
-    };
-    let last = split(place)?;
-    Some(split(last.0).unwrap_or(last))
+    fn outcome(mut self, args: &Args) -> Outcome {
+        let (report, coverage) = (&self.report, args.coverage.then_some(&self.coverage));
+        let known =
+            coverage.map(|it| crate::report::review::coverage(it) + ".\n").unwrap_or_default();
+        let stdout = match args.format {
+            _ if args.diff => self.diff,
+            Format::Text => terminal::render(report, self.files) + &known,
+            Format::Short => {
+                self.stderr += &(terminal::skipped(report) + &known);
+                terminal::short(report)
+            }
+            Format::Json => json::check(report, coverage),
+            Format::Sarif => ci::sarif(report),
+            Format::Github => ci::github(report),
+        };
+        let fails = report.findings.iter().any(|finding| args.fail_on.covers(finding.severity));
+        let status = if self.is_incomplete { 2 } else { u8::from(fails) };
+        Outcome { stdout, stderr: self.stderr, status }
+    }
 }

@@ -4,6 +4,7 @@ mod atlas;
 mod check;
 mod compact;
 mod doctor;
+mod explain;
 mod inspect;
 mod log;
 mod moves;
@@ -47,8 +48,8 @@ enum Command {
     Check(check::Args),
     /// List every check with its id and severity
     Checks,
-    /// Show what was read on one line, and why it was or was not reported
-    Explain(check::ExplainArgs),
+    /// Describe a check, or show why a line was or was not reported
+    Explain(explain::Args),
     /// List the statements that no proof covers, or record verdicts on them
     Review(review::Args),
     /// Show which files a session loads, why, and what each costs
@@ -71,6 +72,12 @@ enum Command {
     Tables(tables::Args),
     /// Map, categorize and search the installed skills
     Atlas(atlas::Args),
+    /// Run the language server for an editor, on standard input and output
+    Lsp {
+        /// Some editors pass this; it changes nothing
+        #[arg(long, hide = true)]
+        stdio: bool,
+    },
     /// Print the hook settings for a manual install
     Hooks(setup::HooksArgs),
     /// Say whether the hooks are installed and can run, and which settings are in force
@@ -182,8 +189,8 @@ fn run(cli: Cli) -> Result<Outcome> {
     }
     match cli.command {
         Command::Check(args) => check::run(&env, &args),
-        Command::Checks => Ok(check::list()),
-        Command::Explain(args) => check::explain(&env, &args),
+        Command::Checks => Ok(explain::list()),
+        Command::Explain(args) => explain::run(&env, &args),
         Command::Review(args) => review::run(&env, &args),
         Command::Context(args) => inspect::context(&env, &args),
         Command::Diff(args) => inspect::diff(&env, &args),
@@ -195,6 +202,7 @@ fn run(cli: Cli) -> Result<Outcome> {
         Command::Fold(args) => log::fold(&env, &args),
         Command::Archive(args) => compact::archive(&env, &args),
         Command::Compact(args) => compact::compact(&env, &args),
+        Command::Lsp { .. } => Ok(Outcome::default().failing_if(!crate::lsp::serve(&env)?)),
         Command::Hooks(args) => setup::hooks(&args),
         Command::Doctor => Ok(doctor::run(&env)),
         Command::Schema => setup::schema(),

@@ -32,7 +32,7 @@ pub struct Args {
 
 pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
     let paths = Vec::from_iter(args.file.iter().map(|file| env.locate(file)));
-    let start = Options { paths: &paths, hints: false, since: None }.start(env);
+    let start = Options { paths: &paths, ..Options::default() }.start(env);
     if args.record || args.prune {
         let input = args.record.then(read_verdicts).transpose()?;
         let writer = Writer::wait(env, &Layout::find(env, &start));

@@ -2,14 +2,22 @@
 
 use super::{Payload, Reply};
 use crate::env::Env;
+use crate::session::authored;
+use crate::session::briefing::{self, Briefing};
 use crate::session::drift::{self, Reader};
-use crate::session::{authored, briefing};
 use crate::{agents, paths};
 
 pub fn run(env: &Env, payload: &Payload) -> Option<Reply> {
     let session = payload.session(env);
     match payload.event.as_str() {
-        "SessionStart" => briefing::start(&session).map(Reply::Context),
+        "SessionStart" => match briefing::start(&session) {
+            Briefing { for_model: Some(context), for_person: Some(notice) } => {
+                Some(Reply::Both { context, notice })
+            }
+            Briefing { for_model, for_person } => {
+                for_model.map(Reply::Context).or(for_person.map(Reply::Notice))
+            }
+        },
         "PostCompact" => {
             let line = briefing::after_compaction(&session)?;
             let is_raw = agents::current(env).hooks.prints_raw_after_compaction;

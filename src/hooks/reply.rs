@@ -15,6 +15,8 @@ pub enum Reply {
     Continue(String),
     /// For the user alone.
     Notice(String),
+    /// Context for the model, and a notice for the user.
+    Both { context: String, notice: String },
     /// One raw line, for the event whose output the client prints as it is.
     Plain(String),
 }
@@ -31,6 +33,10 @@ impl Reply {
             }}),
             Self::Continue(reason) => json!({"decision": "block", "reason": bounded(reason)}),
             Self::Notice(text) => json!({"systemMessage": bounded(text)}),
+            Self::Both { context, notice } => json!({
+                "systemMessage": bounded(notice),
+                "hookSpecificOutput": {"hookEventName": event, "additionalContext": bounded(context)},
+            }),
             Self::Plain(line) => return line.clone(),
         }
         .to_string()

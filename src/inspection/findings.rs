@@ -43,6 +43,7 @@ impl<'a> Findings<'a> {
 
         self.add_file(&file.name, message);
         let (finding, is_suppressed) = self.found.last_mut().expect("one was just added");
+        finding.is_whole_file = false;
         finding.line = doc.line_number(span.start);
         finding.column = doc.column(line_start + marked.start);
         finding.text = whole_line[marked.clone()].to_owned();
@@ -59,6 +60,7 @@ impl<'a> Findings<'a> {
     pub fn add_whole(&mut self, file: &Source, message: impl Into<String>) -> &mut Finding {
         let finding = self.add(file, file.doc.full_line(0), message);
         finding.excerpt = None;
+        finding.is_whole_file = true;
         finding.about(&file.name)
     }
 
@@ -68,6 +70,8 @@ impl<'a> Findings<'a> {
             check: self.check.id.to_owned(),
             severity: self.check.severity,
             file: name.to_owned(),
+            project: None,
+            is_whole_file: true,
             line: 1,
             column: 1,
             text: name.to_owned(),

@@ -41,7 +41,9 @@ pub struct Request<'a> {
     pub files: Option<Vec<Rc<Source>>>,
     /// `None` is every check.
     pub subjects: Option<&'a [Subject]>,
-    /// The directory, from the root, whose files alone are reported on.
+    /// The ids of the only checks to run, whatever the config says. None at all is every check.
+    pub only: &'a [String],
+    /// The directory or the file, from the root, that alone is reported on.
     pub within: &'a str,
     pub hints: bool,
     /// An earlier state of the project, whose findings are left out.
@@ -52,6 +54,6 @@ pub struct Request<'a> {
 
 impl Request<'_> {
     pub fn covers(&self, file: &str) -> bool {
-        crate::paths::below(self.within, file).is_some()
+        file == self.within || crate::paths::below(self.within, file).is_some()
     }
 }

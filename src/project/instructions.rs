@@ -1,5 +1,6 @@
 //! One project: its repository, its settings and its instruction files.
 
+use std::collections::BTreeSet;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
@@ -34,6 +35,13 @@ const SAMPLE_DIRS: &[&str] = &[
     "third-party",
 ];
 
+/// Directories, from the root.
+pub(super) struct Places {
+    /// Those that may have an agent's files.
+    pub bases: BTreeSet<String>,
+    pub plugins: BTreeSet<String>,
+}
+
 pub struct Project {
     pub loader: Loader,
     pub settings: Settings,
@@ -41,6 +49,8 @@ pub struct Project {
     loadable: OnceCell<Vec<Loaded>>,
     files: OnceCell<Vec<Loaded>>,
     pub(super) readings: OnceCell<Vec<Reading>>,
+    nested_dirs: OnceCell<Vec<PathBuf>>,
+    pub(super) places: OnceCell<Places>,
     excluded: OnceCell<ignore::gitignore::Gitignore>,
 }
 
@@ -58,6 +68,8 @@ impl Project {
             loadable: OnceCell::new(),
             files: OnceCell::new(),
             readings: OnceCell::new(),
+            nested_dirs: OnceCell::new(),
+            places: OnceCell::new(),
             excluded: OnceCell::new(),
         }
     }
@@ -65,6 +77,16 @@ impl Project {
     /// The project at a commit, under today's settings.
     pub fn at(&self, commit: CommitId) -> Self {
         Self::on(self.repo().at(commit))
+    }
+
+    /// Takes `bytes` for the text of a file. What is known of the repository and of the other
+    /// files is kept.
+    pub fn set_unsaved(&mut self, path: &Path, bytes: Vec<u8>) {
+        self.loader.set_unsaved(path, bytes);
+        self.launch.take();
+        self.loadable.take();
+        self.files.take();
+        self.readings.take();
     }
 
     pub fn repo(&self) -> &Repo {
@@ -99,7 +121,8 @@ impl Project {
 
     /// Every file that a session started at the root could load, and those that are hidden.
     pub fn loadable(&self) -> &[Loaded] {
-        self.loadable.get_or_init(|| self.loader.everything(&self.nested_dirs()))
+        let dirs = || self.nested_dirs.get_or_init(|| self.find_nested_dirs());
+        self.loadable.get_or_init(|| self.loader.everything(dirs()))
     }
 
     /// Whether the config leaves a file unchecked.
@@ -147,7 +170,7 @@ impl Project {
         })
     }
 
-    fn nested_dirs(&self) -> Vec<PathBuf> {
+    fn find_nested_dirs(&self) -> Vec<PathBuf> {
         let holds_instructions =
             |path: &&str| is_instruction_name(paths::name(path)) || paths::name(path) == ".claude";
         let found = self

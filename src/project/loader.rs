@@ -133,6 +133,13 @@ impl Loader {
         }
     }
 
+    /// Takes `bytes` for the text of a file, whatever the disk has.
+    pub(super) fn set_unsaved(&self, path: &Path, bytes: Vec<u8>) {
+        let real = self.repo.disk.set_unsaved(path, bytes);
+        self.sources.borrow_mut().remove(&real);
+        self.unreadable.borrow_mut().remove(&self.repo.display(&real));
+    }
+
     /// The files met so far that could not be read, with the kind and text of the error.
     pub fn unreadable(&self) -> Vec<(String, io::ErrorKind, String)> {
         self.unreadable

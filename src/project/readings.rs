@@ -4,6 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 
+use super::instructions::Places;
 use super::{Project, Reading};
 use crate::agents::claude::skills::SKILL_FILE;
 use crate::agents::{self, AGENTS, PEERS};
@@ -65,15 +66,15 @@ fn find(project: &Project) -> Vec<Reading> {
         all.found.push(Rc::clone(&file.source).into());
     }
     let instructions = all.found.len();
-    let (bases, plugins) = all.places();
+    let Places { bases, plugins } = project.places.get_or_init(|| all.places());
     let own = project.agent();
     let others = AGENTS.iter().filter(|agent| agent.id != own.id);
     for agent in [own].into_iter().chain(others.copied()) {
-        for base in &bases {
+        for base in bases {
             all.extensions(&paths::child(base, agent.extensions_dir), agent.id != own.id);
         }
     }
-    for plugin in &plugins {
+    for plugin in plugins {
         all.extensions(plugin, false);
     }
     all.bundled_files(instructions);
@@ -90,22 +91,24 @@ fn find(project: &Project) -> Vec<Reading> {
 }
 
 impl Collector<'_> {
-    /// The directories that may have an agent's files, and those of the plugins.
-    fn places(&self) -> (BTreeSet<String>, BTreeSet<String>) {
+    fn places(&self) -> Places {
         let (mut bases, mut plugins) = (BTreeSet::from([String::new()]), BTreeSet::new());
         for (path, _) in self.project.candidate_paths() {
             let (name, dir) = (paths::name(path), paths::parent(path));
-            if paths::parents(path).any(|dir| SHIPPED_DIRS.contains(&paths::name(dir))) {
-                continue;
-            } else if name == ".claude-plugin" {
-                plugins.insert(dir.to_owned());
+            let places = if name == ".claude-plugin" {
+                &mut plugins
             } else if agents::is_config_dir(name)
                 || PEERS.iter().any(|peer| peer.files.contains(&name))
             {
-                bases.insert(dir.to_owned());
+                &mut bases
+            } else {
+                continue;
+            };
+            if !paths::parents(path).any(|dir| SHIPPED_DIRS.contains(&paths::name(dir))) {
+                places.insert(dir.to_owned());
             }
         }
-        (bases, plugins)
+        Places { bases, plugins }
     }
 
     fn add(&mut self, name: &str, is_linked: bool, is_for_others: bool) {

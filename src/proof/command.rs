@@ -142,7 +142,7 @@ impl ManagerOracle<'_> {
         };
         let since = when.map(|when| format!(", having changed {when}")).unwrap_or_default();
         let message = format!(
-            "{} is the wrong package manager: by {} the project uses {}{since}",
+            "{} is the wrong package manager: by {} the project uses {}{since}; write that one's command",
             quote(self.written),
             quote(path),
             quote(manager)

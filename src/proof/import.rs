@@ -144,7 +144,9 @@ impl Oracle for ImportOracle<'_> {
         // With no history to show it, only a Markdown name is surely an import.
         let is_pattern = path.contains(['*', '<', '{', '[', '$']) || has_placeholder(path);
         let is_meant = is_markdown(path) && !is_pattern && !path.starts_with('/');
-        Ok(is_meant.then(|| self.account(Grounds::Proof, "there is no such file")))
+        Ok(is_meant.then(|| {
+            self.account(Grounds::Proof, "there is no such file; correct or remove the import")
+        }))
     }
 }
 

@@ -24,8 +24,9 @@ pub fn missing(locator: &Locator, now: &dyn Files) -> Known<Option<Account>> {
         return Ok(None);
     }
     let mut message = format!("the command reads {}, which does not exist", quote(&cited.path));
-    if let Some(twin) = twin {
-        message += &format!("; did you mean {}?", quote(&twin));
+    match twin {
+        Some(twin) => message += &format!("; did you mean {}?", quote(&twin)),
+        None => message += "; add it, or correct the command",
     }
     Ok(Some(Account::new("dead-command", Grounds::Proof, message)))
 }

@@ -262,7 +262,10 @@ impl Oracle for MemberOracle<'_> {
         let is_closed = self.is_closed(change.now, homes)?;
         let grounds = if is_closed { Grounds::Proof } else { Grounds::Likelihood };
         let (written, when) = (quote(&self.claim.written()), change.when);
-        let message = format!("{written} is no longer defined; it left {} {when}", quote(&path));
+        let message = format!(
+            "{written} is no longer defined; it left {} {when}; name its successor, or remove this",
+            quote(&path)
+        );
         Ok(Some(Account::new("missing-symbol", grounds, message).shown_by(&path)))
     }
 

@@ -99,7 +99,7 @@ impl Oracle for OwnOracle<'_> {
         }
         let noun = if self.task.name.starts_with('-') { "flag" } else { "subcommand" };
         let message = format!(
-            "{} no longer has the {noun} {}: it left {} {}",
+            "{} no longer has the {noun} {}: it left {} {}; correct or remove the command",
             quote(self.program()),
             quote(&self.task.name),
             quote(&path),

@@ -136,7 +136,7 @@ impl Oracle for PathOracle<'_> {
         }
         if let Some(path) = self.locator.in_other_case(now)? {
             let message = format!(
-                "{} is spelled {}; only some systems take one for the other",
+                "{} is spelled {}; only some systems take one for the other, so write it that way",
                 quote(self.written()),
                 quote(&path)
             );
@@ -384,8 +384,9 @@ impl PathOracle<'_> {
             return Ok(None);
         };
         let mut message = format!("there is no script {}", quote(self.written()));
-        if let Some(twin) = self.locator.near_twin(now)? {
-            message += &format!("; did you mean {}?", quote(&twin));
+        match self.locator.near_twin(now)? {
+            Some(twin) => message += &format!("; did you mean {}?", quote(&twin)),
+            None => message += "; add it, or correct the command",
         }
         // Only a directory that the project really has shows that the script is meant to be its own.
         let is_own = !dir.is_empty() && cited.is_nested();

@@ -95,7 +95,9 @@ impl Definition {
         let (command, manifest) = (quote(command), quote(&self.manifest));
         let message = match fault {
             Fault::Stub => {
-                format!("{command} does nothing: in {manifest} it only prints what to use instead")
+                format!(
+                    "{command} does nothing: in {manifest} it only prints what to use instead; write that here"
+                )
             }
             Fault::NoProvider => {
                 let message = format!(
@@ -106,7 +108,7 @@ impl Definition {
                     .shown_by(&self.manifest);
             }
             Fault::Needs(path, change) => format!(
-                "{command} fails: in {manifest} it needs {}, which was removed {}",
+                "{command} fails: in {manifest} it needs {}, which was removed {}; mend it there, or remove this",
                 quote(path),
                 history.evidence(*change).when()
             ),

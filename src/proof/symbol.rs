@@ -178,7 +178,7 @@ impl Oracle for SymbolOracle<'_> {
             || self.is_of_an_original(change.now, &path)?;
         let grounds = if may_work { Grounds::Suspicion } else { Grounds::Proof };
         let message = format!(
-            "{} is nowhere in the code; it left {} {}",
+            "{} is nowhere in the code; it left {} {}; name its successor, or remove this",
             quote(self.name),
             quote(&path),
             change.when
@@ -197,9 +197,16 @@ impl Oracle for SymbolOracle<'_> {
         }
         let name = quote(self.name);
         let message = match self.other_branch()? {
-            Some(branch) => format!("{name} is not in this code, but is on {}", quote(&branch)),
+            Some(branch) => {
+                format!(
+                    "{name} is not in this code, but is on {}; merge that, or remove this",
+                    quote(&branch)
+                )
+            }
             // A library's function is mostly written with its qualifier.
-            None if *is_call && owner.is_none() => format!("{name} is nowhere in the code"),
+            None if *is_call && owner.is_none() => {
+                format!("{name} is nowhere in the code; correct or remove this")
+            }
             None => return Ok(None),
         };
         self.symbols.witness_code();

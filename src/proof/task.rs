@@ -105,7 +105,10 @@ impl<'a> TaskOracle<'a> {
             Some(name) => format!("renamed to {}", quote(name)),
             None => "removed".to_owned(),
         };
-        let why = format!("the package {} was {fate} {when}", quote(package));
+        let why = format!(
+            "the package {} was {fate} {when}; correct or remove the command",
+            quote(package)
+        );
         Ok(Account { has_moved: heir.is_some(), ..self.account("no longer works", why, &was.path) })
     }
 
@@ -155,7 +158,10 @@ impl Oracle for TaskOracle<'_> {
         let why = match (heir, &holder) {
             (Some(heir), _) => format!("{what} was renamed to {} {when}", quote(heir)),
             (None, Some(other)) => {
-                format!("{what} was removed {when}; {} has one", quote(&other.path))
+                format!(
+                    "{what} was removed {when}; {} has one, so say where to run it",
+                    quote(&other.path)
+                )
             }
             (None, None) => format!("{what} was removed {when}{}", choices(name, today.as_slice())),
         };
@@ -377,7 +383,10 @@ fn choices(name: &str, manifests: &[Manifest]) -> String {
     names.sort_unstable();
     names.dedup();
     names.sort_by_cached_key(|other| (-1000.0 * strsim::jaro_winkler(other, name)) as i32);
-    if names.is_empty() { String::new() } else { format!("; there is {}", list(names, 5)) }
+    if names.is_empty() {
+        return "; correct or remove the command".to_owned();
+    }
+    format!("; remove it, or use one that exists: {}", list(names, 5))
 }
 
 #[cfg(test)]
@@ -482,7 +491,7 @@ mod tests {
         assert_eq!(fits("cargo doc -p a -p hyper -p gone", files), "Holds Holds Fails");
         assert_eq!(fits("cargo run --bin tool --bin a", files), "Holds Fails");
         assert_eq!(fits("cargo ok; cargo xt; cargo deny", files), "Holds Fails Unknown");
-        let message = "`cargo xt` cannot run: the workspace has no package `xtask`; there is `a`";
+        let message = "`cargo xt` cannot run: the workspace has no package `xtask`; remove it, or use one that exists: `a`";
         assert_eq!(never_held("cargo xt", files).unwrap(), message);
         let gone = stale("cargo test -p a", files, &files[..1]).unwrap();
         assert!(gone.message.contains("`a/Cargo.toml` was removed"), "{}", gone.message);
@@ -490,8 +499,7 @@ mod tests {
 
     #[test]
     fn the_present_speaks_only_against_an_explicit_name() {
-        let message =
-            "`npm run b` cannot run: `package.json` has no script `b`; there is `a`, `t:e`";
+        let message = "`npm run b` cannot run: `package.json` has no script `b`; remove it, or use one that exists: `a`, `t:e`";
         assert_eq!(never_held("npm run b", WORKSPACE).unwrap(), message);
         assert_eq!(never_held("pnpm b", WORKSPACE), None);
         assert_eq!(never_held("pnpm -F never run b", WORKSPACE), None);
@@ -514,7 +522,7 @@ mod tests {
     #[test]
     fn a_member_that_is_gone_is_named() {
         let message = |after| stale("pnpm -F web dev", WORKSPACE, after).unwrap().message;
-        assert!(message(&WORKSPACE[..1]).ends_with("the package `web` was removed in 1111111"));
+        assert!(message(&WORKSPACE[..1]).contains("the package `web` was removed in 1111111;"));
         let renamed = &[("apps/web/package.json", r#"{"name": "site"}"#)];
         assert!(message(renamed).contains("`web` was renamed to `site`"));
         assert_eq!(fits("pnpm -F web dev", &[("apps/web/package.json", "{,}")]), "Unknown");

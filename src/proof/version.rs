@@ -199,7 +199,9 @@ impl<'a> VersionOracle<'a> {
         };
         let (spec, manifest) = (quote(&pin.spec), quote(&pin.manifest));
         let said = self.file.doc.slice(&self.claim.span);
-        let message = format!("{subject} is {spec} in {manifest}{since}; this says {said}");
+        let message = format!(
+            "{subject} is {spec} in {manifest}{since}; this says {said}, so correct or drop the number"
+        );
         let (claimed, floor) = ((pin.normalize)(&self.version.parts), pin.floor());
         // Text lags behind a manifest. Far ahead of one, it is about something else of that name.
         let major = floor.first().copied().unwrap_or(0);
@@ -456,7 +458,7 @@ mod tests {
         };
         let (old, new) = (react("^18.2.0"), react("^19.1.0"));
         let account = stale(|_| {}, &old, &new);
-        let message = "`react` is `^19.1.0` in `package.json`, changed in 1111111; this says 18";
+        let message = "`react` is `^19.1.0` in `package.json`, changed in 1111111; this says 18, so correct or drop the number";
         assert_eq!((&*account.message, account.grounds), (message, Grounds::Proof));
         assert_eq!(account.edit.map(|edit| (edit.span, edit.text)), Some((6..8, "19".into())));
         assert!(stale(|version| version.is_decision = true, &old, &new).edit.is_none());

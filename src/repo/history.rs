@@ -40,6 +40,12 @@ pub type Test<'t> = &'t dyn Fn(CommitId) -> Known<bool>;
 /// Everything is read on first use.
 pub struct History<'a> {
     pub repo: &'a Repo,
+    known: &'a Memory,
+}
+
+/// What has been read of a repository's history. It lasts as long as the `Repo`.
+#[derive(Default)]
+pub(super) struct Memory {
     steps: OnceCell<RefCell<Steps>>,
     /// The first parents of each commit that a search has started from, as far as they were needed.
     chains: RefCell<HashMap<CommitId, Chain>>,
@@ -55,14 +61,7 @@ struct Chain {
 
 impl<'a> History<'a> {
     pub fn new(repo: &'a Repo) -> Self {
-        Self {
-            repo,
-            steps: OnceCell::new(),
-            chains: RefCell::default(),
-            removals: OnceCell::new(),
-            texts: RefCell::default(),
-            gap: RefCell::default(),
-        }
+        Self { repo, known: &repo.past }
     }
 
     pub(super) fn git(&self) -> Known<&'a Git> {
@@ -75,7 +74,7 @@ impl<'a> History<'a> {
 
     /// Notes that an object which should be there is not, as in a partial clone.
     pub(super) fn lacking(&self) -> Unknown {
-        self.gap.borrow_mut().get_or_insert(PARTIAL);
+        self.known.gap.borrow_mut().get_or_insert(PARTIAL);
         Unknown::Gap(PARTIAL.to_owned())
     }
 
@@ -84,25 +83,25 @@ impl<'a> History<'a> {
         match self.repo.git() {
             Err(error) => Some(error.to_string()),
             Ok(git) if git.repository.is_shallow() => Some(SHALLOW.to_owned()),
-            Ok(_) => self.gap.borrow().map(str::to_owned),
+            Ok(_) => self.known.gap.borrow().map(str::to_owned),
         }
     }
 
     fn steps(&self) -> Known<&RefCell<Steps>> {
         let git = self.git()?;
-        Ok(self.steps.get_or_init(|| RefCell::new(Steps::load(&self.repo.env, git))))
+        Ok(self.known.steps.get_or_init(|| RefCell::new(Steps::load(&self.repo.env, git))))
     }
 
     /// Keeps what has been read for the next run.
     pub fn save(&self) {
-        if let Some(steps) = self.steps.get() {
+        if let Some(steps) = self.known.steps.get() {
             steps.borrow_mut().save();
         }
     }
 
     /// Every path that the first-parent history, or the work tree, has removed.
     pub fn removals(&self) -> Known<&Removals> {
-        self.removals.get_or_try_init(|| {
+        self.known.removals.get_or_try_init(|| {
             let (Some(head), Ok(git)) = (self.repo.head(), self.repo.git()) else {
                 return Ok(Removals::new(Vec::new()));
             };
@@ -120,7 +119,7 @@ impl<'a> History<'a> {
 
     /// The commit so many first parents back from `tip`; `None` past the oldest.
     pub fn ancestor(&self, tip: CommitId, distance: usize) -> Known<Option<CommitId>> {
-        let mut chains = self.chains.borrow_mut();
+        let mut chains = self.known.chains.borrow_mut();
         let chain = chains.entry(tip).or_insert(Chain { commits: vec![tip], is_whole: false });
         while chain.commits.len() <= distance && !chain.is_whole {
             self.in_time()?;
@@ -141,7 +140,7 @@ impl<'a> History<'a> {
     pub fn main_line(&self) -> Known<Vec<CommitId>> {
         let Some(head) = self.repo.head() else { return Ok(Vec::new()) };
         self.ancestor(head, usize::MAX - 1)?;
-        Ok(self.chains.borrow()[&head].commits.clone())
+        Ok(self.known.chains.borrow()[&head].commits.clone())
     }
 
     fn other_parents(&self, commit: CommitId, than: Option<CommitId>) -> Known<Vec<CommitId>> {
@@ -246,7 +245,7 @@ impl<'a> History<'a> {
 
     /// A file's text, decoded as the client decodes it.
     pub(super) fn blob_text(&self, id: Oid) -> Known<Rc<str>> {
-        if let Some(text) = self.texts.borrow().get(&id) {
+        if let Some(text) = self.known.texts.borrow().get(&id) {
             return Ok(Rc::clone(text));
         }
         let git = self.git()?;
@@ -258,7 +257,7 @@ impl<'a> History<'a> {
             });
         };
         let text = Rc::from(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}'));
-        self.texts.borrow_mut().insert(id, Rc::clone(&text));
+        self.known.texts.borrow_mut().insert(id, Rc::clone(&text));
         Ok(text)
     }
 

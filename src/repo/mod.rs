@@ -63,6 +63,8 @@ pub struct Repo {
     staged: OnceCell<Option<Vec<String>>>,
     tree: OnceCell<Tree>,
     ignores: ignores::Ignores,
+    past: history::Memory,
+    sightings: scan::Sightings,
 }
 
 impl Repo {
@@ -77,6 +79,8 @@ impl Repo {
             staged: OnceCell::new(),
             tree: OnceCell::new(),
             ignores: ignores::Ignores::default(),
+            past: history::Memory::default(),
+            sightings: scan::Sightings::default(),
         }
     }
 

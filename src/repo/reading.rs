@@ -42,7 +42,7 @@ impl Repo {
         let real = if self.is_work_tree() { path.to_owned() } else { self.real_path(path)? };
         match self.in_commit(&real) {
             Some(inside) => self.tree().kind(&inside),
-            None => Some(self.disk.metadata(&real)?.file_type().into()),
+            None => self.disk.kind(&real),
         }
     }
 

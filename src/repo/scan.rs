@@ -1,6 +1,7 @@
 //! Which of some names no file holds today. One pass answers for all, and can be resumed.
 
-use std::collections::HashSet;
+use std::cell::{Cell, RefCell};
+use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::{Duration, SystemTime};
@@ -87,7 +88,42 @@ pub(super) struct Search<'a> {
     pub counts_remarks: bool,
 }
 
+/// What earlier passes over the same files found.
+#[derive(Default)]
+pub(super) struct Sightings {
+    /// Whether the code holds a name, by the name and whether remarks count.
+    names: RefCell<HashMap<(String, bool), bool>>,
+    definers: RefCell<HashMap<String, Vec<String>>>,
+    /// Every file that can hold a name is a witness.
+    pub are_witnessed: Cell<bool>,
+}
+
+/// Reads the files only for what has not been looked for before.
 pub(super) fn scan(repo: &Repo, search: Search) -> Known<Scan> {
+    let mut held = repo.sightings.names.borrow_mut();
+    let mut definers = repo.sightings.definers.borrow_mut();
+    let key = |name: &String| (name.clone(), search.counts_remarks);
+    let names: Vec<String> =
+        search.names.iter().filter(|name| !held.contains_key(&key(name))).cloned().collect();
+    let types: Vec<String> =
+        search.types.iter().filter(|name| !definers.contains_key(*name)).cloned().collect();
+    if !names.is_empty() || !types.is_empty() {
+        let found = pass(repo, Search { names: &names, types: &types, ..search })?;
+        held.extend(names.iter().map(|name| (key(name), true)));
+        held.extend(found.absent.iter().map(|name| (key(name), false)));
+        definers.extend(types.iter().map(|name| (name.clone(), Vec::new())));
+        for (index, path) in found.definers {
+            definers.entry(types[index].clone()).or_default().push(path);
+        }
+    }
+    let of_type = |(index, name)| definers[name].iter().map(move |path| (index, path.clone()));
+    Ok(Scan {
+        absent: search.names.iter().filter(|name| !held[&key(name)]).cloned().collect(),
+        definers: search.types.iter().enumerate().flat_map(of_type).collect(),
+    })
+}
+
+fn pass(repo: &Repo, search: Search) -> Known<Scan> {
     let Search { names, types, counts_remarks } = search;
     if let Some(gap) = repo.tree().gap {
         return Err(Unknown::Gap(gap.to_owned()));

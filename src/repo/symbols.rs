@@ -109,7 +109,9 @@ impl<'a> Symbols<'a> {
     /// Makes the result depend on every file, as "it is nowhere" does.
     pub fn witness_code(&self) {
         let repo = self.history.repo;
-        code_files(repo).iter().for_each(|path| repo.disk.witness(&repo.absolute(path)));
+        if repo.disk.keeps_witnesses() && !repo.sightings.are_witnessed.replace(true) {
+            code_files(repo).iter().for_each(|path| repo.disk.witness(&repo.absolute(path)));
+        }
     }
 
     /// The file in which a commit declared a name that is nowhere now.

@@ -3,6 +3,7 @@
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
 
+use super::manual;
 use crate::checks::CHECKS;
 use crate::finding::{Finding, Report, Severity};
 use crate::text::printable;
@@ -13,11 +14,18 @@ pub fn sarif(report: &Report) -> String {
     let level =
         |severity| if severity == Severity::Advice { "note" } else { Severity::name(severity) };
     let rules = CHECKS.iter().map(|check| {
-        json!({"id": check.id, "shortDescription": {"text": check.about}, "defaultConfiguration": {"level": level(check.severity)}})
+        let entry = manual::entry(check.id).unwrap_or(check.about);
+        json!({
+            "id": check.id,
+            "shortDescription": {"text": check.about},
+            "fullDescription": {"text": format!("{}.", check.about)},
+            "help": {"text": entry, "markdown": entry},
+            "defaultConfiguration": {"level": level(check.severity)},
+        })
     });
     let result = |finding: &Finding| {
         let place = json!({
-            "artifactLocation": {"uri": utf8_percent_encode(&finding.file, URI_PATH).to_string(), "uriBaseId": "%SRCROOT%"},
+            "artifactLocation": {"uri": utf8_percent_encode(&finding.path(), URI_PATH).to_string(), "uriBaseId": "%SRCROOT%"},
             "region": {"startLine": finding.line, "startColumn": finding.column},
         });
         json!({"ruleId": finding.check, "level": level(finding.severity), "message": sarif_text(&finding.message), "locations": [{"physicalLocation": place}]})
@@ -45,11 +53,13 @@ pub fn github(report: &Report) -> String {
     let annotation = |finding: &Finding| {
         let level =
             if finding.severity == Severity::Advice { "notice" } else { finding.severity.name() };
-        let (file, line, column) = (property(&finding.file), finding.line, finding.column);
+        let (file, line, column) = (property(&finding.path()), finding.line, finding.column);
+        // A step shows ten annotations of a kind, and its log leaves out their places.
+        let message = format!("{} ({}{})", finding.message, finding.path(), finding.line_suffix());
         format!(
             "::{level} file={file},line={line},col={column},title={}::{}\n",
             finding.check,
-            data(&finding.message)
+            data(&message)
         )
     };
     let notices = report.skipped.iter().map(|skipped| {

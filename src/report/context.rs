@@ -8,7 +8,7 @@ use super::screen::Paint;
 use crate::project::bill::{Bill, Cut, Extra};
 use crate::project::cost::{FileCost, Section, Weight};
 use crate::project::listings::Listing;
-use crate::text::{clip, count, printable};
+use crate::text::{clip, count, kilobytes, printable};
 
 const BOLD: Paint = Paint(Style::new().bold());
 /// The costliest sections of a file that are listed.
@@ -69,7 +69,7 @@ fn cutoff(cut: &Cut) -> String {
     let mut out = format!("\n{}", heading(&format!("Cut off from {place}"), cut.lost));
     out += &format!(
         "  Reading stops after {}; `project_doc_max_bytes` sets that.\n",
-        count(cut.limit, "byte")
+        kilobytes(cut.limit)
     );
     out.extend(cut.later_files.iter().map(|file| format!("  {} is not read.\n", printable(file))));
     out
@@ -116,13 +116,13 @@ fn listing(listing: &Listing, noun: &str) -> String {
 fn heading(title: &str, total: Weight) -> String {
     format!(
         "{BOLD}{title}{BOLD:#}: {}, about {}\n",
-        count(total.bytes, "byte"),
+        kilobytes(total.bytes),
         count(total.tokens, "token")
     )
 }
 
 fn row(weight: Weight, label: &str) -> String {
-    format!("{:>8} {:>7}  {}\n", weight.bytes, weight.tokens, printable(label))
+    format!("{:>8.2} {:>7}  {}\n", weight.bytes as f64 / 1024.0, weight.tokens, printable(label))
 }
 
 /// Why a file loads, in a few words.
@@ -146,7 +146,7 @@ fn file(file: &FileCost) -> String {
 
 fn files(files: &[FileCost]) -> String {
     let mut out =
-        if files.is_empty() { String::new() } else { format!("{:>8} {:>7}\n", "bytes", "tokens") };
+        if files.is_empty() { String::new() } else { format!("{:>8} {:>7}\n", "KB", "tokens") };
     for each in files {
         out += &file(each);
         if each.sections.len() < 2 {

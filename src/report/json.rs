@@ -25,6 +25,8 @@ pub fn check(report: &Report, coverage: Option<&Coverage>) -> String {
 pub(super) struct Finding<'a> {
     check: &'a str,
     severity: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    project: Option<&'a str>,
     file: &'a str,
     line: usize,
     column: usize,
@@ -86,6 +88,7 @@ impl<'a> From<&'a finding::Finding> for Finding<'a> {
         Self {
             check: &finding.check,
             severity: finding.severity.name(),
+            project: finding.project.as_deref(),
             file: &finding.file,
             line: finding.line,
             column: finding.column,

@@ -8,6 +8,7 @@ pub mod diff;
 pub mod explanation;
 pub mod html;
 pub mod json;
+pub mod manual;
 pub mod model;
 pub mod moves;
 pub mod review;

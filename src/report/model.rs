@@ -25,12 +25,24 @@ pub fn digest(opening: &str, lines: &[&str], limit: usize) -> (String, usize) {
 }
 
 pub fn line(finding: &Finding) -> String {
+    let (severity, check) = (finding.severity.name(), &finding.check);
+    format!("{} {severity} [{check}] {}", place(finding), clip(&finding.message, 400))
+}
+
+/// A finding in few words, to follow another that has the same cause.
+pub fn mention(finding: &Finding) -> String {
+    if finding.is_whole_file {
+        return place(finding);
+    }
+    format!("{} {}", place(finding), quote(&clip(&finding.text, 50)))
+}
+
+fn place(finding: &Finding) -> String {
     // A file's name is repository text too; an unusual one could pass for prose.
     let is_plain = finding.file.len() < 120
         && finding.file.chars().all(|c| c.is_alphanumeric() || "/._-~".contains(c));
     let file = if is_plain { finding.file.clone() } else { quote(&finding.file) };
-    let (severity, check) = (finding.severity.name(), &finding.check);
-    format!("{file}:{} {severity} [{check}] {}", finding.line, clip(&finding.message, 400))
+    file + &finding.line_suffix()
 }
 
 /// Cuts a message of several lines to the limit.

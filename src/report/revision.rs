@@ -29,8 +29,11 @@ pub fn text(comparison: &Comparison) -> String {
         grade(&new.report)
     );
     out += &format!(
-        "Loaded at launch: {} → {} bytes, about {} → {} tokens\n",
-        old.launch.bytes, new.launch.bytes, old.launch.tokens, new.launch.tokens
+        "Loaded at launch: {} → {}, about {} → {} tokens\n",
+        kilobytes(old.launch.bytes),
+        kilobytes(new.launch.bytes),
+        old.launch.tokens,
+        new.launch.tokens
     );
     let (changes, moves) = comparison.changes();
     if changes.is_empty() {
@@ -42,9 +45,10 @@ pub fn text(comparison: &Comparison) -> String {
     }
     for changed in &changes {
         let [before, after] = changed.bytes;
-        let growth = after as isize - before as isize;
+        let sign = if after < before { '-' } else { '+' };
+        let growth = kilobytes(after.abs_diff(before));
         out += &format!(
-            "\n{BOLD}{}{BOLD:#}: {}; {} → {} ({growth:+} bytes)\n{}",
+            "\n{BOLD}{}{BOLD:#}: {}; {} → {} ({sign}{growth})\n{}",
             printable(changed.file),
             tally(changed),
             kilobytes(before),

@@ -1,10 +1,16 @@
 //! Findings in the style of rustc. Colour is always written; the output stream strips it.
 
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
+
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
 use super::screen::keep_styles;
-use crate::finding::{Action, Finding, Report, Severity};
+use crate::finding::{Action, Finding, Report, Severity, Skipped};
 use crate::text::{clip, count, printable};
+
+/// This many findings no longer fit a screen.
+const SUMMARY_FROM: usize = 10;
 
 pub fn render(report: &Report, files_checked: usize) -> String {
     let renderer = Renderer::styled().term_width(110);
@@ -16,6 +22,9 @@ pub fn render(report: &Report, files_checked: usize) -> String {
             .primary_title(printable(&skipped.reason))
             .id(&skipped.check);
         out += &(keep_styles(&renderer.render(&[Group::with_title(title)])) + "\n");
+    }
+    if report.findings.len() >= SUMMARY_FROM {
+        out += &by_check(report);
     }
     let fixable = report.findings.iter().filter(|finding| finding.fix.is_some()).count();
     out += &match (super::tally(report.severities()), files_checked) {
@@ -32,6 +41,39 @@ pub fn render(report: &Report, files_checked: usize) -> String {
     out + ".\n"
 }
 
+/// One line a finding, in the form that editors and `grep` read.
+pub fn short(report: &Report) -> String {
+    let finding = |finding: &Finding| {
+        let column =
+            if finding.is_whole_file { String::new() } else { format!(":{}", finding.column) };
+        let place = format!("{}{}{column}", finding.path(), finding.line_suffix());
+        let (severity, check) = (finding.severity.name(), &finding.check);
+        printable(&format!("{place}: {severity}[{check}]: {}", finding.message)) + "\n"
+    };
+    report.findings.iter().map(finding).collect()
+}
+
+/// What `short` leaves out, for standard error.
+pub fn skipped(report: &Report) -> String {
+    let line = |it: &Skipped| printable(&format!("skipped[{}]: {}", it.check, it.reason)) + "\n";
+    report.skipped.iter().map(line).collect()
+}
+
+/// How many findings each check has, the worst and most frequent first.
+fn by_check(report: &Report) -> String {
+    let mut counts: BTreeMap<(Severity, &str), usize> = BTreeMap::new();
+    for finding in &report.findings {
+        *counts.entry((finding.severity, &finding.check)).or_default() += 1;
+    }
+    let mut rows = Vec::from_iter(counts);
+    rows.sort_by_key(|((severity, _), count)| (*severity, Reverse(*count)));
+    let mut out = String::new();
+    for ((severity, check), count) in rows {
+        out += &format!("{count:>5}  {:<8} {check}\n", severity.name());
+    }
+    out + "`evolve-md check --only ID` shows one check; `evolve-md explain ID` describes it.\n\n"
+}
+
 fn draw(renderer: &Renderer, finding: &Finding) -> String {
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
@@ -39,7 +81,7 @@ fn draw(renderer: &Renderer, finding: &Finding) -> String {
         Severity::Advice => Level::INFO.with_name(if finding.is_hint { "hint" } else { "advice" }),
     };
     let title = level.primary_title(printable(&finding.message)).id(&finding.check);
-    let (mut group, file) = (Group::with_title(title), printable(&finding.file));
+    let (mut group, file) = (Group::with_title(title), printable(&finding.path()));
     if let Some(excerpt) = &finding.excerpt {
         let (line, marked) = (&excerpt.line, &excerpt.marked);
         let [before, middle, after] =
@@ -55,7 +97,7 @@ fn draw(renderer: &Renderer, finding: &Finding) -> String {
                 .line_start(finding.line)
                 .annotation(mark),
         );
-    } else if (finding.line, finding.column) != (1, 1) {
+    } else if !finding.is_whole_file {
         group = group.element(Origin::path(file).line(finding.line).char_column(finding.column));
     } else {
         group = group.element(Origin::path(file));

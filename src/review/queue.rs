@@ -34,6 +34,16 @@ pub struct Coverage {
     pub unreviewed: usize,
 }
 
+impl std::ops::AddAssign for Coverage {
+    fn add_assign(&mut self, other: Self) {
+        self.proved += other.proved;
+        self.confirmed += other.confirmed;
+        self.refuted += other.refuted;
+        self.undecided += other.undecided;
+        self.unreviewed += other.unreviewed;
+    }
+}
+
 pub struct Waiting {
     pub statement: Reviewed,
     /// The strongest reason first.

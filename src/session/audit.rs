@@ -5,15 +5,14 @@ use std::collections::HashSet;
 use serde::{Deserialize, Serialize};
 
 use super::Session;
+use super::notice::Notice;
 use crate::checks::{self, Request, Subject};
 use crate::config::CapturePrompt;
-use crate::finding::{Finding, Report, Severity, Skipped};
+use crate::finding::{Report, Severity};
 use crate::inspection::Settled;
 use crate::project::Project;
 use crate::repo::Repo;
-use crate::report::model;
 use crate::store::{Cache, Disk, Witnesses, digest};
-use crate::text::clip;
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Audit {
@@ -23,63 +22,6 @@ pub struct Audit {
     pub alerts_on_drift: bool,
     pub captures: bool,
     pub is_complete: bool,
-}
-
-/// All that a session needs of a finding. It is the same whether or not it came from the cache.
-#[derive(Serialize, Deserialize)]
-pub struct Notice {
-    /// A digest that stays the same while the fault does.
-    pub fault: String,
-    /// One that also changes with the message.
-    pub wording: String,
-    pub severity: Severity,
-    /// As the model is told it.
-    pub line: String,
-    pub is_falsehood: bool,
-    /// The model does not read the file, so only the person is told.
-    pub is_for_others: bool,
-    pub cause: Cause,
-}
-
-/// What made a line false.
-#[derive(PartialEq, Serialize, Deserialize)]
-pub enum Cause {
-    Commit(String),
-    Uncommitted,
-    Unknown,
-}
-
-impl From<&Finding> for Notice {
-    fn from(finding: &Finding) -> Self {
-        let evidence = finding.evidence.clone().unwrap_or_default();
-        Self {
-            fault: digest(&finding.identity()),
-            wording: digest(&(finding.identity(), &finding.message)),
-            severity: finding.severity,
-            line: model::line(finding),
-            is_falsehood: checks::is_falsehood(finding),
-            is_for_others: finding.is_for_others,
-            cause: match evidence.commit {
-                Some(commit) => Cause::Commit(commit),
-                None if evidence.uncommitted => Cause::Uncommitted,
-                None => Cause::Unknown,
-            },
-        }
-    }
-}
-
-impl From<&Skipped> for Notice {
-    fn from(skipped: &Skipped) -> Self {
-        Self {
-            fault: digest(&skipped.reason),
-            wording: digest(&skipped.reason),
-            severity: Severity::Warning,
-            line: format!("warning: {}", clip(&skipped.reason, 300)),
-            is_falsehood: false,
-            is_for_others: false,
-            cause: Cause::Unknown,
-        }
-    }
 }
 
 /// An audit, and what has to stay the same for it to hold.

@@ -6,7 +6,7 @@ use std::collections::BTreeSet;
 
 use serde_json::Value;
 
-use super::audit::Notice;
+use super::notice::Notice;
 use super::{Session, drift};
 use crate::agents::{AGENTS, Addition, ToolCall};
 use crate::checks::{self, Request, Subject};

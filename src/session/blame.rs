@@ -10,7 +10,8 @@ use std::rc::Rc;
 
 use jiff::Timestamp;
 
-use super::audit::{self, Cause, Notice};
+use super::audit;
+use super::notice::{Cause, Notice};
 use crate::checks::Subject;
 use crate::project::Project;
 use crate::repo::{Act, CommitId, Git, HeadMove, Mark, Work};

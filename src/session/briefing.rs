@@ -2,8 +2,9 @@
 
 use std::collections::BTreeSet;
 
-use super::audit::{self, Audit, Notice};
-use super::{Session, capture, drift};
+use super::audit::{self, Audit};
+use super::notice::{self, Notice};
+use super::{Session, capture, drift, headline};
 use crate::checks::Subject;
 use crate::project::loads;
 use crate::report::{model, tally};
@@ -19,8 +20,13 @@ const OPENING: &str = "evolving-claude-md checked this project's instruction fil
 pub const CUT_SHORT: &str = "evolving-claude-md ran out of time before it had checked all of this project's \
 instructions; `evolve-md check` has no time limit.";
 
-/// Notes how things stand at the start, and returns the context for the model.
-pub fn start(session: &Session) -> Option<String> {
+pub struct Briefing {
+    pub for_model: Option<String>,
+    pub for_person: Option<String>,
+}
+
+/// Notes how things stand at the start, and returns what there is to say.
+pub fn start(session: &Session) -> Briefing {
     let (env, layout) = (session.env, session.layout());
     let mut audit = Audit::of(session);
     if loads::path(layout).is_file() {
@@ -36,7 +42,10 @@ pub fn start(session: &Session) -> Option<String> {
         capture::begin(session);
     }
     expire_old_files(env);
-    (!parts.is_empty()).then(|| parts.join("\n"))
+    Briefing {
+        for_model: (!parts.is_empty()).then(|| parts.join("\n")),
+        for_person: headline::of(&audit, &session.state()),
+    }
 }
 
 fn findings(audit: &Audit, state: &State, limit: usize) -> Option<String> {
@@ -46,10 +55,12 @@ fn findings(audit: &Audit, state: &State, limit: usize) -> Option<String> {
         own.partition(|notice| audit.is_repeated(notice));
     let (known, fresh): (Vec<&Notice>, Vec<&Notice>) =
         once.into_iter().partition(|notice| said.contains(&notice.wording));
-    let due: Vec<&str> = repeated.iter().chain(&fresh).map(|notice| notice.line.as_str()).collect();
+    let items = notice::items(&[repeated, fresh].concat());
+    let due: Vec<&str> = items.iter().map(|item| item.line.as_str()).collect();
     let (text, shown) = model::digest(OPENING, &due, limit - CUT_SHORT.len() - 1);
 
-    let told = fresh.iter().take(shown.saturating_sub(repeated.len()));
+    let told =
+        items[..shown].iter().flat_map(|item| &item.notices).filter(|it| !audit.is_repeated(it));
     let now_said: BTreeSet<String> =
         known.iter().chain(told).map(|notice| notice.wording.clone()).collect();
     // What a run that was cut short did not reach may still be there.

@@ -5,8 +5,9 @@ use std::collections::{BTreeMap, BTreeSet};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
-use super::audit::{Audit, Cause, Notice};
+use super::audit::Audit;
 use super::blame::{Blame, Inquiry, Start};
+use super::notice::{Cause, Notice};
 use super::{Session, peers, transcript};
 use crate::project::Project;
 use crate::repo::Mark;

@@ -7,8 +7,10 @@ pub mod briefing;
 pub mod capture;
 mod current;
 pub mod drift;
+mod headline;
 pub mod lint;
 pub mod loads;
+mod notice;
 mod peers;
 mod transcript;
 

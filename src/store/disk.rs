@@ -59,8 +59,7 @@ pub fn read_bounded(path: &Path, limit: u64) -> io::Result<Vec<u8>> {
         return Err(io::Error::new(ErrorKind::InvalidInput, "not a regular file"));
     }
     if metadata.len() > limit {
-        let message = format!("larger than the limit of {} MiB", limit / MIB);
-        return Err(io::Error::new(ErrorKind::FileTooLarge, message));
+        return Err(too_large(limit));
     }
     let mut bytes = Vec::with_capacity(metadata.len() as usize);
     File::open(path)?.take(limit).read_to_end(&mut bytes)?;
@@ -99,11 +98,17 @@ pub struct Disk {
     seen: Option<RefCell<HashMap<PathBuf, u64>>>,
     /// Something changed so lately that a second change might get the same timestamp.
     unsettled: Cell<bool>,
+    /// Text that stands in for a file's, by its real path: an editor's buffer, or standard input.
+    unsaved: RefCell<HashMap<PathBuf, Vec<u8>>>,
 }
 
 impl Disk {
     pub fn witnessed() -> Self {
         Self { seen: Some(RefCell::default()), ..Self::default() }
+    }
+
+    pub fn keeps_witnesses(&self) -> bool {
+        self.seen.is_some()
     }
 
     /// Notes that the result depends on `path`. Call it before reading.
@@ -125,6 +130,23 @@ impl Disk {
         Some(Witnesses(seen.iter().map(|(path, stamp)| (path.clone(), *stamp)).collect()))
     }
 
+    /// Whether everything that was looked at is surely as it was.
+    pub fn is_unchanged(&self) -> bool {
+        let Some(seen) = self.seen.as_ref().filter(|_| !self.unsettled.get()) else { return false };
+        seen.borrow().iter().all(|(path, expected)| stamp(path).0 == *expected)
+    }
+
+    /// From now on the file reads as `bytes`, whether or not it exists. Returns its real path.
+    pub fn set_unsaved(&self, path: &Path, bytes: Vec<u8>) -> PathBuf {
+        let real = self.real_path(path).unwrap_or_else(|| path.to_owned());
+        self.unsaved.borrow_mut().insert(real.clone(), bytes);
+        real
+    }
+
+    fn is_unsaved(&self, path: &Path) -> bool {
+        self.unsaved.borrow().contains_key(path)
+    }
+
     /// Everything that was looked at, in order.
     pub fn witnessed_paths(&self) -> Vec<PathBuf> {
         let seen = self.seen.iter().map(RefCell::borrow);
@@ -135,6 +157,13 @@ impl Disk {
     }
 
     pub fn read(&self, path: &Path, limit: u64) -> io::Result<Vec<u8>> {
+        if let Some(bytes) = self.unsaved.borrow().get(path) {
+            return if bytes.len() as u64 > limit {
+                Err(too_large(limit))
+            } else {
+                Ok(bytes.clone())
+            };
+        }
         self.witness(path);
         read_bounded(path, limit).inspect_err(|error| {
             // A path that names no file is only text from the repository.
@@ -163,7 +192,18 @@ impl Disk {
         fs::metadata(path).ok()
     }
 
+    /// Follows links.
+    pub fn kind(&self, path: &Path) -> Option<Kind> {
+        if self.is_unsaved(path) {
+            return Some(Kind::File);
+        }
+        Some(self.metadata(path)?.file_type().into())
+    }
+
     pub fn real_path(&self, path: &Path) -> Option<PathBuf> {
+        if self.is_unsaved(path) {
+            return Some(path.to_owned());
+        }
         self.witness(path);
         dunce::canonicalize(path).ok()
     }
@@ -179,6 +219,10 @@ impl Disk {
         entries.sort_unstable_by(|a, b| a.0.cmp(&b.0));
         Some(entries)
     }
+}
+
+fn too_large(limit: u64) -> io::Error {
+    io::Error::new(ErrorKind::FileTooLarge, format!("larger than the limit of {} MiB", limit / MIB))
 }
 
 fn is_absent(error: &io::Error) -> bool {

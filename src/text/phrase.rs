@@ -11,8 +11,10 @@ pub fn count(n: usize, noun: &str) -> String {
     }
 }
 
+/// The one unit for the size of text. A few bytes are not shown as none.
 pub fn kilobytes(bytes: usize) -> String {
-    format!("{:.1} KB", bytes as f64 / 1024.0)
+    let least = if bytes == 0 { 0.0 } else { 0.1 };
+    format!("{:.1} KB", (bytes as f64 / 1024.0).max(least))
 }
 
 /// One printable line of at most `limit` characters.

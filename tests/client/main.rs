@@ -9,6 +9,7 @@ mod model;
 
 mod atlas;
 mod codex;
+mod editor;
 mod install;
 mod lessons;
 mod loader;

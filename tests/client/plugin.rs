@@ -48,6 +48,23 @@ fn the_audit_reaches_the_model_at_start_and_after_compaction() {
 }
 
 #[test]
+fn the_person_is_told_of_a_new_error_once() {
+    isolated(|| {
+        let project = Sandbox::citing("See `src/a.rs`.\n", &["src/a.rs"]);
+        project.rename("src/a.rs", "lib/a.rs").commit();
+        let line = "the project's instructions have 1 error";
+        let first = project.install().session(&["go"], vec![]);
+        assert!(first.hooks("SessionStart")[0]["stdout"].as_str().unwrap().contains(line));
+        assert!(first.sent(0).contains("[missing-path]") && !first.sent(0).contains(line));
+        let next = project.session(&["go"], vec![]);
+        assert!(
+            next.sent(0).contains("[missing-path]")
+                && !json!(next.events).to_string().contains(line)
+        );
+    });
+}
+
+#[test]
 fn a_healthy_project_adds_nothing() {
     isolated(|| {
         let project = Sandbox::with_log(&entry(&days_ago(1), "db", "use WAL"));

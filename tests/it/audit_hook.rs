@@ -62,7 +62,15 @@ fn context_is_bounded_with_the_worst_first() {
     let context = Sandbox::with_log(&items).start_session().context();
     assert!(context.chars().count() <= 2000 && !context.contains('\u{1b}'));
     assert!(context.lines().nth(1).unwrap().contains("conflict-markers"));
-    assert!(context.lines().last().unwrap().contains("more;"));
+    assert!(context.contains("59 more like it"), "{context}");
+    let files: Vec<String> = (0..30).map(|n| format!("src/part{n}.rs")).collect();
+    let text: String = files.iter().map(|file| format!("- See `{file}`.\n")).collect();
+    let project = Sandbox::citing(&text, &files.iter().map(String::as_str).collect::<Vec<_>>());
+    for file in &files[..20] {
+        project.remove(file).commit();
+    }
+    let context = project.start_session().context();
+    assert!(context.chars().count() <= 2000 && context.lines().last().unwrap().contains("more;"));
 }
 
 #[test]
@@ -80,4 +88,58 @@ fn the_cache_never_hides_a_change() {
         project.start_session();
         project.write(path, content).start_session().says(sign);
     }
+}
+
+#[test]
+fn the_person_gets_one_line_when_the_errors_or_the_budget_have_changed() {
+    let project = Sandbox::citing("See `src/a.rs` and `src/b.rs`.\n", &["src/a.rs", "src/b.rs"]);
+    let line = || {
+        let run = project.start_session();
+        (!run.stdout.is_empty()).then(|| run.json()["systemMessage"].as_str().map(str::to_owned))?
+    };
+    assert_eq!(line(), None);
+    project.rename("src/a.rs", "lib/a.rs").commit();
+    let first = line().unwrap();
+    assert!(
+        first.contains("1 error (run `evolve-md check`; `--fix` mends 1)") && !first.contains('\n')
+    );
+    assert_eq!(line(), None);
+    project.start_session().says("missing-path");
+
+    let grown = |lines| format!("{}{}", project.read("CLAUDE.md"), "Be brief.\n".repeat(lines));
+    project.write("CLAUDE.md", grown(3000));
+    assert!(line().unwrap().contains("over budget (run `/evolving-claude-md:compact`)"));
+    project.write("CLAUDE.md", grown(10));
+    assert_eq!(line(), None);
+
+    project.write("CLAUDE.md", "Be brief.\n");
+    assert_eq!(line(), None);
+    project.write("CLAUDE.md", "See `src/a.rs`.\n");
+    assert!(line().is_some());
+}
+
+#[test]
+fn findings_with_one_cause_are_one_item_and_leave_room_for_the_rest() {
+    let docs: Vec<String> = (1..=9).map(|n| format!("docs/the-guide-to-part-{n}.md")).collect();
+    let imports: String = docs.iter().map(|doc| format!("@{doc}\n")).collect();
+    let text = format!("{imports}\nRead [this](gone.md).\n\n<<<<<<< HEAD\n");
+    let files = docs.iter().map(|doc| (doc.as_str(), "Text.\n"));
+    let project = Sandbox::with(&files.chain([(".claude/CLAUDE.md", &*text)]).collect::<Vec<_>>());
+    let context = project.start_session().context();
+    assert_eq!(context.matches("[dead-import]").count(), 1, "{context}");
+    assert!(context.contains("8 more like it: .claude/CLAUDE.md:2 "), "{context}");
+    assert!(
+        context.contains("[broken-link]") && context.contains("[conflict-markers]"),
+        "{context}"
+    );
+}
+
+#[test]
+fn findings_of_different_commits_are_each_told_in_full() {
+    let files = ["src/a.rs", "src/b.rs", "src/c.rs", "src/d.rs"];
+    let project = Sandbox::citing("See `src/a.rs`, `src/b.rs` and `src/c.rs`.\n", &files);
+    for file in &files[..3] {
+        project.remove(file).commit();
+    }
+    assert_eq!(project.start_session().context().matches("[missing-path]").count(), 3);
 }

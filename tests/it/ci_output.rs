@@ -26,7 +26,7 @@ fn a_file_over_its_budget_may_shrink_but_not_grow() {
         .write("CLAUDE.md", sized(800))
         .run("check --since main")
         .exits(1)
-        .says("`B` grew most, by 600 bytes");
+        .says("`B` grew most, by 0.6 KB");
     project.run("check").exits(0);
     project.write("CLAUDE.md", sized(150)).run("check --since main --fail-on warning").exits(0);
 }

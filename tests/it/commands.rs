@@ -10,7 +10,7 @@ fn an_undefined_recipe_is_reported_with_those_that_exist() {
     let findings = project.findings("dead-command");
     assert_eq!(texts(&findings), ["just fmt-web"]);
     assert!(findings[0]["line"] == 3 && findings[0]["fix"].is_null());
-    project.run("check --fix").exits(1).says("there is `fmt`");
+    project.run("check --fix").exits(1).says("exists: `fmt`");
     assert!(!project.has("ran"));
 }
 

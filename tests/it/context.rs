@@ -86,8 +86,8 @@ fn sections_form_a_tree_with_totals() {
     let text = format!("Intro line.\n## One\n{small}## Two\n### Big\n{}\n", "x".repeat(399));
     let project = Sandbox::citing(&text, &[]);
     let shown =
-        project.run("context").says("415     104      Two (line 33)\n     408     102        Big");
-    shown.says("247      62      One (line 2)").says("28        14 smaller sections");
+        project.run("context").says("0.41     104      Two (line 33)\n    0.40     102        Big");
+    shown.says("0.24      62      One (line 2)").says("28        14 smaller sections");
     let sections = &project.run("context --json").json()["launch"][0]["sections"];
     let sizes = |at: usize| {
         json!([sections[at]["depth"], sections[at]["bytes"], sections[at]["total"]["bytes"]])

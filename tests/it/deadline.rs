@@ -45,7 +45,7 @@ fn start(project: &Sandbox, ticks: u64) -> String {
     env.config_dir = Some(project.path("~/.claude"));
     env.now = jiff::Timestamp::now();
     env.deadline = Deadline::after(Duration::from_secs(ticks), Ticks::default());
-    briefing::start(&Session::new(&env, "s", project.root.clone())).unwrap_or_default()
+    briefing::start(&Session::new(&env, "s", project.root.clone())).for_model.unwrap_or_default()
 }
 
 fn errors(said: &str) -> Vec<&str> {

@@ -27,7 +27,9 @@ fn text_is_followed_to_every_kind_of_file() {
         let project = project(SECTION);
         project.write("CLAUDE.md", KEPT).write(file, format!("{head}{SECTION}"));
         let diff = project.run("diff HEAD").exits(0).says(&format!("CLAUDE.md:5-8 → {file}:"));
-        diff.says("0 added, 0 removed, 5 moved out").omits("typed errors").says("128 → 66 bytes");
+        diff.says("0 added, 0 removed, 5 moved out")
+            .omits("typed errors")
+            .says("about 32 → 17 tokens");
         project.commit();
         project.run("diff HEAD HEAD~1").says("→ CLAUDE.md:5-8").omits("typed errors");
     }

@@ -99,7 +99,10 @@ fn oversized_entries_are_measured_in_characters() {
     );
     let findings = project.findings("oversized-entry");
     assert_eq!(texts(&findings), ["2026-06-10 b"]);
-    assert!(findings[0]["message"].as_str().unwrap().contains("2449 bytes"), "{findings:?}");
+    assert!(
+        findings[0]["message"].as_str().unwrap().contains("over its budget of 800"),
+        "{findings:?}"
+    );
 }
 
 #[test]

@@ -38,7 +38,7 @@ fn a_name_that_may_be_no_slip_is_only_suggested() {
             suggested(&project, "never-loads"),
             json!({"replacement": right, "rename": true})
         );
-        project.run("check").says("suggestion: rename the file").says("loads 10 bytes more");
+        project.run("check").says("suggestion: rename the file").says("loads 0.1 KB more");
     }
 }
 

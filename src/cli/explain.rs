@@ -1,0 +1,49 @@
+//! `evolve-md checks` and `evolve-md explain`.
+
+use anyhow::{Context, Result, bail};
+
+use super::{Outcome, progress};
+use crate::checks::{self, CHECKS};
+use crate::env::Env;
+use crate::explanation::Explanation;
+use crate::report::{explanation, manual};
+use crate::text::quote;
+
+pub fn list() -> Outcome {
+    let rows = CHECKS
+        .iter()
+        .map(|check| format!("{:<17} {:<8} {}\n", check.id, check.severity.name(), check.about));
+    rows.collect::<String>().into()
+}
+
+#[derive(clap::Args)]
+pub struct Args {
+    /// A check's id, such as missing-path, or a line of a Markdown file, such as CLAUDE.md:12
+    #[arg(value_name = "CHECK | FILE:LINE")]
+    subject: String,
+}
+
+pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
+    if let Some(check) = checks::find(&args.subject) {
+        let entry = manual::entry(check.id).context("the manual has no entry for that check")?;
+        return Ok(format!("{}: {}.\n\n{entry}\n", check.id, check.about).into());
+    }
+    let Some((file, line)) = file_and_line(&args.subject) else {
+        bail!(
+            "{} names no line and no check; write it like CLAUDE.md:12, or take an id from `evolve-md checks`",
+            quote(&args.subject)
+        );
+    };
+    let explained = progress::during("checking", || Explanation::of(env, file.as_ref(), line))?;
+    Ok(explanation::render(&explained).into())
+}
+
+/// A column after the line, as findings print it, is allowed.
+fn file_and_line(place: &str) -> Option<(&str, usize)> {
+    let split = |text| {
+        let (rest, number) = str::rsplit_once(text, ':')?;
+        Some((rest, number.parse().ok()?))
+    };
+    let last = split(place)?;
+    Some(split(last.0).unwrap_or(last))
+}

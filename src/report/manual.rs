@@ -1,0 +1,17 @@
+//! The manual's entry for each check, carried in the executable.
+
+const CHECKS_PAGE: &str = include_str!("../../docs/checks.md");
+
+/// The text under a check's heading, as Markdown.
+pub fn entry(id: &str) -> Option<&'static str> {
+    let (_, rest) = CHECKS_PAGE.split_once(&format!("\n### `{id}`\n"))?;
+    let (mut length, mut is_fenced) = (0, false);
+    for line in rest.split_inclusive('\n') {
+        is_fenced ^= line.starts_with("```");
+        if !is_fenced && line.starts_with("##") {
+            break;
+        }
+        length += line.len();
+    }
+    Some(rest[..length].trim())
+}
