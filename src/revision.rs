@@ -144,13 +144,17 @@ fn plain_text(source: &Source) -> String {
     source.doc.text().trim_start_matches('\u{feff}').replace("\r\n", "\n")
 }
 
-/// An error is three points and a warning one. No points is an A; up to 2, 5 and 11 are B, C and D.
+/// A warning is one point.
+pub const ERROR_POINTS: usize = 3;
+/// Each grade, with the most points that earn it.
+pub const GRADES: [(char, usize); 4] = [('A', 0), ('B', 2), ('C', 5), ('D', 11)];
+pub const WORST_GRADE: char = 'F';
+
+pub fn points(report: &Report) -> usize {
+    ERROR_POINTS * report.count(Severity::Error) + report.count(Severity::Warning)
+}
+
 pub fn grade(report: &Report) -> char {
-    match 3 * report.count(Severity::Error) + report.count(Severity::Warning) {
-        0 => 'A',
-        1..=2 => 'B',
-        3..=5 => 'C',
-        6..=11 => 'D',
-        _ => 'F',
-    }
+    let points = points(report);
+    GRADES.iter().find(|(_, most)| points <= *most).map_or(WORST_GRADE, |(letter, _)| *letter)
 }

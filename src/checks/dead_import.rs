@@ -7,6 +7,7 @@ use crate::claims::{Claim, ClaimKind, Stance};
 use crate::document::imports::FORGIVEN_PUNCTUATION;
 use crate::finding::{Edit, Finding, Severity};
 use crate::paths;
+use crate::project::cost::Weight;
 use crate::project::{IMPORT_HOPS, Loaded, Reason, Source, is_importable};
 use crate::proof::{Account, Proof};
 use crate::store::Kind;
@@ -131,7 +132,7 @@ fn weigh_fix(facts: &Facts, account: &Account, overflows: bool, finding: &mut Fi
     if added.is_empty() {
         return;
     }
-    let bytes = added.iter().map(|file| file.doc.size()).sum();
+    let bytes = added.iter().map(|file| Weight::of_file(file).bytes).sum();
     finding.message += &format!("; mending this loads {} more", kilobytes(bytes));
     let is_unscoped = |file: &Loaded| {
         matches!(file.reason, Reason::Rule { .. })

@@ -4,7 +4,7 @@ use std::path::Path;
 
 use serde::Serialize;
 
-use super::{Loaded, Project, Reason, Scope, unloaded};
+use super::{Loaded, Project, Reason, Scope, Source, unloaded};
 use crate::document::{Document, repeats};
 use crate::text::{Span, list, tokens};
 
@@ -110,6 +110,14 @@ impl Weight {
         Self { bytes: text.len(), tokens: tokens(&text) }
     }
 
+    pub fn of_file(file: &Source) -> Self {
+        if file.is_markdown() {
+            Self::of(&file.doc.visible_text())
+        } else {
+            Self::of(file.doc.text())
+        }
+    }
+
     pub fn sum(files: &[FileCost]) -> Self {
         Self::sum_of(files.iter().map(|file| file.weight))
     }
@@ -137,11 +145,7 @@ impl FileCost {
             scope: file.scope,
             reason,
             via,
-            weight: Weight::of(&if is_markdown {
-                doc.visible_text()
-            } else {
-                doc.text().to_owned()
-            }),
+            weight: Weight::of_file(&file.source),
             sections: if is_markdown { sections(doc) } else { Vec::new() },
             cuts: if is_markdown { cuts(doc) } else { Vec::new() },
         }

@@ -1,45 +1,128 @@
-//! How large the launch files were over the project's history.
+//! What loaded at launch over the project's history.
+//!
+//! The loader runs on a commit, and then again only on the next older one that differs in
+//! something that it looked at. So no change is missed, and most commits cost one comparison.
 
-use std::collections::BTreeSet;
-use std::rc::Rc;
+use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use jiff::civil::Date;
 
 use super::Project;
-use crate::repo::{History, When};
+use super::cost::Weight;
+use crate::repo::{CommitId, History};
 
-const MOST_SAMPLES: usize = 150;
+/// Runs of the loader, after which older history is left out.
+const MOST_READINGS: usize = 500;
 
-pub struct Sample {
-    pub date: Date,
-    pub bytes: usize,
+pub struct Growth {
+    /// Oldest first. Each differs from the one before it, and the last holds for the work tree.
+    pub samples: Vec<Sample>,
+    /// Why older history is missing, if it is.
+    pub gap: Option<String>,
 }
 
-/// Oldest first, from the first commit that had one of them to the work tree.
-pub fn sizes(project: &Project) -> Vec<Sample> {
-    let repo = project.repo();
-    let shared =
-        project.shared().flat_map(|file| [file.source.name.clone(), repo.display(&file.seen_as)]);
-    let names: BTreeSet<String> = shared.collect();
-    let (history, mut samples) = (History::new(repo), Vec::new());
-    let size = |when| {
-        // A link and its target are one text. The chart does without what cannot be read.
-        let read = |name: &String| match when {
-            When::Now => repo.text(name).map(Rc::from),
-            When::At(commit) => Some(history.version(commit, name).ok()??.1),
-        };
-        let texts: BTreeSet<Rc<str>> = names.iter().filter_map(read).collect();
-        texts.iter().map(|text| text.len() - text.matches("\r\n").count()).sum()
-    };
-    if let (Ok(chain), Ok(git)) = (history.main_line(), repo.git()) {
-        let first = chain.partition_point(|commit| size(When::At(*commit)) > 0);
-        for commit in chain[..first].iter().rev().step_by(first.div_ceil(MOST_SAMPLES).max(1)) {
-            let bytes = size(When::At(*commit));
-            samples.extend(git.date(*commit).map(|date| Sample { date, bytes }));
-        }
+/// What loaded from one commit on, of the files that the whole team gets.
+pub struct Sample {
+    /// `None` is the work tree.
+    pub commit: Option<CommitId>,
+    pub date: Date,
+    files: Sizes,
+}
+
+/// The bytes that are sent of each file.
+type Sizes = BTreeMap<String, usize>;
+
+pub struct Step {
+    /// The index of the sample that it led to.
+    pub sample: usize,
+    pub before: usize,
+    pub after: usize,
+    /// The files that changed, by most first.
+    pub files: Vec<FileStep>,
+}
+
+pub struct FileStep {
+    pub name: String,
+    /// `None` where it did not load.
+    pub before: Option<usize>,
+    pub after: Option<usize>,
+}
+
+impl Sample {
+    pub fn bytes(&self) -> usize {
+        self.files.values().sum()
     }
-    samples.push(Sample { date: project.env().today(), bytes: size(When::Now) });
-    // Commit dates can run backwards.
-    (1..samples.len()).for_each(|at| samples[at].date = samples[at].date.max(samples[at - 1].date));
-    samples
+}
+
+impl Growth {
+    pub fn of(project: &Project) -> Self {
+        let Self { mut samples, gap } = committed(project);
+        samples.reverse();
+        let files = sizes(project, |file| !project.repo().keeps_private(file));
+        samples.push(Sample { commit: None, date: project.env().today(), files });
+        samples.dedup_by(|later, earlier| later.files == earlier.files);
+        let unborn = samples.iter().take_while(|sample| sample.files.is_empty()).count();
+        samples.drain(..unborn);
+        // What is missing does not matter if it is from before the first file.
+        Self { samples, gap: if unborn > 0 { None } else { gap } }
+    }
+
+    /// Largest first, up or down.
+    pub fn largest_steps(&self, limit: usize) -> Vec<Step> {
+        // Nothing is known of what came before a gap.
+        let first = usize::from(self.gap.is_some());
+        let mut steps: Vec<Step> = (first..self.samples.len()).map(|at| self.step(at)).collect();
+        steps.retain(|step| step.before != step.after);
+        steps.sort_by_key(|step| Reverse(step.before.abs_diff(step.after)));
+        steps.truncate(limit);
+        steps
+    }
+
+    fn step(&self, sample: usize) -> Step {
+        let nothing = Sizes::new();
+        let old = sample.checked_sub(1).map_or(&nothing, |before| &self.samples[before].files);
+        let new = &self.samples[sample].files;
+        let names = new.keys().chain(old.keys().filter(|name| !new.contains_key(*name)));
+        let mut files: Vec<FileStep> = names
+            .map(|name| FileStep {
+                name: name.clone(),
+                before: old.get(name).copied(),
+                after: new.get(name).copied(),
+            })
+            .filter(|file| file.before != file.after)
+            .collect();
+        files.sort_by_key(|it| Reverse(it.before.unwrap_or(0).abs_diff(it.after.unwrap_or(0))));
+        Step { sample, before: old.values().sum(), after: new.values().sum(), files }
+    }
+}
+
+/// The samples along the first parents, newest first.
+fn committed(project: &Project) -> Growth {
+    let (repo, mut samples) = (project.repo(), Vec::new());
+    let history = History::new(repo);
+    let (Ok(chain), Ok(git)) = (history.main_line(), repo.git()) else {
+        return Growth { samples, gap: history.gap() };
+    };
+    let mut rest = chain.as_slice();
+    while let Some(newest) = rest.first() {
+        if samples.len() == MOST_READINGS {
+            let gap = format!("only the last {MOST_READINGS} changes are read");
+            return Growth { samples, gap: Some(gap) };
+        }
+        let then = Project::on(repo.glance_at(*newest));
+        let files = sizes(&then, |_| true);
+        let alike = rest.windows(2).take_while(|it| then.repo().reads_alike(it[0], it[1])).count();
+        let Some(date) = git.date(rest[alike]).filter(|_| !then.repo().met_a_gap()) else {
+            return Growth { samples, gap: Some("this clone lacks the older files".to_owned()) };
+        };
+        samples.push(Sample { commit: Some(rest[alike]), date, files });
+        rest = &rest[alike + 1..];
+    }
+    Growth { samples, gap: history.gap() }
+}
+
+fn sizes(project: &Project, counts: impl Fn(&std::path::Path) -> bool) -> Sizes {
+    let sources = project.shared().map(|file| &file.source).filter(|source| counts(&source.path));
+    sources.map(|source| (source.name.clone(), Weight::of_file(source).bytes)).collect()
 }

@@ -4,6 +4,7 @@ pub mod bill;
 mod bounds;
 pub mod cost;
 pub mod cutoff;
+pub mod fix_cost;
 pub mod globs;
 pub mod growth;
 pub mod installation;

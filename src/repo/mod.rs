@@ -7,6 +7,7 @@ mod history;
 mod ignores;
 mod layout;
 mod lineage;
+mod lookups;
 mod mentions;
 mod modes;
 mod moves;
@@ -63,6 +64,8 @@ pub struct Repo {
     staged: OnceCell<Option<Vec<String>>>,
     tree: OnceCell<Tree>,
     ignores: ignores::Ignores,
+    /// Kept only for a glance at a commit.
+    lookups: Option<lookups::Lookups>,
 }
 
 impl Repo {
@@ -77,6 +80,7 @@ impl Repo {
             staged: OnceCell::new(),
             tree: OnceCell::new(),
             ignores: ignores::Ignores::default(),
+            lookups: None,
         }
     }
 

@@ -23,11 +23,10 @@ impl Repo {
         for _ in 0..LINK_HOPS {
             let Some(inside) = self.in_commit(&path) else { return self.disk.real_path(&path) };
             let mut prefixes = paths::parents(&inside).chain([inside.as_str()]);
-            let link = prefixes.find_map(|at| {
-                Some((at, self.committed().get(at).filter(|node| node.mode == Mode::Link)?))
-            });
+            let link = prefixes
+                .find_map(|at| Some((at, self.node(at).filter(|node| node.mode == Mode::Link)?)));
             let Some((at, node)) = link else {
-                return (inside.is_empty() || self.is_committed(&inside)).then_some(path);
+                return (inside.is_empty() || self.node(&inside).is_some()).then_some(path);
             };
             let target = String::from_utf8_lossy(&self.git().ok()?.blob(node.id)?).into_owned();
             path = paths::normalize(
@@ -41,7 +40,8 @@ impl Repo {
     pub fn kind(&self, path: &Path) -> Option<Kind> {
         let real = if self.is_work_tree() { path.to_owned() } else { self.real_path(path)? };
         match self.in_commit(&real) {
-            Some(inside) => self.tree().kind(&inside),
+            Some(inside) if inside.is_empty() => Some(Kind::Dir),
+            Some(inside) => Some(self.node(&inside)?.mode.into()),
             None => Some(self.disk.metadata(&real)?.file_type().into()),
         }
     }
@@ -53,7 +53,7 @@ impl Repo {
             self.real_path(path).ok_or(ErrorKind::NotFound)?
         };
         let Some(inside) = self.in_commit(&real) else { return self.disk.read(&real, limit) };
-        let blob = || self.git().ok()?.blob(self.committed().get(&inside)?.id);
+        let blob = || self.git().ok()?.blob(self.node(&inside)?.id);
         blob()
             .filter(|bytes| bytes.len() as u64 <= limit)
             .ok_or_else(|| io::Error::other("too large, or not in this clone"))
@@ -64,13 +64,18 @@ impl Repo {
         let real = if self.is_work_tree() { Some(dir.to_owned()) } else { self.real_path(dir) };
         let Some(real) = real else { return Vec::new() };
         match self.in_commit(&real) {
-            Some(inside) => self
-                .tree()
-                .children(&inside)
-                .map(|(path, kind)| (paths::name(path).to_owned(), *kind))
-                .collect(),
+            Some(inside) => self.list_committed(&inside).unwrap_or_default(),
             None => self.disk.list(&real).unwrap_or_default(),
         }
+    }
+
+    fn list_committed(&self, dir: &str) -> Option<Vec<(String, Kind)>> {
+        self.note_listing(dir);
+        let git = self.git().ok()?;
+        let node = git.node_at(self.pinned?, dir).ok()?.filter(|node| node.mode == Mode::Dir)?;
+        let mut entries = git.entries_of(node.id).ok()?;
+        entries.sort_by(|a, b| a.0.cmp(&b.0));
+        Some(entries.into_iter().map(|(name, mode)| (name, mode.into())).collect())
     }
 
     /// A manifest or other small file, by its path from the root.
@@ -85,7 +90,7 @@ impl Repo {
             return Some(self.disk.metadata(&self.absolute(path))?.len() as usize);
         }
         let odb = self.git().ok()?.repository.odb().ok()?;
-        Some(odb.read_header(self.committed().get(path)?.id).ok()?.0)
+        Some(odb.read_header(self.node(path)?.id).ok()?.0)
     }
 
     /// The Markdown files in a directory of the project, by their paths from the root.

@@ -12,7 +12,7 @@ pub struct Sizes {
     pub budget: Option<usize>,
 }
 
-fn loading(one: &Move) -> String {
+pub(super) fn loading(one: &Move) -> String {
     match Kind::of(&one.to) {
         Kind::Rule => format!("a rule, for {}", list(&one.paths, 6)),
         Kind::Package => format!("loads with the files of {}/", paths::parent(&one.to)),

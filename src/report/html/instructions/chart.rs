@@ -1,0 +1,94 @@
+//! The drawing of size over time. Only its lines stretch with the page: the labels are HTML.
+
+use jiff::civil::Date;
+use maud::{Markup, html};
+
+use super::parts::percent;
+use super::ticks::{self, days_between};
+use crate::project::growth::{Sample, Step};
+use crate::text::kilobytes;
+
+/// The drawing's width and height, in its own units.
+const SIDE: f64 = 1000.0;
+/// What the number of a step takes of the width on a phone.
+const PIN_WIDTH: f64 = 100.0;
+/// A budget more than so many times the peak is not drawn, as it would flatten the line.
+const HEADROOM: usize = 4;
+
+/// The steps are numbered in the order given.
+pub fn render(
+    samples: &[Sample],
+    steps: &[Step],
+    budget: usize,
+    today: Date,
+    name: &str,
+) -> Markup {
+    let dates = forward(samples);
+    let (Some(&first), Some(&last)) = (dates.first(), dates.last()) else { return html! {} };
+    let last = last.max(today);
+    let day_width = SIDE / (days_between(first, last) + 1) as f64;
+    let x_of = |date: Date| day_width * days_between(first, date) as f64;
+    // The commits of one day share its width.
+    let xs: Vec<f64> = (dates.chunk_by(|a, b| a == b))
+        .flat_map(|day| {
+            (0..day.len()).map(move |at| x_of(day[at]) + day_width * at as f64 / day.len() as f64)
+        })
+        .collect();
+
+    let peak = samples.iter().map(Sample::bytes).max().unwrap_or(0);
+    let levels = ticks::sizes(if budget <= peak * HEADROOM { peak.max(budget) } else { peak });
+    let top = levels[levels.len() - 1];
+    let y = |bytes: usize| SIDE - SIDE * bytes as f64 / top as f64;
+    let line: String =
+        samples.iter().zip(&xs).map(|(it, x)| format!("H{x:.1}V{:.1}", y(it.bytes()))).collect();
+
+    let mut pins: Vec<(usize, &Step)> = (1..).zip(steps).collect();
+    pins.sort_by_key(|(_, step)| step.sample);
+    let places = spread(pins.iter().map(|(_, step)| xs[step.sample]).collect());
+    let ticks = ticks::dates(first, last);
+    html! {
+        div.chart role="img" aria-label=(name) {
+            svg viewBox={ "0 0 " (SIDE) " " (SIDE) } preserveAspectRatio="none" {
+                @for level in &levels { line.axis x1="0" x2=(SIDE) y1=(y(*level)) y2=(y(*level)) {} }
+                @for tick in &ticks { line.axis x1=(x_of(tick.date)) x2=(x_of(tick.date)) y1="0" y2=(SIDE * 1.02) {} }
+                path.size d={ "M0 " (SIDE) (line) "H" (SIDE) "V" (SIDE) } {}
+                @if budget <= top { line.budget x1="0" x2=(SIDE) y1=(y(budget)) y2=(y(budget)) {} }
+                @for ((_, step), place) in pins.iter().zip(&places) {
+                    @let (x, end) = (xs[step.sample], y(step.before.max(step.after)));
+                    polyline.lead points=(format!("{place:.1},-70 {x:.1},0 {x:.1},{end:.1}")) {}
+                }
+            }
+            @for level in &levels { span.level style={ "top:" (percent(y(*level), SIDE)) } { (kilobytes(*level)) } }
+            @for tick in &ticks { span.date.minor[tick.is_minor] style={ "left:" (percent(x_of(tick.date), SIDE)) } { (tick.label) } }
+            @for ((number, _), place) in pins.iter().zip(&places) { span.pin style={ "left:" (percent(*place, SIDE)) } { (number) } }
+        }
+    }
+}
+
+/// The samples' dates, held back from running backwards, as those of commits can.
+fn forward(samples: &[Sample]) -> Vec<Date> {
+    let mut dates: Vec<Date> = samples.iter().map(|sample| sample.date).collect();
+    (1..dates.len()).for_each(|at| dates[at] = dates[at].max(dates[at - 1]));
+    dates
+}
+
+/// Moves ascending places apart until no pin covers another.
+fn spread(mut places: Vec<f64>) -> Vec<f64> {
+    (1..places.len()).for_each(|at| places[at] = places[at].max(places[at - 1] + PIN_WIDTH));
+    let mut limit = SIDE;
+    for place in places.iter_mut().rev() {
+        *place = place.min(limit);
+        limit = *place - PIN_WIDTH;
+    }
+    places
+}
+
+#[cfg(test)]
+mod tests {
+    use super::spread;
+
+    #[test]
+    fn pins_part_and_stay_inside() {
+        assert_eq!(spread(vec![0.0, 0.0, 500.0, 990.0, 995.0]), [0.0, 100.0, 500.0, 900.0, 1000.0]);
+    }
+}
