@@ -5,6 +5,7 @@
 
 use std::cmp::Reverse;
 use std::collections::BTreeMap;
+use std::path::Path;
 
 use jiff::civil::Date;
 
@@ -14,6 +15,8 @@ use crate::repo::{CommitId, History};
 
 /// Runs of the loader, after which older history is left out.
 const MOST_READINGS: usize = 500;
+/// In bytes. Less would be shown as 0.0 KB.
+const SMALLEST_STEP: usize = 52;
 
 pub struct Growth {
     /// Oldest first. Each differs from the one before it, and the last holds for the work tree.
@@ -73,7 +76,7 @@ impl Growth {
         // Nothing is known of what came before a gap.
         let first = usize::from(self.gap.is_some());
         let mut steps: Vec<Step> = (first..self.samples.len()).map(|at| self.step(at)).collect();
-        steps.retain(|step| step.before != step.after);
+        steps.retain(|step| step.before.abs_diff(step.after) >= SMALLEST_STEP);
         steps.sort_by_key(|step| Reverse(step.before.abs_diff(step.after)));
         steps.truncate(limit);
         steps
@@ -122,7 +125,7 @@ fn committed(project: &Project) -> Growth {
     Growth { samples, gap: history.gap() }
 }
 
-fn sizes(project: &Project, counts: impl Fn(&std::path::Path) -> bool) -> Sizes {
+fn sizes(project: &Project, counts: impl Fn(&Path) -> bool) -> Sizes {
     let sources = project.shared().map(|file| &file.source).filter(|source| counts(&source.path));
     sources.map(|source| (source.name.clone(), Weight::of_file(source).bytes)).collect()
 }

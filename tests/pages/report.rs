@@ -286,7 +286,7 @@ fn the_totals_agree() {
         assert_eq!(shown(page, ".figures b")[1], "3.2 KB");
         let size = page.text("#size");
         assert!(
-            size.contains("to 2.2 KB today") && size.contains("add 1.0 KB, which makes 3.2 KB")
+            size.contains("has been 2.2 KB") && size.contains("add 1.0 KB, which makes 3.2 KB")
         );
     });
 }

@@ -10,8 +10,8 @@ use crate::text::kilobytes;
 
 /// The drawing's width and height, in its own units.
 const SIDE: f64 = 1000.0;
-/// What the number of a step takes of the width on a phone.
-const PIN_WIDTH: f64 = 100.0;
+/// What the number of a step takes of that width, by the class of page on which it is shown.
+const PIN_WIDTHS: [(&str, f64); 2] = [("narrow", 100.0), ("wide", 45.0)];
 /// A budget more than so many times the peak is not drawn, as it would flatten the line.
 const HEADROOM: usize = 4;
 
@@ -42,9 +42,13 @@ pub fn render(
     let line: String =
         samples.iter().zip(&xs).map(|(it, x)| format!("H{x:.1}V{:.1}", y(it.bytes()))).collect();
 
-    let mut pins: Vec<(usize, &Step)> = (1..).zip(steps).collect();
-    pins.sort_by_key(|(_, step)| step.sample);
-    let places = spread(pins.iter().map(|(_, step)| xs[step.sample]).collect());
+    let mut numbered: Vec<(usize, &Step)> = (1..).zip(steps).collect();
+    numbered.sort_by_key(|(_, step)| step.sample);
+    let mut pins = Vec::new();
+    for (page, width) in PIN_WIDTHS {
+        let places = spread(numbered.iter().map(|(_, step)| xs[step.sample]).collect(), width);
+        pins.extend(numbered.iter().zip(places).map(|(step, place)| (page, step, place)));
+    }
     let ticks = ticks::dates(first, last);
     html! {
         div.chart role="img" aria-label=(name) {
@@ -53,14 +57,14 @@ pub fn render(
                 @for tick in &ticks { line.axis x1=(x_of(tick.date)) x2=(x_of(tick.date)) y1="0" y2=(SIDE * 1.02) {} }
                 path.size d={ "M0 " (SIDE) (line) "H" (SIDE) "V" (SIDE) } {}
                 @if budget <= top { line.budget x1="0" x2=(SIDE) y1=(y(budget)) y2=(y(budget)) {} }
-                @for ((_, step), place) in pins.iter().zip(&places) {
+                @for (page, (_, step), place) in &pins {
                     @let (x, end) = (xs[step.sample], y(step.before.max(step.after)));
-                    polyline.lead points=(format!("{place:.1},-70 {x:.1},0 {x:.1},{end:.1}")) {}
+                    polyline.lead.(page) points=(format!("{place:.1},-70 {x:.1},0 {x:.1},{end:.1}")) {}
                 }
             }
             @for level in &levels { span.level style={ "top:" (percent(y(*level), SIDE)) } { (kilobytes(*level)) } }
-            @for tick in &ticks { span.date.minor[tick.is_minor] style={ "left:" (percent(x_of(tick.date), SIDE)) } { (tick.label) } }
-            @for ((number, _), place) in pins.iter().zip(&places) { span.pin style={ "left:" (percent(*place, SIDE)) } { (number) } }
+            @for tick in &ticks { span.date.wide[tick.is_minor] style={ "left:" (percent(x_of(tick.date), SIDE)) } { (tick.label) } }
+            @for (page, (number, _), place) in &pins { span.pin.(page) style={ "left:" (percent(*place, SIDE)) } { (number) } }
         }
     }
 }
@@ -73,12 +77,12 @@ fn forward(samples: &[Sample]) -> Vec<Date> {
 }
 
 /// Moves ascending places apart until no pin covers another.
-fn spread(mut places: Vec<f64>) -> Vec<f64> {
-    (1..places.len()).for_each(|at| places[at] = places[at].max(places[at - 1] + PIN_WIDTH));
+fn spread(mut places: Vec<f64>, width: f64) -> Vec<f64> {
+    (1..places.len()).for_each(|at| places[at] = places[at].max(places[at - 1] + width));
     let mut limit = SIDE;
     for place in places.iter_mut().rev() {
         *place = place.min(limit);
-        limit = *place - PIN_WIDTH;
+        limit = *place - width;
     }
     places
 }
@@ -89,6 +93,9 @@ mod tests {
 
     #[test]
     fn pins_part_and_stay_inside() {
-        assert_eq!(spread(vec![0.0, 0.0, 500.0, 990.0, 995.0]), [0.0, 100.0, 500.0, 900.0, 1000.0]);
+        assert_eq!(
+            spread(vec![0.0, 0.0, 500.0, 990.0, 995.0], 100.0),
+            [0.0, 100.0, 500.0, 900.0, 1000.0]
+        );
     }
 }

@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use super::parts::{Privacy, WITHHELD, bar, folded, prose};
 use crate::decisions::plan::{Plan, Size};
 use crate::document::secrets;
-use crate::moving::{planner, rewrite};
+use crate::moving::{Move, planner, rewrite};
 use crate::project::cost::Weight;
 use crate::project::{OpenFile, Project, Source};
 use crate::report::moves::loading;
@@ -44,7 +44,7 @@ fn moves(project: &Project, source: &Source, budget: usize) -> Result<Markup> {
     let rows = [("Before", file.doc.size()), ("After", after), ("The budget for one file", budget)];
     let name = shlex::try_quote(&source.name)?;
     let command = format!("evolve-md compact {name} --budget {}KB", project.config().file_warn_kb);
-    let table = |moves: &[crate::moving::Move]| {
+    let table = |moves: &[Move]| {
         html! {
             table.destinations aria-label="Moves" { @for one in moves { tr {
                 td {
@@ -92,7 +92,7 @@ fn archive(project: &Project, source: &Source) -> Result<Markup> {
         .collect();
     Ok(html! {
         @if rows.len() > 1 { (sizes(&rows)) (unsent(source)) } @else { p.muted { "No entry is due for the archive." } }
-        @if !by_hand.is_empty() { p { code { "evolve-md compact" } " also lists " (by_hand.join(", ")) "." } }
+        @if !by_hand.is_empty() { p { code { "evolve-md compact" } " also lists " (by_hand.join("; ")) "." } }
     })
 }
 

@@ -21,7 +21,7 @@ pub fn render(project: &Project, launch: usize) -> Markup {
     else {
         return html! { p.muted { "No commit here has an instruction file that loads at launch." } (gap) };
     };
-    let (steps, summary) = (growth.largest_steps(STEPS), summary(&samples[0], samples, now));
+    let (steps, summary) = (growth.largest_steps(STEPS), summary(samples));
     let budget = project.config().file_ceiling();
     let personal = launch.saturating_sub(now.bytes());
     html! {
@@ -41,8 +41,12 @@ pub fn render(project: &Project, launch: usize) -> Markup {
     }
 }
 
-fn summary(first: &Sample, all: &[Sample], now: &Sample) -> String {
+fn summary(all: &[Sample]) -> String {
+    let (first, now) = (&all[0], &all[all.len() - 1]);
     let (from, to) = (kilobytes(first.bytes()), kilobytes(now.bytes()));
+    if all.len() == 1 {
+        return format!("What loads at launch has been {to} since {}.", first.date);
+    }
     let mut text =
         format!("What loads at launch went from {from} on {} to {to} today.", first.date);
     if let Some(peak) = all.iter().max_by_key(|it| it.bytes()).filter(|it| it.bytes() > now.bytes())

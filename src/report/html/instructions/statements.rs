@@ -32,6 +32,7 @@ pub fn render(known: &Coverage) -> Markup {
             table.bars aria-label="Statements" { @for (number, name, meaning, tone) in rows(known) {
                 tr class=(tone) { td { (name) " " span.muted { (meaning) } } td.number { (number) } td { @if number > 0 { (bar(number, total)) } } }
             } }
+            p.muted { "A false statement can have several findings, and skills, commands and linked documents are not counted here." }
         }
     }
 }

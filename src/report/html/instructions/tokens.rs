@@ -6,6 +6,7 @@ use maud::{Markup, html};
 
 use super::parts::{Privacy, bar, folded};
 use crate::project::cost::{Costs, FileCost};
+use crate::repo::Repo;
 use crate::report::context;
 use crate::text::{clip, count, kilobytes, printable};
 
@@ -25,6 +26,7 @@ pub fn render(costs: &Costs, privacy: Privacy) -> Markup {
                 summary {
                     code { (printable(&file.file)) } " "
                     span.muted { (count(file.weight.tokens, "token")) ", " (kilobytes(file.weight.bytes)) ", " (printable(&context::reason(file))) }
+                    @if let Some(target) = link_target(privacy.repo, file) { span.muted { ", a link to " code { (printable(&target)) } } }
                 }
                 (bars(rows, scale, "Tokens by section"))
             }
@@ -36,8 +38,15 @@ pub fn render(costs: &Costs, privacy: Privacy) -> Markup {
     }
 }
 
+/// The other sections of the page call a file by its real name.
+fn link_target(repo: &Repo, file: &FileCost) -> Option<String> {
+    let real = repo.display(&repo.real_path(&repo.located(&file.file))?);
+    (real != file.file).then_some(real)
+}
+
 fn sections(file: &FileCost, privacy: Privacy) -> Vec<Row> {
-    let is_withheld = privacy.withholds(&file.file);
+    let target = link_target(privacy.repo, file);
+    let is_withheld = privacy.withholds(target.as_ref().unwrap_or(&file.file));
     let titles = file.sections.iter().enumerate().map(|(index, section)| {
         if is_withheld { format!("Section {}", index + 1) } else { section.own.title.clone() }
     });
