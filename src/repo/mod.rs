@@ -7,6 +7,7 @@ mod history;
 mod ignores;
 mod layout;
 mod lineage;
+mod lookups;
 mod mentions;
 mod modes;
 mod moves;
@@ -65,6 +66,8 @@ pub struct Repo {
     ignores: ignores::Ignores,
     past: history::Memory,
     sightings: scan::Sightings,
+    /// Kept only for a glance at a commit.
+    lookups: Option<lookups::Lookups>,
 }
 
 impl Repo {
@@ -81,6 +84,7 @@ impl Repo {
             ignores: ignores::Ignores::default(),
             past: history::Memory::default(),
             sightings: scan::Sightings::default(),
+            lookups: None,
         }
     }
 
