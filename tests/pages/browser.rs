@@ -10,6 +10,9 @@ use crate::support::*;
 pub const HOSTILE: &str =
     "</script><script>window.hit=1</script><img src=//x.test/a onerror=window.hit=1>";
 
+/// A phone, a narrow window and a laptop.
+pub const WIDTHS: [u32; 3] = [390, 900, 1400];
+
 /// Chromium speaks on descriptors 3 and 4. Its own sandbox cannot start inside ours.
 const LAUNCH: &str = "exec timeout 120 unshare --net --map-root-user chromium --headless --no-sandbox --disable-gpu \
     --window-size=1400,900 --remote-debugging-pipe --user-data-dir=\"$HOME/browser\" 3<&0 4>&1 </dev/null >/dev/null 2>&1";
@@ -24,6 +27,11 @@ pub struct Page {
 impl Page {
     /// `None` when the test has to be skipped.
     pub fn open(project: &Sandbox, file: &str) -> Option<Self> {
+        Self::open_at(project, file, 1400)
+    }
+
+    /// Loads the page in a viewport of this width.
+    pub fn open_at(project: &Sandbox, file: &str, width: u32) -> Option<Self> {
         if project.spawn("sh", "-c 'unshare --net --map-root-user chromium --version'", "").status
             != 0
         {
@@ -48,13 +56,31 @@ impl Page {
         for domain in ["Page", "Network", "Runtime", "Log"] {
             page.send(&format!("{domain}.enable"), json!({}));
         }
+        page.resize(width);
         page.events.clear();
         page.send(
             "Page.navigate",
             json!({"url": format!("file://{}", project.path(file).display())}),
         );
         while page.eval("location.protocol + document.readyState") != "file:complete" {}
+        page.settle();
         Some(page)
+    }
+
+    /// Sets the viewport itself, since no window can be as narrow as a phone.
+    pub fn resize(&mut self, width: u32) {
+        self.send(
+            "Emulation.setDeviceMetricsOverride",
+            json!({"width": width, "height": 800, "deviceScaleFactor": 1, "mobile": false}),
+        );
+        self.settle();
+        assert_eq!(self.eval("innerWidth"), width);
+    }
+
+    /// Waits until a frame has been drawn, and so until the page's observers have run.
+    pub fn settle(&mut self) {
+        let frame = "new Promise(done => requestAnimationFrame(() => setTimeout(done)))";
+        self.send("Runtime.evaluate", json!({"expression": frame, "awaitPromise": true}));
     }
 
     pub fn send(&mut self, method: &str, params: Value) -> Value {
@@ -92,11 +118,14 @@ impl Page {
             .to_owned()
     }
 
+    /// A real key press, by the key's name in `KeyboardEvent.key`.
     pub fn press(&mut self, key: &str) {
         let (code, text) = match key {
             "Tab" => (9, ""),
             "Enter" => (13, "\r"),
-            _ => (27, ""),
+            "Escape" => (27, ""),
+            " " => (32, " "),
+            _ => panic!("no code is known for the key {key:?}"),
         };
         for kind in ["keyDown", "keyUp"] {
             self.send(
