@@ -2,7 +2,7 @@ CLAUDE ?= claude
 HOST := $(shell rustc -vV | sed -n 's/^host: //p')
 BUILT := target/$(HOST)/release
 LINT_TOOLS := target/lint/node_modules/.bin
-PAGE_SCRIPT := src/report/html/atlas/atlas.js
+PAGE_SCRIPT := $(wildcard src/report/html/atlas/script/*.js)
 
 # Linked statically, the executables start sooner and run on any Linux or Windows.
 ifeq ($(findstring apple,$(HOST)),)

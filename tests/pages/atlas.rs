@@ -2,12 +2,12 @@
 
 use serde_json::{Value, json};
 
-use crate::browser::{HOSTILE, Page};
+use crate::browser::{HOSTILE, Page, WIDTHS};
 use crate::support::skills::{ATLAS, skill};
 use crate::support::*;
 
 /// Four linked skills, the built-ins, and `extra` skills with one file each.
-fn open(extra: usize) -> Option<(Sandbox, Page)> {
+fn collection(extra: usize) -> Sandbox {
     let project = Sandbox::plain();
     project.plugin(
         "kit",
@@ -31,8 +31,59 @@ fn open(extra: usize) -> Option<(Sandbox, Page)> {
     }
     project.run("atlas build").exits(1);
     project.run("atlas render").exits(0);
+    project
+}
+
+fn open(extra: usize) -> Option<(Sandbox, Page)> {
+    let project = collection(extra);
     let page = Page::open(&project, &format!("{ATLAS}/atlas.html"))?;
     Some((project, page))
+}
+
+/// Runs a test on a fresh page at each width.
+fn at_each_width(extra: usize, test: impl Fn(&mut Page)) {
+    let project = collection(extra);
+    for width in WIDTHS {
+        let Some(mut page) = Page::open_at(&project, &format!("{ATLAS}/atlas.html"), width) else {
+            return;
+        };
+        println!("at {width} px");
+        test(&mut page);
+        page.is_inert();
+    }
+}
+
+/// There are such elements, and none of them is cut off, scrolled away, covered or faded.
+#[track_caller]
+fn assert_in_sight(page: &mut Page, selector: &str) {
+    let script = format!(
+        "{{ const parts = [...document.querySelectorAll({})];
+            const isInSight = part => {{
+                const box = part.getBoundingClientRect(), [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
+                return getComputedStyle(part).opacity > 0.4 && [[box.left + 2, y], [box.right - 2, y], [x, box.top + 2], [x, box.bottom - 2]]
+                    .every(point => part.contains(document.elementFromPoint(...point))) }};
+            parts.length ? parts.filter(part => !isInSight(part)).map(part => part.ariaLabel ?? part.textContent) : 'there is none' }}",
+        json!(selector)
+    );
+    assert_eq!(page.eval(&script), json!([]), "out of sight: {selector}");
+}
+
+/// The size of the picture's type on the screen, in pixels.
+fn label_size(page: &mut Page) -> f64 {
+    let script =
+        "{ const text = document.querySelector('.canvas:not([hidden]) .node:not([hidden]) text');
+        parseFloat(getComputedStyle(text).fontSize) * text.getScreenCTM().a }";
+    page.eval(script).as_f64().unwrap()
+}
+
+fn find(page: &mut Page, words: &str) {
+    click(page, "[type=search]", "");
+    page.eval("document.activeElement.select()");
+    page.send("Input.insertText", json!({"text": words}));
+}
+
+fn focused(page: &mut Page) -> Value {
+    page.eval("document.activeElement.ariaLabel ?? document.activeElement.textContent.trim()")
 }
 
 /// The texts of the visible elements that match.
@@ -47,7 +98,7 @@ fn shown(page: &mut Page, selector: &str) -> Value {
 fn point(page: &mut Page, selector: &str, text: &str, events: &[&str]) {
     let place = page.eval(&format!(
         "{{ const it = [...document.querySelectorAll({})].find(each => each.checkVisibility() && each.textContent.includes({}));
-            it.scrollIntoView({{block: 'center'}});
+            it.scrollIntoView({{block: 'nearest', inline: 'nearest'}});
             const box = it.getBoundingClientRect(); [box.x + box.width / 2, box.y + box.height / 2] }}",
         json!(selector),
         json!(text)
@@ -63,6 +114,7 @@ fn point(page: &mut Page, selector: &str, text: &str, events: &[&str]) {
 
 fn click(page: &mut Page, selector: &str, text: &str) {
     point(page, selector, text, &["mouseMoved", "mousePressed", "mouseReleased"]);
+    page.settle();
 }
 
 #[test]
@@ -145,4 +197,224 @@ fn a_large_collection_opens_on_a_table_that_sorts_and_drills_down() {
     assert_eq!(shown(&mut page, ".chosen"), json!(["to-spec +1"]));
     assert_eq!((shown(&mut page, ".frame"), page.text("#active")), (json!(["kit"]), "1".into()));
     page.is_inert();
+}
+
+#[test]
+fn find_counts_its_matches_and_brings_them_into_sight_past_a_pin() {
+    at_each_width(60, |page| {
+        click(page, ".node", "to-spec");
+        // They are scattered over a group that is larger than any of the screens.
+        find(page, " 7  NUMBER");
+        assert_eq!(page.text("#count").split_once(" of ").unwrap().0, "6");
+        assert_in_sight(page, "#scope .match, #scope .chosen, #count");
+        assert!(label_size(page) >= 10.0);
+
+        find(page, "no such thing");
+        assert!(page.text("#count").starts_with("0 of "));
+        assert_in_sight(page, "#nothing");
+        page.press("Escape");
+        assert_eq!((page.text("#count"), shown(page, "#nothing")), (String::new(), json!([])));
+        assert_in_sight(page, "#scope .chosen");
+    });
+}
+
+#[test]
+fn find_keeps_only_the_categories_and_rows_that_match() {
+    at_each_width(20, |page| {
+        find(page, "to-code");
+        click(page, "[role=tab]", "By category");
+        assert_eq!(shown(page, ".node"), json!(["uncategorized", "to-code"]));
+        assert_in_sight(page, "#category .node:not([hidden])");
+        find(page, "no such thing");
+        assert_eq!(shown(page, ".node"), json!([]));
+        click(page, "[role=tab]", "Table");
+        find(page, "to-code");
+        assert_eq!(shown(page, "tbody button"), json!(["kit:to-code"]));
+        page.press("Enter");
+        assert_eq!(focused(page), "kit:to-code");
+        assert_in_sight(page, "#scope .chosen");
+    });
+}
+
+#[test]
+fn the_open_filters_cover_no_match_and_fit_follows_them() {
+    at_each_width(60, |page| {
+        click(page, "summary", "Filters");
+        click(page, "label", "only defects");
+        assert!(page.text("#count").starts_with("2 of "));
+        assert_in_sight(page, "#scope .match, #filters .card");
+        (0..5).for_each(|_| click(page, "#zoom-in", ""));
+        click(page, "#fit", "");
+        assert_in_sight(page, "#scope .match");
+        assert!((12.0..15.0).contains(&label_size(page)), "the rest of the picture takes no room");
+    });
+}
+
+#[test]
+fn zoom_and_fit_keep_labels_readable_and_the_pin_in_sight() {
+    at_each_width(60, |page| {
+        assert!(label_size(page) >= 10.0);
+        click(page, ".node", "to-spec");
+        for (button, sizes) in [("#zoom-in", 25.0..31.0), ("#zoom-out", 10.0..11.0)] {
+            for _ in 0..7 {
+                click(page, button, "");
+                assert_in_sight(page, "#scope .chosen");
+            }
+            assert!(sizes.contains(&label_size(page)));
+            assert_eq!(page.eval("document.activeElement.ariaDisabled"), "true");
+        }
+        page.eval("document.querySelector('#scope').scrollTo(0, 0)");
+        click(page, "#fit", "");
+        assert_in_sight(page, "#scope .chosen");
+        assert!(label_size(page) >= 10.0);
+        page.resize(420);
+        assert_in_sight(page, "#scope .chosen");
+    });
+}
+
+#[test]
+fn a_card_tells_its_two_directions_apart_and_marks_what_is_missing() {
+    at_each_width(0, |page| {
+        click(page, ".node", "to-spec");
+        let outgoing = json!(["gone.md (missing)", "kit:to-code", "a.md"]);
+        assert_eq!((shown(page, ".outgoing li"), shown(page, ".incoming")), (outgoing, json!([])));
+        let colours = "[...document.querySelectorAll('#details li button')].map(it => getComputedStyle(it).color)";
+        let colours = page.eval(colours);
+        assert!(colours[0] != colours[1] && colours[1] == colours[2]);
+
+        click(page, "#details li button", "to-code");
+        assert_eq!(shown(page, ".incoming li"), json!(["kit:to-spec"]));
+        assert_eq!(shown(page, ".outgoing, .fault"), json!([]));
+        click(page, "#details li button", "to-spec");
+        click(page, "#details li button", "gone.md");
+        assert_eq!(shown(page, ".fault"), json!(["does not exist", "kit:to-spec (broken link)"]));
+    });
+}
+
+#[test]
+fn an_arrowhead_ends_at_the_border_of_its_target() {
+    let arrives = "[...document.querySelectorAll('#scope line:not([hidden])')].map(line => {
+        const tip = new DOMPoint(line.x2.baseVal.value, line.y2.baseVal.value).matrixTransform(line.getScreenCTM());
+        const box = document.querySelector(`#scope [data-node='${line.dataset.to}'] > *`).getBoundingClientRect();
+        const outside = Math.max(box.left - tip.x, tip.x - box.right, box.top - tip.y, tip.y - box.bottom);
+        const marker = document.querySelector(getComputedStyle(line).markerEnd.match(/#[\\w-]+/)[0]);
+        return Math.abs(outside) < 2 && marker.tagName == 'marker' })";
+    at_each_width(0, |page| {
+        assert_eq!(page.eval(arrives), json!([true, true, true]));
+        find(page, "to-");
+        assert_eq!(page.eval(arrives), json!([true]), "also between gathered nodes");
+    });
+}
+
+#[test]
+fn a_card_opens_in_sight_and_at_its_top() {
+    let project = Sandbox::plain();
+    for at in 0..20 {
+        let text =
+            skill(&format!("word{at} ").repeat(200), "Read [it](gone.md), then use `last-one`.");
+        project.write(&format!(".claude/skills/long-{at}/SKILL.md"), text);
+    }
+    project.write(".claude/skills/last-one/SKILL.md", skill(&"Long. ".repeat(250), "")).graph();
+    project.run("atlas render").exits(0);
+    for width in WIDTHS {
+        let Some(page) = &mut Page::open_at(&project, &format!("{ATLAS}/atlas.html"), width) else {
+            return;
+        };
+        click(page, "#defects p.error:nth-of-type(20) button", "");
+        assert_in_sight(page, "#details, #details h2, #scope .chosen");
+        click(page, "#details li button", "last-one");
+        assert_eq!(page.text("#details h2"), "last-one");
+        assert_in_sight(page, "#details, #details h2, #scope .chosen");
+    }
+}
+
+#[test]
+fn nothing_covers_a_control_or_runs_off_the_side() {
+    let check = |page: &mut Page| {
+        assert_in_sight(page, "summary, [type=search], [role=tab], #zoom button, #legend");
+        assert_eq!(page.eval("document.documentElement.scrollWidth <= innerWidth"), true);
+    };
+    at_each_width(0, check);
+    let Some((_project, mut page)) = open(0) else { return };
+    for width in [320, 800, 801, 1000] {
+        page.resize(width);
+        check(&mut page);
+    }
+}
+
+#[test]
+fn the_keyboard_pins_and_unpins_and_the_focus_is_never_dropped() {
+    at_each_width(0, |page| {
+        let node = json!("kit:to-spec, skill, enabled");
+        assert!((0..40).any(|_| {
+            page.press("Tab");
+            focused(page) == node
+        }));
+        page.press(" ");
+        assert_eq!(shown(page, "[aria-pressed=true]"), json!(["to-spec"]));
+        assert_eq!(focused(page), "kit:to-spec");
+        assert_in_sight(page, "#details:focus, #scope .chosen");
+        page.press("Escape");
+        assert_eq!((focused(page), shown(page, "[aria-pressed=true]")), (node, json!([])));
+
+        // The link that is followed goes away with its card, and so does the button that unpins.
+        for key in ["Enter", "Tab", "Tab", "Enter"] {
+            page.press(key);
+        }
+        assert_eq!(focused(page), "gone.md");
+        page.press("Tab");
+        page.press(" ");
+        assert_eq!(focused(page), "gone.md, file, does not exist");
+
+        click(page, "#defects button", "gone.md");
+        page.press("Escape");
+        assert_eq!(page.eval("document.activeElement.matches('#defects button')"), true);
+
+        // Only the pin kept this node in the picture.
+        find(page, "to-code");
+        page.press("Enter");
+        click(page, "#details li button", "to-spec");
+        page.press("Escape");
+        assert_eq!(focused(page), "By scope");
+    });
+}
+
+#[test]
+fn escape_closes_the_filters_and_undoes_nothing_else() {
+    at_each_width(0, |page| {
+        click(page, ".node", "to-spec");
+        find(page, "code");
+        click(page, "summary", "Filters");
+        page.press("Tab");
+        page.press("Escape");
+        assert_eq!((shown(page, "fieldset"), focused(page)), (json!([]), json!("Filters")));
+        assert_eq!(shown(page, ".chosen"), json!(["to-spec"]));
+        assert_eq!(page.eval("document.querySelector('[type=search]').value"), "code");
+    });
+}
+
+#[test]
+fn every_node_has_a_name_for_a_screen_reader() {
+    at_each_width(0, |page| {
+        for (tab, name) in
+            [("By scope", "a.md, file, "), ("By category", "uncategorized, category")]
+        {
+            click(page, "[role=tab]", tab);
+            let tree = page.send("Accessibility.getFullAXTree", json!({}));
+            let buttons = tree["nodes"]
+                .as_array()
+                .unwrap()
+                .iter()
+                .filter(|it| it["role"]["value"] == "button");
+            let names: Vec<&str> =
+                buttons.map(|it| it["name"]["value"].as_str().unwrap()).collect();
+            assert!(names.len() > shown(page, ".node").as_array().unwrap().len());
+            assert!(
+                !names.contains(&"") && names.iter().any(|it| it.starts_with(name)),
+                "{names:?}"
+            );
+        }
+        click(page, ".hub", "");
+        assert_eq!(focused(page), "uncategorized");
+    });
 }

@@ -1,6 +1,6 @@
 //! The two pictures of the graph: by scope, and by category.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
@@ -9,7 +9,7 @@ use super::{Band, Facts, Sheet};
 use crate::atlas::collection::Scope;
 use crate::atlas::curated::UNCATEGORIZED;
 use crate::atlas::graph::Node;
-use crate::text::clip;
+use crate::text::{clip, printable};
 
 /// A character of the labels' monospaced type.
 const CHARACTER: f64 = 7.2;
@@ -24,6 +24,8 @@ struct Mark {
     group: usize,
     /// `None` for a file.
     label: Option<String>,
+    /// Its accessible name.
+    spoken: String,
     badge: usize,
     class: String,
 }
@@ -31,6 +33,10 @@ struct Mark {
 impl Mark {
     fn badge(&self) -> String {
         if self.badge > 0 { format!(" +{}", self.badge) } else { String::new() }
+    }
+
+    fn height(&self) -> f64 {
+        if self.label.is_some() { HEIGHT } else { 2.0 * DOT }
     }
 
     fn width(&self) -> f64 {
@@ -51,10 +57,17 @@ fn mark(node: usize, facts: &Facts, group: usize) -> Mark {
     let (sign, kind) = if facts.is_subagent { ("@", " subagent") } else { ("", "") };
     let label = (facts.state != "file").then(|| sign.to_owned() + &clip(&facts.name, LABEL_LIMIT));
     let broken = if facts.is_defective && label.is_none() { " broken" } else { "" };
+    let what = match facts.state {
+        "file" => format!("file, {}", facts.standing),
+        "lost" => facts.standing.clone(),
+        tier if facts.is_subagent => format!("subagent, {tier}"),
+        tier => format!("skill, {tier}"),
+    };
     Mark {
         node,
         group,
         label,
+        spoken: format!("{}, {what}", facts.title),
         badge: 0,
         class: format!("{} {}{kind}{broken}", facts.scope.name(), facts.state),
     }
@@ -100,32 +113,43 @@ pub fn by_scope(sheet: &Sheet) -> Markup {
 }
 
 pub fn by_category(sheet: &Sheet) -> Markup {
-    let (atlas, unsorted) = (sheet.atlas, [UNCATEGORIZED.to_owned()]);
-    let labels = |member| {
-        Some(atlas.labels(member)).filter(|labels| !labels.is_empty()).unwrap_or(&unsorted)
-    };
-    let used: BTreeSet<&String> = atlas.members().iter().flat_map(labels).collect();
-    let groups: BTreeMap<&String, usize> = used.iter().copied().zip(0..).collect();
-    let hub = |group: usize| sheet.facts.len() + group;
-
+    let atlas = sheet.atlas;
+    let groups: BTreeMap<&str, usize> = sheet.categories.keys().copied().zip(0..).collect();
     let (mut marks, mut lines) = (Vec::new(), Vec::new());
     for (name, &group) in &groups {
-        let label = Some(clip(name, LABEL_LIMIT));
-        marks.push(Mark { node: hub(group), group, label, badge: 0, class: "hub".to_owned() });
+        marks.push(Mark {
+            node: sheet.hub(group),
+            group,
+            label: Some(clip(name, LABEL_LIMIT)),
+            spoken: format!("{}, category", printable(name)),
+            badge: 0,
+            class: "hub".to_owned(),
+        });
     }
     for (at, member) in atlas.members().iter().enumerate() {
-        marks.push(mark(at, &sheet.facts[at], groups[&labels(member)[0]]));
-        let class = |rank| if rank == 0 { "member" } else { "member guest" };
-        lines.extend(
-            labels(member)
-                .iter()
-                .enumerate()
-                .map(|(rank, label)| (at, hub(groups[label]), class(rank))),
-        );
+        let mut labels = atlas.labels(member).iter().map(String::as_str);
+        let home = groups[labels.next().unwrap_or(UNCATEGORIZED)];
+        marks.push(mark(at, &sheet.facts[at], home));
+        lines.push((at, sheet.hub(home), "member"));
+        lines.extend(labels.map(|label| (at, sheet.hub(groups[label]), "member guest")));
     }
     draw(&marks, &lines, &vec![String::new(); groups.len()])
 }
 
+/// One for each colour of line. They stand outside the views, since a hidden marker is not drawn.
+pub fn arrowheads() -> Markup {
+    html! {
+        svg #arrowheads aria-hidden="true" {
+            @for id in ["arrow", "arrow-near", "arrow-broken"] {
+                marker id=(id) markerUnits="userSpaceOnUse" markerWidth="7" markerHeight="7" refX="7" refY="3.5" orient="auto" {
+                    path d="M0 0 7 3.5 0 7z" {}
+                }
+            }
+        }
+    }
+}
+
+/// The script joins the lines to their nodes, and reads each `data-box`: x, y, width and height.
 fn draw(marks: &[Mark], lines: &[Line], titles: &[String]) -> Markup {
     let place: BTreeMap<usize, usize> = marks.iter().map(|mark| mark.node).zip(0..).collect();
     let items: Vec<Item> =
@@ -138,20 +162,22 @@ fn draw(marks: &[Mark], lines: &[Line], titles: &[String]) -> Markup {
         &Vec::from_iter(titles.iter().map(|title| text_width(title))),
     );
     html! {
-        svg viewBox={ "0 0 " (picture.width) " " (picture.height) } {
+        svg viewBox={ "0 0 " (picture.width) " " (picture.height) } data-box={ "0 0 " (picture.width) " " (picture.height) } {
             @for (group, (frame, title)) in picture.frames.iter().zip(titles).enumerate() {
-                g.frame data-group=(group) transform={ "translate(" (frame.x) " " (frame.y) ")" } {
+                g.frame data-group=(group) data-title=(text_width(title).ceil())
+                    data-box={ (frame.x) " " (frame.y) " " (frame.width) " " (frame.height) } transform={ "translate(" (frame.x) " " (frame.y) ")" } {
                     rect width=(frame.width) height=(frame.height) rx="10" {}
                     text x="12" y="16" { (title) }
                 }
             }
-            @for ((from, to, class), (a, b)) in lines.iter().zip(links) {
-                @let ((x1, y1), (x2, y2)) = (picture.centres[a], picture.centres[b]);
-                line class=(class) data-from=(from) data-to=(to) x1=(x1) y1=(y1) x2=(x2) y2=(y2) {}
+            @for (from, to, class) in lines {
+                line class=(class) data-from=(from) data-to=(to) {}
             }
             @for (mark, (x, y)) in marks.iter().zip(&picture.centres) {
+                @let (width, height) = (mark.width(), mark.height());
                 g class={ "node " (mark.class) } data-node=(mark.node) data-group=(mark.group)
-                    transform={ "translate(" (x) " " (y) ")" } tabindex="0" role="button" { (shape(mark)) }
+                    data-box={ (x - width / 2.0) " " (y - height / 2.0) " " (width) " " (height) } transform={ "translate(" (x) " " (y) ")" }
+                    tabindex="0" role="button" aria-label=(mark.spoken) aria-pressed="false" { (shape(mark)) }
             }
         }
     }

@@ -1,20 +1,32 @@
-//! `atlas.html`. Everything on it is drawn here; its script only shows, hides and scrolls.
+//! `atlas.html`. Everything on it is made here; its script only shows, hides and moves.
 
+mod card;
 mod drawing;
 mod layout;
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeMap, BTreeSet};
 
 use maud::{Markup, PreEscaped, html};
 
 use crate::atlas::Atlas;
 use crate::atlas::collection::Scope;
+use crate::atlas::curated::UNCATEGORIZED;
 use crate::atlas::findings::{self, Defect, Listing};
-use crate::atlas::graph::{Graph, Node};
+use crate::atlas::graph::{Fault, Graph, Node};
 use crate::report;
 use crate::text::{clip, kilobytes, printable};
 
 const DESCRIPTION_LIMIT: usize = 1_536;
+
+/// Each comes after those that it imports.
+const MODULES: [&str; 6] = [
+    include_str!("script/page.js"),
+    include_str!("script/filters.js"),
+    include_str!("script/arrange.js"),
+    include_str!("script/viewport.js"),
+    include_str!("script/pin.js"),
+    include_str!("script/main.js"),
+];
 
 /// How much of a graph can be drawn and still be read.
 #[derive(Clone, Copy, PartialEq)]
@@ -40,7 +52,14 @@ struct Facts {
     categories: String,
     is_subagent: bool,
     is_defective: bool,
-    neighbours: Vec<usize>,
+    outgoing: Vec<Link>,
+    incoming: Vec<Link>,
+}
+
+/// An edge, seen from one of its ends.
+struct Link {
+    other: usize,
+    fault: Option<Fault>,
 }
 
 struct Sheet<'a> {
@@ -49,6 +68,15 @@ struct Sheet<'a> {
     band: Band,
     /// For each of the graph's nodes.
     facts: Vec<Facts>,
+    /// The places of each category's skills.
+    categories: BTreeMap<&'a str, Vec<usize>>,
+}
+
+impl Sheet<'_> {
+    /// Hubs are numbered on from the graph's nodes.
+    fn hub(&self, category: usize) -> usize {
+        self.facts.len() + category
+    }
 }
 
 pub fn render(atlas: &Atlas, graph: &Graph) -> String {
@@ -57,27 +85,53 @@ pub fn render(atlas: &Atlas, graph: &Graph) -> String {
         201..=600 => Band::Folded,
         _ => Band::Table,
     };
-    let sheet = Sheet { atlas, graph, band, facts: facts(atlas, graph) };
+    let sheet =
+        Sheet { atlas, graph, band, facts: facts(atlas, graph), categories: categories(atlas) };
     let title = format!("Skill atlas of {}", printable(&atlas.project_name()));
     let body = html! {
         header {
             div { h1 { (title) } span.muted { (report::atlas::summary(atlas, graph)) } }
         }
         (controls(&sheet))
+        (drawing::arrowheads())
         main data-opens=(if band == Band::Table { "table" } else { "scope" }) {
-            section #scope .view.canvas { (drawing::by_scope(&sheet)) }
-            section #category .view.canvas hidden { (drawing::by_category(&sheet)) }
-            section #table .view hidden { (table(&sheet)) }
+            section #scope .view.canvas role="tabpanel" aria-label="By scope" tabindex="-1" { (drawing::by_scope(&sheet)) }
+            section #category .view.canvas role="tabpanel" aria-label="By category" tabindex="-1" hidden { (drawing::by_category(&sheet)) }
+            section #table .view role="tabpanel" aria-label="Table" tabindex="-1" hidden { (table(&sheet)) }
+            p #nothing .card hidden { "Nothing matches. Try other words, or clear the filters." }
         }
         aside {
-            (legend())
-            section #details .card aria-live="polite" { span.muted { "Point at a node to read about it. Click to pin it." } }
-            (findings_list(atlas, &findings::defects(atlas, graph)))
+            section #details .card tabindex="-1" {
+                button #unpin aria-label="Unpin" { "×" }
+                div #card { span.muted { "Point at a node to read about it. Click it, or press Space, to pin it." } }
+            }
+            div #notes { (legend()) (findings_list(atlas, &findings::defects(atlas, graph))) }
         }
-        div #cards hidden { @for (at, facts) in sheet.facts.iter().enumerate() { (card(&sheet, at, facts)) } }
-        script type="module" { (PreEscaped(include_str!("atlas.js"))) }
+        div #cards hidden { (card::all(&sheet)) }
+        script type="module" { (PreEscaped(script())) }
     };
     super::page(&title, include_str!("atlas.css"), &body)
+}
+
+/// The modules as one, since the page may fetch nothing. So an import takes one line, and no two
+/// modules may declare the same name.
+fn script() -> String {
+    let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
+    lines.filter(|line| !line.starts_with("import ")).collect()
+}
+
+fn categories(atlas: &Atlas) -> BTreeMap<&str, Vec<usize>> {
+    let mut categories: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
+    for (at, member) in atlas.members().iter().enumerate() {
+        let labels = atlas.labels(member);
+        if labels.is_empty() {
+            categories.entry(UNCATEGORIZED).or_default().push(at);
+        }
+        for label in labels {
+            categories.entry(label).or_default().push(at);
+        }
+    }
+    categories
 }
 
 fn facts(atlas: &Atlas, graph: &Graph) -> Vec<Facts> {
@@ -99,7 +153,8 @@ fn facts(atlas: &Atlas, graph: &Graph) -> Vec<Facts> {
             categories: String::new(),
             is_subagent: false,
             is_defective: false,
-            neighbours: Vec::new(),
+            outgoing: Vec::new(),
+            incoming: Vec::new(),
         };
         let path = match node {
             Node::Member(member) => {
@@ -139,9 +194,10 @@ fn facts(atlas: &Atlas, graph: &Graph) -> Vec<Facts> {
     };
     let mut all: Vec<Facts> = graph.nodes.iter().enumerate().map(of_node).collect();
     for edge in &graph.edges {
-        for (end, other) in [(edge.source, edge.target), (edge.target, edge.source)] {
+        all[edge.source].outgoing.push(Link { other: edge.target, fault: edge.fault });
+        all[edge.target].incoming.push(Link { other: edge.source, fault: edge.fault });
+        for end in [edge.source, edge.target] {
             all[end].is_defective |= edge.fault.is_some();
-            all[end].neighbours.push(other);
         }
     }
     all
@@ -154,7 +210,7 @@ fn controls(sheet: &Sheet) -> Markup {
         nav {
             form #filters autocomplete="off" {
                 details {
-                    summary { "Filters " output #active {} }
+                    summary { "Filters " span #active {} }
                     div.card {
                         fieldset { legend { "Scope" } @for scope in Scope::ALL { (switch(scope.name(), scope.name())) } }
                         fieldset { legend { "Tier" } @for tier in ["enabled", "searchable", "off"] { (switch(tier, tier)) } }
@@ -169,6 +225,7 @@ fn controls(sheet: &Sheet) -> Markup {
                     }
                 }
                 input type="search" name="words" placeholder="Find" aria-label="Find";
+                output #count .muted aria-label="Matches" {}
             }
             div role="tablist" {
                 @for (view, label) in [("scope", "By scope"), ("category", "By category"), ("table", "Table")] {
@@ -176,9 +233,9 @@ fn controls(sheet: &Sheet) -> Markup {
                 }
             }
             div #zoom {
-                button data-zoom="0.8" aria-label="Zoom out" { "−" }
-                button data-zoom="1.25" aria-label="Zoom in" { "+" }
-                button data-zoom="fit" { "Fit" }
+                button #zoom-out aria-label="Zoom out" { "−" }
+                button #zoom-in aria-label="Zoom in" { "+" }
+                button #fit { "Fit" }
             }
         }
     }
@@ -186,7 +243,7 @@ fn controls(sheet: &Sheet) -> Markup {
 
 fn legend() -> Markup {
     let key = |class: &str, label: &str| {
-        html! { li { svg viewBox="-15 -8 30 16" {
+        html! { li { svg viewBox="-15 -8 30 16" aria-hidden="true" {
             @match class.split(' ').next() {
                 Some("reference" | "mention") => line class=(class) x1="-14" x2="14" {},
                 Some("file") => g class=(class) { circle r="4.5" {} },
@@ -202,6 +259,7 @@ fn legend() -> Markup {
             (key("lost", "dangling")) (key("file plugin", "file, or +N"))
             (key("reference", "references")) (key("mention", "mentions"))
             (key("reference broken", "broken")) (key("subagent plugin enabled", "subagent"))
+            (key("file broken", "missing file"))
         }
     }
 }
@@ -227,23 +285,6 @@ fn with_code(message: &str) -> Markup {
     html! { @for (at, part) in printable(message).split('`').enumerate() { @if at % 2 == 1 { code { (part) } } @else { (part) } } }
 }
 
-fn card(sheet: &Sheet, at: usize, facts: &Facts) -> Markup {
-    html! {
-        article data-about=(at) data-scope=(facts.scope.name()) data-state=(facts.state) data-owner=(facts.owner)
-            data-subagent[facts.is_subagent] data-defective[facts.is_defective] {
-            h2 { (facts.title) }
-            p.muted { @if facts.is_subagent { "subagent · " } (facts.standing) @if !facts.categories.is_empty() { " · " (facts.categories) } }
-            p.description { (facts.description) }
-            small.muted { (facts.path) }
-            p.neighbours {
-                @for &other in &BTreeSet::from_iter(facts.neighbours.iter().copied()) {
-                    button data-pin=(other) { (sheet.facts[other].title) }
-                }
-            }
-        }
-    }
-}
-
 fn table(sheet: &Sheet) -> Markup {
     html! {
         table {
@@ -255,7 +296,7 @@ fn table(sheet: &Sheet) -> Markup {
                         td { (facts.scope.name()) }
                         td { (facts.state) }
                         td { (facts.categories) }
-                        td.number { (facts.neighbours.len()) }
+                        td.number { (facts.outgoing.len() + facts.incoming.len()) }
                         td.muted { (clip(&facts.description, 110)) }
                     }
                 }
