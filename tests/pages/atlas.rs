@@ -6,6 +6,10 @@ use crate::browser::{HOSTILE, Page, WIDTHS};
 use crate::support::skills::{ATLAS, skill};
 use crate::support::*;
 
+/// How many nodes lie on another.
+const OVERLAPS: &str = "{ const boxes = [...document.querySelectorAll('#scope .node')].map(node => node.getBoundingClientRect());
+    boxes.filter(a => boxes.some(b => a != b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom)).length }";
+
 /// Four linked skills, the built-ins, and `extra` skills with one file each.
 fn collection(extra: usize) -> Sandbox {
     let project = Sandbox::plain();
@@ -181,9 +185,7 @@ fn in_the_middle_band_files_fold_and_no_labels_overlap() {
     let Some((_project, mut page)) = open(140) else { return };
     assert_eq!(shown(&mut page, ".node.file").as_array().unwrap().len(), 1, "only the missing one");
     assert_eq!(shown(&mut page, ".badge").as_array().unwrap().len(), 141);
-    let overlaps = "{ const boxes = [...document.querySelectorAll('#scope .node')].map(node => node.getBoundingClientRect());
-        boxes.filter(a => boxes.some(b => a != b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom)).length }";
-    assert_eq!(page.eval(overlaps), 0);
+    assert_eq!(page.eval(OVERLAPS), 0);
 }
 
 #[test]
@@ -416,5 +418,18 @@ fn every_node_has_a_name_for_a_screen_reader() {
         }
         click(page, ".hub", "");
         assert_eq!(focused(page), "uncategorized");
+    });
+}
+
+#[test]
+fn fit_wraps_a_picture_that_is_too_wide_to_read() {
+    at_each_width(60, |page| {
+        let overflows = "{ const view = document.querySelector('#scope'); view.scrollWidth > view.clientWidth }";
+        assert_eq!(page.eval(overflows), true);
+        let nodes = shown(page, ".node");
+        click(page, "#fit", "");
+        assert_eq!((page.eval(overflows), shown(page, ".node")), (json!(false), nodes));
+        assert!(label_size(page) >= 10.0);
+        assert_eq!(page.eval(OVERLAPS), 0);
     });
 }

@@ -1,4 +1,4 @@
-// Where things stand: at home, where the page drew them, or gathered once the filters leave gaps.
+// Where things stand: at home, where the page drew them, or gathered to the width of the screen.
 
 import { all, canvas, isShown, pinnedNode } from "./page.js";
 
@@ -29,7 +29,8 @@ function flow(boxes, limit) {
 
 /** A group with only its shown nodes, which are placed from the frame's corner. @param {Placed} frame @param {Placed[]} nodes @param {number} limit */
 function shrink(frame, nodes, limit) {
-  const shown = nodes.filter((node) => isShown(node.part));
+  const hubs = nodes.filter((node) => node.part.matches(".hub"));
+  const shown = [...hubs, ...nodes.filter((node) => !hubs.includes(node))].filter((node) => isShown(node.part));
   const isWhole = nodes.every((node) => node.part.matches(".match, .hub"));
   if (isWhole && frame.width <= limit) {
     for (const node of shown) [node.x, node.y] = [node.x - frame.x, node.y - frame.y];
@@ -51,9 +52,12 @@ function gather(frames, nodes, limit) {
     if (part.matches(".match")) return 1;
     return part === pinned ? 0 : 2;
   }
+  const skillOf = new Map(all("line.reference", canvas()).map((line) => [line.dataset.to, line.dataset.from]));
+  /** A file follows its skill. @param {Placed} node */
+  const place = ({ part }) => Number(skillOf.get(part.dataset.node) ?? part.dataset.node);
   /** @type {Map<string | undefined, Placed[]>} */
   const members = new Map();
-  for (const node of nodes.toSorted((a, b) => rank(a) - rank(b))) {
+  for (const node of nodes.toSorted((a, b) => rank(a) - rank(b) || place(a) - place(b))) {
     const group = members.get(node.part.dataset.group) ?? [];
     group.push(node);
     members.set(node.part.dataset.group, group);
@@ -90,7 +94,8 @@ export function arrange(limit) {
   if (!svg) return;
   const nodes = all(".node", svg).map(home);
   const frames = all(".frame", svg).map(home);
-  const picture = canvas().matches(".narrowed") ? gather(frames, nodes, limit) : { ...home(svg), frames };
+  const gathers = canvas().matches(".narrowed") || (canvas().matches(".wrapped") && home(svg).width > limit);
+  const picture = gathers ? gather(frames, nodes, limit) : { ...home(svg), frames };
   set(svg, { viewBox: `0 0 ${picture.width} ${picture.height}` });
   for (const { part, x, y, width, height } of picture.frames) {
     set(part, { transform: `translate(${x} ${y})` });

@@ -16,7 +16,7 @@ const opensOnTable = stage.dataset.opens === "table";
 
 function applyFilters() {
   filter();
-  fit();
+  fit(false);
 }
 
 /** @param {string} view */
@@ -61,7 +61,7 @@ const clicks = [
   ["[role=tab]", (tab) => show(tab.dataset.view ?? "")],
   ["#zoom-out", () => zoom(0.8)],
   ["#zoom-in", () => zoom(1.25)],
-  ["#fit", fit],
+  ["#fit", () => fit(true)],
   ["[data-pin]", reveal],
   ["th", sort],
   [".node", toggle],

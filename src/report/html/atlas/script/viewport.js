@@ -47,13 +47,17 @@ export function refresh() {
   bringIntoSight(pinnedNode());
 }
 
-/** Shows as many of the matches as can be read. */
-export function fit() {
+/** Shows as many of the matches as can be read. @param {boolean} mayWrap Whether to gather even a whole picture that is too wide. */
+export function fit(mayWrap) {
   const view = canvas();
+  view.classList.toggle("wrapped", mayWrap);
   view.classList.remove("zoomed");
   view.scrollTo(0, 0);
   refresh();
-  if (!pinnedNode()) bringIntoSight(all(".node.match", view)[0]);
+  if (pinnedNode()) return;
+  // The corner of a large picture may be empty.
+  const matches = all(".node.match", view).map((node) => ({ node, box: node.getBoundingClientRect() }));
+  bringIntoSight(matches.toSorted((a, b) => a.box.x + a.box.y - b.box.x - b.box.y)[0]?.node);
 }
 
 /** Zooms about the middle, and keeps the pinned node in sight. @param {number} factor */
