@@ -9,6 +9,7 @@ ifeq ($(findstring apple,$(HOST)),)
 STATIC := -C target-feature=+crt-static
 endif
 
+.PHONY: test-windows test-arm64 check-macos
 .PHONY: build test lint dist archive install bench fuzz generated
 
 build:
@@ -17,6 +18,10 @@ build:
 test:
 	scripts/fetch-clients
 	cargo test --locked
+
+# Other systems, from Linux. docs/platforms.md says what each needs.
+test-windows test-arm64 check-macos:
+	scripts/$@
 
 # rustfmt cannot see the modules that the registry of checks declares.
 lint:

@@ -8,7 +8,7 @@ use anyhow::{Context, Result};
 use jiff::{SignedDuration, Timestamp, civil::Date, tz::TimeZone};
 use once_cell::unsync::OnceCell;
 
-use crate::paths::normalize;
+use crate::paths::{normalize, without_verbatim_prefix};
 
 /// The name of our directory under a project's `.claude/` and under the client's config.
 pub const PLUGIN: &str = "evolving-claude-md";
@@ -141,16 +141,25 @@ impl Env {
     }
 }
 
-/// Resolves links in the directories that exist, so that paths compare equal. A link
-/// that names a file is kept, because the client cares about the link's own name.
+/// Spells the part that exists as the disk does, so that paths compare equal: without links, and in
+/// the disk's letter case. A link that names a file is kept, because the client cares about the
+/// link's own name.
 fn absolute(cwd: &Path, path: &Path) -> PathBuf {
     let path = normalize(&cwd.join(path));
-    let real = path.ancestors().filter(|dir| dir.is_dir()).find_map(|dir| {
-        let mut real = dunce::canonicalize(dir).ok()?;
-        real.extend(path.strip_prefix(dir).ok()?);
+    let is_resolved = |part: &&Path| {
+        part.symlink_metadata().is_ok_and(|found| !found.is_symlink() || part.is_dir())
+    };
+    let real = path.ancestors().filter(is_resolved).find_map(|part| {
+        let mut real = canonical(part).ok()?;
+        real.extend(path.strip_prefix(part).ok()?);
         Some(real)
     });
     real.unwrap_or(path)
+}
+
+/// The one spelling of a path that exists.
+pub fn canonical(path: &Path) -> std::io::Result<PathBuf> {
+    path.canonicalize().map(without_verbatim_prefix)
 }
 
 /// Tells how long the work has been going on.

@@ -16,6 +16,18 @@ pub fn normalize(path: &Path) -> PathBuf {
     normal
 }
 
+/// `\\?\C:\a` as `C:\a`, and `\\?\UNC\host\a` as `\\host\a`, unless that would name another file.
+/// A long path loses it too, or it would not start with the root of its project.
+pub fn without_verbatim_prefix(path: PathBuf) -> PathBuf {
+    let Some(rest) = path.to_str().and_then(|path| path.strip_prefix(r"\\?\")) else { return path };
+    let plain = match rest.strip_prefix(r"UNC\") {
+        Some(share) => PathBuf::from(format!(r"\\{share}")),
+        None => PathBuf::from(rest),
+    };
+    let is_same = std::path::absolute(&plain).is_ok_and(|read_as| read_as == plain);
+    if is_same { plain } else { path }
+}
+
 /// `path` relative to `root`, if it lies inside.
 pub fn inside(root: &Path, path: &Path) -> Option<String> {
     let parts: Vec<_> = path.strip_prefix(root).ok()?.iter().map(|p| p.to_string_lossy()).collect();
@@ -91,6 +103,18 @@ mod tests {
     fn join_stays_inside_the_project() {
         assert_eq!(join("a/b", "../c/./d/").as_deref(), Some("a/c/d"));
         assert_eq!(join("a", "../../x"), None);
+    }
+
+    #[cfg(windows)]
+    #[test]
+    fn a_verbatim_prefix_stays_only_where_it_matters() {
+        let plain = |path: &str| without_verbatim_prefix(path.into()).display().to_string();
+        let long = format!(r"C:{}", r"\directory".repeat(40));
+        assert_eq!(plain(&format!(r"\\?\{long}")), long);
+        assert_eq!(plain(r"\\?\UNC\host\share\a.md"), r"\\host\share\a.md");
+        for kept in [r"\\?\C:\a\dot.", r"\\?\C:\a\nul", r"\\?\Volume{1}\a"] {
+            assert_eq!(plain(kept), kept);
+        }
     }
 
     #[test]

@@ -125,7 +125,7 @@ impl Folder {
             path.display()
         );
         // The packages of one project may share such a file by linking to it.
-        let linked = dunce::canonicalize(&path).ok().filter(|real| real.ends_with(name));
+        let linked = crate::env::canonical(&path).ok().filter(|real| real.ends_with(name));
         self.writer.overwrite(&linked.unwrap_or(path), format::text(value).as_bytes(), true)
     }
 }

@@ -53,7 +53,7 @@ pub fn schema() -> Result<Outcome> {
 
 pub fn own_dir() -> Result<PathBuf> {
     let program = std::env::current_exe()
-        .and_then(dunce::canonicalize)
+        .and_then(|program| crate::env::canonical(&program))
         .context("cannot find this executable")?;
     Ok(program.parent().context("this executable is in no directory")?.to_owned())
 }

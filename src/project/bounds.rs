@@ -5,11 +5,13 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
+use crate::env::canonical;
+
 /// `path` behind every link, if that is inside `root` and outside git's own directory.
 pub(super) fn resolve(root: &Path, path: &Path) -> Result<PathBuf> {
     let existing = path.ancestors().find(|path| path.symlink_metadata().is_ok());
     let existing = existing.context("no part of the path exists")?;
-    let mut real = dunce::canonicalize(existing)
+    let mut real = canonical(existing)
         .with_context(|| format!("{} is a link to nothing; mend it first", existing.display()))?;
     real.extend(path.strip_prefix(existing)?);
     let is_way_out = |part: &std::ffi::OsStr| part == ".." || part.eq_ignore_ascii_case(".git");
@@ -39,18 +41,19 @@ pub(super) fn ensure_replaceable(path: &Path) -> Result<()> {
     // Replacing it would split the names. Writing in place is not atomic, and reaches every
     // name, wherever that is.
     ensure!(
-        !has_other_names(&file),
+        !has_other_names(path, &file),
         "{shown} is a hard link, which a write would split, so it was left alone; make its other names symbolic links or copies"
     );
     Ok(())
 }
 
 #[cfg(unix)]
-fn has_other_names(file: &Metadata) -> bool {
+fn has_other_names(_: &Path, file: &Metadata) -> bool {
     std::os::unix::fs::MetadataExt::nlink(file) > 1
 }
 
-#[cfg(not(unix))]
-fn has_other_names(_: &Metadata) -> bool {
-    false
+#[cfg(windows)]
+fn has_other_names(path: &Path, _: &Metadata) -> bool {
+    let found = winapi_util::Handle::from_path_any(path).and_then(winapi_util::file::information);
+    found.is_ok_and(|file| file.number_of_links() > 1)
 }

@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::env::{Env, PLUGIN};
+use crate::env::{Env, PLUGIN, canonical};
 use crate::store::{CONFIG_LIMIT, read_bounded};
 
 #[derive(Clone, Debug, Hash)]
@@ -85,5 +85,5 @@ fn git_dir(dir: &Path) -> Option<PathBuf> {
 /// The directory that a one-line file of git's points to.
 fn pointer(dir: &Path, file: &str, label: &str) -> Option<PathBuf> {
     let bytes = read_bounded(&dir.join(file), CONFIG_LIMIT).ok()?;
-    dunce::canonicalize(dir.join(String::from_utf8_lossy(&bytes).strip_prefix(label)?.trim())).ok()
+    canonical(&dir.join(String::from_utf8_lossy(&bytes).strip_prefix(label)?.trim())).ok()
 }

@@ -126,8 +126,17 @@ fn uncommitted(history: &History) -> Known<Exchange<Oid>> {
     for path in repo.tree().files_below("").filter(may_be_one).take(UNTRACKED_LIMIT) {
         history.in_time()?;
         let Ok(bytes) = repo.read(&repo.absolute(path), CONFIG_LIMIT) else { continue };
-        let id = Oid::hash_object_ext(ObjectType::Blob, &bytes, format);
-        added.push((path.to_owned(), id.map_err(|error| Unknown::Gap(error.to_string()))?));
+        let hash = |bytes: &[u8]| Oid::hash_object_ext(ObjectType::Blob, bytes, format);
+        let mut id = hash(&bytes).map_err(|error| Unknown::Gap(error.to_string()))?;
+        // Git may have checked out with CRLF what it stores with LF.
+        if let Ok(text) = str::from_utf8(&bytes)
+            && text.contains("\r\n")
+            && let Ok(stored) = hash(text.replace("\r\n", "\n").as_bytes())
+            && removed.values().any(|old| *old == stored)
+        {
+            id = stored;
+        }
+        added.push((path.to_owned(), id));
     }
     Ok(Exchange::new(removed, added))
 }

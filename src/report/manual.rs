@@ -1,6 +1,10 @@
 //! The manual's entry for each check, carried in the executable.
 
-const CHECKS_PAGE: &str = include_str!("../../docs/checks.md");
+use once_cell::sync::Lazy;
+
+/// It has CRLF in a copy of the source that was made without `.gitattributes`.
+static CHECKS_PAGE: Lazy<String> =
+    Lazy::new(|| include_str!("../../docs/checks.md").replace("\r\n", "\n"));
 
 /// The text under a check's heading, as Markdown.
 pub fn entry(id: &str) -> Option<&'static str> {

@@ -15,6 +15,7 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{CONFIG_LIMIT, MIB};
+use crate::env::canonical;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Kind {
@@ -205,7 +206,7 @@ impl Disk {
             return Some(path.to_owned());
         }
         self.witness(path);
-        dunce::canonicalize(path).ok()
+        canonical(path).ok()
     }
 
     /// A directory's entries by name; none if it cannot be listed.
@@ -268,6 +269,11 @@ fn stamp(path: &Path) -> (u64, Option<SystemTime>) {
             use std::os::unix::fs::MetadataExt;
             (metadata.ino(), metadata.mode(), metadata.ctime(), metadata.ctime_nsec())
                 .hash(&mut hasher);
+        }
+        #[cfg(windows)]
+        {
+            use std::os::windows::fs::MetadataExt;
+            (metadata.file_attributes(), metadata.creation_time()).hash(&mut hasher);
         }
     }
     (hasher.finish(), modified)

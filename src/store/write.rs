@@ -4,6 +4,8 @@ use std::fs;
 use std::io::{self, Write};
 use std::path::Path;
 
+use tempfile::NamedTempFile;
+
 const TEMPORARY_PREFIX: &str = ".evolve-md-";
 const TEMPORARY_SUFFIX: &str = ".tmp";
 const RANDOM_LENGTH: usize = 6;
@@ -35,11 +37,38 @@ pub fn write_with_mode_of(
     if durable {
         file.as_file().sync_all()?;
     }
-    file.persist(path)?;
+    replace(file, path, durable)?;
     if durable && cfg!(unix) {
         fs::File::open(dir)?.sync_all()?;
     }
     Ok(())
+}
+
+#[cfg(unix)]
+fn replace(file: NamedTempFile, path: &Path, _may_wait: bool) -> io::Result<()> {
+    file.persist(path)?;
+    Ok(())
+}
+
+/// `persist` fails while anyone reads the old file, and `fs::rename` only if the reader forbids it.
+/// Virus scanners and indexers do so for a moment after each write.
+#[cfg(windows)]
+fn replace(file: NamedTempFile, path: &Path, may_wait: bool) -> io::Result<()> {
+    const SHARING_VIOLATION: i32 = 32;
+    let is_held = |error: &io::Error| {
+        error.kind() == io::ErrorKind::PermissionDenied
+            || error.raw_os_error() == Some(SHARING_VIOLATION)
+    };
+    let temporary = file.into_temp_path().keep()?;
+    let mut renamed = fs::rename(&temporary, path);
+    for pause in [10, 30, 100, 300, 1000].map(std::time::Duration::from_millis) {
+        if !may_wait || !renamed.as_ref().is_err_and(is_held) {
+            break;
+        }
+        std::thread::sleep(pause);
+        renamed = fs::rename(&temporary, path);
+    }
+    renamed.inspect_err(|_| drop(fs::remove_file(&temporary)))
 }
 
 /// Deletes what killed writes left in `dir`. No other process may be writing there.

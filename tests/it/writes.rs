@@ -153,7 +153,6 @@ fn the_atlas_follows_a_linked_config_only_inside_the_project() {
     assert!(project.read("config.json").contains("\"x\""));
 }
 
-#[cfg(unix)]
 #[test]
 fn a_hard_link_is_never_split() {
     let project = Sandbox::with_log(MISSPELLED);
