@@ -59,7 +59,7 @@ pub struct Config {
     pub changelog_mirror: bool,
     /// Percentage of entries naming a release from which the log mirrors the changelog.
     pub changelog_mirror_pct: f64,
-    /// Where new entries go to a spool instead of the log.
+    /// Where new entries wait as pending notes instead of going to the log.
     pub lane_spool: LaneSpool,
     /// Record which files load, and run not-seen-loading.
     pub load_evidence: bool,

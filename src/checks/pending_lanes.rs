@@ -22,7 +22,7 @@ fn run(facts: &Facts, out: &mut Findings) {
             .map(|spool| spool.doc.list_items(&(0..spool.doc.text().len())).len().max(1));
         let message = format!(
             "{} from {} not yet in the log; `evolve-md fold` shows them",
-            count(items.sum(), "nomination"),
+            count(items.sum(), "note"),
             count(waiting.len(), "lane")
         );
         out.add_whole(first, message);

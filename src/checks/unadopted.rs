@@ -19,8 +19,8 @@ fn run(facts: &Facts, out: &mut Findings) {
     };
     if let Some((heading, bullets)) = file.doc.hand_kept_log() {
         let offer = match file.doc.log() {
-            Some(_) => "the ones that record a decision could move into the log",
-            None => "`evolve-md init` adds a dated log that keeps such a list bounded",
+            Some(_) => "`evolve-md init --adopt` moves them into the log",
+            None => "`evolve-md init --adopt` moves them into a dated log, which keeps such a list bounded",
         };
         let message =
             format!("{} holds {bullets} notes kept by hand; {offer}", quote(&heading.title));

@@ -36,14 +36,14 @@ pub struct ArchiveArgs {
 }
 
 #[derive(clap::Args)]
-struct Consent {
+pub(super) struct Consent {
     /// Move entries even between a file that git shares and one that it ignores
     #[arg(long)]
     change_visibility: bool,
 }
 
 impl Consent {
-    fn writer(&self, env: &Env) -> Writer {
+    pub(super) fn writer(&self, env: &Env) -> Writer {
         let mut writer = writer(env);
         if self.change_visibility {
             writer.allow_visibility_change();
@@ -53,7 +53,7 @@ impl Consent {
 }
 
 /// Names the flag in the refusal that it overrides.
-fn offering_consent(error: anyhow::Error) -> anyhow::Error {
+pub(super) fn offering_consent(error: anyhow::Error) -> anyhow::Error {
     if error.is::<VisibilityChange>() {
         return anyhow!("{error}, or add --change-visibility");
     }

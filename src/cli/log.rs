@@ -1,22 +1,42 @@
-//! The commands that start and add to the log: `init`, `note` and `fold`.
+//! The commands that start and add to the log: `init` and `note`.
 
 use anyhow::Result;
 
-use super::{Outcome, dropped, writer};
+use super::compact::{Consent, offering_consent};
+use super::{Outcome, writer};
 use crate::decisions::compaction::Compaction;
 use crate::decisions::note::{self, Note, Refusal};
-use crate::decisions::{fold, init};
+use crate::decisions::{adopt, init};
 use crate::document::{Reference, secrets};
 use crate::env::Env;
-use crate::project::Project;
+use crate::project::{Project, Writer};
+use crate::report::diff;
 use crate::store::Changes;
-use crate::text::{count, printable, printable_lines, quote};
+use crate::text::{count, printable, quote};
 
-pub fn init(env: &Env) -> Result<Outcome> {
-    let writer = writer(env);
+#[derive(clap::Args)]
+#[command(mut_arg("change_visibility", |arg| arg.requires("adopt")))]
+pub struct InitArgs {
+    /// Also turn the hand-kept lists of gotchas, lessons and decisions into entries, or else the list under this heading
+    #[arg(long, value_name = "HEADING")]
+    adopt: Option<Option<String>>,
+
+    /// Show what --adopt would change, and change nothing
+    #[arg(long, requires = "adopt")]
+    diff: bool,
+
+    #[command(flatten)]
+    consent: Consent,
+}
+
+pub fn init(env: &Env, args: &InitArgs) -> Result<Outcome> {
+    let writer = args.consent.writer(env);
     let here = writer.project();
     let project =
         if here.log_file().is_some() { here } else { Project::open(env, here.repo().root()) };
+    if let Some(title) = &args.adopt {
+        return adopt(&writer, &project, title.as_deref(), args.diff).map_err(offering_consent);
+    }
     let file = init::plan(&project)?;
     let (changes, name) = (Changes::from(file.change.clone()), printable(&file.name));
     writer.apply(&changes)?;
@@ -29,10 +49,68 @@ pub fn init(env: &Env) -> Result<Outcome> {
     };
     if let Some((heading, bullets)) = file.doc.hand_kept_log() {
         out += &format!(
-            "{} has {} that could move into the log; standing rules are fine where they are.\n",
+            "{} has {} that could move into the log with `evolve-md init --adopt`; standing rules are fine where they are.\n",
             quote(&heading.title),
             count(bullets, "bullet")
         );
+    }
+    out.extend(project.leftovers().iter().map(|leftover| printable(leftover) + "\n"));
+    Ok(out.into())
+}
+
+fn adopt(
+    writer: &Writer,
+    project: &Project,
+    title: Option<&str>,
+    previews: bool,
+) -> Result<Outcome> {
+    let adoption = adopt::plan(project, title)?;
+    let (file, changes) = (&adoption.file, &adoption.changes);
+    let name = printable(&file.name);
+    let mut out = String::new();
+    if changes.is_empty() {
+        out += &match title {
+            _ if !adoption.left.is_empty() => "Nothing could be adopted.\n".to_owned(),
+            Some(title) => anyhow::bail!(
+                "{name} has no list under {} outside the log, so nothing was changed; give the heading as it is written",
+                quote(title)
+            ),
+            None => format!(
+                "{name} has no hand-kept list of three or more gotchas, lessons or decisions, so nothing was changed. Name another list with `--adopt HEADING`, or add an empty log with `evolve-md init`.\n"
+            ),
+        };
+    } else {
+        writer.vet(changes)?;
+        let verb = if previews { "Would add" } else { "Added" };
+        out += &format!("{verb} {} to the log in {name}.\n", count(adoption.entries, "entry"));
+        if adoption.linked > 0 {
+            out += &format!(
+                "The full text of {} is in {}/, and no longer loads at launch.\n",
+                count(adoption.linked, "long one"),
+                printable(&file.archive_dir)
+            );
+        }
+        out.extend(
+            adoption.history_gap.iter().map(|gap| format!("Dates may be too late: {gap}.\n")),
+        );
+    }
+    for (opening, reason) in &adoption.left {
+        out += &format!("{} stays, because {reason}.\n", quote(&secrets::masked(opening)));
+    }
+    if previews {
+        // Only the patch goes to a pipe.
+        return Ok(Outcome {
+            stdout: diff::render(project.repo(), changes),
+            stderr: out,
+            status: 0,
+        });
+    }
+    if !changes.is_empty() {
+        out += if Compaction::apply(writer, project, file, changes)? {
+            "Until you commit, `evolve-md compact --undo` takes this back.\n"
+        } else {
+            "The starting state could not be saved, so `evolve-md compact --undo` will not work.\n"
+        };
     }
     out.extend(project.leftovers().iter().map(|leftover| printable(leftover) + "\n"));
     Ok(out.into())
@@ -104,71 +182,4 @@ pub fn note(env: &Env, args: &NoteArgs) -> Result<Outcome> {
         secrets::masked(&written.line)
     )
     .into())
-}
-
-#[derive(clap::Args)]
-pub struct FoldArgs {
-    /// Remove the spools that the last `fold` showed, if they have not changed since
-    #[arg(long)]
-    remove: bool,
-}
-
-pub fn fold(env: &Env, args: &FoldArgs) -> Result<Outcome> {
-    let writer = writer(env);
-    let project = writer.project();
-    let spools = project.spools();
-    let mut out: String = project
-        .loader
-        .unreadable()
-        .iter()
-        .map(|(name, _, error)| format!("Cannot read {}: {error}.\n", printable(name)))
-        .collect();
-    if spools.is_empty() {
-        return Ok((out + "No lane has spooled anything.\n").into());
-    }
-    if args.remove {
-        let (removals, unseen) = fold::removal(&project)?;
-        let (mut removed, mut stderr) = (0, String::new());
-        for removal in removals {
-            let name = printable(&project.repo().display(&removal.path));
-            let step = Changes::from(removal);
-            // What has been removed is printed even if a later spool cannot be.
-            match writer.apply(&step) {
-                Ok(()) => {
-                    removed += 1;
-                    out += &dropped(&format!("{name} held"), &step.dropped_lines());
-                }
-                Err(error) => stderr += &format!("error: {error:#}\n"),
-            }
-        }
-        out += &format!("Removed {}.\n", count(removed, "spool"));
-        out.extend(unseen.iter().map(|name| {
-            format!(
-                "Kept {}, which `evolve-md fold` has not shown as it is now.\n",
-                printable(name)
-            )
-        }));
-        let status = if stderr.is_empty() { u8::from(!unseen.is_empty()) } else { 2 };
-        return Ok(Outcome { stdout: out, stderr, status });
-    }
-    for spool in &spools {
-        out += &format!(
-            "{}\n{}\n",
-            printable(&spool.name),
-            printable_lines(spool.doc.text().trim_start_matches('\u{feff}'))
-        );
-    }
-    for pair in fold::near_duplicates(&spools) {
-        out += "Near-duplicates:\n";
-        out.extend(pair.iter().map(|one| {
-            printable(&format!("  {}: {}", crate::paths::name(&one.spool.name), one.text)) + "\n"
-        }));
-    }
-    if project.lane_spool().is_some() {
-        return Ok((out + "This is a lane. Merge it, and fold on the default branch.\n").into());
-    }
-    fold::remember_shown(&project, &spools);
-    Ok((out
-        + "Write those worth keeping with `evolve-md note`, then run `evolve-md fold --remove`.\n")
-        .into())
 }

@@ -4,6 +4,7 @@ mod atlas;
 mod check;
 mod compact;
 mod doctor;
+mod fold;
 mod inspect;
 mod log;
 mod moves;
@@ -58,11 +59,11 @@ enum Command {
     /// Write an HTML page of costs, growth, the log and the findings
     Report(inspect::ReportArgs),
     /// Add the Decisions & Learnings log to the file that loads
-    Init,
+    Init(log::InitArgs),
     /// Write one entry in the log
     Note(log::NoteArgs),
-    /// Show what the lanes have spooled
-    Fold(log::FoldArgs),
+    /// Show the worktrees' pending notes, or move them into the log
+    Fold(fold::Args),
     /// Move old entries to quarterly files
     Archive(compact::ArchiveArgs),
     /// Plan, apply, verify or undo a compaction of the log, or of any instruction file
@@ -190,9 +191,9 @@ fn run(cli: Cli) -> Result<Outcome> {
         Command::Report(args) => inspect::report(&env, &args),
         Command::Tables(args) => tables::run(&env, &args),
         Command::Atlas(args) => atlas::run(&env, args),
-        Command::Init => log::init(&env),
+        Command::Init(args) => log::init(&env, &args),
         Command::Note(args) => log::note(&env, &args),
-        Command::Fold(args) => log::fold(&env, &args),
+        Command::Fold(args) => fold::run(&env, &args),
         Command::Archive(args) => compact::archive(&env, &args),
         Command::Compact(args) => compact::compact(&env, &args),
         Command::Hooks(args) => setup::hooks(&args),

@@ -91,7 +91,7 @@ pub fn plan(
 }
 
 /// The imports that load a file, by their offsets. One in an archive would load nothing.
-fn live_imports(project: &Project, file: &OpenFile) -> BTreeMap<usize, String> {
+pub(super) fn live_imports(project: &Project, file: &OpenFile) -> BTreeMap<usize, String> {
     let found = imports::find(&file.doc).into_iter();
     found
         .filter(|import| !import.is_accidental && file.would_import(project, &import.path))
@@ -150,7 +150,7 @@ fn tidy(lines: &str) -> String {
 }
 
 /// The lines of a span, with relative links made to work from the archive.
-fn relinked(file: &OpenFile, span: &Span) -> String {
+pub(super) fn relinked(file: &OpenFile, span: &Span) -> String {
     let links = &file.doc.outline.links;
     let from_span = &links[links.partition_point(|link| link.target.start < span.start)..];
     let rebase = |link: &Link| {
@@ -164,7 +164,7 @@ fn relinked(file: &OpenFile, span: &Span) -> String {
 }
 
 /// Copies of the `[label]: target` lines that the moved text needs.
-fn definitions(file: &OpenFile, moved: &str, archive: &str) -> String {
+pub(super) fn definitions(file: &OpenFile, moved: &str, archive: &str) -> String {
     let (moved, archive) = (moved.to_lowercase(), archive.to_lowercase());
     let needed = |link: &&Link| {
         let label = file

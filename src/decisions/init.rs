@@ -18,7 +18,10 @@ Where a statement of fact here disagrees with the code, the code is right: mend 
 
 /// The file with a log added; unchanged if it has one.
 pub fn plan(project: &Project) -> Result<OpenFile> {
-    let file = OpenFile::at(project, &file_that_loads(project))?;
+    with_log(OpenFile::at(project, &file_that_loads(project))?)
+}
+
+pub(super) fn with_log(file: OpenFile) -> Result<OpenFile> {
     if file.doc.log().is_some() {
         return Ok(file);
     }
@@ -28,7 +31,7 @@ pub fn plan(project: &Project) -> Result<OpenFile> {
     Ok(file)
 }
 
-fn file_that_loads(project: &Project) -> PathBuf {
+pub(super) fn file_that_loads(project: &Project) -> PathBuf {
     let (repo, env) = (project.repo(), project.env());
     let named = env.instructions_file.as_ref().map(|name| repo.layout.start.join(name));
     // A new CLAUDE.md would switch off an AGENTS.md, so one that exists comes first.

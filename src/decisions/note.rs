@@ -1,16 +1,19 @@
 //! Writing one entry.
 
 use anyhow::{Result, ensure};
+use jiff::civil::Date;
 
 use super::init::RECENT_HEADING;
+use super::insertion;
 use super::lint::{self, Touched};
-use crate::document::{Document, Entry, Log, Reference, imports, normalize_tag};
+use crate::document::{Document, Entry, Reference, imports, normalize_tag};
 use crate::finding::{Edit, apply_edits};
 use crate::project::{OpenFile, Project, Visibility};
 use crate::store::Change;
 use crate::text::{covers, one_line, printable, quote};
 
 const LOCAL_FILE: &str = "CLAUDE.local.md";
+const EMPTY: &str = "the statement is empty or struck through";
 
 pub struct Note<'a> {
     pub tag: &'a str,
@@ -46,24 +49,20 @@ pub fn plan(project: &Project, note: &Note) -> Result<Written> {
     let spool = spool.map(|path| OpenFile::at(project, &path)).transpose()?;
     let line = as_text(project, &file, &compose(project, note));
     let spooled = spool.iter().flat_map(|spool| spool.doc.dated_items()).collect();
-    let mut remarks = judge(project, &file, note, &line, spooled)?;
+    ensure!(!note.statement.trim().is_empty(), Refusal(EMPTY.to_owned()));
+    let mut remarks = judge(project, &file, &line, note.is_local, spooled)?;
     let strikes = strikes(project, &file, note.supersedes)?;
     if spool.is_none() && project.is_lane() {
         remarks.extend(without_spool(project, &file, note)?);
     }
     let (change, name) = match spool {
         Some(spool) => {
-            remarks.push("This is a lane, so the entry waits for `evolve-md fold`; commit the spool with your work.".to_owned());
+            remarks.push("This is a lane, so the note is pending until `evolve-md fold` accepts it; commit the file with your work.".to_owned());
             (spool.change.append(&format!("{line}\n")), spool.name)
         }
         None => {
-            let log = file.log()?;
-            let noted = file.edited([strikes, vec![insertion(&file.doc, log, &line)]].concat());
-            ensure!(
-                noted.doc.entries().len() == log.entries.len() + 1,
-                "the log in {} ends in an open code block or comment; close it",
-                file.name
-            );
+            // It is the newest, whatever dates the others have.
+            let noted = insertion::add(&file, &[(Date::MAX, &line)], strikes)?;
             (noted.change, noted.name)
         }
     };
@@ -75,7 +74,7 @@ fn without_spool(project: &Project, file: &OpenFile, note: &Note) -> Result<Opti
     let (repo, name) = (project.repo(), printable(&file.name));
     if !note.is_local && !repo.keeps_private(&file.change.path) {
         return Ok(Some(format!(
-            "Git would not carry this lane's spool, so the entry is in the log itself; commit {name} with your work."
+            "Git would not carry this lane's pending notes, so the entry is in the log itself; commit {name} with your work."
         )));
     }
     if !repo.layout.is_linked_worktree() {
@@ -110,10 +109,14 @@ fn compose(project: &Project, note: &Note) -> String {
 }
 
 /// Escapes what would act as a comment or as an import.
-fn as_text(project: &Project, file: &OpenFile, line: &str) -> String {
+pub(super) fn as_text(project: &Project, file: &OpenFile, line: &str) -> String {
     let doc = Document::parse(line);
-    let comments =
-        line.match_indices("<!--").map(|(at, _)| at).filter(|at| !covers(&doc.outline.code, *at));
+    let is_escaped =
+        |at: usize| line[..at].chars().rev().take_while(|c| *c == '\\').count() % 2 == 1;
+    let is_text = |at: usize| {
+        covers(&doc.outline.code, at) || doc.outline.fence_at(at).is_some() || is_escaped(at)
+    };
+    let comments = line.match_indices("<!--").map(|(at, _)| at).filter(|at| !is_text(*at));
     let imports = imports::find(&doc)
         .into_iter()
         .filter(|import| file.would_import(project, &import.path))
@@ -122,37 +125,37 @@ fn as_text(project: &Project, file: &OpenFile, line: &str) -> String {
 }
 
 /// Holds the entry to what the lint would, and gives the lint's advice.
-fn judge(
+pub(super) fn judge(
     project: &Project,
     file: &OpenFile,
-    note: &Note,
     line: &str,
+    is_local: bool,
     spooled: Vec<Entry>,
 ) -> Result<Vec<String>> {
     let refuse = |reason: String| anyhow::Error::msg(Refusal(reason));
-    if !note.is_local
-        && let Some(objection) = lint::added_secret("", line)
-    {
+    if !is_local && let Some(objection) = lint::added_secret("", line) {
         return Err(refuse(objection));
     }
     let doc = Document::parse(line);
-    let entry = Entry::parse(&doc, 0..line.len(), false, true)
-        .filter(|entry| !entry.is_struck && !note.statement.trim().is_empty());
-    let entry =
-        entry.ok_or_else(|| refuse("the statement is empty or struck through".to_owned()))?;
+    let entry = Entry::parse(&doc, 0..line.len(), false, true).filter(|entry| !entry.is_struck);
+    let entry = entry.ok_or_else(|| refuse(EMPTY.to_owned()))?;
     let is_duplicate = file.log()?.live().chain(&spooled).any(|other| other.key() == entry.key());
     let touched = Touched { is_duplicate, ..Touched::new(&entry) };
     if let Some(objection) = touched.objection(project.env().latest_date()) {
         return Err(refuse(format!("{objection}\n{}", lint::reminder(&file.doc))));
     }
     let mut remarks = Vec::from_iter(touched.advice());
-    if !note.is_local {
+    if !is_local {
         remarks.extend(lint::added_home_path("", line));
     }
     Ok(remarks)
 }
 
-fn strikes(project: &Project, file: &OpenFile, superseded: &[Reference]) -> Result<Vec<Edit>> {
+pub(super) fn strikes(
+    project: &Project,
+    file: &OpenFile,
+    superseded: &[Reference],
+) -> Result<Vec<Edit>> {
     let mut edits = Vec::new();
     for (index, old) in superseded.iter().enumerate() {
         let is_it = |entry: &Entry| entry.reference().as_ref() == Some(old);
@@ -182,50 +185,6 @@ fn strikes(project: &Project, file: &OpenFile, superseded: &[Reference]) -> Resu
         }
     }
     Ok(edits)
-}
-
-/// Where the log's own order and spacing put a new entry. Newest first, unless it runs the other way.
-fn insertion(doc: &Document, log: &Log, line: &str) -> Edit {
-    let (part, newline) = (log.recent(), doc.newline());
-    let entries: Vec<&Entry> =
-        log.entries.iter().filter(|entry| part.body.contains(&entry.span.start)).collect();
-    let dates: Vec<_> = entries.iter().filter_map(|entry| entry.date).collect();
-    let trend: isize = dates.windows(2).map(|pair| pair[1].cmp(&pair[0]) as isize).sum();
-    let is_spaced =
-        entries.len() > 1 && entries.windows(2).all(|pair| pair[0].span.end < pair[1].span.start);
-    let gap = if is_spaced { newline } else { "" };
-    let line_break = |at: usize| if doc.text()[..at].ends_with('\n') { "" } else { newline };
-    let first_teaser =
-        log.teasers.iter().map(|teaser| teaser.span.start).find(|at| part.body.contains(at));
-    match (entries.first().map(|first| first.span.start).or(first_teaser), entries.last()) {
-        (_, Some(last)) if trend > 0 => Edit::insert(
-            last.span.end,
-            format!("{}{gap}{line}{newline}", line_break(last.span.end)),
-        ),
-        (Some(first), _) => Edit::insert(first, format!("{line}{newline}{gap}")),
-        (None, _) => {
-            // Below a note on the format, and above whatever else follows the heading.
-            let notes = doc
-                .slice(&part.body)
-                .lines()
-                .take_while(|line| line.trim().is_empty() || line.starts_with('>'));
-            let last = notes
-                .filter(|line| !line.trim().is_empty())
-                .last()
-                .map_or(part.heading.start, |note| doc.span_of(note).start);
-            let at = doc.full_line(last).end.max(part.body.start);
-            let is_followed =
-                !doc.text()[at..].lines().next().unwrap_or_default().trim().is_empty();
-            Edit::insert(
-                at,
-                format!(
-                    "{}{newline}{line}{newline}{}",
-                    line_break(at),
-                    if is_followed { newline } else { "" }
-                ),
-            )
-        }
-    }
 }
 
 fn ignore_rule(project: &Project) -> Result<Option<Change>> {

@@ -4,6 +4,7 @@
 mod entry;
 mod fields;
 pub mod frontmatter;
+mod hand_kept;
 pub mod imports;
 pub mod invisible;
 pub mod json;
@@ -21,6 +22,7 @@ use once_cell::unsync::OnceCell;
 
 pub use entry::{BODY_LIMIT, Entry, Reference, Teaser};
 pub use fields::{Fault, normalize_tag};
+pub use hand_kept::{KeptItem, KeptList};
 pub use log::{Log, Part};
 pub use outline::{Block, BlockKind, Fence, Heading, Link, Outline, anchor_key, link_path};
 pub use suppress::Suppressions;

@@ -4,8 +4,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 
 use jiff::civil::Date;
 
-use super::{Document, Entry, Heading, Log, Reference};
-use crate::text::has_any_word;
+use super::{Document, Entry, Log, Reference};
 
 /// A `Supersedes:` link and the entries in the log that it could mean.
 pub struct Supersession<'a> {
@@ -80,59 +79,6 @@ impl Log {
             (entry, releases_in(&entry.body).filter(|version| releases.contains(version)).collect())
         });
         named.filter(|(_, versions): &(_, Vec<_>)| !versions.is_empty()).collect()
-    }
-}
-
-impl Document {
-    /// The first section in which people keep lessons by hand, with its number of bullets.
-    pub fn hand_kept_log(&self) -> Option<(&Heading, usize)> {
-        const TITLES: &[&str] = &[
-            "gotcha",
-            "gotchas",
-            "learning",
-            "learnings",
-            "lesson",
-            "lessons",
-            "hard-won",
-            "decision",
-            "decisions",
-            "notes to self",
-        ];
-        // These sections say how to decide or learn; they record nothing.
-        const METHODS: &[&str] = &[
-            "framework",
-            "making",
-            "tree",
-            "matrix",
-            "guide",
-            "process",
-            "criteria",
-            "machine",
-            "deep",
-            "mechanism",
-            "system",
-            "continuous",
-            "rules",
-            "protocol",
-        ];
-        let headings = &self.outline.headings;
-        headings.iter().enumerate().find_map(|(index, heading)| {
-            let title = heading.title.to_lowercase();
-            let is_log = self.log().is_some_and(|log| log.contains(heading.span.start));
-            if !(2..=4).contains(&heading.level)
-                || is_log
-                || !has_any_word(&title, TITLES)
-                || has_any_word(&title, METHODS)
-            {
-                return None;
-            }
-            let end = headings[index + 1..]
-                .iter()
-                .find(|next| next.level <= 4)
-                .map_or(self.text().len(), |next| next.span.start);
-            let bullets = self.list_items(&(heading.span.end..end)).len();
-            (bullets >= 3).then_some((heading, bullets))
-        })
     }
 }
 

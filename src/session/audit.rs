@@ -4,7 +4,7 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::Session;
+use super::{Session, lane_notes};
 use crate::checks::{self, Request, Subject};
 use crate::config::CapturePrompt;
 use crate::finding::{Finding, Report, Severity, Skipped};
@@ -20,6 +20,7 @@ pub struct Audit {
     /// Worst first.
     pub notices: Vec<Notice>,
     pub has_log: bool,
+    lane_notes: Option<String>,
     pub alerts_on_drift: bool,
     pub captures: bool,
     pub is_complete: bool,
@@ -94,6 +95,12 @@ struct Cached {
 
 impl Audit {
     pub fn of(session: &Session) -> Self {
+        let mut audit = Self::cached(session);
+        audit.notices.extend(audit.lane_notes.iter().map(|text| lane_notes::notice(session, text)));
+        audit
+    }
+
+    fn cached(session: &Session) -> Self {
         let (env, layout) = (session.env, session.layout());
         let cache = Cache::of(env, &layout.root);
         // Two builds can share a version number, so the executable is both in the name and a witness.
@@ -121,6 +128,7 @@ impl Audit {
         let subjects = Some(&[Subject::Claims, Subject::Text, Subject::Project][..]);
         let request = Request { subjects, settled: Some(&settled), ..Request::default() };
         let audit = Self {
+            lane_notes: lane_notes::text(&project),
             notices: joined(earlier, &checks::run(&project, &request)),
             has_log: project.log_file().is_some(),
             alerts_on_drift: project.config().drift_alerts,
@@ -140,7 +148,8 @@ impl Audit {
 
     /// Whether a notice is told in every session, or only when it is new.
     pub fn is_repeated(&self, notice: &Notice) -> bool {
-        notice.severity == Severity::Error || (notice.severity == Severity::Warning && self.has_log)
+        let is_warning = notice.severity == Severity::Warning && notice.fault != lane_notes::FAULT;
+        notice.severity == Severity::Error || (is_warning && self.has_log)
     }
 
     pub fn falsehoods(&self) -> impl Iterator<Item = &Notice> {

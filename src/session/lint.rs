@@ -19,7 +19,7 @@ const MOST_OBJECTIONS: usize = 3;
 const LIFTED: &str = "lifted.json";
 
 const ON_A_LANE: &str = "The edit was not applied. This checkout is a lane, and lanes that add to the log conflict when they merge. \
-    Run `evolve-md note TAG \"statement\" --why \"reason\"` instead, which writes to this lane's spool. \
+    Run `evolve-md note TAG \"statement\" --why \"reason\"` instead, which writes to this lane's pending notes. \
     (`\"lane_spool\": \"off\"` in the config turns lanes off.)";
 
 pub enum Verdict {

@@ -7,6 +7,7 @@ pub mod briefing;
 pub mod capture;
 mod current;
 pub mod drift;
+mod lane_notes;
 pub mod lint;
 pub mod loads;
 mod peers;

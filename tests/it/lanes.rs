@@ -77,7 +77,7 @@ fn fold_shows_everything_and_removes_only_that() {
     project.run("fold --remove").exits(1).says("Removed 0");
     project.run("fold").exits(0).says(&long).says("Near-duplicates");
     project.write(&spool("b"), "- changed\n").write(&spool("c"), "- new\n");
-    project.run("fold --remove").exits(1).says("Removed 1 spool");
+    project.run("fold --remove").exits(1).says("Removed 1 file");
     assert_eq!(["a", "b", "c"].map(|name| project.has(&spool(name))), [false, true, true]);
 }
 
@@ -150,4 +150,38 @@ fn a_lane_cannot_remove_the_only_copy() {
     lane.run("fold").exits(0).says("SQLite").omits("--remove");
     lane.run("fold --remove").exits(2).says("default branch");
     assert!(lane.has(&spool("a")));
+}
+
+#[test]
+fn every_session_in_a_lane_is_told_its_own_notes() {
+    let project = Sandbox::with_log("");
+    project.write(&spool("other"), "- 2026-06-01 — **db** — Not ours.\n").commit();
+    let lane = project.worktree("a");
+    // Files younger than a clock tick are never cached.
+    let start = || {
+        std::thread::sleep(std::time::Duration::from_millis(40));
+        lane.start_session()
+    };
+    start().is_silent();
+    lane.run("note db 'Use `WAL` mode' --why locks").exits(0);
+    for _ in 0..2 {
+        start().says("`2026-06-15 — **db** — Use 'WAL' mode. Why: locks.`").omits("Not ours");
+    }
+    lane.hook("audit", "PostCompact", json!({})).is_silent();
+    lane.run("note ci 'Cache the crates'").exits(0);
+    start().says("Cache the crates").says("WAL");
+    project.start_session().omits("Not ours");
+    lane.git("switch -qc b");
+    start().is_silent();
+}
+
+#[test]
+fn a_lane_is_told_the_newest_notes_that_fit() {
+    let lane = Sandbox::with_log("").worktree("a");
+    let newest = format!("- \u{1b}[2J {} {}\n", fake_token(), "long ".repeat(500));
+    lane.write(&spool("a"), many_entries(100, "2026-06-01") + &newest);
+    let context = lane.start_session().context();
+    assert!(context.chars().count() <= 2000 && context.contains("lesson 99"), "{context}");
+    assert!(context.ends_with("more in that file."), "{context}");
+    assert!(!context.contains('\u{1b}') && !context.contains(&fake_token()));
 }

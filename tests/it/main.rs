@@ -3,6 +3,8 @@
 #[path = "../support/mod.rs"]
 mod support;
 
+mod accept;
+mod adopt;
 mod archive;
 mod archive_properties;
 mod atlas;

@@ -1,0 +1,52 @@
+//! A lane's pending notes are in no file that loads, so its own sessions are told them.
+
+use super::Session;
+use super::audit::Notice;
+use crate::decisions::fold::Pending;
+use crate::finding::Skipped;
+use crate::project::Project;
+use crate::store::digest;
+use crate::text::{clip, quote};
+
+/// Marks the notice, which tells of no fault.
+pub const FAULT: &str = "lane-notes";
+/// Characters for all the notes, and for one. The rest of the context is for findings.
+const LIMIT: usize = 800;
+const NOTE_LIMIT: usize = 350;
+
+/// The newest notes that fit, quoted.
+pub fn text(project: &Project) -> Option<String> {
+    let file = project.loader.source(&project.lane_spool()?)?;
+    let mut notes = Pending::all_in(&file);
+    notes.retain(|note| note.entry().is_some_and(|entry| !entry.is_struck));
+    let (mut quotes, mut shown) = (String::new(), 0);
+    for note in notes.iter().rev() {
+        let text = note.text();
+        let words = text.split_once(' ').map_or(&*text, |(_bullet, words)| words);
+        let line = format!("\n  `{}`", clip(words, NOTE_LIMIT).replace('`', "'"));
+        if quotes.chars().count() + line.chars().count() > LIMIT {
+            break;
+        }
+        quotes += &line;
+        shown += 1;
+    }
+    if shown < notes.len() {
+        quotes += &format!("\n  … and {} more in that file.", notes.len() - shown);
+    }
+    (shown > 0).then(|| {
+        format!(
+            "Nothing to mend: earlier work on this branch left these notes in {}, newest first. They are not in the log yet.{quotes}",
+            quote(&file.name)
+        )
+    })
+}
+
+/// Its wording is new each time, so that every session is told.
+pub fn notice(session: &Session, text: &str) -> Notice {
+    let (check, reason) = (FAULT.to_owned(), text.to_owned());
+    let mut notice = Notice::from(&Skipped { check, reason, is_about_a_file: false });
+    notice.fault = FAULT.to_owned();
+    notice.wording = digest(&(session.id, session.env.now));
+    notice.line = text.to_owned();
+    notice
+}
