@@ -85,7 +85,7 @@ fn adopt(
         out += &format!("{verb} {} to the log in {name}.\n", count(adoption.entries, "entry"));
         if adoption.linked > 0 {
             out += &format!(
-                "The full text of {} is in {}/, and no longer loads at launch.\n",
+                "The full text of {} is in {}/, where it neither loads nor is checked.\n",
                 count(adoption.linked, "long one"),
                 printable(&file.archive_dir)
             );

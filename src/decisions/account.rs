@@ -123,11 +123,9 @@ fn find(old: &mut [Unit], name: &str, doc: &Document, fate: &Fate) {
     own.iter().for_each(|unit| copies.entry(&unit.key).or_default().push(unit));
     let dated: std::collections::HashSet<String> =
         doc.dated_items().iter().map(|entry| plain(&entry.key())).collect();
-    // An adopted bullet ends its entry, after a tag and perhaps its list's subject.
-    let is_adopted = |words: &str| {
-        let mut heads = doc.entries().iter().filter_map(|entry| entry.body.strip_suffix(words));
-        heads.any(|head| head.is_empty() || head.ends_with(": "))
-    };
+    let bodies: Vec<(&str, String)> =
+        doc.entries().iter().map(|entry| (&*entry.date_text, plain(&entry.body))).collect();
+    let is_adopted = |key: &str| bodies.iter().any(|(date, body)| is_made_of(date, body, key));
     let titles: Vec<String> = doc.outline.headings.iter().map(|it| title_key(&it.title)).collect();
     let may_search = old.iter().filter(|unit| unit.fate == Fate::Lost).count() <= SEARCH_LIMIT;
     let text = if may_search { plain(&doc.visible_text()) } else { String::new() };
@@ -147,7 +145,7 @@ fn find(old: &mut [Unit], name: &str, doc: &Document, fate: &Fate) {
         let words = plain(unit.text.trim_start_matches(['-', '*', '+', ' ']));
         let found = match copies.get(unit.key.as_str()) {
             Some(copies) => copies.iter().map(of_copy).min(),
-            None if may_search && is_adopted(&words) => Some(governed(&titles)),
+            None if may_search && is_adopted(&unit.key) => Some(governed(&titles)),
             None if dated.contains(&unit.key) => Some(fate.clone()),
             // It has become part of a longer text.
             None => {
@@ -158,6 +156,14 @@ fn find(old: &mut [Unit], name: &str, doc: &Document, fate: &Fate) {
             unit.fate = found;
         }
     }
+}
+
+/// Whether an entry is a bullet that was adopted: the same words, perhaps after its list's subject.
+fn is_made_of(date: &str, body: &str, bullet: &str) -> bool {
+    let undated =
+        bullet.strip_prefix(date).map(|it| it.trim_start_matches([' ', ':', '-', '–', '—']));
+    let head = body.strip_suffix(undated.unwrap_or(bullet));
+    head.is_some_and(|head| head.is_empty() || head.ends_with(": "))
 }
 
 fn title_key(title: &str) -> String {

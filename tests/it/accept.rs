@@ -62,7 +62,7 @@ fn what_note_would_refuse_stays_pending() {
     project.run("fold --accept all").exits(1).says("4 notes still pending").omits(&fake_token());
     assert_eq!(project.read(A), bad);
     let escaped = entry("2026-06-02", "md", r"See \@x.md \<!-- and \<!-- too");
-    assert_eq!(project.read("CLAUDE.md"), log(&escaped));
+    assert_eq!(project.read("CLAUDE.md"), log(&escaped) + "\n");
 }
 
 #[test]
@@ -73,7 +73,7 @@ fn a_note_typed_by_hand_gets_what_it_lacks() {
     project.run("fold --accept all").exits(0);
     let entries = "- 2026-06-05 — **db** — Use WAL\n- 2026-06-01 — **pin-node** — Pin Node\n\
         - 2026-03-04 — **retries-need** — Retries need a key\n";
-    assert_eq!(project.read("CLAUDE.md"), log(entries));
+    assert_eq!(project.read("CLAUDE.md"), log(entries) + "\n");
     assert!(!project.has(A));
 }
 

@@ -34,6 +34,7 @@ fn each_bullet_is_dated_by_the_commit_that_brought_its_words() {
         ]
     );
     project.is_clean();
+    project.run("compact --verify").exits(0);
     project.run("init --adopt").exits(0).says("no hand-kept list");
 }
 
