@@ -96,7 +96,14 @@ struct Cached {
 impl Audit {
     pub fn of(session: &Session) -> Self {
         let mut audit = Self::cached(session);
-        audit.notices.extend(audit.lane_notes.iter().map(|text| lane_notes::notice(session, text)));
+        if let Some(text) = audit.lane_notes.take() {
+            let (check, reason) = (lane_notes::FAULT.to_owned(), text.clone());
+            let mut notice = Notice::from(&Skipped { check, reason, is_about_a_file: false });
+            (notice.fault, notice.line) = (lane_notes::FAULT.to_owned(), text);
+            // New each time, so that every session is told.
+            notice.wording = digest(&session.env.now);
+            audit.notices.push(notice);
+        }
         audit
     }
 

@@ -1,11 +1,7 @@
 //! A lane's pending notes are in no file that loads, so its own sessions are told them.
 
-use super::Session;
-use super::audit::Notice;
 use crate::decisions::fold::Pending;
-use crate::finding::Skipped;
 use crate::project::Project;
-use crate::store::digest;
 use crate::text::{clip, quote};
 
 /// Marks the notice, which tells of no fault.
@@ -39,14 +35,4 @@ pub fn text(project: &Project) -> Option<String> {
             quote(&file.name)
         )
     })
-}
-
-/// Its wording is new each time, so that every session is told.
-pub fn notice(session: &Session, text: &str) -> Notice {
-    let (check, reason) = (FAULT.to_owned(), text.to_owned());
-    let mut notice = Notice::from(&Skipped { check, reason, is_about_a_file: false });
-    notice.fault = FAULT.to_owned();
-    notice.wording = digest(&(session.id, session.env.now));
-    notice.line = text.to_owned();
-    notice
 }
