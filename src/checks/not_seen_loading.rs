@@ -32,8 +32,11 @@ fn run(facts: &Facts, out: &mut Findings) {
     if began.len() < facts.config.load_min_sessions {
         return;
     }
+    let with_slashes = |path: &String| {
+        paths::without_verbatim_prefix(path.into()).to_string_lossy().replace('\\', "/")
+    };
     let seen: HashSet<String> =
-        loads.iter().flat_map(|load| &load.files).map(|path| path.replace('\\', "/")).collect();
+        loads.iter().flat_map(|load| &load.files).map(with_slashes).collect();
     let is_expected = |file: &&Loaded| {
         facts.project.owns(file)
             && file.hops == 0

@@ -2,9 +2,10 @@
 
 use crate::support::*;
 
+#[cfg(unix)]
 const NOISE: &str = "\u{1b}[35m\u{1b}]0;title\u{7}\u{9b}2J\r\u{8}";
 
-#[cfg(unix)]
+#[cfg(unix)] // Windows allows no control character in a file's name.
 #[test]
 fn no_command_passes_on_an_escape_sequence() {
     let text = format!(

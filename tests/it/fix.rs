@@ -6,7 +6,9 @@ fn a_chain_of_renames_is_followed_and_nothing_else_changes() {
     let project =
         Sandbox::citing(text, &["src/db.rs", "src/web/a.rs", "src/web/b.rs", "docs/FAQ.md"]);
     project.rename("src/db.rs", "src/sql.rs").rename("src/web", "web").commit();
-    project.rename("docs/FAQ.md", "docs/faq.md").commit();
+    // Where the disk ignores letter case, git notices this one only if it is told.
+    project.git("mv docs/FAQ.md docs/faq.md");
+    project.commit();
     project.rename("src/sql.rs", "src/store/sql.rs");
 
     project

@@ -87,6 +87,7 @@ fn a_shallow_sha256_clone_is_deepened_without_a_loop() {
 fn what_git_ignores_is_what_is_passed_over_and_the_cache_follows() {
     let project = citing_all("").unwrap();
     project.remove("src").remove("lib").remove("app").commit();
+    project.git("config core.ignoreCase false");
     let (elsewhere, other_config) = (project.path("~/xdg"), project.path("~/other"));
     let steps = [
         (project.at("."), "~/.config/git/ignore", "a.ts\n"),

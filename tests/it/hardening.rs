@@ -1,7 +1,4 @@
 //! Awkward files, odd repositories and crowds: nothing crashes, hangs or loses a byte.
-#![cfg(unix)]
-
-use std::os::unix::fs::PermissionsExt;
 
 use serde_json::json;
 
@@ -64,6 +61,7 @@ fn stale() -> Sandbox {
     project
 }
 
+#[cfg(unix)]
 const FILES_THAT_ARE_READ: &[&str] = &[
     "CLAUDE.md",
     "AGENTS.md",
@@ -85,6 +83,7 @@ const FILES_THAT_ARE_READ: &[&str] = &[
     ".claude/skill-atlas/graph.json",
 ];
 
+#[cfg(unix)]
 fn with_each_file(replace: impl Fn(&Sandbox, &str)) {
     for path in FILES_THAT_ARE_READ {
         let project = stale();
@@ -93,11 +92,13 @@ fn with_each_file(replace: impl Fn(&Sandbox, &str)) {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn a_pipe_in_any_file_s_place_is_never_opened() {
     with_each_file(|project, path| drop(project.spawn("mkfifo", path, "").exits(0)));
 }
 
+#[cfg(unix)]
 #[test]
 fn a_link_to_itself_in_any_file_s_place() {
     with_each_file(|project, path| {
@@ -105,6 +106,7 @@ fn a_link_to_itself_in_any_file_s_place() {
     });
 }
 
+#[cfg(unix)]
 #[test]
 fn no_link_leads_a_write_out_of_the_project() {
     for path in FILES_THAT_ARE_READ {
@@ -121,6 +123,7 @@ fn no_link_leads_a_write_out_of_the_project() {
     }
 }
 
+#[cfg(unix)]
 #[test]
 fn directories_that_link_to_their_parents_end() {
     let project = stale();
@@ -147,8 +150,10 @@ fn a_bom_and_crlf_survive_a_fix_under_a_path_with_spaces() {
     survives(&project);
 }
 
+#[cfg(unix)]
 #[test]
 fn a_directory_that_cannot_be_written_is_an_error_and_no_loss() {
+    use std::os::unix::fs::PermissionsExt;
     let project = stale();
     let (before, set_mode) = (project.read("CLAUDE.md"), |mode| {
         ["", "~/.claude"].map(|dir| {
@@ -238,11 +243,15 @@ fn twenty_sessions_at_once_are_all_told_and_a_corrupt_cache_changes_nothing() {
         });
     };
     crowd();
-    let garble = "-c 'find ~/.claude/evolving-claude-md -type f | while read -r f; do head -c 99 /dev/urandom > \"$f\"; done'";
-    project.spawn("sh", garble, "").exits(0);
+    let garbage: Vec<u8> = (0..99u8).map(|n| n.wrapping_mul(151) ^ 0xa5).collect();
+    let mut own = ignore::WalkBuilder::new(project.path("~/.claude/evolving-claude-md"));
+    for file in own.standard_filters(false).build().flatten().filter(|it| it.path().is_file()) {
+        std::fs::write(file.path(), &garbage).unwrap();
+    }
     crowd();
 }
 
+#[cfg(unix)] // Windows would set aside all 24 GiB.
 #[test]
 fn input_past_a_limit_is_refused_by_name() {
     let project = stale();

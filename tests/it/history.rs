@@ -51,7 +51,7 @@ fn without_a_readable_repository_the_check_is_skipped() {
     project.git("config core.repositoryFormatVersion 1");
     project.write(".git/config", project.read(".git/config") + "[extensions]\nunheardOf = true\n");
     project.run("check").exits(0).says("cannot be opened");
-    project.remove(".git").run("check").exits(0).says("git init");
+    project.rename(".git", "../gone").run("check").exits(0).says("git init");
 }
 
 #[test]

@@ -22,7 +22,8 @@ fn a_file_named_in_another_case_is_reported_and_fixed_under_its_own() {
 
 #[test]
 fn a_file_imported_under_two_spellings_loads_once() {
-    let project = Sandbox::with(&[("CLAUDE.md", "@docs/a.md\n@Docs/A.md\n"), ("docs/a.md", "A.\n")]);
+    let project =
+        Sandbox::with(&[("CLAUDE.md", "@docs/a.md\n@Docs/A.md\n"), ("docs/a.md", "A.\n")]);
     let loaded = project.run("context").exits(0).stdout.to_lowercase();
     assert_eq!(loaded.matches("docs/a.md").count(), 1, "{loaded}");
 }

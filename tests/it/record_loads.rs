@@ -53,6 +53,7 @@ fn no_link_is_written_through() {
 }
 
 #[test]
+#[cfg_attr(feature = "wine", ignore = "Wine 8 cannot replace a file that is open")]
 fn two_hundred_recorders_lose_no_line_across_a_trim() {
     let project = &Sandbox::with_log("");
     project.write(LOADS, sessions("2026-01-01T00:00:00Z", "/old").repeat(140));

@@ -71,6 +71,7 @@ fn a_command_takes_backslashes_and_reports_slashes() {
 }
 
 #[test]
+#[cfg_attr(feature = "wine", ignore = "Wine 8 cannot give the real name of so long a path")]
 fn a_file_beyond_260_characters_is_in_the_project() {
     let file = format!("{}CLAUDE.md", "a-directory-with-a-long-name/".repeat(10));
     let project = Sandbox::with(&[("src/a.rs", "a")]);

@@ -18,13 +18,6 @@ fn ignoring(rules: &str) -> Sandbox {
     Sandbox::with(&[(".gitignore", rules), ("CLAUDE.md", &log(&old()))])
 }
 
-#[cfg(unix)]
-fn holding_the_lock(project: &Sandbox) -> fs::File {
-    let lock = fs::File::open(&project.root).unwrap();
-    lock.lock().unwrap();
-    lock
-}
-
 #[test]
 fn only_the_writer_writes_to_a_project() {
     const CALLS: [&str; 9] = [
@@ -200,7 +193,6 @@ fn fixes_beside_notes_lose_none() {
     }
 }
 
-#[cfg(unix)]
 #[test]
 fn hooks_work_while_a_command_holds_the_lock() {
     let project = Sandbox::with_log("");
@@ -208,12 +200,12 @@ fn hooks_work_while_a_command_holds_the_lock() {
     project.write(".claude/skills/draw/SKILL.md", "---\nname: draw\ndescription: Draws\n---\nx\n");
     let is_mapped = || project.read(".claude/skill-atlas/graph.json").contains("Draws");
 
-    let lock = holding_the_lock(&project);
+    let lock = evolving_claude_md::store::Lock::wait(&project.root);
     project.start_session();
     let load = json!({"file_path": project.path("CLAUDE.md"), "load_reason": "session_start"});
     project.hook("record-loads", "InstructionsLoaded", load);
     assert!(!is_mapped() && project.has(".claude/evolving-claude-md/loads.jsonl"));
-    lock.unlock().unwrap();
+    drop(lock);
     project.start_session();
     assert!(is_mapped());
 }
