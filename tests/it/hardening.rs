@@ -244,9 +244,12 @@ fn twenty_sessions_at_once_are_all_told_and_a_corrupt_cache_changes_nothing() {
     };
     crowd();
     let garbage: Vec<u8> = (0..99u8).map(|n| n.wrapping_mul(151) ^ 0xa5).collect();
-    let mut own = ignore::WalkBuilder::new(project.path("~/.claude/evolving-claude-md"));
-    for file in own.standard_filters(false).build().flatten().filter(|it| it.path().is_file()) {
-        std::fs::write(file.path(), &garbage).unwrap();
+    let mut pending = vec![project.path("~/.claude/evolving-claude-md")];
+    while let Some(path) = pending.pop() {
+        match path.read_dir() {
+            Ok(entries) => pending.extend(entries.map(|entry| entry.unwrap().path())),
+            Err(_) => std::fs::write(path, &garbage).unwrap(),
+        }
     }
     crowd();
 }
