@@ -8,6 +8,10 @@ PAGE_SCRIPT := $(wildcard src/report/html/atlas/script/*.js)
 ifeq ($(findstring apple,$(HOST)),)
 STATIC := -C target-feature=+crt-static
 endif
+# Packed relocations save each executable up to half a megabyte.
+ifneq ($(findstring linux-gnu,$(HOST)),)
+STATIC += -C link-arg=-Wl,-z,pack-relative-relocs
+endif
 
 .PHONY: build test lint dist archive install bench fuzz generated
 

@@ -11,8 +11,9 @@ use crate::env::Env;
 use crate::finding::Report;
 use crate::paths;
 use crate::project::{Project, Reading, Source};
-use crate::repo::Layout;
+use crate::repo::{Layout, Repo};
 use crate::review::queue::{Coverage, Queue};
+use crate::store::{Disk, Kind, Witnesses};
 
 #[derive(Clone, Copy, Default)]
 pub struct Options<'a> {
@@ -25,6 +26,8 @@ pub struct Options<'a> {
     pub only: &'a [String],
     /// The text of the first path, in place of what the disk has.
     pub unsaved: Option<&'a [u8]>,
+    /// Note what the result depends on.
+    pub keeps_witnesses: bool,
 }
 
 impl Options<'_> {
@@ -54,7 +57,9 @@ pub struct Checked {
 
 impl Checked {
     pub fn run(env: &Env, options: &Options) -> Result<Self> {
-        let mut project = Project::open(env, &options.start(env));
+        let disk = if options.keeps_witnesses { Disk::witnessed() } else { Disk::default() };
+        let mut project =
+            Project::on(Repo::open(env, Layout::find(env, &options.start(env)), disk));
         let paths: Vec<PathBuf> = options.paths.iter().map(|path| env.locate(path)).collect();
         if let (Some(path), Some(bytes)) = (paths.first(), options.unsaved) {
             ensure!(!path.is_dir(), "{} is a directory; name a file", path.display());
@@ -86,6 +91,27 @@ impl Checked {
         };
         let report = checks::run(&project, &request);
         Ok(Self { project, files, within, report })
+    }
+
+    /// What has to stay the same for the report to hold. A command is asked once and believed, so
+    /// this adds what the audit hook can afford to notice late.
+    pub fn witnesses(&self) -> Option<Witnesses> {
+        let repo = self.project.repo();
+        repo.witness_code();
+        let mut pending = vec![(repo.layout.state_dir(), Kind::Dir)];
+        if let Some(common) = &repo.layout.common_dir {
+            pending.extend(
+                ["refs/heads", "refs/remotes/origin"].map(|refs| (common.join(refs), Kind::File)),
+            );
+        }
+        while let Some((path, kind)) = pending.pop() {
+            repo.disk.witness_late(&path, repo.env.began());
+            if kind == Kind::Dir {
+                let entries = repo.disk.list(&path).unwrap_or_default();
+                pending.extend(entries.into_iter().map(|(name, kind)| (path.join(name), kind)));
+            }
+        }
+        repo.disk.witnesses()
     }
 
     /// How much is known about the statements in the instruction files.

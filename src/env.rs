@@ -2,7 +2,7 @@
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
-use std::time::{Duration, Instant};
+use std::time::{Duration, Instant, SystemTime};
 
 use anyhow::{Context, Result};
 use jiff::{SignedDuration, Timestamp, civil::Date, tz::TimeZone};
@@ -107,6 +107,24 @@ impl Env {
     }
 
     /// The local date. Lazy, because loading the time zone costs more than a whole lint.
+    /// No later than the timestamp of any file that was written since the run began.
+    pub fn began(&self) -> SystemTime {
+        // A file's time can lag the clock by a tick.
+        SystemTime::UNIX_EPOCH
+            + Duration::from_millis((self.now.as_millisecond() - 20).unsigned_abs())
+    }
+
+    /// All that a result can depend on: everything but the time of day.
+    pub fn identity(&self) -> String {
+        let timeless = Self {
+            now: Timestamp::UNIX_EPOCH,
+            deadline: Deadline::default(),
+            today: OnceCell::new(),
+            ..self.clone()
+        };
+        format!("{timeless:?} {} {}", self.today(), self.latest_date())
+    }
+
     pub fn today(&self) -> Date {
         *self.today.get_or_init(|| self.now.to_zoned_datetime(TimeZone::system()).date())
     }

@@ -36,7 +36,7 @@ pub fn join(dir: &str, path: &str) -> Option<String> {
 }
 
 pub fn child(dir: &str, name: &str) -> String {
-    if dir.is_empty() { name.to_owned() } else { format!("{dir}/{name}") }
+    if dir.is_empty() { name.to_owned() } else { [dir, "/", name].concat() }
 }
 
 /// How to write `path` from within `dir`.
@@ -47,21 +47,31 @@ pub fn relative(dir: &str, path: &str) -> String {
     up.chain(segments(path).skip(shared)).collect::<Vec<_>>().join("/")
 }
 
+/// Every path of a project passes here many times. Over so few bytes, this beats `rfind`.
+fn last(text: &str, wanted: u8) -> Option<usize> {
+    text.bytes().rposition(|byte| byte == wanted)
+}
+
 pub fn parent(path: &str) -> &str {
-    path.rsplit_once('/').map_or("", |(dir, _)| dir)
+    &path[..last(path, b'/').unwrap_or(0)]
 }
 
 /// Every directory above `path`, nearest first, ending with the root.
 pub fn parents(path: &str) -> impl Iterator<Item = &str> {
-    path.rmatch_indices('/').map(|(at, _)| &path[..at]).chain((!path.is_empty()).then_some(""))
+    let above = |path| (!str::is_empty(path)).then(|| parent(path));
+    std::iter::successors(above(path), move |dir| above(*dir))
 }
 
 pub fn name(path: &str) -> &str {
-    path.rsplit_once('/').map_or(path, |(_, name)| name)
+    &path[last(path, b'/').map_or(0, |at| at + 1)..]
 }
 
 pub fn extension(path: &str) -> &str {
-    name(path).rsplit_once('.').filter(|(stem, _)| !stem.is_empty()).map_or("", |(_, ext)| ext)
+    let name = name(path);
+    match last(name, b'.') {
+        None | Some(0) => "",
+        Some(dot) => &name[dot + 1..],
+    }
 }
 
 pub fn is_markdown(path: &str) -> bool {
@@ -70,7 +80,8 @@ pub fn is_markdown(path: &str) -> bool {
 
 /// The file name up to its first dot.
 pub fn stem(path: &str) -> &str {
-    name(path).split('.').next().unwrap_or_default()
+    let name = name(path);
+    &name[..name.bytes().position(|byte| byte == b'.').unwrap_or(name.len())]
 }
 
 /// The rest of `path`, if it lies below `dir`.

@@ -2,8 +2,9 @@
 #![no_main]
 
 use evolving_claude_md::agents::claude::rules;
-use evolving_claude_md::document::{Document, imports, markers, repeats, secrets};
+use evolving_claude_md::document::{Document, imports, invisible, json, markers, repeats, secrets};
 use evolving_claude_md::finding::apply_edits;
+use evolving_claude_md::repo::Patterns;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let doc = Document::parse(text);
@@ -12,6 +13,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let _ = (doc.hand_kept_log(), doc.log().map(|log| log.supersessions()), doc.dated_items());
     let _ = (markers::find(&doc, &["MCP_TABLE"]), repeats::within(&doc), rules::globs(text));
     let _ = (imports::find(&doc), secrets::masked(text), secrets::home_paths(text));
+    let _ = (invisible::find(text), json::syntax_error(text), Patterns::new(text.lines(), true).selects("a/b.c"));
     for entry in doc.entries() {
         let _ = (
             entry.key(),

@@ -1,12 +1,14 @@
 //! One text as every kind of manifest.
 #![no_main]
 
-use evolving_claude_md::ecosystems::{pins, runners};
+use evolving_claude_md::ecosystems::{formatters, pins, runners};
 use evolving_claude_md::repo::MemoryFiles;
 
 const PINNING: &str = "package.json Cargo.toml pyproject.toml requirements.txt go.mod pom.xml \
     gradle.properties gradle-wrapper.properties pnpm-workspace.yaml .tool-versions mise.toml \
-    libs.versions.toml rust-toolchain .java-version .nvmrc";
+    libs.versions.toml rust-toolchain .java-version .nvmrc composer.json composer.lock Gemfile \
+    Gemfile.lock a.csproj global.json pubspec.yaml mix.exs build.gradle.kts VERSION";
+const STYLING: &str = ".prettierrc biome.json .editorconfig rustfmt.toml ruff.toml pyproject.toml";
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for name in PINNING.split(' ') {
@@ -14,6 +16,9 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             let _ = pin.admits(&pin.floor());
             let _ = pin.admits(&[1, 2]);
         }
+    }
+    for name in STYLING.split(' ') {
+        let _ = formatters::style(&MemoryFiles::of(&[(name, text)]), name);
     }
     for runner in runners() {
         let name = runner.manifests[0];

@@ -17,6 +17,9 @@ use crate::env::Env;
 
 pub const AGENTS: &[&Agent] = &[&claude::AGENT, &codex::AGENT];
 
+/// Apart from `AGENTS`, so that a hook which needs only these links no agent's code.
+pub const AGENT_IDS: [&str; AGENTS.len()] = [claude::AGENT.id, codex::AGENT.id];
+
 pub const PEERS: &[&Peer] =
     &[&cline::PEER, &copilot::PEER, &cursor::PEER, &gemini::PEER, &windsurf::PEER];
 

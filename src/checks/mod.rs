@@ -6,6 +6,7 @@ pub use crate::inspection::{Check, Facts, Findings, Request, Subject};
 
 use crate::finding::{Finding, Report, Severity};
 use crate::project::{Project, Source};
+use crate::repo::History;
 
 macro_rules! registry {
     ($($module:ident,)*) => {
@@ -95,6 +96,9 @@ pub fn run(project: &Project, request: &Request) -> Report {
     let mut checks: Vec<&Check> = CHECKS.iter().filter(is_wanted).collect();
     // Claims may need history. If time runs out there, the quick checks have still run.
     checks.sort_by_key(|check| check.subject == Subject::Claims);
+    if checks.iter().any(|check| check.subject == Subject::Claims) {
+        History::new(project.repo()).read_ahead();
+    }
     let mut report = Report::default();
     for check in checks {
         let mut findings = Findings::new(check, &facts);

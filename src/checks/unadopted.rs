@@ -20,7 +20,9 @@ fn run(facts: &Facts, out: &mut Findings) {
     if let Some((heading, bullets)) = file.doc.hand_kept_log() {
         let offer = match file.doc.log() {
             Some(_) => "`evolve-md init --adopt` moves them into the log",
-            None => "`evolve-md init --adopt` moves them into a dated log, which keeps such a list bounded",
+            None => {
+                "`evolve-md init --adopt` moves them into a dated log, which keeps such a list bounded"
+            }
         };
         let message =
             format!("{} holds {bullets} notes kept by hand; {offer}", quote(&heading.title));

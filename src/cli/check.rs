@@ -16,10 +16,10 @@ use crate::paths;
 use crate::repo::Layout;
 use crate::report::{ci, diff, json, terminal};
 use crate::review::queue::Coverage;
-use crate::store::Changes;
+use crate::store::{Changes, Memo, Witnesses};
 use crate::text::{count, printable};
 
-#[derive(clap::Args)]
+#[derive(clap::Args, Hash)]
 pub struct Args {
     /// Directories, of one project or several, and Markdown files [default: the whole project]
     #[arg(value_name = "DIR | FILE")]
@@ -63,7 +63,16 @@ pub struct Args {
     diff: bool,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+impl Args {
+    /// Whether it only reads this project's work tree, so that its last result may still hold.
+    fn is_plain(&self) -> bool {
+        let looks_further = self.hints || self.coverage || self.since.is_some();
+        let has_input = !self.paths.is_empty() || self.stdin_filename.is_some();
+        !(looks_further || has_input || self.fix || self.diff)
+    }
+}
+
+#[derive(Clone, Copy, Hash, ValueEnum)]
 enum Format {
     Text,
     Short,
@@ -72,7 +81,7 @@ enum Format {
     Github,
 }
 
-#[derive(Clone, Copy, ValueEnum)]
+#[derive(Clone, Copy, Hash, ValueEnum)]
 enum FailOn {
     Error,
     Warning,
@@ -98,6 +107,7 @@ struct Totals {
     files: usize,
     coverage: Coverage,
     diff: String,
+    witnesses: Option<Witnesses>,
     stderr: String,
     /// A project could not be checked, or a fix could not be written.
     is_incomplete: bool,
@@ -118,7 +128,15 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
         since: args.since.as_deref(),
         only: &args.only,
         unsaved: input.as_deref(),
+        keeps_witnesses: args.is_plain(),
     };
+    let memo = args.is_plain().then(|| {
+        let layout = Layout::find(env, &env.locate(&env.cwd));
+        Memo::of(env, &layout.root, &(&layout, args))
+    });
+    if let Some(outcome) = memo.as_ref().and_then(Memo::recall) {
+        return Ok(outcome);
+    }
     let root_of = |paths| Layout::find(env, &Options { paths, ..shared }.start(env)).root;
     let has_several_projects = runs[1..].iter().any(|paths| root_of(paths) != root_of(&runs[0]));
     let mut totals = Totals::default();
@@ -136,7 +154,12 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
             }
         }
     }
-    Ok(totals.outcome(args))
+    let witnesses = totals.witnesses.take();
+    let outcome = totals.outcome(args);
+    if let (Some(memo), Some(witnesses)) = (memo, witnesses) {
+        memo.keep(witnesses, &outcome);
+    }
+    Ok(outcome)
 }
 
 /// The paths of each run: a directory that no other holds, or all the files.
@@ -207,6 +230,7 @@ impl Totals {
         if args.coverage {
             self.coverage += checked.coverage();
         }
+        self.witnesses = checked.witnesses();
         self.files += checked.file_count();
         self.report.absorb(std::mem::take(&mut checked.report), project);
         Ok(checked)

@@ -90,7 +90,7 @@ enum Command {
 }
 
 /// What a command has to say, and how it ends.
-#[derive(Default)]
+#[derive(Default, serde::Serialize, serde::Deserialize)]
 struct Outcome {
     stdout: String,
     stderr: String,

@@ -16,7 +16,7 @@ use std::time::{Duration, Instant};
 pub use payload::Payload;
 pub use reply::Reply;
 
-use crate::agents::AGENTS;
+use crate::agents::AGENT_IDS;
 use crate::env::{Deadline, Env};
 use crate::session::briefing::CUT_SHORT;
 use crate::store::{PAYLOAD_LIMIT, parse_json};
@@ -44,8 +44,8 @@ pub fn serve(hook: fn(&Env, &Payload) -> Option<Reply>) {
     let Ok(mut env) = Env::from_process() else { return };
     env.deadline = Deadline::after(TIME_BUDGET, Instant::now());
     let is_named = |id| std::env::args_os().any(|argument| argument == *format!("--{id}"));
-    if let Some(agent) = AGENTS.iter().find(|agent| is_named(agent.id)) {
-        env.agent = Some(agent.id.to_owned());
+    if let Some(id) = AGENT_IDS.into_iter().find(|id| is_named(*id)) {
+        env.agent = Some(id.to_owned());
         // Only Claude Code sets it, and another agent may have been started from there.
         env.project_dir = None;
     }

@@ -11,7 +11,7 @@ use crate::agents::Agent;
 use crate::config::{Config, Settings};
 use crate::env::Env;
 use crate::paths;
-use crate::repo::{CommitId, Layout, Repo, patterns};
+use crate::repo::{CommitId, Layout, Patterns, Repo};
 use crate::store::{Disk, Kind};
 
 /// Where entries go when they leave the log, from the directory that the log is for.
@@ -51,7 +51,7 @@ pub struct Project {
     pub(super) readings: OnceCell<Vec<Reading>>,
     nested_dirs: OnceCell<Vec<PathBuf>>,
     pub(super) places: OnceCell<Places>,
-    excluded: OnceCell<ignore::gitignore::Gitignore>,
+    excluded: OnceCell<Patterns>,
 }
 
 impl Project {
@@ -127,10 +127,7 @@ impl Project {
 
     /// Whether the config leaves a file unchecked.
     pub fn excludes(&self, name: &str) -> bool {
-        let excluded = self
-            .excluded
-            .get_or_init(|| patterns(self.config().exclude.iter().map(String::as_str), false));
-        excluded.matched_path_or_any_parents(name, false).is_ignore()
+        self.excluded.get_or_init(|| Patterns::of_setting(&self.config().exclude)).selects(name)
     }
 
     /// Every Markdown file of the project that can load, for this client or another.

@@ -6,7 +6,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Serialize;
 
 use super::{Role, Source};
@@ -15,7 +14,7 @@ use crate::agents::{self, AGENTS, Agent, Place};
 use crate::document::imports::{self, FORGIVEN_PUNCTUATION};
 
 use crate::paths;
-use crate::repo::Repo;
+use crate::repo::{Repo, expand_braces, glob_matches};
 use crate::store::Kind;
 
 /// How many imports deep Claude Code goes.
@@ -85,7 +84,7 @@ pub struct Loader {
     pub repo: Repo,
     pub agent: &'static Agent,
     pub settings: ClientSettings,
-    excludes: GlobSet,
+    excludes: Vec<String>,
     sources: RefCell<HashMap<PathBuf, Rc<Source>>>,
     unreadable: RefCell<BTreeMap<String, io::Error>>,
 }
@@ -93,14 +92,7 @@ pub struct Loader {
 impl Loader {
     pub fn new(repo: Repo) -> Self {
         let settings = ClientSettings::read(&repo);
-        let mut excludes = GlobSetBuilder::new();
-        for glob in settings
-            .strings("claudeMdExcludes")
-            .flat_map(|glob| GlobBuilder::new(glob).literal_separator(true).build())
-        {
-            excludes.add(glob);
-        }
-        let excludes = excludes.build().unwrap_or_default();
+        let excludes = settings.strings("claudeMdExcludes").flat_map(expand_braces).collect();
         Self {
             agent: agents::current(&repo.env),
             repo,
@@ -150,7 +142,8 @@ impl Loader {
     }
 
     pub fn is_excluded(&self, path: &Path) -> bool {
-        self.excludes.is_match(path)
+        let path = || path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        self.excludes.iter().any(|glob| glob_matches(glob, &path()))
     }
 
     /// The file that an import names, whether or not it exists.

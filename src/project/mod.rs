@@ -1,5 +1,6 @@
 //! One project's instruction files: which of them load, when, and at what cost.
 
+pub mod adoption;
 pub mod bill;
 mod bounds;
 pub mod cost;

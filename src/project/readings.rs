@@ -10,7 +10,7 @@ use crate::agents::claude::skills::SKILL_FILE;
 use crate::agents::{self, AGENTS, PEERS};
 use crate::claims::{Claim, Origin, Stance};
 use crate::paths;
-use crate::repo::patterns;
+use crate::repo::Patterns;
 use crate::store::Kind;
 
 /// A link among the commands may lead to any number of folders.
@@ -189,9 +189,9 @@ impl Collector<'_> {
         if include.is_empty() {
             return;
         }
-        let wanted = patterns(include.iter().map(String::as_str), false);
+        let wanted = Patterns::of_setting(include);
         for path in project.repo().tree().files_below("").filter(|path| paths::is_markdown(path)) {
-            if wanted.matched_path_or_any_parents(path, false).is_ignore() {
+            if wanted.selects(path) {
                 self.add(path, false, false);
             }
         }

@@ -3,7 +3,6 @@
 use std::cell::RefCell;
 use std::collections::{HashMap, HashSet};
 
-use aho_corasick::AhoCorasick;
 use once_cell::unsync::OnceCell;
 
 use super::oracle::Fit;
@@ -49,7 +48,7 @@ pub struct Wordings<'a> {
     names: Vec<String>,
     /// In order.
     texts: Vec<&'a str>,
-    finder: OnceCell<AhoCorasick>,
+    finder: OnceCell<words::Finder>,
     versions: RefCell<HashMap<(CommitId, usize), Option<VersionId>>>,
     found: RefCell<HashMap<VersionId, HashSet<usize>>>,
 }
@@ -87,8 +86,8 @@ impl<'a> Wordings<'a> {
         if let Some((id, text)) = &version
             && !self.found.borrow().contains_key(id)
         {
-            let finder = self.finder.get_or_try_init(|| words::sparse_finder(&self.texts))?;
-            let found = words::whole_words(finder, text.as_bytes()).map(|(index, _)| index);
+            let finder = self.finder.get_or_init(|| words::Finder::new(&self.texts));
+            let found = finder.find(text.as_bytes()).into_iter().map(|(index, _)| index);
             self.found.borrow_mut().insert(*id, found.collect());
         }
         let id = version.map(|(id, _)| id);

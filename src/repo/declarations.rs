@@ -107,10 +107,10 @@ pub fn is_sample(path: &str) -> bool {
 
 pub fn is_source(path: &str) -> bool {
     let is_vendored =
-        paths::parents(path).any(|dir| super::GENERATED_DIRS.contains(&paths::name(dir)));
+        || paths::parents(path).any(|dir| super::GENERATED_DIRS.contains(&paths::name(dir)));
     SOURCE_EXTENSIONS.contains(&paths::extension(path))
         && !path.ends_with(".min.js")
-        && !is_vendored
+        && !is_vendored()
 }
 
 /// Documents, changelogs, other agents' instructions and media.

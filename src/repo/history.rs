@@ -11,12 +11,14 @@ use std::rc::Rc;
 use git2::Oid;
 use once_cell::unsync::OnceCell;
 
+use super::ahead::Ahead;
 use super::files::{Change, Known, Unknown, When};
 use super::objects::Node;
 use super::removals::{self, Removals};
 use super::steps::Steps;
 use super::{CommitId, Git, Repo};
 use crate::finding::Evidence;
+use crate::store::{Cache, decode};
 
 const SHALLOW: &str = "shallow clone; run `git fetch --unshallow`, or in CI set `fetch-depth: 0`";
 const PARTIAL: &str = "this clone lacks some of its history; run `git fetch --refetch --no-filter`";
@@ -46,6 +48,7 @@ pub struct History<'a> {
 /// What has been read of a repository's history. It lasts as long as the `Repo`.
 #[derive(Default)]
 pub(super) struct Memory {
+    ahead: RefCell<Option<Ahead>>,
     steps: OnceCell<RefCell<Steps>>,
     /// The first parents of each commit that a search has started from, as far as they were needed.
     chains: RefCell<HashMap<CommitId, Chain>>,
@@ -89,7 +92,25 @@ impl<'a> History<'a> {
 
     fn steps(&self) -> Known<&RefCell<Steps>> {
         let git = self.git()?;
-        Ok(self.known.steps.get_or_init(|| RefCell::new(Steps::load(&self.repo.env, git))))
+        let load = || {
+            let read_ahead = self.known.ahead.take().and_then(|mut ahead| ahead.finish());
+            RefCell::new(
+                read_ahead.unwrap_or_else(|| Steps::load(self.cache(git), &git.repository)),
+            )
+        };
+        Ok(self.known.steps.get_or_init(load))
+    }
+
+    fn cache(&self, git: &Git) -> Cache {
+        Cache::of(&self.repo.env, git.repository.commondir())
+    }
+
+    /// Starts to read in the background what is likely to be asked for.
+    pub fn read_ahead(&self) {
+        let is_begun = self.known.steps.get().is_some() || self.known.ahead.borrow().is_some();
+        if !is_begun && let (Ok(git), Some(head)) = (self.git(), self.repo.head()) {
+            self.known.ahead.replace(Ahead::start(self.cache(git), git, head));
+        }
     }
 
     /// Keeps what has been read for the next run.
@@ -124,7 +145,7 @@ impl<'a> History<'a> {
         while chain.commits.len() <= distance && !chain.is_whole {
             self.in_time()?;
             let oldest = chain.commits[chain.commits.len() - 1];
-            match self.steps()?.borrow_mut().first_parent(self.git()?, oldest) {
+            match self.steps()?.borrow_mut().first_parent(&self.git()?.repository, oldest) {
                 Ok(Some(parent)) => chain.commits.push(parent),
                 Ok(None) => chain.is_whole = true,
                 Err(_) => {
@@ -256,7 +277,7 @@ impl<'a> History<'a> {
                 self.lacking()
             });
         };
-        let text = Rc::from(String::from_utf8_lossy(&bytes).trim_start_matches('\u{feff}'));
+        let text = Rc::from(decode(&bytes).trim_start_matches('\u{feff}'));
         self.known.texts.borrow_mut().insert(id, Rc::clone(&text));
         Ok(text)
     }

@@ -4,29 +4,18 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 use std::rc::Rc;
 
-use ignore::gitignore::{Gitignore, GitignoreBuilder};
 use once_cell::unsync::OnceCell;
 
-use super::Repo;
+use super::{Patterns, Repo};
 use crate::paths;
 use crate::store::CONFIG_LIMIT;
 
 #[derive(Default)]
 pub(super) struct Ignores {
-    by_dir: RefCell<HashMap<String, Rc<Gitignore>>>,
+    by_dir: RefCell<HashMap<String, Rc<Patterns>>>,
     /// The user's global rules, then the clone's own.
-    private: OnceCell<Gitignore>,
+    private: OnceCell<Patterns>,
     dirs: RefCell<HashMap<String, bool>>,
-}
-
-/// Compiles gitignore lines, leaving out the malformed ones as git does.
-pub fn patterns<'a>(lines: impl IntoIterator<Item = &'a str>, any_case: bool) -> Gitignore {
-    let mut builder = GitignoreBuilder::new(".");
-    let _ = builder.case_insensitive(any_case);
-    for line in lines {
-        let _ = builder.add_line(None, line.trim_start_matches('\u{feff}'));
-    }
-    builder.build().unwrap_or_else(|_| Gitignore::empty())
 }
 
 impl Ignores {
@@ -47,22 +36,21 @@ impl Ignores {
     fn matches(&self, repo: &Repo, path: &str, is_dir: bool) -> bool {
         for dir in paths::parents(path) {
             let rules = self.rules_in(repo, dir);
-            let verdict = rules.matched(paths::below(dir, path).unwrap_or(path), is_dir);
-            if !verdict.is_none() {
-                return verdict.is_ignore();
+            if let Some(verdict) = rules.verdict(paths::below(dir, path).unwrap_or(path), is_dir) {
+                return verdict;
             }
         }
-        self.private.get_or_init(|| private_rules(repo)).matched(path, is_dir).is_ignore()
+        self.private.get_or_init(|| private_rules(repo)).verdict(path, is_dir) == Some(true)
     }
 
-    fn rules_in(&self, repo: &Repo, dir: &str) -> Rc<Gitignore> {
+    fn rules_in(&self, repo: &Repo, dir: &str) -> Rc<Patterns> {
         if let Some(rules) = self.by_dir.borrow().get(dir) {
             return Rc::clone(rules);
         }
         let text = repo.text(&paths::child(dir, ".gitignore"));
-        let rules = Rc::new(
-            text.map_or_else(Gitignore::empty, |text| patterns(text.lines(), ignores_case(repo))),
-        );
+        let rules = Rc::new(text.map_or_else(Patterns::default, |text| {
+            Patterns::new(text.lines(), ignores_case(repo))
+        }));
         self.by_dir.borrow_mut().insert(dir.to_owned(), Rc::clone(&rules));
         rules
     }
@@ -72,8 +60,8 @@ fn ignores_case(repo: &Repo) -> bool {
     repo.git().is_ok_and(|git| git.settings.ignores_case)
 }
 
-fn private_rules(repo: &Repo) -> Gitignore {
-    let Some(common) = &repo.layout.common_dir else { return Gitignore::empty() };
+fn private_rules(repo: &Repo) -> Patterns {
+    let Some(common) = &repo.layout.common_dir else { return Patterns::default() };
     let global = match repo.git() {
         Ok(git) => git.settings.ignore_file.clone(),
         Err(_) => repo.env.xdg_config.as_ref().map(|dir| dir.join("git/ignore")),
@@ -81,5 +69,5 @@ fn private_rules(repo: &Repo) -> Gitignore {
     let files = global.into_iter().chain([common.join("info/exclude")]);
     let contents: Vec<Vec<u8>> =
         files.filter_map(|file| repo.disk.read(&file, CONFIG_LIMIT).ok()).collect();
-    patterns(String::from_utf8_lossy(&contents.join(&b'\n')).lines(), ignores_case(repo))
+    Patterns::new(String::from_utf8_lossy(&contents.join(&b'\n')).lines(), ignores_case(repo))
 }

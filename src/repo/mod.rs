@@ -1,5 +1,6 @@
 //! What the repository holds and held. The only user of git2.
 
+mod ahead;
 mod declarations;
 mod files;
 mod git;
@@ -13,6 +14,7 @@ mod modes;
 mod moves;
 mod objects;
 mod path_index;
+mod patterns;
 mod reading;
 mod reflog;
 mod removals;
@@ -35,12 +37,12 @@ pub use declarations::{declares, is_prose, is_sample, is_source, reads_setting};
 pub use files::{Change, Files, Known, Listing, MemoryFiles, Unknown, When};
 pub use git::{CommitId, Git, VersionId};
 pub use history::{History, Trail};
-pub use ignores::patterns;
 pub use layout::Layout;
 pub use lineage::Work;
 pub use mentions::{blocks_around, uses};
 pub use moves::{Fate, Moves};
 pub use path_index::PathIndex;
+pub use patterns::{Patterns, expand_braces, glob_matches};
 pub use reflog::{Act, HeadMove, Mark};
 pub use removals::Removal;
 pub use symbols::Symbols;

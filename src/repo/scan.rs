@@ -4,7 +4,7 @@ use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
 use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::time::{Duration, SystemTime};
+use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
@@ -14,13 +14,11 @@ use super::files::{Known, Unknown};
 use super::git::in_parallel;
 use super::mentions::is_remark;
 use super::types::gives_members;
-use super::words::{finder, whole_words};
+use super::words::{FEW_NAMES, Finder};
 use crate::paths;
-use crate::store::{Cache, MIB, digest, read_text_file};
+use crate::store::{Cache, MIB, decode, digest, read_text_file};
 
 const FILE_LIMIT: u64 = 4 * MIB;
-/// Up to this many names, one vectorised search for each beats the automaton's single pass.
-const FEW_NAMES: usize = 24;
 /// A saved report quotes the names that are gone, and would vouch for them in the next run.
 const REPORT_MARK: &[u8] = b"missing-symbol";
 const CACHE_NAME: &str = "scan";
@@ -58,12 +56,9 @@ impl Progress {
                 && files[..old.files_read].iter().all(is_unchanged)
         };
         let stored = Cache::of(&repo.env, repo.root()).load(CACHE_NAME).filter(is_current);
-        // A file's time can lag the clock by a tick.
-        let began = SystemTime::UNIX_EPOCH
-            + Duration::from_millis((repo.env.now.as_millisecond() - 20).unsigned_abs());
         stored.unwrap_or_else(|| Self {
             task,
-            began,
+            began: repo.env.began(),
             files_read: 0,
             found: vec![false; search.names.len()],
             definers: Vec::new(),
@@ -72,7 +67,7 @@ impl Progress {
 }
 
 /// The files that can hold a name, likeliest first. Prose cannot: it is what goes stale.
-pub(super) fn code_files(repo: &Repo) -> Vec<&str> {
+fn code_files(repo: &Repo) -> Vec<&str> {
     let mut files: Vec<&str> = repo.tree().files_below("").filter(|path| !is_prose(path)).collect();
     files.sort_by_cached_key(|path| (!is_source(path), path.matches('/').count()));
     files
@@ -95,7 +90,20 @@ pub(super) struct Sightings {
     names: RefCell<HashMap<(String, bool), bool>>,
     definers: RefCell<HashMap<String, Vec<String>>>,
     /// Every file that can hold a name is a witness.
-    pub are_witnessed: Cell<bool>,
+    are_witnessed: Cell<bool>,
+}
+
+impl Repo {
+    /// Makes the result depend on every file that was searched for names, as "it is nowhere" does.
+    pub fn witness_code(&self) {
+        let Sightings { names, definers, are_witnessed } = &self.sightings;
+        let was_searched = !names.borrow().is_empty() || !definers.borrow().is_empty();
+        if self.disk.keeps_witnesses() && was_searched && !are_witnessed.replace(true) {
+            for path in self.tree().files_below("").filter(|path| !is_prose(path)) {
+                self.disk.witness_late(&self.absolute(path), self.env.began());
+            }
+        }
+    }
 }
 
 /// Reads the files only for what has not been looked for before.
@@ -132,7 +140,7 @@ fn pass(repo: &Repo, search: Search) -> Known<Scan> {
         let gap = "sparse checkout, so not all code is here; run `git sparse-checkout disable`";
         return Err(Unknown::Gap(gap.to_owned()));
     }
-    let (finder, files) = (finder(&[names, types].concat())?, code_files(repo));
+    let (finder, files) = (Finder::new(&[names, types].concat()), code_files(repo));
     let progress = Progress::resume(repo, search, &files);
     let definers = Mutex::new(progress.definers.clone());
     let found: Vec<AtomicBool> = progress.found.iter().copied().map(AtomicBool::new).collect();
@@ -178,8 +186,8 @@ fn pass(repo: &Repo, search: Search) -> Known<Scan> {
             if !is_code && memchr::memmem::find(&bytes, REPORT_MARK).is_some() {
                 continue;
             }
-            let text = String::from_utf8_lossy(&bytes);
-            for (index, span) in whole_words(&finder, text.as_bytes()) {
+            let text = decode(&bytes);
+            for (index, span) in finder.find(text.as_bytes()) {
                 if let Some(index) = index.checked_sub(names.len()) {
                     if is_code && gives_members(&text, &span) && !is_remark(path, &text, &span) {
                         let mut all = definers.lock().unwrap_or_else(|held| held.into_inner());

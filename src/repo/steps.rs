@@ -6,12 +6,12 @@
 use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
-use git2::{Odb, Oid};
+use git2::{Odb, Oid, Repository};
 use serde::{Deserialize, Serialize};
 
 use super::git::{CommitId, Git};
 use super::objects::{self, Mode};
-use crate::env::{Deadline, Env};
+use crate::env::Deadline;
 use crate::store::Cache;
 
 const CACHE_NAME: &str = "history";
@@ -45,8 +45,7 @@ pub(super) struct Steps {
 }
 
 impl Steps {
-    pub fn load(env: &Env, git: &Git) -> Self {
-        let cache = Cache::of(env, git.repository.commondir());
+    pub fn load(cache: Cache, repository: &Repository) -> Self {
         let stored: Vec<StoredStep<Vec<u8>, Option<Removed>>> =
             cache.load(CACHE_NAME).unwrap_or_default();
         let known = stored.into_iter().filter_map(|step| {
@@ -57,7 +56,7 @@ impl Steps {
             known: known.collect(),
             cache,
             trees: HashMap::new(),
-            is_shallow: git.repository.is_shallow(),
+            is_shallow: repository.is_shallow(),
             has_news: false,
         }
     }
@@ -76,16 +75,16 @@ impl Steps {
     /// A commit without a parent is never cached: deepening a shallow clone gives it one.
     pub fn first_parent(
         &mut self,
-        git: &Git,
+        repository: &Repository,
         id: CommitId,
     ) -> Result<Option<CommitId>, git2::Error> {
         let parent = if self.is_shallow {
             // Only a full parse knows where a shallow clone is cut off.
-            git.repository.find_commit(id)?.parent_ids().next()
+            repository.find_commit(id)?.parent_ids().next()
         } else if let Some(step) = self.known.get(&id) {
             Some(step.parent)
         } else {
-            let (tree, parent) = objects::commit_header(&git.repository.odb()?, id)?;
+            let (tree, parent) = objects::commit_header(&repository.odb()?, id)?;
             self.trees.insert(id, tree);
             parent
         };
@@ -96,6 +95,26 @@ impl Steps {
             self.has_news = true;
         }
         Ok(parent)
+    }
+
+    /// Compares one commit after another, from `head` back, until it is told to stop or fails.
+    pub fn read_back(
+        &mut self,
+        repository: &Repository,
+        head: CommitId,
+        may_go_on: &dyn Fn() -> bool,
+    ) {
+        let (Ok(odb), mut commit) = (repository.odb(), head) else { return };
+        while may_go_on()
+            && let Ok(Some(parent)) = self.first_parent(repository, commit)
+        {
+            if self.known[&commit].removed.is_none() {
+                let Ok(removed) = removed_by(&odb, &[commit, parent], &self.trees) else { return };
+                self.known.entry(commit).and_modify(|step| step.removed = Some(removed));
+                self.has_news = true;
+            }
+            commit = parent;
+        }
     }
 
     pub fn removed_by(&self, commit: CommitId) -> &[(String, bool)] {

@@ -13,9 +13,9 @@ use super::files::{Change, Known, Unknown, When};
 use super::git::CommitId;
 use super::history::History;
 use super::objects::Mode;
-use super::scan::{Scan, Search, code_files, scan};
-use super::words::{finder, whole_words};
-use crate::store::{Cache, digest};
+use super::scan::{Scan, Search, scan};
+use super::words::Finder;
+use crate::store::{Cache, decode, digest};
 
 const CACHE_NAME: &str = "declared";
 /// The versions that a run had read when its time was up.
@@ -36,7 +36,7 @@ pub struct Symbols<'a> {
     answers: OnceCell<RefCell<HashMap<String, Option<String>>>>,
     has_news: std::cell::Cell<bool>,
     /// Of the absent names.
-    finder: OnceCell<aho_corasick::AhoCorasick>,
+    finder: OnceCell<Finder>,
     /// The source files that differ from the head commit.
     changed: OnceCell<Vec<String>>,
 }
@@ -108,10 +108,7 @@ impl<'a> Symbols<'a> {
 
     /// Makes the result depend on every file, as "it is nowhere" does.
     pub fn witness_code(&self) {
-        let repo = self.history.repo;
-        if repo.disk.keeps_witnesses() && !repo.sightings.are_witnessed.replace(true) {
-            code_files(repo).iter().for_each(|path| repo.disk.witness(&repo.absolute(path)));
-        }
+        self.history.repo.witness_code();
     }
 
     /// The file in which a commit declared a name that is nowhere now.
@@ -211,14 +208,14 @@ impl<'a> Symbols<'a> {
             blobs.iter().map(|(id, _)| *id).filter(|id| !declared.contains_key(id)).collect();
         if !new.is_empty() {
             let absent = self.absent()?;
-            let finder = self.finder.get_or_try_init(|| finder(absent))?;
+            let finder = self.finder.get_or_init(|| Finder::new(absent));
             let (next, deadline) = (AtomicUsize::new(0), &self.history.repo.env.deadline);
             let read = self.history.git()?.in_parallel(new.len() / 64, |repository| {
                 let mine = std::iter::from_fn(|| new.get(next.fetch_add(1, Relaxed)));
                 let scan = |id: &Oid| {
                     let blob = repository.find_blob(*id).ok()?;
-                    let text = String::from_utf8_lossy(blob.content());
-                    let hits = whole_words(finder, text.as_bytes());
+                    let text = decode(blob.content());
+                    let hits = finder.find(text.as_bytes()).into_iter();
                     let names = hits.filter(|(_, span)| declares(&text, span));
                     Some((*id, names.map(|(index, _)| index).collect()))
                 };

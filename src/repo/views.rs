@@ -140,7 +140,9 @@ impl Files for Past<'_> {
 
     fn text(&self, path: &str) -> Known<Option<Rc<str>>> {
         match self.0.version(self.1, path)? {
-            Some((_, text)) if text.contains(['\0', '\u{fffd}']) => Err(not_utf8(path)),
+            Some((_, text)) if text.contains('\0') || text.contains("\u{fffd}") => {
+                Err(not_utf8(path))
+            }
             Some((_, text)) => Ok(Some(text)),
             None if self.kind(path)? == Some(Kind::Link) => Err(Unknown::Unseen(path.to_owned())),
             None => Ok(None),

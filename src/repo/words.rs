@@ -1,38 +1,122 @@
 //! Finds many names in a text at once.
 
-use aho_corasick::AhoCorasick;
+use std::collections::HashMap;
 
-use super::files::{Known, Unknown};
-use crate::text::is_word_char;
+use memchr::memmem;
 
-pub fn finder(names: &[impl AsRef<[u8]>]) -> Known<AhoCorasick> {
-    // A table is twice as fast, and small enough for any real file's names.
-    let kind = (names.len() < 1000).then_some(aho_corasick::AhoCorasickKind::DFA);
-    AhoCorasick::builder()
-        .kind(kind)
-        .build(names)
-        .map_err(|_| Unknown::Vague("too many names to search for"))
+use crate::text::{Span, is_word_char};
+
+/// Up to this many names, one vectorised search for each beats a pass over the words.
+pub const FEW_NAMES: usize = 24;
+
+/// A name can stand only where its rarest word does, so the text is read word by word.
+pub struct Finder {
+    names: Vec<Box<[u8]>>,
+    /// For each such word, the names' indices with its offset in them.
+    by_word: HashMap<Box<[u8]>, Vec<(usize, usize)>>,
+    /// Rules out nearly every other word before it is hashed.
+    sketches: Vec<bool>,
+    /// The names that are searched for one at a time.
+    singles: Vec<usize>,
 }
 
-/// For long texts that are searched for in a few small files, where building a table does not pay.
-pub fn sparse_finder(texts: &[&str]) -> Known<AhoCorasick> {
-    let kind = Some(aho_corasick::AhoCorasickKind::NoncontiguousNFA);
-    AhoCorasick::builder()
-        .kind(kind)
-        .build(texts)
-        .map_err(|_| Unknown::Vague("too much to search for"))
+fn is_word(byte: u8) -> bool {
+    is_word_char(byte.into())
 }
 
-/// Each name's index and place, where it is not part of a longer word.
-pub fn whole_words<'a>(
-    finder: &'a AhoCorasick,
-    text: &'a [u8],
-) -> impl Iterator<Item = (usize, std::ops::Range<usize>)> + 'a {
-    let joins = |at: Option<usize>| {
-        at.and_then(|at| text.get(at)).is_some_and(|&byte| is_word_char(byte.into()))
-    };
-    finder
-        .find_overlapping_iter(text)
-        .filter(move |hit| !joins(hit.start().checked_sub(1)) && !joins(Some(hit.end())))
-        .map(|hit| (hit.pattern().as_usize(), hit.range()))
+fn words(text: &[u8]) -> impl Iterator<Item = Span> {
+    let mut at = 0;
+    std::iter::from_fn(move || {
+        let start = at + text[at..].iter().position(|byte| is_word(*byte))?;
+        at = text[start..]
+            .iter()
+            .position(|byte| !is_word(*byte))
+            .map_or(text.len(), |length| start + length);
+        Some(start..at)
+    })
+}
+
+fn sketch(word: &[u8]) -> usize {
+    let [first, middle, last] = [0, word.len() / 2, word.len() - 1].map(|at| usize::from(word[at]));
+    usize::from((((word.len() * 31 + first) * 31 + middle) * 31 + last) as u16)
+}
+
+impl Finder {
+    pub fn new(names: &[impl AsRef<[u8]>]) -> Self {
+        let names: Vec<Box<[u8]>> = names.iter().map(|name| name.as_ref().into()).collect();
+        let (mut by_word, mut singles) = (HashMap::<Box<[u8]>, Vec<_>>::new(), Vec::new());
+        let mut counts = HashMap::<&[u8], usize>::new();
+        for name in &names {
+            words(name).for_each(|word| *counts.entry(&name[word]).or_default() += 1);
+        }
+        for (index, name) in names.iter().enumerate() {
+            // A word that many names share would have them all compared wherever it stands.
+            let key = words(name)
+                .min_by_key(|word| (counts[&name[word.clone()]], usize::MAX - word.len()));
+            match key {
+                Some(word) if names.len() > FEW_NAMES => {
+                    by_word.entry(name[word.clone()].into()).or_default().push((index, word.start));
+                }
+                _ => singles.push(index),
+            }
+        }
+        let mut sketches = vec![false; if by_word.is_empty() { 0 } else { 1 << 16 }];
+        by_word.keys().for_each(|word| sketches[sketch(word)] = true);
+        Self { names, by_word, sketches, singles }
+    }
+
+    /// Each name's index and place, where it is not part of a longer word.
+    pub fn find(&self, text: &[u8]) -> Vec<(usize, Span)> {
+        let mut starts = Vec::new();
+        for index in &self.singles {
+            let (finder, mut from) = (memmem::Finder::new(&self.names[*index]), 0);
+            while let Some(at) = text.get(from..).and_then(|rest| finder.find(rest)) {
+                starts.push((*index, from + at));
+                from += at + 1;
+            }
+        }
+        if !self.by_word.is_empty() {
+            for word in words(text).filter(|word| self.sketches[sketch(&text[word.clone()])]) {
+                for (index, offset) in self.by_word.get(&text[word.clone()]).into_iter().flatten() {
+                    let start = word.start.checked_sub(*offset);
+                    let start =
+                        start.filter(|start| text[*start..].starts_with(&self.names[*index]));
+                    starts.extend(start.map(|start| (*index, start)));
+                }
+            }
+        }
+        let joins =
+            |at: Option<usize>| at.and_then(|at| text.get(at)).is_some_and(|byte| is_word(*byte));
+        let spans = starts
+            .into_iter()
+            .map(|(index, start)| (index, start..start + self.names[index].len()));
+        spans
+            .filter(|(_, span)| !joins(span.start.checked_sub(1)) && !joins(Some(span.end)))
+            .collect()
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn few_names_and_many_are_found_alike() {
+        let names = ["sum", "Cart.sum", "--dry-run", "a.a", "->", "名前"].map(str::to_owned);
+        let text = "summary Cart.sum MyCart.sum x--dry-run --dry-run a.a.a -> 名前 _sum";
+        let found = |names: &[String]| {
+            let mut found: Vec<_> = Finder::new(names)
+                .find(text.as_bytes())
+                .into_iter()
+                .map(|(index, span)| (index, span.start))
+                .collect();
+            found.sort_unstable();
+            found
+        };
+        let expected = [(0, 13), (0, 24), (1, 8), (2, 39), (3, 49), (3, 51), (4, 55), (5, 58)];
+        assert_eq!(found(&names), expected);
+        let many: Vec<String> =
+            names.into_iter().chain((0..FEW_NAMES).map(|n| format!("other{n}"))).collect();
+        assert_eq!(found(&many), expected);
+    }
 }

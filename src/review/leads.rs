@@ -21,7 +21,7 @@ pub fn holders<'a>(
     wanted: &[&str],
     within: &str,
 ) -> Known<HashMap<String, Holders<'a>>> {
-    let (repo, finder) = (history.repo, words::finder(wanted)?);
+    let (repo, finder) = (history.repo, words::Finder::new(wanted));
     let all = repo.tree().files_below("");
     let is_inside = |path: &&str| *path == within || crate::paths::below(within, path).is_some();
     let mut files: Vec<&str> =
@@ -41,7 +41,7 @@ pub fn holders<'a>(
             |error| Unknown::Unreadable(path.to_owned(), format!("cannot be read ({error})"));
         let Some(bytes) = read.map_err(unreadable)? else { continue };
         let mut hits: Vec<usize> =
-            words::whole_words(&finder, &bytes).map(|(index, _)| index).collect();
+            finder.find(&bytes).into_iter().map(|(index, _)| index).collect();
         hits.sort_unstable();
         hits.dedup();
         for index in hits {

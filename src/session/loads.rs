@@ -4,13 +4,14 @@ use std::io::{self, ErrorKind};
 
 use super::Session;
 use crate::config::Settings;
+use crate::project::adoption;
 use crate::project::loads::{self, Load};
 use crate::store::Disk;
 
 pub fn record(session: &Session, files: Vec<String>, reason: &str) {
     let (env, layout) = (session.env, session.layout());
     let is_on = || Settings::load(&Disk::default(), &layout.config_files(env)).config.load_evidence;
-    let is_adopted = || layout.state_dir().is_dir() || session.project().log_file().is_some();
+    let is_adopted = || layout.state_dir().is_dir() || adoption::keeps_a_log(env, layout, &files);
     if files.is_empty() || !is_on() || !is_adopted() {
         return;
     }

@@ -3,8 +3,10 @@
 //! Every look leaves a witness: the path and a hash of its metadata. A result computed
 //! through one `Disk` still holds for as long as all its witnesses do.
 
+use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
+use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
 use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, ErrorKind, Read};
@@ -46,9 +48,14 @@ pub struct Text {
 
 impl From<Vec<u8>> for Text {
     fn from(bytes: Vec<u8>) -> Self {
-        let content = String::from_utf8_lossy(&bytes).into_owned();
+        let content = decode(&bytes).into_owned();
         Self { is_utf8: content.as_bytes() == bytes && !bytes.contains(&0), content }
     }
+}
+
+/// `String::from_utf8_lossy`, which is several times slower on text that is valid.
+pub fn decode(bytes: &[u8]) -> Cow<'_, str> {
+    bstr::ByteSlice::to_str_lossy(bytes)
 }
 
 /// Reads a regular file of at most `limit` bytes.
@@ -82,8 +89,8 @@ pub fn read_text_file(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
         return Ok(None);
     }
     if length > SNIFF {
-        bytes.reserve((length - SNIFF) as usize);
-        file.take(limit).read_to_end(&mut bytes)?;
+        bytes.resize(length as usize, 0);
+        file.read_exact(&mut bytes[SNIFF as usize..])?;
     }
     Ok(Some(bytes))
 }
@@ -95,7 +102,7 @@ pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
 #[derive(Debug, Default)]
 pub struct Disk {
     /// `None` unless someone asked for witnesses.
-    seen: Option<RefCell<HashMap<PathBuf, u64>>>,
+    seen: Option<RefCell<HashMap<OsString, u64>>>,
     /// Something changed so lately that a second change might get the same timestamp.
     unsettled: Cell<bool>,
     /// Text that stands in for a file's, by its real path: an editor's buffer, or standard input.
@@ -113,12 +120,23 @@ impl Disk {
 
     /// Notes that the result depends on `path`. Call it before reading.
     pub fn witness(&self, path: &Path) {
+        self.witness_unless(path, is_unsettled);
+    }
+
+    fn witness_unless(&self, path: &Path, is_too_new: impl Fn(SystemTime) -> bool) {
         let Some(seen) = &self.seen else { return };
-        if !seen.borrow().contains_key(path) {
+        if !seen.borrow().contains_key(path.as_os_str()) {
             let (stamp, modified) = stamp(path);
-            self.unsettled.set(self.unsettled.get() || modified.is_some_and(is_unsettled));
-            seen.borrow_mut().insert(path.to_owned(), stamp);
+            self.unsettled.set(self.unsettled.get() || modified.is_some_and(is_too_new));
+            seen.borrow_mut().insert(path.into(), stamp);
         }
+    }
+
+    /// The same for a path that may have been read already, at any time since `began`.
+    pub fn witness_late(&self, path: &Path, began: SystemTime) {
+        self.witness_unless(path, |modified| {
+            is_unsettled(modified) || modified >= began && modified.elapsed().is_ok()
+        });
     }
 
     /// `None` when the witnesses could miss a change.
@@ -127,13 +145,13 @@ impl Disk {
             return None;
         }
         let seen = self.seen.as_ref()?.borrow();
-        Some(Witnesses(seen.iter().map(|(path, stamp)| (path.clone(), *stamp)).collect()))
+        Some(Witnesses(seen.iter().map(|(path, stamp)| (path.into(), *stamp)).collect()))
     }
 
     /// Whether everything that was looked at is surely as it was.
     pub fn is_unchanged(&self) -> bool {
         let Some(seen) = self.seen.as_ref().filter(|_| !self.unsettled.get()) else { return false };
-        seen.borrow().iter().all(|(path, expected)| stamp(path).0 == *expected)
+        seen.borrow().iter().all(|(path, expected)| stamp(path.as_ref()).0 == *expected)
     }
 
     /// From now on the file reads as `bytes`, whether or not it exists. Returns its real path.
@@ -151,7 +169,7 @@ impl Disk {
     pub fn witnessed_paths(&self) -> Vec<PathBuf> {
         let seen = self.seen.iter().map(RefCell::borrow);
         let mut paths: Vec<PathBuf> =
-            seen.flat_map(|seen| Vec::from_iter(seen.keys().cloned())).collect();
+            seen.flat_map(|seen| Vec::from_iter(seen.keys().map(PathBuf::from))).collect();
         paths.sort_unstable();
         paths
     }
@@ -251,7 +269,21 @@ impl Witnesses {
     }
 
     pub fn still_hold(&self) -> bool {
-        self.0.iter().all(|(path, expected)| stamp(path).0 == *expected)
+        /// From this many, a second thread saves more than it costs.
+        const WORTH_SHARING: usize = 200;
+        let hold = |some: &[(PathBuf, u64)]| {
+            some.iter().all(|(path, expected)| stamp(path).0 == *expected)
+        };
+        if self.0.len() < WORTH_SHARING {
+            return hold(&self.0);
+        }
+        let (first, second) = self.0.split_at(self.0.len() / 2);
+        std::thread::scope(|scope| {
+            match std::thread::Builder::new().spawn_scoped(scope, || hold(second)) {
+                Ok(other) => hold(first) & other.join().unwrap_or(false),
+                Err(_) => hold(&self.0),
+            }
+        })
     }
 }
 

@@ -4,13 +4,15 @@ mod change;
 mod digest;
 mod disk;
 mod lock;
+mod memo;
 mod user_dir;
 mod write;
 
 pub use change::{Change, Changes};
 pub use digest::digest;
-pub use disk::{Disk, Kind, Text, Witnesses, parse_json, read_bounded, read_text_file};
+pub use disk::{Disk, Kind, Text, Witnesses, decode, parse_json, read_bounded, read_text_file};
 pub use lock::Lock;
+pub use memo::Memo;
 pub use user_dir::{Cache, State, expire_old_files};
 pub use write::{clear_temporary_files, write_atomic, write_with_mode_of};
 

@@ -96,3 +96,34 @@ fn many_findings_are_summed_up_by_check() {
     let links: String = (0..12).map(|n| format!("- [a](gone{n}.md)\n")).collect();
     Sandbox::citing(&links, &[]).run("check").says("   12  error    broken-link\n");
 }
+
+#[test]
+fn a_remembered_result_never_hides_a_change() {
+    let code = "pub struct Cart;\nimpl Cart { pub fn total_price() {} }\nfn parse_config() {}\n";
+    let text = "Use `Cart::sum_lines()` and `parse_config()` in `src/cart.rs`.\n";
+    let project = Sandbox::with(&[
+        ("CLAUDE.md", text),
+        ("src/cart.rs", code),
+        ("src/more.rs", "fn sum_lines() {}\n"),
+    ]);
+    let changes = [
+        ("src/more.rs", "impl Cart { pub fn sum_lines() {} }\n"),
+        ("src/cart.rs", "pub struct Cart;\n"),
+        ("src/more.rs", "impl Cart { pub fn sum_lines() {} }\nfn parse_config() {}\n"),
+        ("deep/CLAUDE.md", "<<<<<<< a\n"),
+        (
+            "~/.claude/evolving-claude-md/config.json",
+            r#"{"disabled_checks": ["conflict-markers"]}"#,
+        ),
+    ];
+    for (path, content) in changes {
+        // Files younger than a clock tick are never remembered.
+        std::thread::sleep(std::time::Duration::from_millis(60));
+        let before = project.report("");
+        assert_eq!(project.report(""), before);
+        let after = project.write(path, content).report("");
+        assert_ne!(after, before, "{path}");
+        // A named directory is always checked afresh.
+        assert_eq!(after, project.report("."), "{path}");
+    }
+}

@@ -1,12 +1,7 @@
 //! When a file in `.claude/rules/` loads.
 
-use ignore::gitignore::Gitignore;
-
 use crate::document::frontmatter::Frontmatter;
-use crate::repo::patterns;
-
-/// More alternatives than anyone writes; braces multiply.
-const EXPANSION_LIMIT: usize = 1000;
+use crate::repo::{Patterns, expand_braces};
 
 /// The globs that make a rule conditional. With none, it loads in every session.
 pub fn globs(text: &str) -> Vec<String> {
@@ -25,19 +20,20 @@ pub fn expand(list: &str) -> Vec<String> {
 }
 
 /// Globs match as in a gitignore file, in any letter case.
-pub struct Matcher(Gitignore);
+pub struct Matcher(Patterns);
 
 impl Matcher {
     pub fn new<T: AsRef<str>>(globs: &[T]) -> Self {
-        Self(patterns(globs.iter().map(AsRef::as_ref), true))
+        Self(Patterns::new(globs.iter().map(|glob| glob.as_ref().to_lowercase()), false))
     }
 
     /// `path` is relative to the directory that holds the rule's `.claude`.
     pub fn matches(&self, path: &str) -> bool {
+        let path = &path.to_lowercase();
         // As in git, a negation cannot bring back a file whose directory matches.
         let mut dirs = crate::paths::parents(path).filter(|dir| !dir.is_empty());
-        self.0.matched(path, false).is_ignore()
-            || dirs.any(|dir| self.0.matched(dir, true).is_ignore())
+        self.0.verdict(path, false) == Some(true)
+            || dirs.any(|dir| self.0.verdict(dir, true) == Some(true))
     }
 }
 
@@ -49,22 +45,4 @@ fn split_commas(list: &str) -> Vec<&str> {
         c == ',' && depth == 0
     };
     list.split(is_separator).map(str::trim).collect()
-}
-
-fn expand_braces(glob: &str) -> Vec<String> {
-    let (mut done, mut pending) = (Vec::new(), vec![glob.to_owned()]);
-    while let Some(glob) = pending.pop() {
-        let innermost = glob.find('}').and_then(|close| Some((glob[..close].rfind('{')?, close)));
-        let has_room = done.len() + pending.len() < EXPANSION_LIMIT && glob.len() < 4096;
-        match innermost {
-            Some((open, close)) if has_room => {
-                let choices = glob[open + 1..close].rsplit(',');
-                pending.extend(choices.map(|choice| {
-                    format!("{}{}{}", &glob[..open], choice.trim(), &glob[close + 1..])
-                }));
-            }
-            _ => done.push(glob),
-        }
-    }
-    done
 }

@@ -1,0 +1,52 @@
+//! Whether a project keeps a log, judged without git or the loader's globs. The hook that records
+//! loads needs no more, and stays a fraction of their size.
+
+use std::collections::HashSet;
+use std::path::{Path, PathBuf};
+
+use crate::agents::{Place, claude};
+use crate::document::{Document, imports};
+use crate::env::Env;
+use crate::repo::Layout;
+use crate::store::{INSTRUCTION_LIMIT, read_bounded};
+
+// Constants of their own, since naming the whole agent at run time links all that it can do.
+const PLACES: &[Place] = claude::AGENT.places;
+const FALLBACKS: &[&str] = claude::AGENT.fallbacks;
+
+/// Looks in the shared files from the start up to the root, in `loaded`, and in what those import.
+pub fn keeps_a_log(env: &Env, layout: &Layout, loaded: &[String]) -> bool {
+    let shared = PLACES.iter().filter_map(|place| match place {
+        Place::Shared(name) => Some(name),
+        Place::Local(_) | Place::Rules(_) => None,
+    });
+    let names = shared.chain(FALLBACKS);
+    let dirs = layout.start.ancestors().take_while(|dir| dir.starts_with(&layout.root));
+    let mut files: Vec<PathBuf> =
+        dirs.flat_map(|dir| names.clone().map(|name| dir.join(name))).collect();
+    let is_local = |path: &&Path| {
+        PLACES.iter().any(|it| matches!(it, Place::Local(name) if path.ends_with(name)))
+    };
+    let named = loaded.iter().map(Path::new).filter(|path| !is_local(path));
+    files.extend(named.chain(env.instructions_file.as_deref()).map(|path| layout.start.join(path)));
+
+    let mut seen = HashSet::new();
+    for _ in 0..=claude::IMPORTS.hops {
+        for path in std::mem::take(&mut files) {
+            let Ok(real) = dunce::canonicalize(path) else { continue };
+            if !real.starts_with(&layout.root) || !seen.insert(real.clone()) {
+                continue;
+            }
+            let Ok(bytes) = read_bounded(&real, INSTRUCTION_LIMIT) else { continue };
+            let doc = Document::parse(String::from_utf8_lossy(&bytes));
+            if doc.log().is_some() {
+                return true;
+            }
+            for import in imports::find(&doc) {
+                let bare = import.path.trim_end_matches(imports::FORGIVEN_PUNCTUATION);
+                files.extend(real.parent().map(|dir| dir.join(bare)));
+            }
+        }
+    }
+    false
+}
