@@ -40,6 +40,7 @@ mod lint_hook;
 mod loading;
 mod log_checks;
 mod lsp;
+mod manual;
 mod moves;
 mod note;
 mod nothing_lost;

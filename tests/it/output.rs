@@ -34,12 +34,3 @@ fn the_exit_status_follows_fail_on() {
     project.run("check no-such-place").exits(2).says("no-such-place");
     Sandbox::plain().run("check").exits(0).says("No instruction files");
 }
-
-#[test]
-fn every_check_is_documented() {
-    let manual = std::fs::read_to_string(source_root().join("docs/checks.md")).unwrap();
-    for line in Sandbox::plain().run("checks").stdout.lines() {
-        let id = line.split(' ').next().unwrap();
-        assert!(manual.contains(&format!("### `{id}`")), "{id} is not in docs/checks.md");
-    }
-}
