@@ -2,7 +2,7 @@
   name: evolve-md check
   description: Fail when CLAUDE.md or AGENTS.md says what is no longer true
   entry: evolve-md check
-  language: rust
+  language: python
   # Moving any file can make an instruction false.
   always_run: true
   pass_filenames: false

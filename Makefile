@@ -9,7 +9,7 @@ ifeq ($(findstring apple,$(HOST)),)
 STATIC := -C target-feature=+crt-static
 endif
 
-.PHONY: build test lint dist archive install bench fuzz generated
+.PHONY: build test lint dist archive wheel npm install bench fuzz generated
 
 build:
 	RUSTFLAGS="$(RUSTFLAGS) $(STATIC)" cargo build --release --locked --target $(HOST)
@@ -21,13 +21,15 @@ test:
 # rustfmt cannot see the modules that the registry of checks declares.
 lint:
 	cargo fmt --check -- src/checks/*.rs
-	rustfmt --check --edition 2024 fuzz/targets/*.rs
+	rustfmt --check --edition 2024 fuzz/targets/*.rs packaging/windows/*.rs
+	clippy-driver --edition 2024 -D warnings --emit metadata --out-dir target/lint packaging/windows/launcher.rs
 	cargo check --locked
 	cargo clippy --locked --all-targets -- -D warnings
 	shellcheck -x .ci/run bin/* scripts/*
 	scripts/lint-tools
 	$(LINT_TOOLS)/tsc --allowJs --checkJs --noEmit --strict --noUncheckedIndexedAccess --target es2023 --module es2022 --moduleDetection force $(PAGE_SCRIPT)
-	$(LINT_TOOLS)/oxlint --deny-warnings $(PAGE_SCRIPT)
+	$(LINT_TOOLS)/tsc --allowJs --checkJs --noEmit --strict --target es2023 --module nodenext --typeRoots target/lint/node_modules/@types --types node --skipLibCheck packaging/npm/*.mjs
+	$(LINT_TOOLS)/oxlint --deny-warnings $(PAGE_SCRIPT) packaging/npm
 
 dist: build
 	scripts/dist $(BUILT) dist
@@ -35,6 +37,10 @@ dist: build
 archive: dist
 	. scripts/platform.sh && scripts/dist $(BUILT) target/evolving-claude-md && \
 		tar -C target -czf "target/evolving-claude-md-$$platform.tar.gz" evolving-claude-md
+
+# Both pack what is in $(BUILT), and compile nothing.
+wheel npm:
+	scripts/$@ $(BUILT) target/packages
 
 install: dist
 	$(CLAUDE) plugin marketplace add "$(CURDIR)/dist"

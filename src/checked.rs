@@ -72,7 +72,12 @@ impl Checked {
         let base = match options.since {
             Some(revision) => {
                 let git = project.repo().git().context("--since needs git")?;
-                Some(project.at(git.fork_point(git.resolve(revision)?)))
+                // Before the first commit, everything is new.
+                if revision == "HEAD" && git.head().is_none() {
+                    None
+                } else {
+                    Some(project.at(git.fork_point(git.resolve(revision)?)))
+                }
             }
             None => None,
         };

@@ -15,6 +15,8 @@ pub struct Agent {
     pub places: &'static [Place],
     /// Whether it stops at the first file in a directory that has text.
     pub takes_first_only: bool,
+    /// More names for a directory's one file, which its settings give and which come after `places`.
+    pub configured_names: Option<fn(&Repo) -> Vec<String>>,
     /// The files that it reads where none of the files in `places` applies.
     pub fallbacks: &'static [&'static str],
     pub reads_above_root: bool,

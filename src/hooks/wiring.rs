@@ -19,6 +19,8 @@ struct Wire {
 
 /// Commands that move, remove or commit. What these miss is found at Stop.
 const RESTRUCTURING: &[&str] = &["*mv *", "*rm *", "*commit*", "*revert *", "*merge *"];
+/// PowerShell's own words for that. Claude Code matches their aliases too, in any letter case.
+const CMDLETS: &[&str] = &["Move-Item *", "Remove-Item *", "Rename-Item *"];
 
 fn wires(agent: &Agent) -> Vec<Wire> {
     let (edit, shell) = (agent.edit_tools, agent.shell_tools);
@@ -45,12 +47,15 @@ fn wires(agent: &Agent) -> Vec<Wire> {
             RESTRUCTURING.iter().map(|&command| command.to_owned()).collect();
         let names = ecosystems::manifest_patterns().into_iter().chain(["*.md"]);
         let watched: Vec<String> = names.map(|name| format!("**/{name}")).collect();
-        wires.extend([
-            wire("PostToolUse", "audit", shell, &commands),
-            wire("PostToolUseFailure", "audit", shell, &commands),
-            wire("PostToolUse", "audit", edit, &watched),
-            wire("Stop", "audit", &[], &[]),
-        ]);
+        for event in ["PostToolUse", "PostToolUseFailure"] {
+            let mut after_command = wire(event, "audit", shell, &commands);
+            if shell.contains(&"PowerShell") {
+                after_command.filters.extend(CMDLETS.iter().map(|it| format!("PowerShell({it})")));
+            }
+            wires.push(after_command);
+        }
+        wires.push(wire("PostToolUse", "audit", edit, &watched));
+        wires.push(wire("Stop", "audit", &[], &[]));
     } else {
         // Every call is seen, which leaves nothing to find at Stop.
         wires.push(wire("PostToolUse", "audit", &both, &[]));
@@ -70,7 +75,8 @@ const TIMEOUT: u32 = 10;
 
 /// How a handler reaches its executable.
 pub enum Route<'a> {
-    /// Through the launcher, which finds this platform's executable or builds it.
+    /// Through the launcher, which finds this platform's executable or builds it. Asked to start
+    /// `scripts/hook` without a shell, Windows starts the `hook.exe` beside it.
     Launcher,
     /// Straight to the executables in a directory.
     Direct(&'a Path),
@@ -101,24 +107,40 @@ pub fn settings(agent: &Agent, route: &Route) -> Value {
 }
 
 fn handler(agent: &Agent, route: &Route, wire: &Wire) -> Value {
-    let (program, args) = match route {
-        Route::Launcher => {
-            let start = (wire.event == "SessionStart").then_some("--session-start");
-            let launcher = format!("${{{}}}/scripts/hook", agent.hooks.root_variable);
-            (launcher, [wire.hook].into_iter().chain(start).collect())
-        }
+    let root = agent.hooks.root_variable;
+    let is_launcher = matches!(route, Route::Launcher);
+    let starts_build = is_launcher && wire.event == "SessionStart";
+    let (program, mut args) = match route {
+        Route::Launcher => (format!("${{{root}}}/scripts/hook"), vec![wire.hook]),
         Route::Direct(dir) => {
             let name = format!("evolve-md-{}{}", wire.hook, std::env::consts::EXE_SUFFIX);
             (dir.join(name).to_string_lossy().into_owned(), Vec::new())
         }
     };
+    if starts_build {
+        args.push("--session-start");
+    }
+    let words = args.join(" ");
     match agent.hooks.handler {
+        // From source there is no `hook.exe` yet. On Windows only Git Bash can start what builds it.
+        Handler::Exec if starts_build => {
+            let command = format!("\"{program}\" {words}");
+            json!({"type": "command", "command": command, "shell": "bash", "timeout": TIMEOUT})
+        }
         Handler::Exec => {
             json!({"type": "command", "command": program, "args": args, "timeout": TIMEOUT})
         }
         Handler::Shell => {
-            let command = format!("\"{program}\" {} --{}", args.join(" "), agent.id);
-            json!({"type": "command", "command": command, "timeout": TIMEOUT})
+            let words = format!("{words} --{}", agent.id);
+            let on_windows =
+                if is_launcher { format!("$env:{root}/scripts/hook.exe") } else { program.clone() };
+            json!({
+                "type": "command",
+                "command": format!("\"{program}\" {words}"),
+                // PowerShell takes a quoted path for text, unless `&` calls it.
+                "commandWindows": format!("& \"{on_windows}\" {words}"),
+                "timeout": TIMEOUT,
+            })
         }
     }
 }

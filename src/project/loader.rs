@@ -85,6 +85,7 @@ pub struct Loader {
     pub repo: Repo,
     pub agent: &'static Agent,
     pub settings: ClientSettings,
+    configured_names: Vec<String>,
     excludes: GlobSet,
     sources: RefCell<HashMap<PathBuf, Rc<Source>>>,
     unreadable: RefCell<BTreeMap<String, io::Error>>,
@@ -101,8 +102,10 @@ impl Loader {
             excludes.add(glob);
         }
         let excludes = excludes.build().unwrap_or_default();
+        let agent = agents::current(&repo.env);
         Self {
-            agent: agents::current(&repo.env),
+            agent,
+            configured_names: agent.configured_names.map(|read| read(&repo)).unwrap_or_default(),
             repo,
             settings,
             excludes,
@@ -261,10 +264,11 @@ impl Loader {
     }
 
     /// The first of the agent's files that has text.
-    fn first_name_in(&self, dir: &Path) -> Option<&'static str> {
+    fn first_name_in(&self, dir: &Path) -> Option<&str> {
         let has_text =
             |name: &&str| self.source(&dir.join(name)).is_some_and(|source| !source.is_blank());
-        self.agent.files().find(has_text)
+        let mut configured = self.configured_names.iter().map(String::as_str);
+        self.agent.files().find(has_text).or_else(|| configured.find(has_text))
     }
 
     fn own_file_in(&self, dir: &Path) -> Option<String> {
@@ -282,13 +286,13 @@ impl Loader {
     }
 
     fn places(&self, session: &mut Session, dir: &Path, reason: &Reason) {
-        for place in self.agent.places {
-            if let Place::Shared(name) | Place::Local(name) = place
-                && self.agent.takes_first_only
-                && self.first_name_in(dir) != Some(name)
-            {
-                continue;
+        if self.agent.takes_first_only {
+            if let Some(name) = self.first_name_in(dir) {
+                self.add(session, dir.join(name), self.scope_of(dir), reason.clone(), 0);
             }
+            return;
+        }
+        for place in self.agent.places {
             if matches!(place, Place::Local(_)) || !self.is_main_checkouts(dir) {
                 self.place(session, dir, *place, dir, self.scope_of(dir), reason);
             }

@@ -80,6 +80,9 @@ fn the_audit_arrives_and_a_bad_entry_is_denied() {
             shell(
                 "apply_patch <<'END'\n*** Begin Patch\n*** Update File: AGENTS.md\n@@\n+- routes\n*** End Patch\nEND",
             ),
+            shell(
+                "cd src && applypatch <<'END'\n*** Begin Patch\n*** Update File: ../AGENTS.md\n@@\n+- routes\n*** End Patch\nEND",
+            ),
             patch(&format!("@@\n+{good}")),
         ];
         let turns = session(&project, script);
@@ -90,7 +93,7 @@ fn the_audit_arrives_and_a_bad_entry_is_denied() {
         );
         assert!(!turns[0].contains("CLAUDE.md:1"));
         assert!(turns[0].contains("evolving-claude-md:evolving-claude-md"), "the skill is listed");
-        assert_eq!(turns[2].matches("The edit was not applied").count(), 2, "{}", turns[2]);
+        assert_eq!(turns[3].matches("The edit was not applied").count(), 3, "{}", turns[3]);
         assert_eq!(project.read("AGENTS.md"), format!("{agents}{good}\n"));
     });
 }
@@ -138,6 +141,20 @@ fn codex_stops_reading_where_it_is_reported_to() {
             let (_, after) = sent.split_once(&end).expect("all before the cut is sent");
             assert!(after.starts_with(['\\', '\u{fffd}']), "{}", &after[..40]);
             assert!(!after.contains("Api rule") && !after.contains("Last rule"));
+        }
+    });
+}
+
+#[test]
+fn codex_reads_claude_md_when_it_is_reported_to() {
+    isolated(|| {
+        let fallback = "project_doc_fallback_filenames = ['CLAUDE.md']";
+        for (settings, is_read) in [("", false), (fallback, true)] {
+            let (project, model) = (Sandbox::citing("Indent with tabs.\n", &[]), model(vec![]));
+            configure(&project, &model, settings);
+            codex(&project, &["exec", "--sandbox", "danger-full-access", "hello"]);
+            assert_eq!(model.requests()[0]["input"].to_string().contains("with tabs"), is_read);
+            assert_eq!(project.run("context --agent codex").stdout.contains("CLAUDE.md"), is_read);
         }
     });
 }

@@ -58,7 +58,12 @@ pub fn isolated(body: impl FnOnce()) {
         .env(INSIDE, namespace)
         .args(["sh", "-c", ENTER, "sh"])
         .args([source_root(), built_dir()]);
-    command.arg(std::env::current_exe().unwrap()).args(["--exact", &test, "--nocapture"]);
+    command.arg(std::env::current_exe().unwrap()).args([
+        "--exact",
+        &test,
+        "--include-ignored",
+        "--nocapture",
+    ]);
     Run::from(command.output().unwrap()).exits(0).says("1 passed");
 }
 

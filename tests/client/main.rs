@@ -6,6 +6,7 @@ mod support;
 
 mod harness;
 mod model;
+mod source;
 
 mod atlas;
 mod codex;
@@ -13,5 +14,7 @@ mod editor;
 mod install;
 mod lessons;
 mod loader;
+mod packages;
 mod plugin;
+mod powershell;
 mod unloaded;

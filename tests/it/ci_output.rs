@@ -61,3 +61,39 @@ fn a_file_name_cannot_add_to_an_annotation() {
         "{output}"
     );
 }
+
+#[test]
+fn before_the_first_commit_everything_is_new() {
+    let project = Sandbox::plain();
+    project.git("init -q");
+    project.write("CLAUDE.md", "Use tabs.\n").git("add -A");
+    project.run("check --since HEAD").exits(0);
+    project.write("CLAUDE.md", "[x](gone.md)\n").run("check --since HEAD").exits(1).says("gone.md");
+    project.run("check --since origin/main").exits(2).says("names no commit");
+}
+
+#[test]
+fn every_sarif_rule_has_the_texts_that_code_scanning_requires() {
+    let log = Sandbox::citing("Use tabs.\n", &[]).run("check --format sarif").exits(0).json();
+    let rules = log["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap();
+    assert!(!rules.is_empty());
+    for rule in rules {
+        let text = |key: &str| rule[key]["text"].as_str().unwrap_or_default();
+        for key in ["shortDescription", "fullDescription"] {
+            assert!((1..=1024).contains(&text(key).len()), "{key} of {rule}");
+        }
+        assert!(text("help").len() > text("fullDescription").len(), "no manual entry: {rule}");
+    }
+}
+
+#[test]
+fn the_log_names_the_place_of_annotations_that_github_does_not_show() {
+    let links: String = (1..=12).map(|n| format!("- [x](gone-{n}.md)\n")).collect();
+    let output = Sandbox::citing(&links, &[]).run("check --format github").exits(1).stdout;
+    let errors = output.lines().filter_map(|line| line.strip_prefix("::error "));
+    let messages: Vec<&str> = errors.map(|line| line.split_once("::").unwrap().1).collect();
+    assert_eq!(messages.len(), 12);
+    for (index, message) in messages.iter().enumerate() {
+        assert!(message.ends_with(&format!("(CLAUDE.md:{})", index + 1)), "{message}");
+    }
+}

@@ -17,8 +17,8 @@ until [ -s "$HOME/go" ]; do [ -d "$HOME" ] || exit 1; sleep 0.02; done
 [ "$(cat "$HOME/go")" = succeed ] || { echo "linker not found"; exit 101; }
 mkdir -p "$5/release"
 for name in -lint -record-loads -capture '' -audit; do
-  printf '#!/bin/sh\nexec "%s" "$@"\n' "$BUILT/evolve-md$name" >"$5/release/evolve-md$name"
-  chmod +x "$5/release/evolve-md$name"
+  printf '#!/bin/sh\nexec "%s" "$@"\n' "$BUILT/evolve-md$name" >"$5/release/evolve-md$name$ENDING"
+  chmod +x "$5/release/evolve-md$name$ENDING"
 done
 "#;
 
@@ -46,9 +46,7 @@ fn from_source(has_cargo: bool) -> Sandbox {
         .unwrap();
     }
     // The machine's own cargo may be anywhere, so the search path holds only what the scripts use.
-    for tool in
-        "sh cat tr sed mkdir dirname ln readlink find rm cp mv uname nohup sleep chmod".split(' ')
-    {
+    for tool in "sh cat tr sed mkdir dirname find rm cp mv uname nohup sleep chmod".split(' ') {
         let real = project.spawn("sh", &format!("-c 'command -v {tool}'"), "").stdout;
         project.link(&format!("~/tools/{tool}"), real.trim());
     }
@@ -74,7 +72,7 @@ fn builds(project: &Sandbox) -> usize {
 
 fn wait_for(project: &Sandbox, count: usize, is_building: bool) {
     wait_until(|| {
-        builds(project) >= count && project.path("~/data/build.lock").is_symlink() == is_building
+        builds(project) >= count && project.path("~/data/build.lock").exists() == is_building
     });
 }
 
@@ -129,11 +127,11 @@ fn a_killed_build_starts_again() {
     let project = from_source(true);
     start(&project);
     wait_for(&project, 1, true);
-    let script = std::fs::read_link(project.path("~/data/build.lock")).unwrap();
+    let script = project.read("~/data/build.lock");
     project
         .spawn(
             "sh",
-            &format!("-c 'kill -9 {} {}'", script.display(), project.read("~/builds").trim()),
+            &format!("-c 'kill -9 {} {}'", script.trim(), project.read("~/builds").trim()),
             "",
         )
         .exits(0);
@@ -152,4 +150,36 @@ fn a_failed_build_is_named_and_not_repeated() {
         (builds(&project), project.read("~/data/build.failed")),
         (1, "linker not found\n".into())
     );
+}
+
+#[test]
+fn a_lock_without_an_owner_is_respected_only_while_it_is_new() {
+    let project = from_source(true);
+    project.write("~/go", "succeed").write("~/data/build.lock", "");
+    project.rename("~/.cargo/bin/cargo", "~/tools/cargo");
+    let script = project.path(&format!("{PLUGIN}/scripts/build"));
+    let build = || project.command(&script).arg(project.path("~/data")).status().unwrap();
+    assert!(build().success() && builds(&project) == 0);
+
+    let lock = std::fs::File::options().write(true).open(project.path("~/data/build.lock"));
+    lock.unwrap().set_modified(SystemTime::now() - Duration::from_secs(300)).unwrap();
+    assert!(build().success() && builds(&project) == 1);
+}
+
+#[test]
+fn on_windows_the_launcher_is_built_before_the_hooks() {
+    let project = from_source(true).var("ENDING", ".exe");
+    project.write(&format!("{PLUGIN}/scripts/platform.sh"), "platform=windows-x86_64 exe=.exe\n");
+    let rustc = "#!/bin/sh\nuntil [ \"$1\" = -o ]; do shift; done\necho launcher >\"$2\"\n";
+    let path = project.write("~/.cargo/bin/rustc", rustc).path("~/.cargo/bin/rustc");
+    std::fs::set_permissions(path, PermissionsExt::from_mode(0o755)).unwrap();
+
+    start(&project).says("in the background");
+    wait_for(&project, 1, true);
+    for launcher in ["scripts/hook.exe", "bin/evolve-md.exe"] {
+        assert_eq!(project.read(&format!("{PLUGIN}/{launcher}")), "launcher\n");
+    }
+    wait_for(project.write("~/go", "succeed"), 1, false);
+    assert!(project.has(&format!("{PLUGIN}/libexec/windows-x86_64/evolve-md-lint.exe")));
+    assert!(start(&project).context().contains("src/new.rs"));
 }

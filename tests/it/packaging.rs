@@ -23,6 +23,61 @@ fn the_manifests_carry_the_crates_version() {
         let manifest: Value = serde_json::from_str(&shipped(path)).unwrap();
         assert_eq!(manifest["version"], env!("CARGO_PKG_VERSION"), "{path}");
     }
+    let wheel = concat!("\"evolve-md==", env!("CARGO_PKG_VERSION"), "\"");
+    assert!(shipped("pyproject.toml").contains(wheel), "pre-commit must get {wheel}");
+}
+
+/// Each handler of a hooks file, with its event and its matcher.
+fn handlers(path: &str) -> Vec<(String, Value, Value)> {
+    let file: Value = serde_json::from_str(&shipped(path)).unwrap();
+    let mut found = Vec::new();
+    for (event, groups) in file["hooks"].as_object().unwrap() {
+        for group in groups.as_array().unwrap() {
+            for handler in group["hooks"].as_array().unwrap() {
+                found.push((event.clone(), group["matcher"].clone(), handler.clone()));
+            }
+        }
+    }
+    found
+}
+
+#[test]
+fn only_the_hook_that_starts_the_build_needs_a_shell() {
+    for (event, _, handler) in handlers("hooks/hooks.json") {
+        if event == "SessionStart" {
+            assert!(handler["args"].is_null() && handler["shell"] == "bash", "{handler}");
+        } else {
+            // With no ending, it is the script on Unix and `hook.exe` on Windows.
+            assert_eq!(handler["command"], "${CLAUDE_PLUGIN_ROOT}/scripts/hook");
+            assert!(handler["args"].is_array(), "{handler}");
+        }
+    }
+}
+
+#[test]
+fn powershell_is_watched_wherever_bash_is() {
+    let all = handlers("hooks/hooks.json");
+    for event in ["PostToolUse", "PostToolUseFailure"] {
+        let has = |hook: &str, filter: Option<&str>| {
+            all.iter().any(|(own, matcher, handler)| {
+                (own == event && matcher == "Bash|PowerShell")
+                    && (handler["args"][0] == hook && handler["if"].as_str() == filter)
+            })
+        };
+        assert!(has("capture", None), "{event}");
+        for filter in ["Bash(*mv *)", "PowerShell(*commit*)", "PowerShell(Remove-Item *)"] {
+            assert!(has("audit", Some(filter)), "{event}: {filter}");
+        }
+    }
+}
+
+#[test]
+fn codex_has_a_powershell_line_for_every_hook() {
+    for (_, _, handler) in handlers("hooks/codex.json") {
+        let (_, words) = handler["command"].as_str().unwrap().split_once("\" ").unwrap();
+        let expected = format!("& \"$env:PLUGIN_ROOT/scripts/hook.exe\" {words}");
+        assert_eq!(handler["commandWindows"], expected);
+    }
 }
 
 #[test]

@@ -1,12 +1,16 @@
 //! What files will hold after Codex's `apply_patch` has run.
 
+use std::path::Path;
+
 use crate::agents::claude::replay::straighten;
 
 /// What a patch does to one file. Deletions are left out.
 #[derive(Debug, Default)]
 pub struct FilePatch<'a> {
-    pub path: &'a str,
-    pub moved_to: Option<&'a str>,
+    /// Where the command goes before it applies the patch. Empty if it stays.
+    dir: &'a str,
+    path: &'a str,
+    moved_to: Option<&'a str>,
     is_new: bool,
     hunks: Vec<Hunk<'a>>,
 }
@@ -21,6 +25,20 @@ struct Hunk<'a> {
 }
 
 impl FilePatch<'_> {
+    /// The file that is read, from the directory in which the call starts.
+    pub fn source(&self) -> String {
+        self.locate(self.path)
+    }
+
+    /// The file that is written.
+    pub fn destination(&self) -> String {
+        self.locate(self.moved_to.unwrap_or(self.path))
+    }
+
+    fn locate(&self, path: &str) -> String {
+        Path::new(self.dir).join(path).to_string_lossy().into_owned()
+    }
+
     /// The lines that it adds, for `+`, or removes, for `-`.
     pub fn marked(&self, mark: char) -> String {
         let lines = self.hunks.iter().flat_map(|hunk| &hunk.lines).filter(|(own, _)| *own == mark);
@@ -31,14 +49,15 @@ impl FilePatch<'_> {
 /// Reads the patch in a tool's input, or in a shell command that does nothing but apply one.
 pub fn parse(input: &str) -> Vec<FilePatch<'_>> {
     let Some((lead, body)) = input.split_once("*** Begin Patch") else { return Vec::new() };
-    let is_applied = lead.trim().is_empty() || lead.trim_start().starts_with("apply_patch");
+    let Some(dir) = applied_in(lead.trim()) else { return Vec::new() };
     let (mut files, mut current): (Vec<FilePatch>, Option<FilePatch>) = Default::default();
-    for line in body.lines().take_while(|line| is_applied && line.trim_end() != "*** End Patch") {
+    for line in body.lines().take_while(|line| line.trim_end() != "*** End Patch") {
         let directive =
             line.strip_prefix("*** ").map(|rest| rest.split_once(':').unwrap_or((rest, "")));
         match (directive, &mut current) {
             (Some((verb @ ("Add File" | "Update File" | "Delete File"), path)), _) => {
                 let next = FilePatch {
+                    dir,
                     path: path.trim(),
                     is_new: verb == "Add File",
                     ..FilePatch::default()
@@ -58,6 +77,28 @@ pub fn parse(input: &str) -> Vec<FilePatch<'_>> {
     }
     files.extend(current);
     files
+}
+
+/// The directory in which the words before a patch apply it. `None` if they do something else.
+fn applied_in(lead: &str) -> Option<&str> {
+    let applies = |command: &str| {
+        ["apply_patch", "applypatch"].iter().any(|name| command.trim_start().starts_with(name))
+    };
+    if lead.is_empty() || applies(lead) {
+        return Some("");
+    }
+    let (dir, command) = lead.strip_prefix("cd ")?.rsplit_once("&&")?;
+    if !applies(command) {
+        return None;
+    }
+    // Codex takes the word as it is written, so a backslash stays one.
+    let dir = dir.trim();
+    for quote in ['"', '\''] {
+        if let Some(quoted) = dir.strip_prefix(quote) {
+            return quoted.strip_suffix(quote).filter(|inner| !inner.contains(quote));
+        }
+    }
+    (!dir.contains(char::is_whitespace)).then_some(dir)
 }
 
 impl<'a> FilePatch<'a> {
@@ -147,6 +188,22 @@ mod tests {
         assert_eq!(patched("a — “b” \n", "@@\n-a - \"b\"\n+c").unwrap(), "c\n");
         assert_eq!(patched("a\n", "@@\n-a\n+b\n").unwrap(), "b\n");
         assert_eq!(patched("a\n", "@@\n-z\n+b"), None);
+    }
+
+    #[test]
+    fn finds_the_directory_that_a_command_applies_it_in() {
+        for (lead, dir) in [
+            ("applypatch <<END", Some("")),
+            ("cd api && apply_patch <<'END'", Some("api")),
+            ("cd 'my api'&&applypatch <<'END'", Some("my api")),
+            (r#"cd "C:\my api" && apply_patch <<'END'"#, Some(r"C:\my api")),
+            ("cd api && cat <<'END'", None),
+            ("cd api || apply_patch <<'END'", None),
+            ("cd 'a' && cd 'b' && apply_patch <<'END'", None),
+            ("cd a && cd b && apply_patch <<'END'", None),
+        ] {
+            assert_eq!(applied_in(lead), dir, "{lead}");
+        }
     }
 
     #[test]
