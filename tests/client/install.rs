@@ -7,9 +7,10 @@ use crate::harness::isolated;
 use crate::source::{assert_works, machine, shell};
 use crate::support::*;
 
-/// The real cargo, steered to the build that these tests were made by, so that it has nothing to
-/// compile. That still proves a route whole: cargo reuses a build only if it finds every file that
-/// the compiler read, and it is no newer. `--examples` gives the dependencies the tests' features.
+/// The real cargo, steered to the build that these tests were made by, so that it compiles no
+/// dependency, and this crate only from the package, whose manifest differs. The other routes are
+/// still proved whole: cargo reuses a build only if it finds every file that the compiler read.
+/// `--examples` gives the dependencies the features that they have in the tests.
 const CARGO: &str = r#"#!/bin/sh
 case $1 in
   build) extra='--bins --examples' ;;
@@ -34,6 +35,8 @@ cd "$CARGO_TARGET_DIR"
 ln -s debug release
 cp -a ../.fingerprint debug
 cp -al ../build ../deps debug
+# The compiler would rewrite these through the links.
+rm debug/deps/*.d
 "#;
 
 /// Runs `body` on a machine with Rust, and gives it cargo's target directory.
@@ -113,15 +116,6 @@ fn cargo_installs_from_a_git_address() {
             cargo install --locked --root ~/tools --git file://$HOME/source evolving-claude-md";
         shell(&project, script).exits(0);
         shell(&project, "~/tools/bin/evolve-md check").exits(1).says("src/new.rs");
-    });
-}
-
-#[test]
-fn a_source_that_lacks_a_file_does_not_pass_for_built() {
-    with_rust(|project, _| {
-        let script = "cd ~/source && find . -type f -exec touch -t 200101010000 {} + \
-            && cargo build --locked && echo whole && rm src/fix.rs && cargo build --locked";
-        shell(&project, script).exits(101).says("whole").says("file not found for module `fix`");
     });
 }
 

@@ -41,6 +41,17 @@ fn each_way_to_move_or_remove_a_file_is_told_at_once() {
 
 #[test]
 #[ignore = "needs PowerShell"]
+fn the_model_can_run_the_command() {
+    isolated(|| {
+        let project = with_powershell(&Sandbox::citing("Use tabs.\n", &[]));
+        let script = vec![call("PowerShell", json!({"command": "evolve-md doctor"}))];
+        let session = project.install().session(&["go"], script);
+        assert!(session.last_sent().contains("all four run"), "{}", session.last_sent());
+    });
+}
+
+#[test]
+#[ignore = "needs PowerShell"]
 fn codexs_line_for_windows_runs_the_hook() {
     isolated(|| {
         let project = with_powershell(&Sandbox::with(&[("AGENTS.md", "See [a](gone.md).\n")]));
