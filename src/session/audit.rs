@@ -4,8 +4,8 @@ use std::collections::HashSet;
 
 use serde::{Deserialize, Serialize};
 
-use super::Session;
 use super::notice::Notice;
+use super::{Session, lane_notes};
 use crate::checks::{self, Request, Subject};
 use crate::config::CapturePrompt;
 use crate::finding::{Report, Severity};
@@ -19,6 +19,7 @@ pub struct Audit {
     /// Worst first.
     pub notices: Vec<Notice>,
     pub has_log: bool,
+    pub lane_notes: Option<String>,
     pub alerts_on_drift: bool,
     pub captures: bool,
     pub is_complete: bool,
@@ -63,6 +64,7 @@ impl Audit {
         let subjects = Some(&[Subject::Claims, Subject::Text, Subject::Project][..]);
         let request = Request { subjects, settled: Some(&settled), ..Request::default() };
         let audit = Self {
+            lane_notes: lane_notes::text(&project),
             notices: joined(earlier, &checks::run(&project, &request)),
             has_log: project.log_file().is_some(),
             alerts_on_drift: project.config().drift_alerts,

@@ -34,9 +34,11 @@ pub fn start(session: &Session) -> Briefing {
     }
     let skills =
         if agents::current(env).has_atlas { atlas::files::refresh(env, layout) } else { None };
-    let room = model::CONTEXT_LIMIT - skills.as_ref().map_or(0, |line| line.len() + 1);
+    let others: Vec<String> = audit.lane_notes.take().into_iter().chain(skills).collect();
+    let taken: usize = others.iter().map(|text| text.chars().count() + 1).sum();
+    let room = model::CONTEXT_LIMIT.saturating_sub(taken);
     let parts: Vec<String> =
-        findings(&audit, &session.state(), room).into_iter().chain(skills).collect();
+        findings(&audit, &session.state(), room).into_iter().chain(others).collect();
     drift::begin(session, &audit);
     if audit.captures {
         capture::begin(session);
@@ -57,7 +59,7 @@ fn findings(audit: &Audit, state: &State, limit: usize) -> Option<String> {
         once.into_iter().partition(|notice| said.contains(&notice.wording));
     let items = notice::items(&[repeated, fresh].concat());
     let due: Vec<&str> = items.iter().map(|item| item.line.as_str()).collect();
-    let (text, shown) = model::digest(OPENING, &due, limit - CUT_SHORT.len() - 1);
+    let (text, shown) = model::digest(OPENING, &due, limit.saturating_sub(CUT_SHORT.len() + 1));
 
     let told =
         items[..shown].iter().flat_map(|item| &item.notices).filter(|it| !audit.is_repeated(it));

@@ -8,6 +8,7 @@ pub mod capture;
 mod current;
 pub mod drift;
 mod headline;
+mod lane_notes;
 pub mod lint;
 pub mod loads;
 mod notice;
