@@ -36,7 +36,7 @@ fn hooks(project: &Project) -> Vec<Line> {
         _ => Some(Err("every hook runs more than once; keep one installation".into())),
     });
     if project.loader.settings.get(&["disableAllHooks"]).is_some_and(|value| value == true) {
-        lines.push(Err("the client's settings have `disableAllHooks`".into()));
+        lines.push(Err("Claude Code's settings have `disableAllHooks`".into()));
     }
     lines.extend(project.leftovers().into_iter().map(Err));
     lines

@@ -8,7 +8,7 @@ use crate::project::wiring::is_a_plugins;
 pub const CHECK: Check = Check {
     id: "invalid-json",
     severity: Severity::Error,
-    about: "Settings, hooks or MCP servers in a file that the client cannot parse",
+    about: "Settings, hooks or MCP servers in a file that Claude Code cannot parse",
     subject: Subject::Claims,
     run,
 };
@@ -20,7 +20,7 @@ fn run(facts: &Facts, out: &mut Findings) {
         if is_settings && is_utf16(file) {
             out.skip(format!("{} is UTF-16; save it as UTF-8 to have it checked", file.name));
         } else if let Some((offset, fault)) = fault(file, is_a_plugins(facts.project, &file.name)) {
-            let message = format!("the client ignores this whole file: {fault}");
+            let message = format!("Claude Code ignores this whole file: {fault}");
             let finding = out.add(file, offset..offset, message).about(&file.name);
             finding.without_excerpt().is_for_others = reading.is_for_others;
         }

@@ -49,7 +49,7 @@ fn run(facts: &Facts, out: &mut Findings) {
         let sessions = began.values().filter(|time| time.as_second() >= since).count();
         let cure = match file.reason {
             Reason::Rule { .. } => "check its globs, or whether it is still needed",
-            _ => "check where sessions start, and the client's settings",
+            _ => "check where sessions start, and Claude Code's settings",
         };
         if sessions >= facts.config.load_min_sessions {
             // The count is left out, so that the finding stays the same and is told once.

@@ -22,7 +22,7 @@ fn run(facts: &Facts, out: &mut Findings) {
                 continue;
             }
             let message = format!(
-                "this fence is left open, so the client reads {} as code and imports nothing; close it, or give a fence that holds another more backticks",
+                "this fence is left open, so Claude Code reads {} as code and imports nothing; close it, or give a fence that holds another more backticks",
                 list(&lost, 3)
             );
             out.add(source, doc.span_of(doc.line(fence.span.start)), message).about(lost.join(" "));

@@ -8,7 +8,7 @@ use crate::text::quote;
 pub const CHECK: Check = Check {
     id: "unknown-event",
     severity: Severity::Error,
-    about: "Hooks under an event that the client does not have",
+    about: "Hooks under an event that Claude Code does not have",
     subject: Subject::Claims,
     run,
 };

@@ -40,7 +40,7 @@ fn run(facts: &Facts, out: &mut Findings) {
             Ok(front) if front.is_true("alwaysApply") => continue,
             _ if yaml.contains('\u{a0}') => "its frontmatter has a non-breaking space".to_owned(),
             Err(error) => format!("its frontmatter is not valid YAML ({error})"),
-            Ok(_) if key != "paths" => format!("the client reads `paths`, not {}", quote(key)),
+            Ok(_) if key != "paths" => format!("Claude Code reads `paths`, not {}", quote(key)),
             Ok(_) if text.len() < whole.len() => {
                 "frontmatter counts only on the first line".to_owned()
             }

@@ -80,7 +80,7 @@ struct BuildArgs {
     #[arg(long)]
     quiet: bool,
 
-    /// Also count every SKILL.md in the client's directory, registered or not
+    /// Also count every SKILL.md in Claude Code's directory, registered or not
     #[arg(long)]
     naive_count: bool,
 }

@@ -85,6 +85,7 @@ pub struct Loader {
     pub agent: &'static Agent,
     pub settings: ClientSettings,
     excludes: Vec<String>,
+    configured_names: Vec<String>,
     sources: RefCell<HashMap<PathBuf, Rc<Source>>>,
     unreadable: RefCell<BTreeMap<String, io::Error>>,
 }
@@ -93,8 +94,10 @@ impl Loader {
     pub fn new(repo: Repo) -> Self {
         let settings = ClientSettings::read(&repo);
         let excludes = settings.strings("claudeMdExcludes").flat_map(expand_braces).collect();
+        let agent = agents::current(&repo.env);
         Self {
-            agent: agents::current(&repo.env),
+            agent,
+            configured_names: agent.configured_names.map(|read| read(&repo)).unwrap_or_default(),
             repo,
             settings,
             excludes,
@@ -254,10 +257,11 @@ impl Loader {
     }
 
     /// The first of the agent's files that has text.
-    fn first_name_in(&self, dir: &Path) -> Option<&'static str> {
+    fn first_name_in(&self, dir: &Path) -> Option<&str> {
         let has_text =
             |name: &&str| self.source(&dir.join(name)).is_some_and(|source| !source.is_blank());
-        self.agent.files().find(has_text)
+        let mut configured = self.configured_names.iter().map(String::as_str);
+        self.agent.files().find(has_text).or_else(|| configured.find(has_text))
     }
 
     fn own_file_in(&self, dir: &Path) -> Option<String> {
@@ -275,13 +279,13 @@ impl Loader {
     }
 
     fn places(&self, session: &mut Session, dir: &Path, reason: &Reason) {
-        for place in self.agent.places {
-            if let Place::Shared(name) | Place::Local(name) = place
-                && self.agent.takes_first_only
-                && self.first_name_in(dir) != Some(name)
-            {
-                continue;
+        if self.agent.takes_first_only {
+            if let Some(name) = self.first_name_in(dir) {
+                self.add(session, dir.join(name), self.scope_of(dir), reason.clone(), 0);
             }
+            return;
+        }
+        for place in self.agent.places {
             if matches!(place, Place::Local(_)) || !self.is_main_checkouts(dir) {
                 self.place(session, dir, *place, dir, self.scope_of(dir), reason);
             }

@@ -102,7 +102,7 @@ pub fn find(project: &Project) -> Vec<Unloaded> {
                 let is_intended = !project.repo().located(&name).starts_with(project.repo().root());
                 Unloaded {
                     is_intended,
-                    ..Unloaded::new(&name, "the client skips a file over 4 MiB whole; split it")
+                    ..Unloaded::new(&name, "Claude Code skips a file over 4 MiB whole; split it")
                 }
             }),
     );
@@ -144,7 +144,7 @@ impl Survey<'_> {
             let cause = if OTHER_AGENTS.iter().any(|name| paths::ends_with(path, name)) {
                 "it is another agent's file"
             } else if loader.is_excluded(&absolute) {
-                "claudeMdExcludes in the client's settings leaves it out"
+                "claudeMdExcludes in Claude Code's settings leaves it out"
             } else if !real.starts_with(repo.root()) {
                 "it is a link that leaves the project"
             } else if loader.source(&real)?.is_blank() {
@@ -184,7 +184,7 @@ impl Survey<'_> {
             meant: Meant::by_name(path),
             ..Unloaded::new(
                 path,
-                format!("the client does not read a file of this name here; {cure}"),
+                format!("Claude Code does not read a file of this name here; {cure}"),
             )
         })
     }

@@ -65,7 +65,7 @@ pub fn plan(plan: &Plan) -> String {
         ),
         (
             "Age out",
-            "graduate what still holds, then archive",
+            "make a rule of what still holds, then archive",
             plan.age_out.entries.iter().map(|entry| item(entry, entry.head.clone())).collect(),
         ),
     ];
