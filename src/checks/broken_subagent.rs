@@ -10,7 +10,7 @@ pub const CHECK: Check = Check {
     id: "broken-subagent",
     severity: Severity::Error,
     subject: Subject::Project,
-    about: "A subagent that the client skips, for want of a name or a description",
+    about: "A subagent that Claude Code skips, for want of a name or a description",
     run,
 };
 

@@ -65,7 +65,7 @@ fn run(facts: &Facts, out: &mut Findings) {
         let real = facts.repo.real_path(&target).filter(|real| real.starts_with(facts.repo.root()));
         if file.hops == IMPORT_HOPS && real.is_some_and(|real| !loadable.contains_key(&*real)) {
             let message = format!(
-                "{} is five imports deep, and the client stops at four; import it from higher up",
+                "{} is five imports deep, and Claude Code stops at four; import it from higher up",
                 quote(written)
             );
             out.add(source, claim.span.clone(), message);
@@ -92,7 +92,7 @@ fn ignored_type(facts: &Facts, source: &Source, claim: &Claim, written: &str, ou
         "name it without the `@`, and say when to read it"
     };
     let message = format!(
-        "{} loads nothing: the client does not import {} files; {cure}",
+        "{} loads nothing: Claude Code does not import {} files; {cure}",
         quote(&format!("@{written}")),
         quote(&format!(".{extension}"))
     );
@@ -103,7 +103,7 @@ fn forgiven_punctuation(source: &Source, claim: &Claim, out: &mut Findings) {
     let written = source.doc.slice(&claim.span);
     let (path, tail) = written.split_at(written.trim_end_matches(FORGIVEN_PUNCTUATION).len());
     let message = format!(
-        "older clients read {} as part of the name, and load nothing; put a space before it",
+        "older versions of Claude Code read {} as part of the name, and load nothing; put a space before it",
         quote(tail)
     );
     let finding = out.add(source, claim.span.clone(), message).rated(Severity::Warning);

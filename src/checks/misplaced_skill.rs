@@ -8,7 +8,7 @@ pub const CHECK: Check = Check {
     id: "misplaced-skill",
     severity: Severity::Error,
     subject: Subject::Project,
-    about: "A skill whose file has a name or a place at which the client does not look",
+    about: "A skill whose file has a name or a place at which Claude Code does not look",
     run,
 };
 
@@ -23,9 +23,9 @@ fn run(facts: &Facts, out: &mut Findings) {
             Slip::Misnamed if name.eq_ignore_ascii_case(&skill.right_path) => {
                 format!("letter case counts on this disk; rename it to {right}")
             }
-            Slip::Misnamed => format!("the client reads only `SKILL.md`; rename it to {right}"),
+            Slip::Misnamed => format!("Claude Code reads only `SKILL.md`; rename it to {right}"),
             Slip::TooDeep => format!(
-                "the client looks only one folder deep; move it, with the rest of {}, to {right}",
+                "Claude Code looks only one folder deep; move it, with the rest of {}, to {right}",
                 quote(&format!("{}/", paths::name(paths::parent(name))))
             ),
         };

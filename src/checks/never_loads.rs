@@ -9,7 +9,7 @@ pub const CHECK: Check = Check {
     id: "never-loads",
     severity: Severity::Error,
     subject: Subject::Project,
-    about: "A file of instructions that the client will never read",
+    about: "A file of instructions that Claude Code will never read",
     run,
 };
 

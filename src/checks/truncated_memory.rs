@@ -8,7 +8,7 @@ pub const CHECK: Check = Check {
     id: "truncated-memory",
     severity: Severity::Warning,
     subject: Subject::Project,
-    about: "Auto memory whose index is longer than the client loads",
+    about: "Auto memory whose index is longer than Claude Code loads",
     run,
 };
 
@@ -20,7 +20,7 @@ fn run(facts: &Facts, out: &mut Findings) {
         return;
     }
     let message = format!(
-        "auto memory is cut here, and loses {}: the client loads {MEMORY_LINES} lines or {MEMORY_UNITS} characters of it; move detail into files beside it",
+        "auto memory is cut here, and loses {}: Claude Code loads {MEMORY_LINES} lines or {MEMORY_UNITS} characters of it; move detail into files beside it",
         count(lost, "line")
     );
     let finding = out.add(&memory.source, cut..doc.full_line(cut).end, message);

@@ -6,7 +6,6 @@ use std::io;
 use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
-use globset::{GlobBuilder, GlobSet, GlobSetBuilder};
 use serde::Serialize;
 
 use super::{Role, Source};
@@ -15,7 +14,7 @@ use crate::agents::{self, AGENTS, Agent, Place};
 use crate::document::imports::{self, FORGIVEN_PUNCTUATION};
 
 use crate::paths;
-use crate::repo::Repo;
+use crate::repo::{Repo, expand_braces, glob_matches};
 use crate::store::Kind;
 
 /// How many imports deep Claude Code goes.
@@ -85,7 +84,8 @@ pub struct Loader {
     pub repo: Repo,
     pub agent: &'static Agent,
     pub settings: ClientSettings,
-    excludes: GlobSet,
+    excludes: Vec<String>,
+    configured_names: Vec<String>,
     sources: RefCell<HashMap<PathBuf, Rc<Source>>>,
     unreadable: RefCell<BTreeMap<String, io::Error>>,
 }
@@ -93,16 +93,11 @@ pub struct Loader {
 impl Loader {
     pub fn new(repo: Repo) -> Self {
         let settings = ClientSettings::read(&repo);
-        let mut excludes = GlobSetBuilder::new();
-        for glob in settings
-            .strings("claudeMdExcludes")
-            .flat_map(|glob| GlobBuilder::new(glob).literal_separator(true).build())
-        {
-            excludes.add(glob);
-        }
-        let excludes = excludes.build().unwrap_or_default();
+        let excludes = settings.strings("claudeMdExcludes").flat_map(expand_braces).collect();
+        let agent = agents::current(&repo.env);
         Self {
-            agent: agents::current(&repo.env),
+            agent,
+            configured_names: agent.configured_names.map(|read| read(&repo)).unwrap_or_default(),
             repo,
             settings,
             excludes,
@@ -150,7 +145,8 @@ impl Loader {
     }
 
     pub fn is_excluded(&self, path: &Path) -> bool {
-        self.excludes.is_match(path)
+        let path = || path.to_string_lossy().replace(std::path::MAIN_SEPARATOR, "/");
+        self.excludes.iter().any(|glob| glob_matches(glob, &path()))
     }
 
     /// The file that an import names, whether or not it exists.
@@ -261,10 +257,11 @@ impl Loader {
     }
 
     /// The first of the agent's files that has text.
-    fn first_name_in(&self, dir: &Path) -> Option<&'static str> {
+    fn first_name_in(&self, dir: &Path) -> Option<&str> {
         let has_text =
             |name: &&str| self.source(&dir.join(name)).is_some_and(|source| !source.is_blank());
-        self.agent.files().find(has_text)
+        let mut configured = self.configured_names.iter().map(String::as_str);
+        self.agent.files().find(has_text).or_else(|| configured.find(has_text))
     }
 
     fn own_file_in(&self, dir: &Path) -> Option<String> {
@@ -282,13 +279,13 @@ impl Loader {
     }
 
     fn places(&self, session: &mut Session, dir: &Path, reason: &Reason) {
-        for place in self.agent.places {
-            if let Place::Shared(name) | Place::Local(name) = place
-                && self.agent.takes_first_only
-                && self.first_name_in(dir) != Some(name)
-            {
-                continue;
+        if self.agent.takes_first_only {
+            if let Some(name) = self.first_name_in(dir) {
+                self.add(session, dir.join(name), self.scope_of(dir), reason.clone(), 0);
             }
+            return;
+        }
+        for place in self.agent.places {
             if matches!(place, Place::Local(_)) || !self.is_main_checkouts(dir) {
                 self.place(session, dir, *place, dir, self.scope_of(dir), reason);
             }
