@@ -33,7 +33,7 @@ pub fn keeps_a_log(env: &Env, layout: &Layout, loaded: &[String]) -> bool {
     let mut seen = HashSet::new();
     for _ in 0..=claude::IMPORTS.hops {
         for path in std::mem::take(&mut files) {
-            let Ok(real) = crate::env::canonical(path) else { continue };
+            let Ok(real) = crate::env::canonical(&path) else { continue };
             if !real.starts_with(&layout.root) || !seen.insert(real.clone()) {
                 continue;
             }
