@@ -74,7 +74,7 @@ impl Env {
         let cwd = std::env::current_dir().context("cannot read the current directory")?;
         let var = |name| std::env::var_os(name).filter(|value| !value.is_empty());
         let path = |name| var(name).map(|value| absolute(&cwd, Path::new(&value)));
-        let home = std::env::home_dir().map(|home| absolute(&cwd, &home));
+        let home = home_dir().map(|home| absolute(&cwd, &home));
         let custom = path("CLAUDE_CONFIG_DIR");
 
         Ok(Self {
@@ -157,6 +157,15 @@ impl Env {
     pub fn locate(&self, path: &Path) -> PathBuf {
         absolute(&self.cwd, path)
     }
+}
+
+fn home_dir() -> Option<PathBuf> {
+    // To look a user up, a static glibc loads shared libraries of its own version, which most
+    // machines lack.
+    if cfg!(all(target_os = "linux", target_feature = "crt-static")) {
+        return std::env::var_os("HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
+    }
+    std::env::home_dir()
 }
 
 /// Spells the part that exists as the disk does, so that paths compare equal: without links, and in

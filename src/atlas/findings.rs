@@ -34,7 +34,10 @@ pub fn defects(atlas: &Atlas, graph: &Graph) -> Vec<Defect> {
             }
             Node::Lost { token, unregistered: Some(at) } if fault == Fault::Unregistered => {
                 let path = atlas.repo.display(&graph.unregistered[*at].path);
-                format!("{name} names {}, which Claude Code does not load from {path}", quote(token))
+                format!(
+                    "{name} names {}, which Claude Code does not load from {path}",
+                    quote(token)
+                )
             }
             Node::Lost { token, .. } => {
                 format!("{name} names {}, which that plugin does not have", quote(token))

@@ -62,6 +62,7 @@ pub struct Repo {
     /// The commit in view; `None` is the work tree.
     pinned: Option<CommitId>,
     git: OnceCell<Result<Git, String>>,
+    head: OnceCell<Option<CommitId>>,
     committed: OnceCell<Committed>,
     staged: OnceCell<Option<Vec<String>>>,
     tree: OnceCell<Tree>,
@@ -80,6 +81,7 @@ impl Repo {
             disk,
             pinned: None,
             git: OnceCell::new(),
+            head: OnceCell::new(),
             committed: OnceCell::new(),
             staged: OnceCell::new(),
             tree: OnceCell::new(),
@@ -130,7 +132,7 @@ impl Repo {
 
     /// The commit that history starts from.
     pub fn head(&self) -> Option<CommitId> {
-        self.pinned.or_else(|| self.git().ok()?.head())
+        self.pinned.or_else(|| *self.head.get_or_init(|| self.git().ok()?.head()))
     }
 
     pub fn tree(&self) -> &Tree {

@@ -40,8 +40,10 @@ impl Node {
     }
 }
 
-#[derive(Clone, Copy, PartialEq)]
+#[derive(Clone, Copy)]
 struct RawEntry<'a> {
+    /// All its bytes.
+    whole: &'a [u8],
     mode: &'a [u8],
     name: &'a [u8],
     id: &'a [u8],
@@ -73,7 +75,12 @@ fn entries<'a>(tree: Option<&'a OdbObject>) -> impl Iterator<Item = RawEntry<'a>
         let end = memchr::memchr(0, data)?;
         let space = data[..end].iter().position(|&byte| byte == b' ')?;
         let (id, rest) = data[end + 1..].split_at_checked(id_length)?;
-        let entry = RawEntry { mode: &data[..space], name: &data[space + 1..end], id };
+        let entry = RawEntry {
+            whole: &data[..end + 1 + id_length],
+            mode: &data[..space],
+            name: &data[space + 1..end],
+            id,
+        };
         data = rest;
         Some(entry)
     })
@@ -108,7 +115,7 @@ pub(super) fn compare(
         loop {
             let order = match (olds.peek(), news.peek()) {
                 (None, None) => break,
-                (Some(old), Some(new)) if old == new => {
+                (Some(old), Some(new)) if old.whole == new.whole => {
                     olds.next();
                     news.next();
                     continue;
