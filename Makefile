@@ -8,9 +8,9 @@ PAGE_SCRIPT := $(wildcard src/report/html/atlas/script/*.js)
 ifeq ($(findstring apple,$(HOST)),)
 STATIC := -C target-feature=+crt-static
 endif
-# Packed relocations save each executable up to half a megabyte.
+# Smaller hooks: packed relocations, and no tables for unwinding, since a panic aborts.
 ifneq ($(findstring linux-gnu,$(HOST)),)
-STATIC += -C link-arg=-Wl,-z,pack-relative-relocs
+STATIC += -C link-arg=-Wl,-z,pack-relative-relocs -C force-unwind-tables=no
 endif
 
 .PHONY: test-windows test-arm64 check-macos
