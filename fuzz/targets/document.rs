@@ -13,7 +13,11 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
     let _ = (doc.hand_kept_log(), doc.log().map(|log| log.supersessions()), doc.dated_items());
     let _ = (markers::find(&doc, &["MCP_TABLE"]), repeats::within(&doc), rules::globs(text));
     let _ = (imports::find(&doc), secrets::masked(text), secrets::home_paths(text));
-    let _ = (invisible::find(text), json::syntax_error(text), Patterns::new(text.lines(), true).selects("a/b.c"));
+    let _ = (
+        invisible::find(text),
+        json::syntax_error(text),
+        Patterns::new(text.lines(), true).selects("a/b.c"),
+    );
     for entry in doc.entries() {
         let _ = (
             entry.key(),

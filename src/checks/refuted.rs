@@ -15,7 +15,8 @@ fn run(facts: &Facts, out: &mut Findings) {
     for one in &facts.ledger().statements {
         if let Standing::Judged(Judgement::False, reason) = &one.standing {
             let reason = clip(reason, 240).replace('"', "'");
-            let message = format!("a review found this false: \"{reason}\"; reword or remove it");
+            let message =
+                format!("a review found this false, saying \"{reason}\"; reword or remove it");
             let finding =
                 out.add(one.file(), one.statement.span.clone(), message).about(&one.wording);
             finding.is_for_others = one.reading.is_for_others;

@@ -168,7 +168,8 @@ pub struct PathClaim {
     pub origin: Origin,
     /// It was written with a trailing slash.
     pub is_dir: bool,
-    /// Where a command has changed directory to, or what a diagram's top line calls its root.
+    /// Where a command has changed directory to, what a diagram's top line calls its root, or what
+    /// the section says that its paths are relative to.
     pub within: String,
     /// The directory that the sentence says it is in: "`cache/` holds `plan.json`".
     pub container: Option<String>,

@@ -48,6 +48,7 @@ roles! {
     Place = "place",
     Folder = "folder",
     Containing = "containing",
+    Basing = "basing",
     SkillNoun = "skill noun",
     AgentNoun = "agent noun",
     ServerNoun = "server noun",

@@ -1,6 +1,7 @@
 //! What a document says about the repository, and how firmly it says it. All reading of prose
 //! is here. Nothing here does I/O.
 
+mod bases;
 mod claim;
 mod counts;
 mod cues;

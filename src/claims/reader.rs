@@ -6,8 +6,8 @@ use super::sentence::Cited;
 use super::shell::{self, Programs};
 use super::stance::Stances;
 use super::{
-    counts, diagram, examples, extensions, paths, places, sequences, settings, symbols, tools,
-    values, versions,
+    bases, counts, diagram, examples, extensions, paths, places, sequences, settings, symbols,
+    tools, values, versions,
 };
 use crate::document::{Document, Fence, imports};
 use crate::text::Span;
@@ -45,6 +45,7 @@ pub fn read(doc: &Document, programs: &Programs) -> Vec<Claim> {
     for claim in &mut claims {
         take_stance(&prose, claim);
     }
+    bases::apply(&prose, &mut claims);
     note_directories(&prose, &mut claims);
     claims.extend(places::find(doc, &claims));
     claims.sort_by_key(|claim| claim.span.start);

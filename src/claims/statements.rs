@@ -145,14 +145,15 @@ fn in_fence(doc: &Document, fence: &Fence) -> Vec<Statement> {
 
 /// Its words, whatever their wrapping, padding and emphasis.
 pub fn wording(text: &str) -> String {
-    let words = text.split(|c: char| c.is_whitespace() || "│├└─".contains(c));
+    let lines = text.lines().map(|line| line.trim_start_matches(['>', ' ', '\t']));
     let words =
-        words.map(|word| word.replace("**", "")).filter(|word| !word.is_empty() && word != ">");
+        lines.flat_map(|line| line.split(|c: char| c.is_whitespace() || "│├└─".contains(c)));
+    let words = words.map(|word| word.replace("**", "")).filter(|word| !word.is_empty());
     let mut joined = String::with_capacity(text.len());
     for word in words {
-        // Text in a script without spaces may be wrapped anywhere.
+        // Text in a script without spaces may be wrapped anywhere. Korean has spaces.
         let is_wrap = joined.ends_with(|c: char| !c.is_ascii())
-            && word.starts_with(super::tokens::is_unspaced);
+            && word.starts_with(|c| super::tokens::is_unspaced(c) && !matches!(c, '가'..='힣'));
         if !joined.is_empty() && !is_wrap {
             joined.push(' ');
         }
@@ -172,6 +173,12 @@ mod tests {
             .filter(|it| it.is_factual)
             .map(|it| wording(doc.slice(&it.span)))
             .collect()
+    }
+
+    #[test]
+    fn wording_drops_wrapping_and_keeps_spaces_and_redirects() {
+        assert_eq!(wording("Run **a** >\n> b, 日本\n語"), "Run a > b, 日本語");
+        assert_eq!(wording("설정 파일"), "설정 파일");
     }
 
     #[test]

@@ -224,3 +224,14 @@ fn a_name_inside_an_ignored_directory_is_not_its_deleted_namesake() {
     assert_eq!(errors("Each of `runs/<id>/` contains `log.txt` and `plan.json`.\n"), NONE);
     assert_eq!(errors("Logs are in `runs/`, and settings in `plan.json`.\n"), ["plan.json"]);
 }
+
+#[test]
+fn a_section_can_say_where_its_paths_start() {
+    let text = "## Core\n\nPaths below are relative to `packages/core/`.\n\n### Parts\n\n\
+        See `src/a.ts` and `src/b.ts`.\n\n## Other\n\nSee `src/c.ts`.\n";
+    let project = Sandbox::citing(text, &["src/a.ts", "src/b.ts", "src/c.ts"]);
+    project.rename("src", "packages/core/src").commit();
+    assert_eq!(project.errors(), ["src/c.ts"]);
+    project.remove("packages/core/src/b.ts").commit();
+    assert_eq!(project.errors(), ["src/b.ts", "src/c.ts"]);
+}
