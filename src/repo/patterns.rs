@@ -35,7 +35,7 @@ impl Patterns {
     pub fn verdict(&self, path: &str, is_dir: bool) -> Option<bool> {
         let path = path.trim_start_matches('/');
         let case = if self.any_case { Case::Fold } else { Case::Sensitive };
-        let name_start = Some(path.len() - paths::name(path).len());
+        let name_start = path.rfind('/').map(|slash| slash + 1);
         let mode = wildmatch::Mode::NO_MATCH_SLASH_LITERAL;
         let names_it = |line: &&Pattern| {
             line.matches_repo_relative_path(path.into(), name_start, Some(is_dir), case, mode)
