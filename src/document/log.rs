@@ -179,7 +179,7 @@ fn opens_another_list(line: &str) -> bool {
 
 fn is_rule(line: &str) -> bool {
     let marks = || line.chars().filter(|c| !c.is_whitespace());
-    marks().count() >= 3 && ['-', '*', '_', '='].iter().any(|&mark| marks().all(|c| c == mark))
+    ['-', '*', '_', '='].iter().any(|&mark| marks().all(|c| c == mark)) && marks().count() >= 3
 }
 
 fn opens_block(line: &str) -> bool {

@@ -184,7 +184,7 @@ const SHARED_ACCOUNTS: &[&str] = &[
 pub fn home_paths(text: &str) -> Vec<Span> {
     let mut found = Vec::new();
     for prefix in ["/home/", "/Users/", ":\\Users\\"] {
-        for (at, _) in text.match_indices(prefix) {
+        for at in memchr::memmem::find_iter(text.as_bytes(), prefix) {
             let rest = &text[at + prefix.len()..];
             let length = rest
                 .find(|c: char| !c.is_alphanumeric() && !"._-".contains(c))
