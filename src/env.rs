@@ -126,7 +126,7 @@ impl Env {
     }
 
     pub fn today(&self) -> Date {
-        *self.today.get_or_init(|| self.now.to_zoned_datetime(TimeZone::system()).date())
+        *self.today.get_or_init(|| self.now.to_zoned_datetime(local_zone()).date())
     }
 
     pub fn days_ago(&self, days: u32) -> Date {
@@ -157,6 +157,18 @@ impl Env {
     pub fn locate(&self, path: &Path) -> PathBuf {
         absolute(&self.cwd, path)
     }
+}
+
+fn local_zone() -> TimeZone {
+    // To give the zone its name, jiff lists every zone on the machine: a third of a warm audit.
+    let is_default = cfg!(unix) && std::env::var_os("TZ").is_none();
+    if is_default
+        && let Ok(rules) = std::fs::read("/etc/localtime")
+        && let Ok(zone) = TimeZone::tzif("Local", &rules)
+    {
+        return zone;
+    }
+    TimeZone::system()
 }
 
 fn home_dir() -> Option<PathBuf> {
