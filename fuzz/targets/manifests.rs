@@ -1,7 +1,7 @@
 //! One text as every kind of manifest.
 #![no_main]
 
-use evolving_claude_md::ecosystems::{formatters, pins, runners};
+use evolving_claude_md::ecosystems::{pins, runners, style};
 use evolving_claude_md::repo::MemoryFiles;
 
 const PINNING: &str = "package.json Cargo.toml pyproject.toml requirements.txt go.mod pom.xml \
@@ -18,7 +18,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         }
     }
     for name in STYLING.split(' ') {
-        let _ = formatters::style(&MemoryFiles::of(&[(name, text)]), name);
+        let _ = style(&MemoryFiles::of(&[(name, text)]), name);
     }
     for runner in runners() {
         let name = runner.manifests[0];
