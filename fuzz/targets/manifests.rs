@@ -21,7 +21,8 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let _ = style(&MemoryFiles::of(&[(name, text)]), name);
     }
     for runner in runners() {
-        let name = runner.manifests[0];
-        let _ = runner.tasks(&MemoryFiles::of(&[(name, text)]), name);
+        for name in runner.manifests {
+            let _ = runner.tasks(&MemoryFiles::of(&[(name, text)]), name);
+        }
     }
 });
