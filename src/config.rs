@@ -7,6 +7,7 @@ use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 use serde_json::{Map, Value};
 
+use crate::finding::Severity;
 use crate::store::Disk;
 use crate::text::{clip, quote};
 
@@ -77,6 +78,8 @@ pub struct Config {
     pub drift_alerts: bool,
     /// Ids of checks to switch off.
     pub disabled_checks: Vec<String>,
+    /// By check id, the severity of that check's findings: error, warning or advice.
+    pub severity: BTreeMap<String, Severity>,
     /// More Markdown files to check, as gitignore patterns.
     pub include: Vec<String>,
     /// Instruction files to leave unchecked, as gitignore patterns.
@@ -134,6 +137,7 @@ impl Default for Config {
             merge_cluster: 4,
             drift_alerts: true,
             disabled_checks: Vec::new(),
+            severity: BTreeMap::new(),
             include: Vec::new(),
             exclude: Vec::new(),
         }
@@ -198,8 +202,12 @@ impl Settings {
     fn overlay(&mut self, file: &Path, layer: Map<String, Value>) {
         let mut values = self.config.to_map();
         for (key, written) in layer {
-            // `$schema`, and the usual stand-ins for comments in JSON.
-            if key.starts_with(['$', '_', '/']) {
+            if is_comment(&key) {
+                continue;
+            }
+            if let ("severity", Value::Object(entries)) = (key.as_str(), &written) {
+                self.overlay_severities(file, entries);
+                values = self.config.to_map();
                 continue;
             }
             let Some(current) = values.get(&key).cloned() else {
@@ -231,9 +239,32 @@ impl Settings {
         }
     }
 
+    /// Each check is a setting of its own, so one bad entry costs no other.
+    fn overlay_severities(&mut self, file: &Path, entries: &Map<String, Value>) {
+        for (id, written) in entries.iter().filter(|(id, _)| !is_comment(id)) {
+            let name = Value::from(written.as_str().unwrap_or_default().trim().to_lowercase());
+            if let Ok(severity) = Severity::deserialize(name) {
+                self.config.severity.insert(id.to_lowercase(), severity);
+                self.origins.insert("severity".to_owned(), file.to_owned());
+            } else {
+                let message = format!(
+                    r#"the severity of {} must be "error", "warning" or "advice", not {}; `disabled_checks` switches a check off"#,
+                    quote(id),
+                    clip(&written.to_string(), 40),
+                );
+                self.reject(file, Some(id), message);
+            }
+        }
+    }
+
     fn reject(&mut self, file: &Path, key: Option<&str>, message: String) {
         self.problems.push(Problem { file: file.to_owned(), key: key.map(str::to_owned), message });
     }
+}
+
+/// `$schema`, and the usual stand-ins for comments in JSON.
+fn is_comment(key: &str) -> bool {
+    key.starts_with(['$', '_', '/'])
 }
 
 /// Reads the spellings that the Python plugin accepted and that mean only one thing.
@@ -255,6 +286,7 @@ fn expected(key: &str, current: &Value, least: f64) -> String {
         Value::Number(n) if n.is_f64() => format!("a number from {least} up"),
         Value::Number(_) => format!("a whole number from {least} up"),
         Value::Array(_) => "a list of strings".to_owned(),
+        Value::Object(_) => r#"an object such as {"size-growth": "warning"}"#.to_owned(),
         _ if key == "lane_spool" => r#""auto", "branch" or "off""#.to_owned(),
         _ => r#""off" or "session-end""#.to_owned(),
     }

@@ -2,12 +2,16 @@
 
 use std::ops::Range;
 
+use schemars::JsonSchema;
 use serde::{Deserialize, Serialize};
 
 use crate::paths;
 use crate::text::Span;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize)]
+#[derive(
+    Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Hash, Serialize, Deserialize, JsonSchema,
+)]
+#[serde(rename_all = "kebab-case")]
 pub enum Severity {
     Error,
     Warning,
@@ -54,6 +58,10 @@ pub struct Finding {
     pub is_falsehood: bool,
     /// It is in a file that only other agents read.
     pub is_for_others: bool,
+    /// Its file is read when a session starts.
+    pub is_at_launch: bool,
+    /// It is about something that the text says, and not about how the file loads or what it holds.
+    pub is_of_a_claim: bool,
 }
 
 #[derive(Clone, Debug, PartialEq)]
@@ -66,6 +74,12 @@ impl Finding {
     /// What stays the same while lines around the finding come and go.
     pub fn identity(&self) -> String {
         format!("{}\0{}\0{}", self.check, self.file, self.text)
+    }
+
+    /// What the message says is wrong, without its quotations, its numbers and its advice.
+    pub fn message_pattern(&self) -> String {
+        let unquoted: String = self.message.split('`').step_by(2).collect();
+        unquoted.chars().take_while(|c| *c != ';').filter(|c| c.is_alphabetic()).collect()
     }
 
     /// The file, told apart from its namesakes in the run's other projects.
@@ -235,19 +249,6 @@ impl Report {
         other.skipped.retain(|it| !self.skipped.contains(it));
         self.findings.append(&mut other.findings);
         self.skipped.append(&mut other.skipped);
-    }
-
-    /// A test for findings that this report lacks. Each of its own matches once.
-    pub fn newcomers(&self) -> impl FnMut(&Finding) -> bool + use<> {
-        let mut known = std::collections::HashMap::<String, usize>::new();
-        self.findings.iter().for_each(|finding| *known.entry(finding.identity()).or_default() += 1);
-        move |finding| {
-            known
-                .get_mut(&finding.identity())
-                .filter(|left| **left > 0)
-                .map(|left| *left -= 1)
-                .is_none()
-        }
     }
 
     pub fn severities(&self) -> impl Iterator<Item = Severity> + Clone {

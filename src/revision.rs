@@ -7,7 +7,7 @@ use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 use anyhow::{Context, Result};
 use once_cell::unsync::OnceCell;
 
-use crate::checks::{self, Request, Subject};
+use crate::checks::{self, Request, Since, Subject};
 use crate::document::link_path;
 use crate::finding::{Finding, Report, Severity};
 use crate::paths;
@@ -91,7 +91,7 @@ impl Revision {
     /// What git ignores is left out, since no commit has it.
     pub fn of(project: Project, label: String) -> Self {
         let repo = project.repo();
-        let subjects = Some(&[Subject::Claims, Subject::Text, Subject::Project][..]);
+        let subjects = Some(Subject::OF_FILES);
         let mut report = checks::run(&project, &Request { subjects, ..Request::default() });
         report.findings.retain(|finding| !repo.keeps_private(&repo.located(&finding.file)));
         let shared = project
@@ -135,8 +135,8 @@ impl Revision {
     }
 
     pub fn findings_not_in(&self, other: &Self) -> Vec<&Finding> {
-        let mut is_new = other.report.newcomers();
-        self.report.findings.iter().filter(|finding| is_new(finding)).collect()
+        let since = Since { base: &other.project, now: &self.project };
+        since.new_findings(&other.report.findings, &self.report.findings)
     }
 }
 

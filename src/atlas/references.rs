@@ -9,7 +9,7 @@ use std::rc::Rc;
 
 use super::pointer::{Fault, Node, Pointer};
 use crate::agents::claude::skills::{Owner, SKILL_FILE, Skill};
-use crate::claims::{Base, Claim, Origin, PathClaim, Stance};
+use crate::claims::{Base, Binding, Claim, Origin, PathClaim, Stance};
 use crate::paths;
 use crate::project::{Project, Reading, Role, Source};
 use crate::proof::{Level, Prover, Verdict};
@@ -116,12 +116,16 @@ fn outside(file: &Skill, real: &Path, root: &Path) -> Rc<Source> {
 fn errors(repo: &Repo, sources: &[(&Skill, Rc<Source>)]) -> Vec<Verdict> {
     let prover = Prover::new(repo, false);
     let readings: Vec<Reading> = sources.iter().map(|(_, it)| Rc::clone(it).into()).collect();
-    let is_wanted = |_: &Source, claim: &Claim| claim.path().is_some() && prover.may_report(claim);
+    let is_wanted =
+        |file: &Source, claim: &Claim| claim.path().is_some() && prover.may_report(file, claim);
     let mut verdicts = prover.judge(&readings, &is_wanted);
     verdicts.retain(|verdict| {
         let doc = &verdict.file.doc;
         let line = doc.line_number(verdict.claim().span.start);
-        verdict.decision.level == Level::Error && !doc.suppressions().covers(verdict.check(), line)
+        let is_proved = verdict.decision.level >= Level::Warning
+            && verdict.binding() == Binding::Exact
+            && verdict.claim().stance >= Stance::Hedged;
+        is_proved && !doc.suppressions().covers(verdict.check(), line)
     });
     verdicts
 }

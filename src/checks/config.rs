@@ -17,11 +17,14 @@ fn run(facts: &Facts, out: &mut Findings) {
     for problem in &settings.problems {
         report(facts, &problem.file, problem.key.as_deref(), &problem.message, out);
     }
-    for id in
-        facts.config.disabled_checks.iter().filter(|id| super::find(&id.to_lowercase()).is_none())
-    {
-        let message = format!("no check has the id {}; `evolve-md checks` lists them", quote(id));
-        report(facts, &settings.origins["disabled_checks"], Some(id), &message, out);
+    let config = facts.config;
+    let disabled = config.disabled_checks.iter().map(|id| ("disabled_checks", id));
+    for (key, id) in disabled.chain(config.severity.keys().map(|id| ("severity", id))) {
+        if super::find(&id.to_lowercase()).is_none() {
+            let message =
+                format!("no check has the id {}; `evolve-md checks` lists them", quote(id));
+            report(facts, &settings.origins[key], Some(id), &message, out);
+        }
     }
 }
 

@@ -5,7 +5,7 @@ pub const CHECK: Check = Check {
     id: "conflict-markers",
     severity: Severity::Error,
     about: "An unresolved merge conflict, so the model reads both sides",
-    subject: Subject::Text,
+    subject: Subject::Safety,
     run,
 };
 

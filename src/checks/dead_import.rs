@@ -3,7 +3,7 @@ use std::path::Path;
 use std::rc::Rc;
 
 use super::{Check, Facts, Findings, Subject};
-use crate::claims::{Claim, ClaimKind, Stance};
+use crate::claims::{Claim, ClaimKind};
 use crate::document::imports::FORGIVEN_PUNCTUATION;
 use crate::finding::{Edit, Finding, Severity};
 use crate::paths;
@@ -52,66 +52,84 @@ fn run(facts: &Facts, out: &mut Findings) {
             continue;
         };
         let loader = &facts.project.loader;
-        let Some(target) = loader.resolve_import(source, written) else {
-            if verdict.proof == Proof::Holds {
-                ignored_type(facts, source, claim, written, out);
-            } else if let (Some(finding), Some(account)) =
-                (out.add_verdict(verdict), &verdict.account)
-            {
-                weigh_fix(facts, account, overflows && is_at_launch(facts, source), finding);
+        let account = match loader.resolve_import(source, written) {
+            None if verdict.proof == Proof::Holds => ignored_type(facts, source, written),
+            None => verdict.account.clone().map(|account| {
+                let is_harmless = target_loads_anyway(facts, &account);
+                account.doubted_if(is_harmless, "the file that it means loads in every session")
+            }),
+            Some(target) => {
+                let real = facts.repo.real_path(&target);
+                let real = real.filter(|real| real.starts_with(facts.repo.root()));
+                if file.hops == IMPORT_HOPS && real.is_some_and(|it| !loadable.contains_key(&*it)) {
+                    Some(too_deep(written))
+                } else if loader.import_path(source, written) != Some(target) {
+                    Some(forgiven_punctuation(source, claim))
+                } else {
+                    continue;
+                }
             }
-            continue;
         };
-        let real = facts.repo.real_path(&target).filter(|real| real.starts_with(facts.repo.root()));
-        if file.hops == IMPORT_HOPS && real.is_some_and(|real| !loadable.contains_key(&*real)) {
-            let message = format!(
-                "{} is five imports deep, and Claude Code stops at four; import it from higher up",
-                quote(written)
-            );
-            out.add(source, claim.span.clone(), message);
-        } else if loader.import_path(source, written) != Some(target) {
-            forgiven_punctuation(source, claim, out);
+        let verdict = account.map_or_else(|| verdict.clone(), |account| verdict.revised(account));
+        if let (Some(finding), Some(account)) = (out.add_verdict(&verdict), &verdict.account) {
+            weigh_fix(facts, account, overflows && is_at_launch(facts, source), finding);
         }
     }
 }
 
-fn ignored_type(facts: &Facts, source: &Source, claim: &Claim, written: &str, out: &mut Findings) {
+/// The client's rules for imports are known, whichever project the file is in.
+fn refused(message: String) -> Account {
+    Account { is_intrinsic: true, ..Account::new(CHECK.id, message).in_closed_set() }
+}
+
+fn too_deep(written: &str) -> Account {
+    refused(format!(
+        "{} is five imports deep, and Claude Code stops at four; import it from higher up",
+        quote(written)
+    ))
+}
+
+fn ignored_type(facts: &Facts, source: &Source, written: &str) -> Option<Account> {
     let path = written.trim_end_matches(FORGIVEN_PUNCTUATION);
     let extension = paths::extension(path).to_lowercase();
-    let target = facts.project.loader.import_path(source, path);
+    let target = facts.project.loader.import_path(source, path)?;
     if is_importable(path.as_ref())
         || NOT_TEXT.contains(&extension.as_str())
-        || claim.stance < Stance::Hedged
-        || target.and_then(|target| facts.repo.kind(&target)) != Some(Kind::File)
+        || facts.repo.kind(&target) != Some(Kind::File)
     {
-        return;
+        return None;
     }
     let cure = if paths::is_markdown(path) {
         "give it the extension `.md`"
     } else {
         "name it without the `@`, and say when to read it"
     };
-    let message = format!(
+    Some(refused(format!(
         "{} loads nothing: Claude Code does not import {} files; {cure}",
         quote(&format!("@{written}")),
         quote(&format!(".{extension}"))
-    );
-    out.add(source, claim.span.clone(), message);
+    )))
 }
 
-fn forgiven_punctuation(source: &Source, claim: &Claim, out: &mut Findings) {
+fn forgiven_punctuation(source: &Source, claim: &Claim) -> Account {
     let written = source.doc.slice(&claim.span);
     let (path, tail) = written.split_at(written.trim_end_matches(FORGIVEN_PUNCTUATION).len());
     let message = format!(
         "older versions of Claude Code read {} as part of the name, and load nothing; put a space before it",
         quote(tail)
     );
-    let finding = out.add(source, claim.span.clone(), message).rated(Severity::Warning);
-    finding.fix_by(Edit::replace(claim.span.clone(), format!("{path} {tail}")));
-    // Imports that end a sentence are everywhere, and a space there reads badly.
-    if tail == "." {
-        finding.hint();
+    Account {
+        doubt: Some("today's Claude Code loads it"),
+        edit: Some(Edit::replace(claim.span.clone(), format!("{path} {tail}"))),
+        ..refused(message)
     }
+}
+
+/// Whether the file that a broken import means is part of the launch all the same.
+fn target_loads_anyway(facts: &Facts, account: &Account) -> bool {
+    let target = account.path.as_ref().map(|path| facts.repo.absolute(path));
+    let target = target.and_then(|path| facts.project.loader.source(&path));
+    target.is_some_and(|target| is_at_launch(facts, &target))
 }
 
 fn is_at_launch(facts: &Facts, file: &Source) -> bool {

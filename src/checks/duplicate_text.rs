@@ -3,7 +3,7 @@ use std::collections::{BTreeMap, HashMap};
 use super::{Check, Facts, Findings, Subject};
 use crate::document::repeats;
 use crate::finding::{Fix, Severity};
-use crate::project::Source;
+use crate::project::{Loaded, Source};
 use crate::text::{Span, count, kilobytes, quote};
 
 pub const CHECK: Check = Check {
@@ -18,7 +18,8 @@ pub const CHECK: Check = Check {
 const WORTH_TELLING_LATER: usize = 400;
 
 fn run(facts: &Facts, out: &mut Findings) {
-    let files = || facts.project.files().iter().filter(|file| !file.is_hidden());
+    let is_own = |file: &&Loaded| !file.is_hidden() && !file.source.role.is_installed;
+    let files = || facts.project.files().iter().filter(is_own);
     files().for_each(|file| within(&file.source, out));
 
     let at_launch =

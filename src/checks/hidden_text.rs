@@ -7,7 +7,7 @@ pub const CHECK: Check = Check {
     id: "hidden-text",
     severity: Severity::Error,
     about: "Invisible characters that hide text from a reviewer",
-    subject: Subject::Text,
+    subject: Subject::Safety,
     run,
 };
 

@@ -3,7 +3,7 @@ use crate::finding::Severity;
 
 pub const CHECK: Check = Check {
     id: "missing-symbol",
-    severity: Severity::Error,
+    severity: Severity::Warning,
     subject: Subject::Claims,
     about: "A name or flag that the code once declared and now holds nowhere",
     run,

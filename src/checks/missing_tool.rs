@@ -3,7 +3,7 @@ use crate::finding::Severity;
 
 pub const CHECK: Check = Check {
     id: "missing-tool",
-    severity: Severity::Error,
+    severity: Severity::Warning,
     subject: Subject::Claims,
     about: "A library that was dropped, or a tool whose rival is in use",
     run,

@@ -2,9 +2,9 @@
 
 use std::rc::Rc;
 
-pub use crate::inspection::{Check, Facts, Findings, Request, Subject};
+pub use crate::inspection::{Check, Facts, Findings, Request, Since, Subject};
 
-use crate::finding::{Finding, Report, Severity};
+use crate::finding::{Finding, Report};
 use crate::project::{Project, Source};
 use crate::repo::History;
 
@@ -72,19 +72,12 @@ pub fn find(id: &str) -> Option<&'static Check> {
     CHECKS.iter().find(|check| check.id == id)
 }
 
-/// Whether a finding proves that an instruction is false.
-pub fn is_falsehood(finding: &Finding) -> bool {
-    finding.is_falsehood
-        || finding.severity == Severity::Error
-            && find(&finding.check).is_some_and(|check| check.subject == Subject::Claims)
-}
-
 /// The one audit behind the hook and the command.
 pub fn run(project: &Project, request: &Request) -> Report {
     let facts = Facts::new(project, request);
     let is_wanted = |check: &&Check| {
-        let fits_files =
-            request.files.is_none() || matches!(check.subject, Subject::Claims | Subject::Text);
+        let fits_files = request.files.is_none()
+            || matches!(check.subject, Subject::Claims | Subject::Text | Subject::Safety);
         let is_chosen = match request.only {
             [] => !project.config().is_disabled(check.id),
             ids => ids.iter().any(|id| id == check.id),
@@ -108,18 +101,21 @@ pub fn run(project: &Project, request: &Request) -> Report {
     report.skipped.extend(facts.unchecked_files());
     report.sort();
     if let Some(base) = request.base {
-        drop_inherited(&mut report, base, request);
+        report.findings = new_findings(&report, Since { base, now: project }, request);
     }
     report
 }
 
-fn drop_inherited(report: &mut Report, base: &Project, request: &Request) {
+fn new_findings(report: &Report, since: Since, request: &Request) -> Vec<Finding> {
     let then = |files: &Vec<Rc<Source>>| {
-        files.iter().filter_map(|file| base.loader.source(&file.path)).collect()
+        let mut origins: Vec<_> = files.iter().flat_map(|file| since.origins(file)).collect();
+        origins.sort_by(|a, b| a.name.cmp(&b.name));
+        origins.dedup_by(|a, b| a.name == b.name);
+        origins
     };
-    let old = run(
-        base,
-        &Request { files: request.files.as_ref().map(then), base: None, settled: None, ..*request },
-    );
-    report.findings.retain(old.newcomers());
+    // An old fault may have moved in from outside the directory that is asked about.
+    let files = request.files.as_ref().map(then);
+    let old =
+        run(since.base, &Request { files, within: "", base: None, settled: None, ..*request });
+    since.new_findings(&old.findings, &report.findings).into_iter().cloned().collect()
 }

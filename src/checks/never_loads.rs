@@ -32,6 +32,8 @@ fn run(facts: &Facts, out: &mut Findings) {
         };
         if file.meant == Meant::Perhaps {
             finding.hint();
+        } else if file.meant == Meant::MaybeForOthers {
+            finding.rated(Severity::Warning);
         }
         if let Some(name) = file.new_name {
             let is_safe = file.meant == Meant::Surely && size <= room_at_launch(facts);

@@ -65,7 +65,7 @@ fn run(facts: &Facts, out: &mut Findings) {
     }
 }
 
-/// These two also serve only to hold a linter's or formatter's settings.
+/// Beside another build file, these may serve only a linter or a release tool.
 fn builds(facts: &Facts, name: &str) -> bool {
     let is_only_build_file =
         || TOOLS.iter().all(|(other, _)| *other == name || !facts.repo.tree().has(other));
@@ -75,6 +75,8 @@ fn builds(facts: &Facts, name: &str) -> bool {
     match name {
         "package.json" => is_only_build_file() || holds(&["\"build\"", "\"test\""]),
         "pyproject.toml" => is_only_build_file() || holds(&["[build-system]", "[tool.pytest"]),
+        "Gemfile" => is_only_build_file() || holds(&["gemspec", "rails", "rspec", "minitest"]),
+        "composer.json" => is_only_build_file() || holds(&["\"autoload\""]),
         _ => true,
     }
 }

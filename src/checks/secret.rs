@@ -5,7 +5,7 @@ pub const CHECK: Check = Check {
     id: "secret",
     severity: Severity::Error,
     about: "A credential in a file that git does not ignore",
-    subject: Subject::Text,
+    subject: Subject::Safety,
     run,
 };
 

@@ -1,7 +1,8 @@
 use std::collections::HashMap;
 use std::path::Path;
+use std::rc::Rc;
 
-use super::{Check, Facts, Findings, Subject};
+use super::{Check, Facts, Findings, Since, Subject};
 use crate::document::Document;
 use crate::finding::Severity;
 use crate::project::cost::Weight;
@@ -37,12 +38,25 @@ fn is_comparable(facts: &Facts, base: &Project, file: &Source) -> bool {
 /// Says whether the file was reported.
 fn one_file(facts: &Facts, base: &Project, file: &Source, out: &mut Findings) -> bool {
     let (budget, old) = (facts.config.file_budget(), base.loader.source(&file.path));
-    let (now, then) = (file.doc.size(), old.as_ref().map_or(0, |old| old.doc.size()));
-    if now <= budget || now.saturating_sub(then) <= facts.config.growth_tolerance_bytes {
+    let (now, mut then) = (file.doc.size(), old.as_ref().map_or(0, |old| old.doc.size()));
+    if now <= budget {
         return false;
     }
-    let (sizes, old_sizes) =
-        (by_title(&file.doc), old.as_ref().map(|old| by_title(&old.doc)).unwrap_or_default());
+    let mut old_files = Vec::from_iter(old);
+    // Text from a file that was over budget already is an old fault in a new place.
+    let is_other = |donor: &&Loaded| old_files.iter().all(|own| own.path != donor.source.path);
+    let donors: Vec<&Loaded> = base.files().iter().filter(is_other).collect();
+    for donor in donors.iter().map(|it| &it.source).filter(|it| it.doc.size() > budget) {
+        let moved = Since { base, now: facts.project }.moved_lines(&donor.name, &file.name);
+        then += moved.iter().map(|line| line.len() + 1).sum::<usize>();
+        old_files.extend((!moved.is_empty()).then(|| Rc::clone(donor)));
+    }
+    if now.saturating_sub(then) <= facts.config.growth_tolerance_bytes {
+        return false;
+    }
+    let sizes = by_title(&file.doc);
+    let old_sizes: HashMap<&str, usize> =
+        old_files.iter().rev().flat_map(|old| by_title(&old.doc)).collect();
     let growth =
         |title: &str| sizes[title].saturating_sub(old_sizes.get(title).copied().unwrap_or(0));
     let sections = file.doc.sections(6);

@@ -11,9 +11,6 @@ pub const CHECK: Check = Check {
 
 fn run(facts: &Facts, out: &mut Findings) {
     for verdict in facts.wiring_verdicts(CHECK.id).iter() {
-        if let Some(finding) = out.add_wiring_verdict(verdict) {
-            // It does little harm, but history proves it all the same.
-            finding.is_falsehood = !finding.is_hint;
-        }
+        out.add_wiring_verdict(verdict);
     }
 }

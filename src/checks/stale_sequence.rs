@@ -3,7 +3,7 @@ use crate::finding::Severity;
 
 pub const CHECK: Check = Check {
     id: "stale-sequence",
-    severity: Severity::Error,
+    severity: Severity::Warning,
     subject: Subject::Claims,
     about: "A “latest” or “next” number that the tree has passed",
     run,

@@ -11,7 +11,27 @@ pub struct Claim {
     pub stance: Stance,
     /// What lowered the stance, if anything did.
     pub cue: Option<Cue>,
+    /// What the text alone shows. Looking for the thing may still take a guess.
+    pub binding: Binding,
+    /// The words around it may be in a language without cues, so its stance may be too high.
+    pub may_be_misread: bool,
     pub kind: ClaimKind,
+}
+
+/// How we know what a claim's words refer to.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Binding {
+    /// The text names the thing by itself.
+    Exact,
+    /// We guessed, and this says what.
+    Inferred(&'static str),
+}
+
+impl Binding {
+    /// Exact only if both are.
+    pub fn and(self, other: Self) -> Self {
+        if self == Self::Exact { other } else { self }
+    }
 }
 
 #[derive(Clone, Debug)]
@@ -85,7 +105,19 @@ pub enum Cue {
 
 impl Claim {
     pub fn new(span: Span, kind: ClaimKind) -> Self {
-        Self { words: span.clone(), span, stance: Stance::Asserted, cue: None, kind }
+        Self {
+            words: span.clone(),
+            span,
+            stance: Stance::Asserted,
+            cue: None,
+            binding: kind.binding(),
+            may_be_misread: false,
+            kind,
+        }
+    }
+
+    pub fn infer(&mut self, guess: &'static str) {
+        self.binding = self.binding.and(Binding::Inferred(guess));
     }
 
     /// A stance only ever goes down.
@@ -105,6 +137,39 @@ impl Claim {
 }
 
 impl ClaimKind {
+    /// The strongest binding that a claim of this kind can have.
+    fn binding(&self) -> Binding {
+        Binding::Inferred(match self {
+            Self::Symbol(_) => "a name that is searched for in the code",
+            Self::Tool(_) => "a word that may be a package's name",
+            Self::Setting(_) => "words that may be about a formatter's setting",
+            Self::Sequence(_) => "a number that may be of a series of files",
+            Self::Line(..) | Self::Place(_) | Self::Count(_) | Self::Value(_) => {
+                "a number that may be about the name beside it"
+            }
+            Self::Extension(Extension::Server, _) => "a server that each user may have set up",
+            Self::Wiring(wiring) if wiring.need == Need::Permitted => {
+                "a permission, which may be for a path that is yet to come"
+            }
+            Self::Path(_)
+            | Self::Glob(_)
+            | Self::Anchor(..)
+            | Self::Import(_)
+            | Self::Task(_)
+            | Self::Extension(..)
+            | Self::Version(_)
+            | Self::Wiring(_) => return Binding::Exact,
+        })
+    }
+
+    /// Whether it is a figure that drifts in ordinary work.
+    pub fn is_measure(&self) -> bool {
+        matches!(
+            self,
+            Self::Line(..) | Self::Place(_) | Self::Count(_) | Self::Value(_) | Self::Setting(_)
+        )
+    }
+
     pub fn name(&self) -> &'static str {
         match self {
             Self::Path(path) if path.origin == Origin::Link => "link",
@@ -179,6 +244,8 @@ pub struct PathClaim {
     pub is_pointed_at: bool,
     /// Its sentence opens with it, or tells the reader to use it.
     pub is_used: bool,
+    /// The file cites it with a placeholder below it, as in `plans/<topic>.md`.
+    pub has_placeholder_child: bool,
 }
 
 /// A command promises that a manifest defines a name: a script, a target, a package.

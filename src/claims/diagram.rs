@@ -1,6 +1,7 @@
 //! Directory trees drawn in a fence, with box characters or by indentation.
 
 use super::claim::{Claim, ClaimKind, Cue, Origin, Stance};
+use super::paths::opens_with_placeholder;
 use crate::document::Document;
 use crate::paths;
 
@@ -45,7 +46,11 @@ pub(super) fn read(doc: &Document, body: &str) -> Vec<Claim> {
     // The open directories; `None` below one whose name is a placeholder.
     let mut open: Vec<(usize, Option<String>)> = Vec::new();
     for (index, (depth, name)) in entries.iter().enumerate() {
-        let claim = super::paths::read(doc, name, Origin::Diagram);
+        let mut claim = super::paths::read(doc, name, Origin::Diagram);
+        if let Some(Claim { kind: ClaimKind::Path(drawn), .. }) = &mut claim {
+            let child = entries.get(index + 1).filter(|(inner, _)| inner > depth);
+            drawn.has_placeholder_child |= child.is_some_and(|(_, it)| opens_with_placeholder(it));
+        }
         if index == 0 && label.is_some() {
             if let Some(mut claim) = claim.filter(|it| it.path().is_some_and(|path| path.is_dir)) {
                 claim.lower(Stance::Hedged, Cue::Form("the top line of a diagram"));

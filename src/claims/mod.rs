@@ -8,9 +8,9 @@ mod cues;
 mod diagram;
 mod examples;
 mod extensions;
-pub mod generated;
 mod passage;
 pub mod paths;
+mod placeholders;
 mod places;
 mod reader;
 mod sections;
@@ -27,9 +27,9 @@ mod values;
 mod versions;
 
 pub use claim::{
-    Base, Claim, ClaimKind, CountClaim, Cue, Extension, Need, Origin, PathClaim, PlaceClaim,
-    SequenceClaim, Setting, SettingClaim, Stance, SymbolClaim, TaskClaim, ToolClaim, Unit,
-    ValueClaim, VersionClaim, WiringClaim,
+    Base, Binding, Claim, ClaimKind, CountClaim, Cue, Extension, Need, Origin, PathClaim,
+    PlaceClaim, SequenceClaim, Setting, SettingClaim, Stance, SymbolClaim, TaskClaim, ToolClaim,
+    Unit, ValueClaim, VersionClaim, WiringClaim,
 };
 pub use reader::read;
 pub use sections::Purpose;

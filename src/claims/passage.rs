@@ -20,10 +20,20 @@ pub struct Passage {
     marks: Vec<Marks>,
     /// Its language has no cues here.
     pub is_unread: bool,
+    /// That, or too few of its words are known to tell. Terse English looks the same.
+    pub may_be_unread: bool,
 }
 
-/// The language that most of a document's prose is in; `None` if that has no cues here.
-pub fn language_of(doc: &Document) -> Option<&'static Language> {
+/// The language that most of a document's prose is in.
+#[derive(Clone, Copy)]
+pub struct DocumentLanguage {
+    /// `None` if it has no cues here.
+    known: Option<&'static Language>,
+    /// Its common words are as frequent as in running text.
+    is_certain: bool,
+}
+
+pub fn language_of(doc: &Document) -> DocumentLanguage {
     const SAMPLE: usize = 600;
     let runs = doc.outline.prose.iter().flat_map(|run| tokens::of_span(doc, run));
     let sample: Vec<Token> = runs.filter(|token| token.word().is_some()).take(SAMPLE).collect();
@@ -33,12 +43,14 @@ pub fn language_of(doc: &Document) -> Option<&'static Language> {
     // Terse notes have few common words too, so the letters or the length have to agree.
     let is_foreign = accented * 20 > sample.len() && votes * 16 < sample.len()
         || sample.len() >= 150 && votes * 50 < sample.len();
-    (!is_foreign).then_some(language)
+    let is_certain = votes >= 3 && votes * 12 >= sample.len();
+    DocumentLanguage { known: (!is_foreign).then_some(language), is_certain }
 }
 
 impl Passage {
-    /// `usual` is the document's language. A passage with words of another is read in that one.
-    pub fn read(doc: &Document, span: &Span, usual: Option<&'static Language>) -> Self {
+    /// A passage with words of another language than the document's is read in that one.
+    pub fn read(doc: &Document, span: &Span, language: DocumentLanguage) -> Self {
+        let DocumentLanguage { known: usual, is_certain } = language;
         let tokens = tokens::of_span(doc, span);
         let words = || tokens.iter().filter_map(Token::word);
         let favourite = usual.unwrap_or(cues::english());
@@ -53,7 +65,11 @@ impl Passage {
             None => count > 0 && votes * 5 < count,
             Some(usual) => usual.code == cues::english().code && votes == 0 && accented > 1,
         };
-        Self { marks: language.mark(&tokens), tokens, is_unread }
+        let marks = language.mark(&tokens);
+        let known = marks.iter().filter(|marks| marks.length > 0).count();
+        let is_unfamiliar =
+            if is_certain { count >= 8 && known == 0 } else { count >= 5 && known * 4 < count };
+        Self { marks, tokens, is_unread, may_be_unread: is_unread || is_unfamiliar }
     }
 
     pub fn all(&self) -> Run {

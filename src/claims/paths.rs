@@ -35,10 +35,14 @@ pub fn read(doc: &Document, token: &str, origin: Origin) -> Option<Claim> {
         base: None,
         is_pointed_at: false,
         is_used: false,
+        has_placeholder_child: opens_with_placeholder(&whole[written.len()..]),
     };
     let mut claim = Claim::new(doc.span_of(written), ClaimKind::Path(path));
     if let Some(doubt) = doubt_about(written, whole) {
         claim.lower(Stance::Hedged, Cue::Form(doubt));
+    }
+    if written.starts_with('/') && !written.ends_with('/') && paths::extension(written).is_empty() {
+        claim.infer("a path that may be a route");
     }
     Some(claim)
 }
@@ -68,11 +72,6 @@ fn doubt_about(written: &str, whole: &str) -> Option<&'static str> {
         Some("shaped like a host name")
     } else if written.contains(' ') {
         Some("written with a space")
-    } else if written.starts_with('/')
-        && !written.ends_with('/')
-        && paths::extension(written).is_empty()
-    {
-        Some("shaped like a route")
     } else {
         None
     }
@@ -101,7 +100,9 @@ pub fn cited_line(token: &str, claim: &Claim) -> Option<Claim> {
     let digits = suffix.trim_start_matches([':', '#', 'L']).split(|c: char| !c.is_ascii_digit());
     let line = digits.into_iter().next()?.parse().ok()?;
     let words = claim.span.start..claim.span.end + suffix.len();
-    Some(Claim { kind: ClaimKind::Line(claim.path()?.clone(), line), words, ..claim.clone() })
+    let Claim { span, stance, cue, .. } = claim.clone();
+    let kind = ClaimKind::Line(claim.path()?.clone(), line);
+    Some(Claim { words, stance, cue, ..Claim::new(span, kind) })
 }
 
 /// The paths that follow a variable such as `${CLAUDE_SKILL_DIR}`, wherever they stand.
@@ -148,6 +149,7 @@ pub fn link(doc: &Document, link: &Link) -> Vec<Claim> {
         base: None,
         is_pointed_at: false,
         is_used: false,
+        has_placeholder_child: false,
     };
     let mut kinds = Vec::new();
     if !written.is_empty() {
@@ -203,6 +205,12 @@ fn literal_part(path: &str) -> &str {
         end += segment.len();
     }
     path
+}
+
+/// Whether the first segment has a part for the reader to fill in. `{a,b}` lists real names.
+pub(super) fn opens_with_placeholder(path: &str) -> bool {
+    let first = path.split('/').next().unwrap_or_default();
+    first.contains(['<', '$']) || first.contains('{') && !first.contains(',')
 }
 
 /// Whether a path or a name stands for one that the reader is to supply.

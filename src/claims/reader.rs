@@ -6,8 +6,8 @@ use super::sentence::Cited;
 use super::shell::{self, Programs};
 use super::stance::Stances;
 use super::{
-    bases, counts, diagram, examples, extensions, paths, places, sequences, settings, symbols,
-    tools, values, versions,
+    bases, counts, diagram, examples, extensions, paths, placeholders, places, sequences, settings,
+    symbols, tools, values, versions,
 };
 use crate::document::{Document, Fence, imports};
 use crate::text::Span;
@@ -46,6 +46,7 @@ pub fn read(doc: &Document, programs: &Programs) -> Vec<Claim> {
         take_stance(&prose, claim);
     }
     bases::apply(&prose, &mut claims);
+    placeholders::mark_folders(&mut claims);
     note_directories(&prose, &mut claims);
     claims.extend(places::find(doc, &claims));
     claims.sort_by_key(|claim| claim.span.start);
@@ -64,12 +65,13 @@ fn take_stance(prose: &Stances, claim: &mut Claim) {
         ClaimKind::Path(path) if path.origin == Origin::Input => Cited::Action,
         _ => Cited::Thing,
     };
+    // The client follows an import whatever is said about it. Only an example is not meant.
+    let is_import = matches!(claim.kind, ClaimKind::Import(_));
+    claim.may_be_misread = !is_import && prose.may_misread(claim.span.start);
     let Some((stance, cue)) = prose.judge(&claim.span, cited) else { return };
     // An example of how to use the project's code needs that code.
     let is_usage = matches!(&claim.kind, ClaimKind::Symbol(symbol) if symbol.is_in_example);
     let stance = if is_usage && stance >= Stance::Example { Stance::Hedged } else { stance };
-    let is_import = matches!(claim.kind, ClaimKind::Import(_));
-    // The client follows an import whatever is said about it. Only an example is not meant.
     if !is_import || stance == Stance::Example || cue == Cue::Form("struck through") {
         claim.lower(stance, cue);
     }
@@ -101,8 +103,16 @@ fn fence(doc: &Document, fence: &Fence, programs: &Programs) -> Vec<Claim> {
         Vec::new()
     } else if diagram::is_diagram(body) {
         diagram::read(doc, body)
-    } else if is_shell || body.lines().any(|line| shell::is_command(line, programs)) {
+    } else if is_shell {
         shell::read(doc, body, programs)
+    } else if body.lines().any(|line| shell::is_command(line, programs)) {
+        let mut claims = shell::read(doc, body, programs);
+        for claim in &mut claims {
+            if !shell::is_command(doc.line(claim.span.start), programs) {
+                claim.infer("a line that may be sample output");
+            }
+        }
+        claims
     } else {
         Vec::new()
     }

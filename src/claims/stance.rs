@@ -3,8 +3,8 @@
 use once_cell::unsync::OnceCell;
 
 use super::claim::{Cue, Stance};
-use super::cues::{Language, Role};
-use super::passage::{self, Passage};
+use super::cues::Role;
+use super::passage::{self, DocumentLanguage, Passage};
 use super::sentence::{self, Cited, Lowering};
 use super::tokens::Piece;
 use crate::document::{BlockKind, Document, Fence};
@@ -18,7 +18,7 @@ const COMMENT_LIMIT: usize = 200;
 /// Reads a document's prose, each block once.
 pub struct Stances<'a> {
     pub(super) doc: &'a Document,
-    language: OnceCell<Option<&'static Language>>,
+    language: OnceCell<DocumentLanguage>,
     blocks: Vec<OnceCell<Passage>>,
     titles: Vec<OnceCell<Passage>>,
     /// What each heading makes of the text below it.
@@ -74,6 +74,18 @@ impl<'a> Stances<'a> {
         let headings = &self.doc.outline.headings;
         let nearest = headings.partition_point(|it| it.span.start <= offset).checked_sub(1);
         std::iter::successors(nearest, |index| headings[*index].parent).map(|it| self.title(it))
+    }
+
+    /// Whether the text at an offset, or what introduces it, may have cues that are not known here.
+    pub(super) fn may_misread(&self, offset: usize) -> bool {
+        let outline = &self.doc.outline;
+        let nearest = match outline.fence_at(offset) {
+            Some(fence) => fence.lead_in,
+            None => outline.block_index_at(offset),
+        };
+        let blocks = std::iter::successors(nearest, |index| outline.blocks[*index].lead_in);
+        let blocks = blocks.take(LEAD_INS + 1).map(|index| self.block(index));
+        blocks.chain(self.titles_over(offset).take(1)).any(|passage| passage.may_be_unread)
     }
 
     pub(super) fn judge(&self, span: &Span, cited: Cited) -> Option<Lowering> {

@@ -5,7 +5,7 @@ use super::cues::Role;
 use super::passage::{Passage, Run};
 use super::stance::Stances;
 use super::tokens::Piece;
-use crate::document::Document;
+use crate::document::{BlockKind, Document};
 use crate::text::{Span, is_word_char};
 
 /// Bytes of a line that are read before a number.
@@ -52,7 +52,10 @@ fn read(prose: &Stances, token: &str) -> Option<Claim> {
     }
 
     let words = head.rsplit(|c: char| c.is_whitespace() || "*`|([,:".contains(c));
-    let words: Vec<&str> = words.filter(|word| !word.is_empty()).take(3).collect();
+    // A list's bullet or number is no part of a name.
+    let block_start = doc.outline.block_at(span.start)?.span.start;
+    let is_word = |word: &&str| !word.is_empty() && doc.span_of(word).start >= block_start;
+    let words: Vec<&str> = words.filter(is_word).take(3).collect();
     let last_word = before.split_whitespace().next_back().unwrap_or(before);
     let version = VersionClaim {
         subject: words.iter().rev().map(|word| word.to_lowercase()).collect(),
@@ -72,10 +75,23 @@ fn read(prose: &Stances, token: &str) -> Option<Claim> {
     let lowering = lowering(passage, &earlier, &later, &version);
     let mut claim = Claim::new(span.clone(), ClaimKind::Version(version));
     claim.words = doc.span_of(words.first()?).start..span.end;
+    let name = doc.span_of(words.last()?).start..doc.span_of(head).end;
+    if !is_whole_item(doc, &name, &doc.span_of(token)) {
+        claim.infer("a number in prose");
+    }
     if let Some((stance, at)) = lowering {
         claim.lower(stance, passage.cue(at));
     }
     Some(claim)
+}
+
+/// Whether a list item or a table's row has no words but a name and a number.
+fn is_whole_item(doc: &Document, name: &Span, number: &Span) -> bool {
+    let Some(block) = doc.outline.block_at(number.start) else { return false };
+    let has_words = |text: Option<&str>| text.is_some_and(|it| it.contains(char::is_alphanumeric));
+    matches!(block.kind, BlockKind::Item | BlockKind::Row)
+        && !has_words(doc.text().get(block.span.start..name.start))
+        && !has_words(doc.text().get(number.end..block.span.end))
 }
 
 /// The name in a line that is only `laravel/scout (SCOUT) - v10`.
@@ -140,7 +156,7 @@ fn is_own(doc: &Document, span: &Span, words: &[&str], passage: &Passage, earlie
 }
 
 fn is_bare(words: &[&str]) -> bool {
-    matches!(words, [word] | [word, "-" | ">"] if word.eq_ignore_ascii_case("version"))
+    matches!(words, [word] | [word, ">"] if word.eq_ignore_ascii_case("version"))
 }
 
 /// Beside a date of last change, a version is that of the document.

@@ -135,7 +135,7 @@ impl Plan {
         };
         let request = Request {
             files: Some(project.log_file().into_iter().collect()),
-            subjects: Some(&[Subject::Claims, Subject::Text]),
+            subjects: Some(&[Subject::Claims, Subject::Text, Subject::Safety]),
             ..Request::default()
         };
         let findings = checks::run(project, &request).findings;
@@ -234,7 +234,7 @@ fn clusters(doc: &Document, log: &Log, least: usize) -> Vec<Cluster> {
 /// The entries that say something false, by their place, each with what it cites.
 fn stale<'a>(log: &'a Log, findings: &[Finding]) -> BTreeMap<usize, (&'a Entry, Vec<String>)> {
     let mut stale = BTreeMap::new();
-    for finding in findings.iter().filter(|finding| checks::is_falsehood(finding)) {
+    for finding in findings.iter().filter(|finding| finding.is_falsehood) {
         if let Some(entry) = log.entry_at(finding.span.start) {
             stale
                 .entry(entry.span.start)

@@ -21,6 +21,7 @@ const TARGETS: Runner = Runner {
     noun: "target",
     manifests: &["angular.json"],
     parse: targets,
+    extensions: &[("nx.json", "")],
     ..Runner::PLAIN
 };
 

@@ -24,6 +24,7 @@ const SERVICES: Runner = Runner {
     manifests: &["compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml"],
     parse: services,
     implies: is_in_another_file,
+    extensions: &[(".env", "COMPOSE_FILE"), ("mise.", "COMPOSE_FILE"), (".mise.", "COMPOSE_FILE")],
     ..Runner::PLAIN
 };
 

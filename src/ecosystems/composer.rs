@@ -21,6 +21,7 @@ const SCRIPTS: Runner = Runner {
     noun: "script",
     manifests: &["composer.json"],
     parse: scripts,
+    extensions: &[("composer.json", "merge-plugin")],
     ..Runner::PLAIN
 };
 

@@ -17,8 +17,12 @@ pub const FAMILY: Family = Family {
     ..Family::EMPTY
 };
 
-const TASKS: Runner =
-    Runner { id: "deno", manifests: &["deno.json", "deno.jsonc"], parse: tasks, ..Runner::PLAIN };
+const TASKS: Runner = Runner {
+    id: "deno",
+    manifests: &["deno.json", "deno.jsonc", "package.json"],
+    parse: tasks,
+    ..Runner::PLAIN
+};
 
 fn read(doc: &Document, command: &Command) -> Vec<Claim> {
     match command.arguments {

@@ -24,6 +24,7 @@ const TASKS: Runner = Runner {
     reach: Reach::Workspace,
     parse: tasks,
     implies,
+    is_program: true,
     ..Runner::PLAIN
 };
 

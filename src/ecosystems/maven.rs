@@ -25,6 +25,7 @@ const PROFILES: Runner = Runner {
     parse: |_, path, text| names(path, text, &[("profile", "id")]),
     // Spring Boot's parent has these.
     implies: |_, _, task| Ok(task.name.starts_with("native")),
+    extensions: &[("extensions.xml", "polyglot")],
     ..Runner::PLAIN
 };
 
@@ -48,7 +49,8 @@ fn read(doc: &Document, command: &Command) -> Vec<Claim> {
             "-f" | "--file" => return Vec::new(),
             "-pl" | "--projects" => {
                 for name in next.split(',').map(|name| name.trim_start_matches(':')) {
-                    if !name.contains(':') && !name.contains("module") {
+                    // `-web` leaves a module out.
+                    if !name.contains(':') && !name.contains("module") && !name.starts_with('-') {
                         claims.extend(command.runs(doc, MODULES.id, name, None));
                     }
                 }

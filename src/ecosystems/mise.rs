@@ -51,13 +51,18 @@ fn tasks(files: &dyn Files, path: &str, text: &str) -> Known<Tasks> {
         tasks.leave_open(Unknown::Vague("the config includes other tasks"));
     }
     for dir in TASK_DIRS.map(|dir| paths::child(paths::parent(path), dir)) {
-        for file in files_below(files, &dir)? {
-            let name = paths::below(&dir, &file).unwrap_or(&file);
-            let name = name.split('.').next().unwrap_or(name).trim_end_matches("/_default");
-            tasks.define(&name.replace('/', ":"));
+        for name in files_below(files, &dir)?.iter().filter_map(|file| file_task(file)) {
+            tasks.define(&name);
         }
     }
     Ok(tasks)
+}
+
+/// The task that a script in a directory of tasks defines. It needs no config beside it.
+fn file_task(path: &str) -> Option<String> {
+    let is_task_dir = |dir: &&str| TASK_DIRS.iter().any(|name| paths::ends_with(dir, name));
+    let name = paths::below(paths::parents(path).find(is_task_dir)?, path)?;
+    Some(name.split('.').next()?.trim_end_matches("/_default").replace('/', ":"))
 }
 
 /// mise merges the configs of every directory above, and a task's file may give it an alias.
@@ -70,7 +75,8 @@ fn is_in_another_config(files: &dyn Files, _: &str, task: &TaskClaim) -> Known<b
         let Some(text) = formats::text(files, &path)? else { continue };
         let is_alias = |line: &str| line.contains("alias") && line.contains(&task.name);
         if text.lines().any(is_alias)
-            || is_config && tasks(files, &path, &text)?.bodies.contains_key(&task.name)
+            || file_task(&path).as_ref() == Some(&task.name)
+            || is_config && tasks(files, &path, &text)?.defines(&task.name)?
         {
             return Ok(true);
         }

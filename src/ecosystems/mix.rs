@@ -20,6 +20,7 @@ const TASKS: Runner = Runner {
     reach: Reach::Workspace,
     parse: tasks,
     implies: is_still_known,
+    is_program: true,
     ..Runner::PLAIN
 };
 

@@ -41,6 +41,7 @@ const SCRIPTS: Runner = Runner {
     manifests: &["package.json"],
     parse: scripts,
     implies,
+    extensions: &[("package.yaml", "scripts"), ("package.json5", "scripts")],
     ..Runner::PLAIN
 };
 

@@ -21,6 +21,7 @@ pub const PLAYWRIGHT: Runner = Runner {
     manifests: &["playwright.config.ts", "playwright.config.js", "playwright.config.mjs"],
     parse: test_dir,
     implies: |_, _, _| Err(Unknown::Vague("Playwright runs without a config too")),
+    is_program: true,
     ..Runner::PLAIN
 };
 

@@ -13,8 +13,14 @@ use crate::text::is_word_char;
 pub const FAMILY: Family =
     Family { programs: &["pytest", "python", "python3"], read, runners: &[TESTS], ..Family::EMPTY };
 
-const TESTS: Runner =
-    Runner { id: "pytest", noun: "test", parse: tests, implies: is_brought_in, ..Runner::PLAIN };
+const TESTS: Runner = Runner {
+    id: "pytest",
+    noun: "test",
+    parse: tests,
+    implies: is_brought_in,
+    is_program: true,
+    ..Runner::PLAIN
+};
 
 /// A name with one of these stands for any test.
 const STAND_INS: &str = "name func method class specific example something foo xxx case my_";

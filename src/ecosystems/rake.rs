@@ -26,6 +26,7 @@ const TASKS: Runner = Runner {
         let first = task.name.split(':').next().unwrap_or_default();
         Ok(STANDARD.split(' ').any(|standard| standard == first))
     },
+    is_program: true,
     ..Runner::PLAIN
 };
 

@@ -60,15 +60,11 @@ fn tasks(_: &dyn Files, path: &str, text: &str) -> Known<Tasks> {
     for (name, task) in entries(&yaml["tasks"]) {
         if name == "<<" {
             tasks.leave_open(Unknown::Vague("the Taskfile merges tasks in"));
-        } else if let (Some((start, _)), Some((_, end))) =
-            (name.split_once('*'), name.rsplit_once('*'))
-        {
-            tasks.patterns.push((start.to_owned(), end.to_owned()));
         } else {
-            tasks.bodies.insert(name.clone(), task.to_string());
+            define(&mut tasks, name, task.to_string());
         }
         for alias in items(&task["aliases"]).filter_map(|alias| alias.as_str()) {
-            tasks.define(alias);
+            define(&mut tasks, alias, String::new());
         }
     }
     for (name, include) in entries(&yaml["includes"]) {
@@ -83,4 +79,12 @@ fn tasks(_: &dyn Files, path: &str, text: &str) -> Known<Tasks> {
         }
     }
     Ok(tasks)
+}
+
+/// A name or an alias may have wildcards.
+fn define(tasks: &mut Tasks, name: &str, body: String) {
+    match (name.split_once('*'), name.rsplit_once('*')) {
+        (Some((start, _)), Some((_, end))) => tasks.patterns.push((start.into(), end.into())),
+        _ => drop(tasks.bodies.entry(name.to_owned()).or_insert(body)),
+    }
 }

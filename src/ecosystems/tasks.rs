@@ -3,7 +3,8 @@
 use std::collections::BTreeMap;
 
 use super::formats;
-use crate::claims::TaskClaim;
+use crate::claims::{Binding, TaskClaim};
+use crate::paths;
 use crate::repo::{Files, Known, Unknown};
 use crate::store::Kind;
 
@@ -35,6 +36,10 @@ pub struct Runner {
     pub expand: Option<Lookup<TaskClaim>>,
     /// Where a file of one of these names is, a manifest may be generated.
     pub generators: &'static [&'static str],
+    /// Its manifest is a program, so reading it may miss a task.
+    pub is_program: bool,
+    /// Signs of tasks from somewhere that is not read: how a file's name starts, and text in it.
+    pub extensions: &'static [(&'static str, &'static str)],
 }
 
 impl Runner {
@@ -47,7 +52,24 @@ impl Runner {
         implies: |_, _, _| Ok(false),
         expand: None,
         generators: &[],
+        is_program: false,
+        extensions: &[],
     };
+
+    /// Exact where the tasks that were read are all that there are.
+    pub fn binding(&self, files: &dyn Files) -> Known<Binding> {
+        if self.is_program {
+            return Ok(Binding::Inferred("a task whose manifest is a program"));
+        }
+        for (start, sign) in self.extensions {
+            for path in files.matching(&|path| paths::name(path).starts_with(start))? {
+                if files.text(&path)?.is_some_and(|text| text.contains(sign)) {
+                    return Ok(Binding::Inferred("a task that an unread extension may define"));
+                }
+            }
+        }
+        Ok(Binding::Exact)
+    }
 
     /// `None` when there is no such manifest.
     pub fn tasks(&self, files: &dyn Files, manifest: &str) -> Known<Option<Tasks>> {

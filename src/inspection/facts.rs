@@ -11,6 +11,7 @@ use crate::claims::Claim;
 use crate::config::Config;
 use crate::document::Log;
 use crate::finding::Skipped;
+use crate::paths;
 use crate::project::{Project, Reading, Source, is_instruction_name, wiring};
 use crate::proof::{Prover, Verdict, check_of};
 use crate::repo::{GENERATED_DIRS, Repo};
@@ -49,11 +50,13 @@ impl<'a> Facts<'a> {
         }
     }
 
-    /// The instruction files to check.
+    /// The instruction files to check. An installed file is not the project's to trim or to tidy.
     pub fn files(&self) -> &[Rc<Source>] {
         self.files.get_or_init(|| {
             let all = || self.project.files().iter().map(|file| Rc::clone(&file.source)).collect();
-            self.request.files.clone().unwrap_or_else(all)
+            let mut files: Vec<_> = self.request.files.clone().unwrap_or_else(all);
+            files.retain(|file| !file.role.is_installed);
+            files
         })
     }
 
@@ -100,7 +103,7 @@ impl<'a> Facts<'a> {
         let settled = self.request.settled;
         let is_wanted = |file: &Source, claim: &Claim| {
             check_of(claim) == check
-                && self.prover.may_report(claim)
+                && self.prover.may_report(file, claim)
                 && settled.is_none_or(|settled| !settled.has(file, claim))
         };
         let judge = || {
@@ -109,6 +112,12 @@ impl<'a> Facts<'a> {
             verdicts.into()
         };
         Rc::clone(self.verdicts.borrow_mut().entry(check).or_insert_with(judge))
+    }
+
+    /// Whether a session reads the file as it starts, as instructions or as settings.
+    pub fn loads_at_launch(&self, name: &str) -> bool {
+        self.project.launch().iter().any(|file| file.source.name == name)
+            || !paths::is_markdown(name) && self.wiring().iter().any(|it| it.source.name == name)
     }
 
     /// The main file, when it speaks for the whole repository and is to be checked.

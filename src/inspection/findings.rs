@@ -4,12 +4,11 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::{Check, Facts};
-use crate::claims::generated::is_generated;
+use super::{Check, Facts, Subject};
 use crate::document::{Document, secrets};
 use crate::finding::{Excerpt, Finding, Fix, Position, Report, Severity, Skipped};
-use crate::project::Source;
-use crate::proof::{Grounds, Level, Verdict};
+use crate::project::{Owner, Source};
+use crate::proof::{Level, Offer, Verdict};
 use crate::text::Span;
 
 /// Bytes of a long line that are shown on each side of a finding.
@@ -43,6 +42,10 @@ impl<'a> Findings<'a> {
 
         self.add_file(&file.name, message);
         let (finding, is_suppressed) = self.found.last_mut().expect("one was just added");
+        if self.check.subject != Subject::Safety && file.owner_at(span.start) == Owner::MarkedBlock
+        {
+            finding.severity = finding.severity.max(Severity::Warning);
+        }
         finding.is_whole_file = false;
         finding.line = doc.line_number(span.start);
         finding.column = doc.column(line_start + marked.start);
@@ -84,6 +87,8 @@ impl<'a> Findings<'a> {
             is_hint: false,
             is_falsehood: false,
             is_for_others: false,
+            is_at_launch: false,
+            is_of_a_claim: self.check.subject == Subject::Claims,
         };
         self.found.push((finding, false));
         &mut self.found.last_mut().expect("one was just added").0
@@ -113,11 +118,12 @@ impl<'a> Findings<'a> {
         };
         let finding = self.add(&verdict.file, verdict.claim().span.clone(), &account.message);
         finding.rated(severity).proved_by(verdict.evidence.clone());
-        finding.is_falsehood = severity != Severity::Advice && account.grounds == Grounds::Proof;
+        finding.is_falsehood = verdict.is_falsehood();
         finding.is_for_others = verdict.is_for_others;
         finding.is_hint = verdict.decision.level == Level::Hint;
-        if let Some(edit) = &account.edit {
-            finding.offer(Fix::edit(edit.clone()), verdict.decision.fix_is_safe);
+        let offer = verdict.decision.offer;
+        if let Some(edit) = account.edit.as_ref().filter(|_| offer != Offer::Nothing) {
+            finding.offer(Fix::edit(edit.clone()), offer == Offer::SafeFix);
         }
         Some(finding)
     }
@@ -158,6 +164,14 @@ impl<'a> Findings<'a> {
                         .or_insert_with(|| Editable::of(self.facts, &finding.file));
                     vet_fixes(&mut finding, file.as_ref());
                 }
+                finding.is_falsehood |=
+                    finding.severity == Severity::Error && self.check.subject == Subject::Claims;
+                if !finding.is_hint
+                    && let Some(severity) = self.facts.config.severity.get(self.check.id)
+                {
+                    finding.severity = *severity;
+                }
+                finding.is_at_launch = self.facts.loads_at_launch(&finding.file);
                 report.findings.push(finding);
             }
         }
@@ -175,7 +189,6 @@ impl<'a> Findings<'a> {
 /// What decides whether a file may be edited.
 struct Editable {
     source: Rc<Source>,
-    is_generated: bool,
     has_conflict: bool,
 }
 
@@ -183,19 +196,20 @@ impl Editable {
     fn of(facts: &Facts, name: &str) -> Option<Self> {
         let source = facts.project.loader.source(&facts.repo.located(name))?;
         let has_conflict = !source.doc.conflicts().is_empty();
-        Some(Self { is_generated: is_generated(&source.doc), has_conflict, source })
+        Some(Self { has_conflict, source })
     }
 }
 
 /// Makes a fix that is not safe here a suggestion, and gives both their ranges.
 fn vet_fixes(finding: &mut Finding, file: Option<&Editable>) {
-    if finding.is_hint || file.is_none_or(|file| file.is_generated || file.has_conflict) {
+    let remedy = file.and_then(|file| file.source.owner_at(finding.span.start).remedy());
+    if finding.is_hint || remedy.is_some() || file.is_none_or(|file| file.has_conflict) {
         finding.suggestion = finding.fix.take().or(finding.suggestion.take());
     }
-    let Some(Editable { source, is_generated, .. }) = file else { return };
-    if *is_generated {
-        finding.message += "; this file is generated, so change its source";
+    if let Some(remedy) = remedy {
+        finding.message += &format!("; {remedy}");
     }
+    let Some(Editable { source, .. }) = file else { return };
     // The edit was made from the masked text, and would write the mask over the credential.
     let touches_secret = |span: &Span| {
         source

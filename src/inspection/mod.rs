@@ -3,12 +3,14 @@
 mod facts;
 mod findings;
 mod settled;
+mod since;
 
 use std::rc::Rc;
 
 pub use facts::Facts;
 pub use findings::Findings;
 pub use settled::Settled;
+pub use since::Since;
 
 use crate::finding::Severity;
 use crate::project::{Project, Source};
@@ -28,10 +30,17 @@ pub enum Subject {
     Claims,
     /// The text of any Markdown file.
     Text,
+    /// What no text that an agent reads may hold, whoever wrote it.
+    Safety,
     /// The project's instructions as a whole; not run on named files.
     Project,
     /// What sessions recorded. It changes with every session, so it is never cached.
     Sessions,
+}
+
+impl Subject {
+    /// Those that the project's files alone decide.
+    pub const OF_FILES: &[Self] = &[Self::Claims, Self::Text, Self::Safety, Self::Project];
 }
 
 /// Which checks to run, on what.

@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
+use super::owner::Installs;
 use super::{Role, Source};
 use crate::agents::claude::{self, rules, settings::ClientSettings};
 use crate::agents::{self, AGENTS, Agent, Place};
@@ -86,6 +87,7 @@ pub struct Loader {
     pub settings: ClientSettings,
     excludes: Vec<String>,
     configured_names: Vec<String>,
+    installs: Installs,
     sources: RefCell<HashMap<PathBuf, Rc<Source>>>,
     unreadable: RefCell<BTreeMap<String, io::Error>>,
 }
@@ -101,6 +103,7 @@ impl Loader {
             repo,
             settings,
             excludes,
+            installs: Installs::default(),
             sources: RefCell::default(),
             unreadable: RefCell::default(),
         }
@@ -115,8 +118,9 @@ impl Loader {
         let name = self.repo.display(&real);
         match self.repo.read(&real, self.agent.file_limit) {
             Ok(bytes) => {
-                let role =
+                let mut role =
                     Role::of(&name, |other| self.repo.kind(&self.repo.located(other)).is_some());
+                role.is_installed = self.installs.include(&self.repo, &name, &role);
                 let source = Rc::new(Source::in_role(real.clone(), name, bytes.into(), role));
                 self.sources.borrow_mut().insert(real, Rc::clone(&source));
                 Some(source)

@@ -5,6 +5,7 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::instructions::Places;
+use super::owner::is_named_as_record;
 use super::{Project, Reading};
 use crate::agents::claude::skills::SKILL_FILE;
 use crate::agents::{self, AGENTS, PEERS};
@@ -15,32 +16,6 @@ use crate::store::Kind;
 
 /// A link among the commands may lead to any number of folders.
 const FOLDER_LIMIT: usize = 1000;
-/// A document with one of these words in its path tells how things were, or were to be.
-const RECORDS: &[&str] = &[
-    "adr",
-    "adrs",
-    "archive",
-    "archived",
-    "archives",
-    "backlog",
-    "changelog",
-    "changes",
-    "decisions",
-    "history",
-    "migration",
-    "plan",
-    "plans",
-    "postmortem",
-    "proposal",
-    "proposals",
-    "rfc",
-    "rfcs",
-    "roadmap",
-    "specs",
-    "template",
-    "templates",
-    "todo",
-];
 
 /// An agent's files below one of these are handed to users, or shown to them.
 const SHIPPED_DIRS: &[&str] = &["assets", "docs", "example", "examples", "resources", "samples"];
@@ -175,7 +150,8 @@ impl Collector<'_> {
                 for base in [reading.source.dir(), skill, reading.source.home()] {
                     let target =
                         paths::join(base, cited).filter(|it| paths::below(skill, it).is_some());
-                    if let Some(target) = target.filter(|target| !is_record(&target[skill.len()..]))
+                    if let Some(target) =
+                        target.filter(|target| !is_named_as_record(&target[skill.len()..]))
                     {
                         self.add(&target, false, reading.is_for_others);
                     }
@@ -207,7 +183,7 @@ impl Collector<'_> {
                     .into_iter()
                     .filter_map(|base| paths::join(base, cited));
                 if let Some(target) = targets.find(|target| tree.has(target))
-                    && !is_record(&target)
+                    && !is_named_as_record(&target)
                 {
                     self.add(&target, true, false);
                 }
@@ -222,13 +198,4 @@ fn cited_document(claim: &Claim) -> Option<&str> {
     let sends = matches!(cited.origin, Origin::Link | Origin::Code | Origin::Prose);
     (sends && claim.stance >= Stance::Hedged && paths::is_markdown(&cited.path))
         .then_some(&cited.path)
-}
-
-fn is_record(path: &str) -> bool {
-    let words: Vec<String> =
-        path.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase).collect();
-    let is_year = |word: &str| {
-        word.starts_with("20") && matches!(word.len(), 4 | 8) && word.parse::<u32>().is_ok()
-    };
-    words.iter().any(|word| RECORDS.contains(&word.as_str()) || is_year(word))
 }

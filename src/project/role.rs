@@ -17,6 +17,8 @@ pub struct Role {
     /// Files of its kind are often copied between projects: skills, commands, subagents and other
     /// agents' rules. What one says need never have been true of this project.
     pub is_portable: bool,
+    /// It came from another repository, and an update would overwrite it.
+    pub is_installed: bool,
 }
 
 impl Role {

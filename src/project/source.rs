@@ -6,6 +6,7 @@ use std::rc::Rc;
 use once_cell::unsync::OnceCell;
 
 use super::Role;
+use super::owner::{Owner, Owners};
 use crate::agents::PEERS;
 use crate::agents::claude::wiring;
 use crate::claims::{self, Claim};
@@ -27,6 +28,7 @@ pub struct Source {
     pub is_utf8: bool,
     pub role: Role,
     claims: OnceCell<Vec<Claim>>,
+    owners: OnceCell<Owners>,
 }
 
 impl Source {
@@ -39,7 +41,12 @@ impl Source {
     pub fn in_role(path: PathBuf, name: String, text: Text, role: Role) -> Self {
         let secrets = secrets::with_passwords(&text.content);
         let doc = Document::parse(secrets::mask(text.content, &secrets));
-        Self { path, name, doc, secrets, is_utf8: text.is_utf8, role, claims: OnceCell::new() }
+        let (claims, owners) = (OnceCell::new(), OnceCell::new());
+        Self { path, name, doc, secrets, is_utf8: text.is_utf8, role, claims, owners }
+    }
+
+    pub fn owner_at(&self, offset: usize) -> Owner {
+        self.owners.get_or_init(|| Owners::of(&self.name, &self.role, &self.doc)).at(offset)
     }
 
     pub fn claims(&self) -> &[Claim] {

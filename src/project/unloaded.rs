@@ -28,6 +28,8 @@ pub struct Unloaded {
 pub enum Meant {
     /// Nothing else is given such a name.
     Surely,
+    /// An `AGENTS.md` that a `CLAUDE.md` switches off, which other agents still read.
+    MaybeForOthers,
     /// It could be a page about the agent, or another tool's rule.
     Probably,
     /// Plain text: as likely a transcript or a licence.
@@ -236,6 +238,7 @@ impl Survey<'_> {
             || self.is_mentioned(&source.name);
         Some(Unloaded {
             is_intended: knows || !self.has_text_of_its_own(source),
+            meant: Meant::MaybeForOthers,
             ..Unloaded::new(&source.name, cause)
         })
     }

@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::locate::Locator;
-use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use super::oracle::{Account, Break, Fit, Oracle};
 use crate::document::{Document, anchor_key};
 use crate::paths;
 use crate::repo::{Files, Known, Unknown, When};
@@ -48,7 +48,7 @@ impl AnchorOracle<'_> {
         let heading = quote(&format!("#{}", self.anchor));
         let message =
             format!("{} has no heading {heading}{since}; link to one that it has", quote(&path));
-        let account = Account::new("broken-link", Grounds::Proof, message).shown_by(&path);
+        let account = Account::new("broken-link", message).in_closed_set().shown_by(&path);
         Ok(Some(Account { is_intrinsic: true, ..account }))
     }
 }
@@ -74,10 +74,11 @@ impl Oracle for AnchorOracle<'_> {
 fn anchors_of(doc: &Document) -> HashSet<String> {
     let headings = doc.outline.headings.iter().map(|heading| heading.title.as_str());
     let lines = doc.lines().filter(|line| line.contains("# ") || line.contains("<h"));
-    let explicit = ["id=\"", "name=\"", "id='", "name='", "{#"]
-        .iter()
-        .flat_map(|opener| doc.text().split(opener).skip(1));
-    let explicit = explicit.filter_map(|rest| rest.split(['"', '\'', '}']).next());
+    let values = ["id=", "name=", "{#"].iter().flat_map(|opener| doc.text().split(opener).skip(1));
+    let explicit = values.filter_map(|rest| match rest.strip_prefix(['"', '\'']) {
+        Some(quoted) => quoted.split(['"', '\'']).next(),
+        None => rest.split(|c: char| c.is_whitespace() || "}>".contains(c)).next(),
+    });
     let untagged = lines.map(|line| line.split(['<', '>']).step_by(2).collect::<String>());
     headings
         .chain(explicit)

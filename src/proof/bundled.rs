@@ -1,7 +1,7 @@
 //! The files that a skill or a plugin says it ships.
 
 use super::locate::{Locator, check_for};
-use super::oracle::{Account, Grounds};
+use super::oracle::Account;
 use crate::claims::{Base, Claim, Origin};
 use crate::paths;
 use crate::repo::{Files, Known};
@@ -42,6 +42,6 @@ pub fn missing(claim: &Claim, locator: &Locator, now: &dyn Files) -> Known<Optio
     };
     let written = quote(locator.file.doc.slice(&claim.span));
     let message = format!("this {owner} has no {written}; {advice}");
-    let account = Account::new(check_for(cited.origin), Grounds::Proof, message);
-    Ok(Some(Account { is_intrinsic: true, ..account }))
+    let account = Account::new(check_for(cited.origin), message);
+    Ok(Some(Account { is_intrinsic: true, is_closed_set: locator.must_exist(), ..account }))
 }

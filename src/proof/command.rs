@@ -3,7 +3,7 @@
 use std::cell::Cell;
 
 use super::manifests::Manifests;
-use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use super::oracle::{Account, Break, Fit, Oracle};
 use super::own::OwnOracle;
 use super::task::TaskOracle;
 use crate::claims::{Claim, TaskClaim};
@@ -147,10 +147,9 @@ impl ManagerOracle<'_> {
             quote(path),
             quote(manager)
         );
-        // A lockfile alone may be one person's habit.
-        let is_proved = when.is_some() || is_declared(path);
-        let grounds = if is_proved { Grounds::Proof } else { Grounds::Likelihood };
-        Ok(Some(Account::new("dead-command", grounds, message).shown_by(path)))
+        let account = Account::new("dead-command", message).shown_by(path);
+        // A lockfile alone may be one person's habit, and rules out no other manager.
+        Ok(Some(Account { is_closed_set: is_declared(path), ..account }))
     }
 }
 

@@ -3,7 +3,7 @@
 use globset::GlobBuilder;
 
 use super::locate::Locator;
-use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use super::oracle::{Account, Break, Fit, Oracle};
 use crate::claims::{CountClaim, Unit};
 use crate::paths;
 use crate::repo::{Files, Known, Unknown, When};
@@ -130,7 +130,7 @@ impl Oracle for CountOracle<'_> {
             quote(&shown),
             self.count.number
         );
-        Ok(Some(Account::new("stale-number", Grounds::Likelihood, message).shown_by(&path)))
+        Ok(Some(Account::new("stale-number", message).shown_by(&path)))
     }
 
     /// A number that never matched counts something else.

@@ -1,8 +1,9 @@
-//! From a proof to a finding: the one table that says how sure we are.
+//! From a proof to a finding: the one table that sets the severity, and says whether a fix is safe.
 
-use super::oracle::{Account, Grounds};
+use super::oracle::Account;
 use super::prove::Proof;
-use crate::claims::Stance;
+use crate::claims::{Binding, Claim, Stance};
+use crate::project::{Owner, Reading};
 
 /// Weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,29 +15,66 @@ pub enum Level {
     Error,
 }
 
+/// What becomes of an account's edit.
+#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+pub enum Offer {
+    Nothing,
+    /// A person has to confirm it.
+    Suggestion,
+    SafeFix,
+}
+
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub struct Decision {
     pub level: Level,
-    /// The account's edit may be applied unseen.
-    pub fix_is_safe: bool,
+    pub offer: Offer,
     pub reason: &'static str,
 }
 
 /// Where and how a claim is made.
 #[derive(Clone, Copy, Debug)]
 pub struct Context {
+    pub binding: Binding,
     pub stance: Stance,
+    pub may_be_misread: bool,
+    pub owner: Owner,
     /// The file may have been written for another project, or for any.
     pub is_portable: bool,
     /// The instructions only point to the file.
     pub is_linked: bool,
 }
 
+impl Context {
+    pub fn of(reading: &Reading, claim: &Claim) -> Self {
+        Self {
+            binding: claim.binding,
+            stance: claim.stance,
+            may_be_misread: claim.may_be_misread,
+            owner: reading.source.owner_at(claim.span.start),
+            is_portable: reading.source.role.is_portable,
+            is_linked: reading.is_linked,
+        }
+    }
+
+    /// Why nothing is reported of such a claim, whatever its proof.
+    fn exemption(&self) -> Option<&'static str> {
+        match self.owner {
+            Owner::Upstream => {
+                Some("it was installed from elsewhere, and is not about this project")
+            }
+            Owner::Record => Some("a dated report or plan speaks of the past"),
+            _ if self.stance == Stance::Void => Some("text in such a place claims nothing"),
+            _ => None,
+        }
+    }
+}
+
 pub fn decide(context: Context, proof: &Proof, account: Option<&Account>) -> Decision {
-    let Context { stance, is_portable, is_linked } = context;
-    let nothing = |reason| Decision { level: Level::Nothing, fix_is_safe: false, reason };
+    let nothing = |reason| Decision { level: Level::Nothing, offer: Offer::Nothing, reason };
+    if let Some(reason) = context.exemption() {
+        return nothing(reason);
+    }
     let went_stale = match proof {
-        _ if stance == Stance::Void => return nothing("text in such a place claims nothing"),
         Proof::Holds => return nothing("it is true"),
         Proof::Unknown(_) => return nothing("what cannot be known is never a fault"),
         Proof::WentStale(_) => true,
@@ -45,32 +83,72 @@ pub fn decide(context: Context, proof: &Proof, account: Option<&Account>) -> Dec
     let Some(account) = account else {
         return nothing("nothing shows that the words mean something of this project's");
     };
-    let may_be_foreign =
-        (is_portable || is_linked) && *proof == Proof::NeverHeld(None) && !account.is_intrinsic;
-    let (most, reason) = match (stance, went_stale) {
-        (Stance::Asserted | Stance::Hedged, true) => {
-            (Level::Error, "it was true, and is no longer")
+    let binding = context.binding.and(account.binding);
+    let (mut level, mut reason) = by_table(binding, context.stance, went_stale, account);
+    let mut lower = |most: Level, why: &'static str| {
+        if most < level {
+            (level, reason) = (most, why);
         }
-        (Stance::Asserted, false) if may_be_foreign => {
-            (Level::Hint, "a file of this kind may speak of another project")
-        }
-        (Stance::Asserted, false) => (Level::Error, "it is stated as a fact"),
-        (Stance::Hedged, false) => (Level::Hint, "it is hedged, and was not true when written"),
-        (_, true) if account.has_moved => (Level::Error, "whatever is said of it, it has moved"),
-        (_, true) => (Level::Hint, "it is gone, but the words do not need it to exist"),
-        (_, false) => return nothing("the words do not say that it exists"),
     };
-    let (level, reason) = match account.grounds {
-        Grounds::Suspicion if most > Level::Hint => {
-            (Level::Hint, "it is odd, but not proved false")
-        }
-        Grounds::Likelihood if most > Level::Warning => (Level::Warning, reason),
-        _ => (most, reason),
+    if let Some(doubt) = account.doubt {
+        lower(Level::Hint, doubt);
+    }
+    let may_be_foreign = context.is_portable || context.is_linked;
+    if may_be_foreign && *proof == Proof::NeverHeld(None) && !account.is_intrinsic {
+        lower(Level::Hint, "a file of this kind may speak of another project");
+    }
+    if context.is_linked {
+        lower(Level::Warning, "the instructions only point to this file");
+    }
+    if context.owner == Owner::MarkedBlock {
+        lower(Level::Warning, "a tool writes this block");
+    }
+
+    let is_safe = level >= Level::Warning
+        && binding == Binding::Exact
+        && context.stance >= Stance::Hedged
+        && !context.may_be_misread
+        && context.owner == Owner::Maintainer
+        && (went_stale || account.mends_syntax);
+    // "Never create `a.js`" with the file's new name would say something else.
+    let would_invert = matches!(context.stance, Stance::Negated | Stance::Past);
+    let offer = if account.edit.is_none() || would_invert {
+        Offer::Nothing
+    } else if is_safe {
+        Offer::SafeFix
+    } else {
+        Offer::Suggestion
     };
-    let undoes_the_break = went_stale && level == Level::Error;
-    let is_safe = undoes_the_break || account.mends_syntax && level >= Level::Warning;
-    let level = if is_linked { level.min(Level::Warning) } else { level };
-    Decision { level, fix_is_safe: is_safe && account.edit.is_some(), reason }
+    Decision { level, offer, reason }
+}
+
+fn by_table(
+    binding: Binding,
+    stance: Stance,
+    went_stale: bool,
+    account: &Account,
+) -> (Level, &'static str) {
+    use Binding::{Exact, Inferred};
+    use Stance::{Asserted, Hedged};
+    match (binding, stance, went_stale) {
+        (Exact, Asserted | Hedged, true) => (Level::Error, "it was true, and is no longer"),
+        (Exact, Asserted, false) if account.is_closed_set => {
+            (Level::Error, "it is stated as a fact, and cannot work")
+        }
+        (Exact, Asserted, false) => (Level::Warning, "it is stated as a fact, and was not true"),
+        (Exact, Hedged, false) => (Level::Hint, "it is hedged, and was not true when written"),
+        (Exact, _, true) if account.has_moved => {
+            (Level::Warning, "it has moved, though the words may not need it to exist")
+        }
+        (Inferred(_), Asserted | Hedged, true) => {
+            (Level::Warning, "what the words seem to mean was true, and is no longer")
+        }
+        (Inferred(_), Asserted | Hedged, false) => {
+            (Level::Hint, "it was not true when written, so the words may mean something else")
+        }
+        (_, _, true) => (Level::Hint, "it is gone, but the words do not need it to exist"),
+        (_, _, false) => (Level::Nothing, "the words do not say that it exists"),
+    }
 }
 
 #[cfg(test)]
@@ -80,79 +158,115 @@ mod tests {
     use crate::finding::Edit;
     use crate::repo::{Change, Unknown, When};
 
-    fn decide(stance: Stance, proof: &Proof, account: Option<&Account>) -> Decision {
-        super::decide(Context { stance, is_portable: false, is_linked: false }, proof, account)
-    }
-
-    #[test]
-    fn a_portable_or_a_linked_file_needs_history_or_a_fault_of_its_own() {
-        let (plain, own) =
-            (account(Grounds::Proof), Account { is_intrinsic: true, ..account(Grounds::Proof) });
-        for (is_linked, expected) in
-            [(false, [Error, Hint, Error]), (true, [Warning, Hint, Warning])]
-        {
-            let context = Context { stance: Stance::Asserted, is_portable: !is_linked, is_linked };
-            let cases = [(stale(), &plain), (NEVER, &plain), (NEVER, &own)];
-            assert_eq!(
-                cases.map(|(proof, it)| super::decide(context, &proof, Some(it)).level),
-                expected
-            );
-        }
-    }
-
     const NEVER: Proof = Proof::NeverHeld(None);
+    const GUESS: Binding = Binding::Inferred("a guess");
+    const PLAIN: Context = Context {
+        binding: Binding::Exact,
+        stance: Stance::Asserted,
+        may_be_misread: false,
+        owner: Owner::Maintainer,
+        is_portable: false,
+        is_linked: false,
+    };
 
     fn stale() -> Proof {
         Proof::WentStale(Change { before: "1".repeat(40).parse().unwrap(), after: When::Now })
     }
 
-    fn account(grounds: Grounds) -> Account {
-        Account { edit: Some(Edit::insert(0, "x")), ..Account::new("id", grounds, String::new()) }
+    fn gone() -> Account {
+        Account { edit: Some(Edit::insert(0, "x")), ..Account::new("id", String::new()) }
+    }
+
+    fn moved() -> Account {
+        Account { has_moved: true, ..gone() }
+    }
+
+    /// For a thing that moved, one that was deleted, one that a closed set never had, and one that
+    /// an open set never had.
+    fn levels(context: Context, adjust: fn(Account) -> Account) -> [Level; 4] {
+        [(stale(), moved()), (stale(), gone()), (NEVER, gone().in_closed_set()), (NEVER, gone())]
+            .map(|(proof, account)| decide(context, &proof, Some(&adjust(account))).level)
     }
 
     #[test]
-    fn the_table_by_stance() {
-        let (gone, moved) =
-            (account(Grounds::Proof), Account { has_moved: true, ..account(Grounds::Proof) });
-        for (stance, expected) in [
-            (Stance::Asserted, [Error, Error, Error]),
-            (Stance::Hedged, [Error, Error, Hint]),
-            (Stance::Output, [Error, Hint, Nothing]),
-            (Stance::Example, [Error, Hint, Nothing]),
-            (Stance::Negated, [Error, Hint, Nothing]),
-            (Stance::Past, [Error, Hint, Nothing]),
-            (Stance::Void, [Nothing, Nothing, Nothing]),
+    fn the_table_by_binding_and_stance() {
+        let weak = ([Warning, Hint, Nothing, Nothing], [Hint, Hint, Nothing, Nothing]);
+        for (stance, (exact, inferred)) in [
+            (Stance::Asserted, ([Error, Error, Error, Warning], [Warning, Warning, Hint, Hint])),
+            (Stance::Hedged, ([Error, Error, Hint, Hint], [Warning, Warning, Hint, Hint])),
+            (Stance::Output, weak),
+            (Stance::Example, weak),
+            (Stance::Negated, weak),
+            (Stance::Past, weak),
+            (Stance::Void, ([Nothing; 4], [Nothing; 4])),
         ] {
-            let cases = [(stale(), &moved), (stale(), &gone), (NEVER, &moved)];
-            let levels = cases.map(|(proof, account)| decide(stance, &proof, Some(account)).level);
-            assert_eq!(levels, expected, "{stance:?}");
+            let context = Context { stance, ..PLAIN };
+            assert_eq!(levels(context, |it| it), exact, "{stance:?}");
+            assert_eq!(levels(Context { binding: GUESS, ..context }, |it| it), inferred);
+            assert_eq!(levels(context, |it| it.inferred_if(true, "a search")), inferred);
         }
     }
 
     #[test]
-    fn weaker_grounds_cap_the_level() {
-        for proof in [stale(), NEVER] {
-            let level = |grounds| decide(Stance::Asserted, &proof, Some(&account(grounds))).level;
-            assert_eq!([level(Grounds::Likelihood), level(Grounds::Suspicion)], [Warning, Hint]);
+    fn a_doubt_leaves_a_hint() {
+        assert_eq!(levels(PLAIN, |it| it.doubted_if(true, "why")), [Hint; 4]);
+    }
+
+    #[test]
+    fn the_owner_caps_the_level() {
+        for (owner, expected) in [
+            (Owner::Generator, [Error, Error, Error, Warning]),
+            (Owner::MarkedBlock, [Warning; 4]),
+            (Owner::Upstream, [Nothing; 4]),
+            (Owner::Record, [Nothing; 4]),
+        ] {
+            assert_eq!(levels(Context { owner, ..PLAIN }, |it| it), expected, "{owner:?}");
         }
+    }
+
+    #[test]
+    fn a_portable_or_a_linked_file_needs_history_or_a_fault_of_its_own() {
+        let (portable, linked) =
+            (Context { is_portable: true, ..PLAIN }, Context { is_linked: true, ..PLAIN });
+        let own = |it| Account { is_intrinsic: true, ..it };
+        assert_eq!(levels(portable, |it| it), [Error, Error, Hint, Hint]);
+        assert_eq!(levels(portable, own), [Error, Error, Error, Warning]);
+        assert_eq!(levels(linked, |it| it), [Warning, Warning, Hint, Hint]);
+        assert_eq!(levels(linked, own), [Warning; 4]);
     }
 
     #[test]
     fn nothing_is_said_without_a_failure_and_an_account_of_it() {
-        let full = account(Grounds::Proof);
         for proof in [Proof::Holds, Proof::Unknown(Unknown::OutOfTime)] {
-            assert_eq!(decide(Stance::Asserted, &proof, Some(&full)).level, Nothing);
+            assert_eq!(decide(PLAIN, &proof, Some(&gone())).level, Nothing);
         }
-        assert_eq!(decide(Stance::Asserted, &stale(), None).level, Nothing);
+        assert_eq!(decide(PLAIN, &stale(), None).level, Nothing);
     }
 
     #[test]
-    fn a_fix_is_safe_where_it_undoes_a_break_or_mends_syntax() {
-        let is_safe = |proof, account| decide(Stance::Asserted, &proof, Some(&account)).fix_is_safe;
-        assert!(is_safe(stale(), account(Grounds::Proof)));
-        assert!(is_safe(NEVER, Account { mends_syntax: true, ..account(Grounds::Proof) }));
-        assert!(!is_safe(NEVER, account(Grounds::Proof)));
-        assert!(!is_safe(stale(), account(Grounds::Likelihood)));
-        assert!(!is_safe(stale(), Account { edit: None, ..account(Grounds::Proof) }));
+    fn a_fix_is_safe_only_if_every_condition_holds() {
+        let offer = |context, proof, account| decide(context, &proof, Some(&account)).offer;
+        for context in [PLAIN, Context { stance: Stance::Hedged, ..PLAIN }] {
+            assert_eq!(offer(context, stale(), moved()), Offer::SafeFix);
+        }
+        let slip = Account { mends_syntax: true, ..gone().in_closed_set() };
+        assert_eq!(offer(PLAIN, NEVER, slip), Offer::SafeFix);
+
+        for context in [
+            Context { binding: GUESS, ..PLAIN },
+            Context { stance: Stance::Example, ..PLAIN },
+            Context { may_be_misread: true, ..PLAIN },
+            Context { owner: Owner::Generator, ..PLAIN },
+            Context { owner: Owner::MarkedBlock, ..PLAIN },
+        ] {
+            assert_eq!(offer(context, stale(), moved()), Offer::Suggestion, "{context:?}");
+        }
+        assert_eq!(offer(PLAIN, NEVER, moved()), Offer::Suggestion);
+        assert_eq!(offer(PLAIN, stale(), moved().doubted_if(true, "why")), Offer::Suggestion);
+
+        assert_eq!(offer(PLAIN, stale(), Account { edit: None, ..moved() }), Offer::Nothing);
+        for stance in [Stance::Negated, Stance::Past] {
+            assert_eq!(offer(Context { stance, ..PLAIN }, stale(), moved()), Offer::Nothing);
+        }
     }
 }

@@ -5,7 +5,7 @@
 
 use serde_json::Value;
 
-use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use super::oracle::{Account, Break, Fit, Oracle};
 use crate::agents::AGENTS;
 use crate::agents::claude::skills::SKILL_FILE;
 use crate::agents::claude::{listing, provided};
@@ -211,15 +211,15 @@ impl Oracle for ExtensionOracle<'_> {
             let is_plain = new.chars().all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c));
             let span = self.claim.span.end - self.name.len()..self.claim.span.end;
             let edit = is_plain.then(|| Edit::replace(span, new));
-            let account = Account::new("missing-skill", Grounds::Proof, message).shown_by(&old);
+            let account = Account::new("missing-skill", message).shown_by(&old);
             return Ok(Some(Account { has_moved: true, edit, ..account }));
         }
         // A project that takes up a plugin often drops its own copy of what the plugin brings.
         let plugins = |files| json(files, SETTINGS).map(|mut it| it["enabledPlugins"].take());
         let has_new_plugin = matches!((plugins(change.before), plugins(change.now)), (Ok(old), Ok(new)) if new.is_object() && old != new);
-        let grounds = if has_new_plugin { Grounds::Suspicion } else { Grounds::Proof };
         let message = format!("{subject} was removed {when}; remove or rewrite this");
-        Ok(Some(Account::new("missing-skill", grounds, message).shown_by(&old)))
+        let account = Account::new("missing-skill", message).shown_by(&old);
+        Ok(Some(account.doubted_if(has_new_plugin, "a plugin that was enabled since may have it")))
     }
 
     fn never_held(&self, _now: &dyn Files) -> Known<Option<Account>> {

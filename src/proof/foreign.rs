@@ -5,7 +5,7 @@ use super::locate::Locator;
 use super::oracle::Fit;
 use crate::claims::Origin;
 use crate::paths;
-use crate::repo::is_source;
+use crate::repo::{GENERATED_DIRS, is_source};
 
 /// Names, in lower case and up to the first dot, that any project may have.
 const COMMON_NAMES: &str = "agents api app apps assets bin build cargo changelog claude cli cmd commands components \
@@ -17,7 +17,8 @@ tsconfig types unit utils vite vitest workflows yarn";
 
 fn is_common(segment: &str) -> bool {
     let stem = paths::stem(segment.trim_start_matches('.'));
-    COMMON_NAMES.split(' ').any(|name| name.eq_ignore_ascii_case(stem))
+    GENERATED_DIRS.contains(&segment)
+        || COMMON_NAMES.split(' ').any(|name| name.eq_ignore_ascii_case(stem))
 }
 
 /// `old` is the path that the project had.

@@ -3,7 +3,7 @@
 use globset::{GlobBuilder, GlobMatcher};
 use once_cell::unsync::OnceCell;
 
-use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use super::oracle::{Account, Break, Fit, Oracle};
 use crate::paths;
 use crate::project::Source;
 use crate::repo::{Change, Files, History, Known, Unknown, When};
@@ -87,12 +87,15 @@ impl<'a> GlobOracle<'a> {
         Ok(extension.filter(|_| is_agreed).map(|extension| format!("{stem}.{extension}")))
     }
 
-    fn account(&self, grounds: Grounds, why: &str) -> Account {
-        Account::new(
-            "missing-path",
-            grounds,
-            format!("no file matches {}{why}", quote(self.pattern)),
-        )
+    /// `files` are those in which the pattern's directory was last there.
+    fn account(&self, files: &dyn Files, why: &str) -> Known<Account> {
+        let mut is_anchored = false;
+        for base in [self.file.dir(), self.file.home(), ""] {
+            is_anchored |= !self.dir().is_empty() && files.has(&paths::child(base, self.dir()))?;
+        }
+        let message = format!("no file matches {}{why}", quote(self.pattern));
+        Ok(Account::new("missing-path", message)
+            .inferred_if(!is_anchored, "a pattern that is matched in any directory"))
     }
 }
 
@@ -121,13 +124,10 @@ impl Oracle for GlobOracle<'_> {
             Some(other) => format!("files match {}", quote(&other)),
             None => "correct or remove this".to_owned(),
         };
-        // Without a directory, the pattern may be a rule for naming files that are yet to come.
-        let grounds = match (self.dir().is_empty(), self.is_foreign) {
-            (true, true) => Grounds::Suspicion,
-            (true, false) => Grounds::Likelihood,
-            (false, _) => Grounds::Proof,
-        };
-        Ok(Some(self.account(grounds, &format!(": the last went {}; {advice}", change.when))))
+        let why = format!(": the last went {}; {advice}", change.when);
+        let is_generic = self.dir().is_empty() && self.is_foreign;
+        let account = self.account(change.before, &why)?;
+        Ok(Some(account.doubted_if(is_generic, "it may be a rule for naming files in any project")))
     }
 
     fn lost_earlier(&self, change: &Break) -> Known<Option<Account>> {
@@ -135,9 +135,7 @@ impl Oracle for GlobOracle<'_> {
     }
 
     fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
-        let other = self.other_extension(now)?;
-        Ok(other.map(|other| {
-            self.account(Grounds::Likelihood, &format!("; files match {}", quote(&other)))
-        }))
+        let Some(other) = self.other_extension(now)? else { return Ok(None) };
+        self.account(now, &format!("; files match {}", quote(&other))).map(Some)
     }
 }

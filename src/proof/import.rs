@@ -1,6 +1,6 @@
 //! The oracle for an `@` import: does it name a file?
 
-use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use super::oracle::{Account, Break, Fit, Oracle};
 use super::path::tell;
 use crate::claims::{Claim, paths::has_placeholder};
 use crate::document::imports::FORGIVEN_PUNCTUATION;
@@ -10,6 +10,9 @@ use crate::project::Source;
 use crate::repo::{Change, Fate, Files, History, Known, Moves, Unknown};
 use crate::store::Kind;
 use crate::text::quote;
+
+/// Nobody wants all of a source file in every session.
+const POINTER: &str = "it may only point at code, as `@src/a.rs:12` does";
 
 pub struct ImportOracle<'a> {
     pub history: &'a History<'a>,
@@ -32,9 +35,9 @@ impl ImportOracle<'_> {
         }
     }
 
-    fn account(&self, grounds: Grounds, cause: &str) -> Account {
+    fn account(&self, cause: &str) -> Account {
         let message = format!("{} loads nothing: {cause}", quote(&format!("@{}", self.written)));
-        Account::new("dead-import", grounds, message)
+        Account::new("dead-import", message).in_closed_set()
     }
 
     fn respelled(&self, target: &str) -> String {
@@ -58,12 +61,11 @@ impl ImportOracle<'_> {
             }
             let cause =
                 format!("{} is read as part of the name; put a space before it", quote(tail));
-            // `@src/a.rs:12` points at code, and nobody wants all of it in every session.
             if !is_markdown(path) {
-                return Ok(Some(self.account(Grounds::Suspicion, &cause)));
+                return Ok(Some(Account { doubt: Some(POINTER), ..self.account(&cause) }));
             }
             let edit = Some(Edit::replace(self.claim.span.clone(), format!("{path} {tail}")));
-            let account = self.account(Grounds::Proof, &cause).shown_by(&target);
+            let account = self.account(&cause).shown_by(&target);
             return Ok(Some(Account { edit, mends_syntax: true, ..account }));
         }
         Ok(None)
@@ -87,9 +89,10 @@ impl ImportOracle<'_> {
         }
         let Some((target, why)) = found else { return Ok(None) };
         let cause = format!("{why}; write {}", quote(&format!("@{}", self.respelled(&target))));
-        let account = self.account(Grounds::Proof, &cause).shown_by(&target);
+        let account = self.account(&cause).shown_by(&target);
         let edit = Some(self.pointing_at(&target));
-        Ok(Some(Account { edit, mends_syntax: is_markdown(&target), ..account }))
+        let account = Account { edit, mends_syntax: true, ..account };
+        Ok(Some(account.doubted_if(!is_markdown(&target), POINTER)))
     }
 }
 
@@ -113,7 +116,7 @@ impl Oracle for ImportOracle<'_> {
         let Some(step) = change.change() else { return Ok(None) };
         let fate = self.moves.fate(self.history, &self.target()?, false, step)?;
         let cause = format!("the file {}", tell(self.history, &fate, change.when));
-        let account = self.account(Grounds::Proof, &cause);
+        let account = self.account(&cause);
         Ok(Some(match &fate {
             Fate::Moved(new) => Account {
                 has_moved: true,
@@ -144,9 +147,7 @@ impl Oracle for ImportOracle<'_> {
         // With no history to show it, only a Markdown name is surely an import.
         let is_pattern = path.contains(['*', '<', '{', '[', '$']) || has_placeholder(path);
         let is_meant = is_markdown(path) && !is_pattern && !path.starts_with('/');
-        Ok(is_meant.then(|| {
-            self.account(Grounds::Proof, "there is no such file; correct or remove the import")
-        }))
+        Ok(is_meant.then(|| self.account("there is no such file; correct or remove the import")))
     }
 }
 

@@ -1,7 +1,7 @@
 //! A file that a command must read, and that history does not speak for.
 
 use super::locate::Locator;
-use super::oracle::{Account, Grounds};
+use super::oracle::Account;
 use crate::claims::shell::inputs;
 use crate::paths;
 use crate::repo::{Files, Known};
@@ -28,5 +28,5 @@ pub fn missing(locator: &Locator, now: &dyn Files) -> Known<Option<Account>> {
         Some(twin) => message += &format!("; did you mean {}?", quote(&twin)),
         None => message += "; add it, or correct the command",
     }
-    Ok(Some(Account::new("dead-command", Grounds::Proof, message)))
+    Ok(Some(Account::new("dead-command", message).in_closed_set()))
 }

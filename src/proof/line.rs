@@ -1,7 +1,7 @@
 //! The oracle for a line number after a path.
 
 use super::locate::{Locator, check_for};
-use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use super::oracle::{Account, Break, Fit, Oracle};
 use crate::repo::{Files, Known, Unknown};
 use crate::text::quote;
 
@@ -38,6 +38,6 @@ impl Oracle for LineOracle<'_> {
             quote(&path)
         );
         let check = check_for(self.locator.cited.origin);
-        Ok(Some(Account::new(check, Grounds::Likelihood, message).shown_by(&path)))
+        Ok(Some(Account::new(check, message).shown_by(&path)))
     }
 }

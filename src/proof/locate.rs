@@ -100,6 +100,12 @@ impl<'a> Locator<'a> {
         absence
     }
 
+    /// Whether something opens the path as it is written: a link, a command or the client.
+    pub fn must_exist(&self) -> bool {
+        matches!(self.cited.origin, Origin::Link | Origin::Script | Origin::Input)
+            || self.cited.base.is_some()
+    }
+
     /// Whether a candidate is in the citing file's own directory, which cannot be seen.
     pub fn is_beside_unseen_file(&self, path: &str, files: &dyn Files) -> bool {
         let own = self.file.role.skill.as_deref().unwrap_or(self.file.dir());

@@ -2,7 +2,7 @@
 
 use once_cell::unsync::OnceCell;
 
-use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use super::oracle::{Account, Break, Fit, Oracle};
 use super::symbol::SymbolOracle;
 use crate::claims::SymbolClaim;
 use crate::paths;
@@ -204,7 +204,7 @@ impl<'a> MemberOracle<'a> {
             quote(home),
             quote(self.owner)
         );
-        Ok(Some(Account::new("missing-symbol", Grounds::Likelihood, message).shown_by(home)))
+        Ok(Some(Account::new("missing-symbol", message).shown_by(home)))
     }
 }
 
@@ -258,15 +258,12 @@ impl Oracle for MemberOracle<'_> {
         let Some(homes) = self.homes.get() else { return self.bare.went_stale(change) };
         let Some(path) = self.declarer(change.before, homes)? else { return Ok(None) };
         self.symbols.witness_code();
-        // A library's base class may supply it, unmentioned.
-        let is_closed = self.is_closed(change.now, homes)?;
-        let grounds = if is_closed { Grounds::Proof } else { Grounds::Likelihood };
         let (written, when) = (quote(&self.claim.written()), change.when);
         let message = format!(
             "{written} is no longer defined; it left {} {when}; name its successor, or remove this",
             quote(&path)
         );
-        Ok(Some(Account::new("missing-symbol", grounds, message).shown_by(&path)))
+        Ok(Some(Account::new("missing-symbol", message).shown_by(&path)))
     }
 
     fn lost_earlier(&self, change: &Break) -> Known<Option<Account>> {

@@ -36,9 +36,9 @@ mod version;
 mod wiring;
 mod wording;
 
-pub use decide::{Decision, Level};
+pub use decide::{Decision, Level, Offer};
 pub use locate::Locator;
-pub use oracle::{Account, Break, Fit, Grounds, Oracle};
+pub use oracle::{Account, Break, Fit, Oracle};
 pub use prove::{Age, Proof, prove};
 pub use prover::{Prover, Verdict, check_of};
 pub use wording::Wordings;

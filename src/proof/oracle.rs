@@ -1,5 +1,6 @@
 //! What each kind of claim supplies. An oracle sees files; only `prove` searches history.
 
+use crate::claims::Binding;
 use crate::finding::Edit;
 use crate::repo::{Change, Files, Known, When};
 
@@ -32,24 +33,18 @@ impl Break<'_> {
     }
 }
 
-/// How much an account proves.
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Grounds {
-    /// Something is odd, and has an innocent reading too.
-    Suspicion,
-    /// A number that has drifted, or a gap among siblings that do exist.
-    Likelihood,
-    /// History shows the loss, or the set is closed: a link, a manifest, a file that must be read.
-    Proof,
-}
-
-/// What is wrong with a claim, in words for the reader.
+/// What is wrong with a claim. It holds facts only: `decide` makes a severity of them.
 #[derive(Clone, Debug)]
 pub struct Account {
     /// The id of the check that reports it.
     pub check: &'static str,
     pub message: String,
-    pub grounds: Grounds,
+    /// Whether finding the thing took a guess, beyond any in reading the claim.
+    pub binding: Binding,
+    /// Every name that would work is known, as for a link, a task or a file that must be read.
+    pub is_closed_set: bool,
+    /// Why the claim may hold all the same.
+    pub doubt: Option<&'static str>,
     /// The file that shows it.
     pub path: Option<String>,
     /// The thing still exists, in another place or under another name.
@@ -63,11 +58,13 @@ pub struct Account {
 }
 
 impl Account {
-    pub fn new(check: &'static str, grounds: Grounds, message: String) -> Self {
+    pub fn new(check: &'static str, message: String) -> Self {
         Self {
             check,
             message,
-            grounds,
+            binding: Binding::Exact,
+            is_closed_set: false,
+            doubt: None,
             path: None,
             has_moved: false,
             edit: None,
@@ -78,6 +75,19 @@ impl Account {
 
     pub fn shown_by(self, path: &str) -> Self {
         Self { path: Some(path.to_owned()), ..self }
+    }
+
+    pub fn in_closed_set(self) -> Self {
+        Self { is_closed_set: true, ..self }
+    }
+
+    pub fn inferred_if(self, is_guess: bool, guess: &'static str) -> Self {
+        let binding = if is_guess { Binding::Inferred(guess) } else { Binding::Exact };
+        Self { binding: self.binding.and(binding), ..self }
+    }
+
+    pub fn doubted_if(self, is_doubtful: bool, why: &'static str) -> Self {
+        Self { doubt: self.doubt.or(is_doubtful.then_some(why)), ..self }
     }
 }
 

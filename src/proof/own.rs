@@ -1,8 +1,8 @@
 //! A subcommand or a flag of the project's own program, which its source once declared.
 
 use super::manifests::{Manifests, Search, is_foreign};
-use super::oracle::{Account, Break, Fit, Grounds, Oracle};
-use crate::claims::TaskClaim;
+use super::oracle::{Account, Break, Fit, Oracle};
+use crate::claims::{Binding, TaskClaim};
 use crate::ecosystems::OWN_PROGRAMS;
 use crate::paths;
 use crate::repo::{Files, Known, Unknown, When};
@@ -105,7 +105,8 @@ impl Oracle for OwnOracle<'_> {
             quote(&path),
             change.when
         );
-        Ok(Some(Account::new("dead-command", Grounds::Proof, message).shown_by(&path)))
+        let binding = Binding::Inferred("a name that is searched for in the program's source");
+        Ok(Some(Account { binding, ..Account::new("dead-command", message).shown_by(&path) }))
     }
 
     fn never_held(&self, _: &dyn Files) -> Known<Option<Account>> {

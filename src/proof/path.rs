@@ -3,13 +3,13 @@
 use serde_json::Value;
 
 use super::locate::{Locator, check_for, ends_like, is_like};
-use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use super::oracle::{Account, Break, Fit, Oracle};
 use super::{bundled, foreign, siblings, suspicion};
 use crate::claims::{Claim, Origin, PathClaim};
 use crate::document::Link;
 use crate::finding::Edit;
 use crate::paths;
-use crate::project::Source;
+use crate::project::{Source, is_named_as_record};
 use crate::repo::{Change, Fate, Files, History, Known, Moves, Removal, Unknown, When};
 use crate::store::Kind;
 use crate::text::quote;
@@ -63,7 +63,8 @@ impl Oracle for PathOracle<'_> {
     }
 
     fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
-        let (Some((_, old, kind)), Some(step)) = (self.lost_in(change)?, change.change()) else {
+        let (Some((fit_then, old, kind)), Some(step)) = (self.lost_in(change)?, change.change())
+        else {
             return Ok(None);
         };
         let fate = self.moves.fate(self.history, &old, kind == Kind::Dir, step)?;
@@ -97,8 +98,12 @@ impl Oracle for PathOracle<'_> {
         let message = format!("{subject} {}", tell(self.history, &fate, change.when));
         let is_chance =
             self.may_be_foreign && foreign::fits_by_chance(&self.locator, &old, fit_now);
-        let grounds = if is_chance { Grounds::Suspicion } else { Grounds::Proof };
-        let mut account = Account::new(check_for(cited.origin), grounds, message);
+        let had_namesakes = !cited.is_nested() && self.locator.elsewhere(change.before)?.len() > 1;
+        let mut account = Account::new(check_for(cited.origin), message)
+            .inferred_if(fit_then < Fit::Holds, "a part of a path, found by search")
+            .inferred_if(had_namesakes && !self.has_one_place(), "a name that several paths had")
+            .doubted_if(is_chance, "any project may have had such a path");
+        account.is_closed_set = self.locator.must_exist();
         if let Some(new) = new {
             account = Account { has_moved: true, ..account.shown_by(new) };
             if new.eq_ignore_ascii_case(&old) {
@@ -106,7 +111,12 @@ impl Oracle for PathOracle<'_> {
             }
             // A directory that was there already has other things in it, which the line is not about.
             let was_merged = kind == Kind::Dir && change.before.has(new)?;
-            if !was_merged && matches!(fate, Fate::Moved(_)) && !self.is_a_lone_label(&old) {
+            // In a plan for this very move, the old path is meant as the old one.
+            let was_planned = self.cited_before(change, new)?;
+            let was_archived = is_named_as_record(new) && !is_named_as_record(&old);
+            let is_plain_move =
+                matches!(fate, Fate::Moved(_)) && !was_merged && !was_planned && !was_archived;
+            if is_plain_move && !self.is_a_lone_label(&old) {
                 account.edit = self.edit(&old, new);
             }
         }
@@ -140,8 +150,9 @@ impl Oracle for PathOracle<'_> {
                 quote(self.written()),
                 quote(&path)
             );
-            let account = Account::new("path-case", Grounds::Proof, message).shown_by(&path);
-            return Ok(Some(Account { edit: self.edit(&path, &path), ..account }));
+            let account = Account::new("path-case", message).shown_by(&path);
+            let (edit, is_closed_set) = (self.edit(&path, &path), self.locator.must_exist());
+            return Ok(Some(Account { edit, is_closed_set, ..account }));
         }
         if self.link_around().is_none()
             && let Some(account) = bundled::missing(self.claim, &self.locator, now)?
@@ -164,7 +175,7 @@ pub fn tell(history: &History, fate: &Fate, when: &str) -> String {
     match fate {
         Fate::Moved(new) => format!("was moved {when}; it is now at {}", quote(new)),
         Fate::PartlyMoved(new) => {
-            format!("was split or rewritten {when}; most of it is now at {}", quote(new))
+            format!("was moved {when}, and split or rewritten; part of it is at {}", quote(new))
         }
         Fate::Deleted => format!("was deleted {when}; remove or rewrite this"),
         Fate::DeletedLater(last) => {
@@ -185,6 +196,12 @@ impl PathOracle<'_> {
 
     fn written(&self) -> &str {
         self.file().doc.slice(&self.claim.span)
+    }
+
+    /// Whether the words say where a name is, though it has no directory before it.
+    fn has_one_place(&self) -> bool {
+        let cited = self.cited();
+        self.locator.must_exist() || cited.origin == Origin::Diagram || cited.path.starts_with("./")
     }
 
     fn edit(&self, old: &str, new: &str) -> Option<Edit> {
@@ -282,6 +299,9 @@ impl PathOracle<'_> {
     /// A missing path may yet be an ignored file's tail, a module, or in an ignored directory.
     fn rule_out_the_unseen(&self, files: &dyn Files) -> Known<()> {
         let (cited, tail) = (self.cited(), &self.locator.tail);
+        if cited.has_placeholder_child {
+            return Err(Unknown::Vague("it holds files that come and go, and may be empty now"));
+        }
         if cited.origin == Origin::Link {
             return Ok(());
         }
@@ -338,6 +358,18 @@ impl PathOracle<'_> {
         })
     }
 
+    /// Whether the file cited a path before the change that made it.
+    fn cited_before(&self, change: &Break, path: &str) -> Known<bool> {
+        let Some(step) = change.change() else { return Ok(false) };
+        let version = self.history.version(step.before, &self.file().name)?;
+        let is_part = |c: char| c.is_alphanumeric() || "/._-".contains(c);
+        let cites = |text: &str| {
+            let words = text.split(|c| !is_part(c));
+            words.map(|word| word.trim_end_matches(['.', '/'])).any(|word| word == path)
+        };
+        Ok(path.contains(['/', '.']) && version.is_some_and(|(_, text)| cites(&text)))
+    }
+
     /// The link whose text this is.
     fn link_around(&self) -> Option<&Link> {
         let (links, at) = (&self.file().doc.outline.links, self.claim.span.start);
@@ -373,7 +405,7 @@ impl PathOracle<'_> {
         // A link in a command is often part of what the model is to write.
         let is_intrinsic =
             !cited.is_dir && (!self.file().role.is_portable || cited.path.starts_with("../"));
-        Ok(Some(Account { is_intrinsic, ..Account::new("broken-link", Grounds::Proof, message) }))
+        Ok(Some(Account { is_intrinsic, ..Account::new("broken-link", message).in_closed_set() }))
     }
 
     fn missing_script(&self, now: &dyn Files) -> Known<Option<Account>> {
@@ -390,7 +422,7 @@ impl PathOracle<'_> {
         }
         // Only a directory that the project really has shows that the script is meant to be its own.
         let is_own = !dir.is_empty() && cited.is_nested();
-        let grounds = if is_own { Grounds::Proof } else { Grounds::Suspicion };
-        Ok(Some(Account::new("dead-command", grounds, message)))
+        let account = Account::new("dead-command", message).in_closed_set();
+        Ok(Some(account.doubted_if(!is_own, "the script may be another project's")))
     }
 }

@@ -1,7 +1,7 @@
 //! The oracle for a `file:line` that is cited beside a name.
 
 use super::locate::{Locator, check_for};
-use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use super::oracle::{Account, Break, Fit, Oracle};
 use crate::claims::PlaceClaim;
 use crate::paths;
 use crate::repo::{Files, Known, Unknown, blocks_around, declares, is_source, uses};
@@ -69,6 +69,6 @@ impl Oracle for PlaceOracle<'_> {
             quote(name)
         );
         let check = check_for(self.locator.cited.origin);
-        Ok(Some(Account::new(check, Grounds::Likelihood, message).shown_by(&path)))
+        Ok(Some(Account::new(check, message).shown_by(&path)))
     }
 }

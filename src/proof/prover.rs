@@ -25,17 +25,19 @@ use super::value::{Sources, ValueOracle};
 use super::version::VersionOracle;
 use super::wiring::{self, WiringOracle};
 use super::wording::{self, Wordings};
-use crate::claims::{Claim, ClaimKind, Origin, Stance};
+use crate::claims::{Binding, Claim, ClaimKind, Origin, Stance};
 use crate::finding::Evidence;
 use crate::project::{Reading, Source};
 use crate::repo::{History, Known, Moves, Repo, Symbols, Unknown, When};
 
 /// What became of one claim.
+#[derive(Clone)]
 pub struct Verdict {
     pub file: Rc<Source>,
     /// Only other agents than the current one read the file.
     pub is_for_others: bool,
     index: usize,
+    context: Context,
     pub proof: Proof,
     pub account: Option<Account>,
     pub evidence: Option<Evidence>,
@@ -47,6 +49,31 @@ pub struct Verdict {
 impl Verdict {
     pub fn claim(&self) -> &Claim {
         &self.file.claims()[self.index]
+    }
+
+    pub fn binding(&self) -> Binding {
+        let found = self.account.as_ref().map_or(Binding::Exact, |account| account.binding);
+        self.context.binding.and(found)
+    }
+
+    /// Whether it is an error, or history shows that the project lost what the claim names.
+    pub fn is_falsehood(&self) -> bool {
+        let has_a_loss = matches!(self.proof, Proof::WentStale(_) | Proof::NeverHeld(Some(_)));
+        match self.decision.level {
+            Level::Error => true,
+            Level::Warning => has_a_loss && !self.claim().kind.is_measure(),
+            Level::Hint | Level::Nothing => false,
+        }
+    }
+
+    /// The verdict by another account, from a check that knows more than the oracle did.
+    pub fn revised(&self, account: Account) -> Self {
+        let proof = match &self.proof {
+            Proof::Holds | Proof::Unknown(_) => Proof::NeverHeld(None),
+            failure => failure.clone(),
+        };
+        let decision = decide(self.context, &proof, Some(&account));
+        Self { proof, account: Some(account), decision, ..self.clone() }
     }
 
     /// What stood in the way of a proof, if the user can do something about it.
@@ -110,7 +137,10 @@ impl<'a> Prover<'a> {
     }
 
     /// Whether any proof of a claim could be reported. The others need not be tried.
-    pub fn may_report(&self, claim: &Claim) -> bool {
+    pub fn may_report(&self, file: &Source, claim: &Claim) -> bool {
+        if !file.owner_at(claim.span.start).describes_the_project() {
+            return false;
+        }
         let can_move = matches!(
             claim.kind,
             ClaimKind::Path(_)
@@ -193,11 +223,7 @@ impl<'a> Prover<'a> {
                 Ok(None) => (proof, None, None),
                 Err(unknown) => (Proof::Unknown(unknown), None, None),
             };
-            let context = Context {
-                stance: claim.stance,
-                is_portable: file.role.is_portable,
-                is_linked: *is_linked,
-            };
+            let context = Context::of(reading, claim);
             let decision = decide(context, &proof, account.as_ref());
             let is_unproved = proof == Proof::NeverHeld(None) && decision.level < Level::Error;
             let gap = if is_unproved && needs_history(claim) { self.history.gap() } else { None };
@@ -205,6 +231,7 @@ impl<'a> Prover<'a> {
                 file: Rc::clone(file),
                 is_for_others: *is_for_others,
                 index,
+                context,
                 proof,
                 account,
                 evidence,

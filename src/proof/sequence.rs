@@ -2,7 +2,7 @@
 
 use std::collections::BTreeMap;
 
-use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use super::oracle::{Account, Break, Fit, Oracle};
 use crate::claims::{Claim, SequenceClaim};
 use crate::paths;
 use crate::project::Source;
@@ -80,6 +80,6 @@ impl Oracle for SequenceOracle<'_> {
             quote(self.file.doc.slice(&self.claim.span)),
             quote(&path)
         );
-        Ok(Some(Account::new("stale-sequence", Grounds::Proof, message).shown_by(&path)))
+        Ok(Some(Account::new("stale-sequence", message).shown_by(&path)))
     }
 }

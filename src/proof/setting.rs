@@ -1,7 +1,7 @@
 //! Whether a formatter's config agrees with what the text says of the code's style.
 
 use super::manifests::is_foreign;
-use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use super::oracle::{Account, Break, Fit, Oracle};
 use crate::claims::{Setting, SettingClaim};
 use crate::ecosystems::{self, Style};
 use crate::paths;
@@ -91,11 +91,6 @@ impl Oracle for SettingOracle<'_> {
         Ok(if self.contradiction(files)?.is_some() { Fit::Fails } else { Fit::Holds })
     }
 
-    /// The config is proof enough, and finding the configs of the past is slow.
-    fn may_have_held(&self, _now: Fit) -> Known<bool> {
-        Ok(false)
-    }
-
     fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
         self.never_held(change.now)
     }
@@ -108,7 +103,7 @@ impl Oracle for SettingOracle<'_> {
             describe(stated),
             describe(self.claim.setting)
         );
-        Ok(Some(Account::new("setting-mismatch", Grounds::Likelihood, message).shown_by(&path)))
+        Ok(Some(Account::new("setting-mismatch", message).shown_by(&path)))
     }
 }
 

@@ -1,6 +1,7 @@
 //! One step into a task that is defined: whether it can still do its work.
 
-use super::oracle::{Account, Grounds};
+use super::oracle::Account;
+use crate::claims::Binding;
 use crate::claims::shell::inputs;
 use crate::ecosystems::{PLAYWRIGHT, PROGRAMS};
 use crate::paths;
@@ -99,20 +100,16 @@ impl Definition {
                     "{command} does nothing: in {manifest} it only prints what to use instead; write that here"
                 )
             }
-            Fault::NoProvider => {
-                let message = format!(
-                    "{command} runs `vitest --coverage`, and no package.json has the provider that it needs; add `@vitest/coverage-v8`"
-                );
-                // Another package may bring it along.
-                return Account::new("dead-command", Grounds::Likelihood, message)
-                    .shown_by(&self.manifest);
-            }
+            Fault::NoProvider => format!(
+                "{command} runs `vitest --coverage`, and no package.json has the provider that it needs; add `@vitest/coverage-v8`"
+            ),
             Fault::Needs(path, change) => format!(
                 "{command} fails: in {manifest} it needs {}, which was removed {}; mend it there, or remove this",
                 quote(path),
                 history.evidence(*change).when()
             ),
         };
-        Account::new("dead-command", Grounds::Proof, message).shown_by(&self.manifest)
+        let binding = Binding::Inferred("what a task needs, read from its commands");
+        Account { binding, ..Account::new("dead-command", message).shown_by(&self.manifest) }
     }
 }

@@ -1,7 +1,7 @@
 //! What structure shows against a path that history knows nothing of.
 
 use super::locate::Locator;
-use super::oracle::{Account, Grounds};
+use super::oracle::Account;
 use super::siblings;
 use crate::claims::{Claim, Origin, Stance};
 use crate::paths;
@@ -39,20 +39,23 @@ pub fn of_path(
     }
     let has_home =
         || Ok(cited.is_nested() && locator.home_dir(now)?.is_some_and(|dir| !dir.is_empty()));
-    let (grounds, why) = if siblings::exist(claim, locator, now)? {
-        (Grounds::Likelihood, ", unlike the entries beside it")
-    } else if cited.path.starts_with('/') {
+    let is_an_entry = siblings::exist(claim, locator, now)?;
+    if !is_an_entry && cited.path.starts_with('/') {
         return Ok(None);
-    } else if is_well_known || cited.is_pointed_at && has_home()? {
-        (Grounds::Likelihood, "")
+    }
+    let is_expected = is_an_entry || is_well_known || cited.is_pointed_at && has_home()?;
+    let why = if is_an_entry {
+        ", unlike the entries beside it"
+    } else if is_expected {
+        ""
     } else if !wants_hints {
         return Ok(None);
     } else if has_home()? {
-        (Grounds::Suspicion, ", though its directory does")
+        ", though its directory does"
     } else if is_file && cited.is_nested() && cited.origin == Origin::Code
         || locator.near_twin(now)?.is_some()
     {
-        (Grounds::Suspicion, "")
+        ""
     } else {
         return Ok(None);
     };
@@ -62,5 +65,8 @@ pub fn of_path(
     };
     let message =
         format!("{} does not exist{why}; {advice}", quote(locator.file.doc.slice(&claim.span)));
-    Ok(Some(Account::new("missing-path", grounds, message)))
+    let account = Account::new("missing-path", message)
+        .inferred_if(locator.home_dir(now)?.is_none(), "a path whose directory is not there either")
+        .doubted_if(!is_expected, "nothing shows that it is meant to be in this project");
+    Ok(Some(account))
 }

@@ -2,7 +2,7 @@
 
 use std::cell::RefCell;
 
-use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use super::oracle::{Account, Break, Fit, Oracle};
 use crate::claims::SymbolClaim;
 use crate::paths;
 use crate::repo::{Change, Files, History, Known, Symbols, When, is_sample, reads_setting, uses};
@@ -176,14 +176,14 @@ impl Oracle for SymbolOracle<'_> {
             || self.name.starts_with('-')
             || is_setting && self.may_be_read()?
             || self.is_of_an_original(change.now, &path)?;
-        let grounds = if may_work { Grounds::Suspicion } else { Grounds::Proof };
         let message = format!(
             "{} is nowhere in the code; it left {} {}; name its successor, or remove this",
             quote(self.name),
             quote(&path),
             change.when
         );
-        Ok(Some(Account::new("missing-symbol", grounds, message).shown_by(&path)))
+        let account = Account::new("missing-symbol", message).shown_by(&path);
+        Ok(Some(account.doubted_if(may_work, "it may work without being spelled in the code")))
     }
 
     fn lost_earlier(&self, change: &Break) -> Known<Option<Account>> {
@@ -210,6 +210,6 @@ impl Oracle for SymbolOracle<'_> {
             None => return Ok(None),
         };
         self.symbols.witness_code();
-        Ok(Some(Account::new("missing-symbol", Grounds::Suspicion, message)))
+        Ok(Some(Account::new("missing-symbol", message)))
     }
 }

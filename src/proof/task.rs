@@ -3,7 +3,7 @@
 use std::rc::Rc;
 
 use super::manifests::{Manifests, Search, is_foreign};
-use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use super::oracle::{Account, Break, Fit, Oracle};
 use super::step::Definition;
 use crate::claims::{Claim, Stance, TaskClaim};
 use crate::ecosystems::{self, Reach, Runner, Tasks};
@@ -92,10 +92,11 @@ impl<'a> TaskOracle<'a> {
         Err(Unknown::Vague("the command runs in a directory that the project does not have"))
     }
 
-    fn account(&self, verdict: &str, why: String, manifest: &str) -> Account {
+    fn account(&self, now: &Run, verdict: &str, why: String, manifest: &str) -> Known<Account> {
         let command = quote(self.file.doc.slice(&self.claim.span));
-        Account::new(CHECK, Grounds::Proof, format!("{command} {verdict}: {why}"))
-            .shown_by(manifest)
+        let account = Account::new(CHECK, format!("{command} {verdict}: {why}"));
+        let binding = now.runner.binding(now.files)?;
+        Ok(Account { binding, ..account.in_closed_set().shown_by(manifest) })
     }
 
     /// The change took away the workspace member that the command selects.
@@ -109,7 +110,8 @@ impl<'a> TaskOracle<'a> {
             "the package {} was {fate} {when}; correct or remove the command",
             quote(package)
         );
-        Ok(Account { has_moved: heir.is_some(), ..self.account("no longer works", why, &was.path) })
+        let account = self.account(now, "no longer works", why, &was.path)?;
+        Ok(Account { has_moved: heir.is_some(), ..account })
     }
 
     /// The edit that gives the command another name, if the claim ends in the old one.
@@ -165,7 +167,9 @@ impl Oracle for TaskOracle<'_> {
             }
             (None, None) => format!("{what} was removed {when}{}", choices(name, today.as_slice())),
         };
-        let mut account = self.account("no longer works", why, &was.path);
+        let mut account = self
+            .account(&now, "no longer works", why, &was.path)?
+            .inferred_if(fit != Fit::Fails, "a command that may be meant for another directory");
         account.has_moved = heir.is_some();
         // While another manifest has the old name, the words may mean that one.
         if let (Some(heir), Fit::Fails) = (heir, fit) {
@@ -192,13 +196,11 @@ impl Oracle for TaskOracle<'_> {
         let known = if is_workspace { run.readable(Search::TodaysPaths)? } else { asked.clone() };
         let (noun, name) = (run.runner.noun, &run.task.name);
         let why = format!("{holder} has no {noun} {}{}", quote(name), choices(name, &known));
-        let mut account = self.account("cannot run", why, &first.path);
-        // Instructions among tests and examples are often a tool's output, for some other project.
+        let account = self.account(&run, "cannot run", why, &first.path)?;
         let is_sample = |dir: &str| dir.starts_with("test") || dir.starts_with("example");
-        if run.home.split('/').any(is_sample) && paths::parent(&first.path) != run.home {
-            account.grounds = Grounds::Suspicion;
-        }
-        Ok(Some(account))
+        let is_sample =
+            run.home.split('/').any(is_sample) && paths::parent(&first.path) != run.home;
+        Ok(Some(account.doubted_if(is_sample, "a file among tests may be for another project")))
     }
 }
 

@@ -1,7 +1,7 @@
 //! Whether the project has a library or a tool that the text names.
 
 use super::manifests::{Manifests, PinIndex, Search, is_foreign};
-use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use super::oracle::{Account, Break, Fit, Oracle};
 use super::version::is_namesake;
 use crate::claims::{Claim, Cue, Stance, ToolClaim};
 use crate::ecosystems::{self, Pin, PinKind, key};
@@ -117,8 +117,8 @@ impl Oracle for ToolOracle<'_> {
         let message = format!("{name} was dropped from {manifest} {}; {cure}", change.when);
         let is_plain = self.claim.stance == Stance::Asserted
             || self.tool.is_listed && self.claim.cue == Some(Cue::UnreadLanguage);
-        let grounds = if is_plain { Grounds::Proof } else { Grounds::Suspicion };
-        Ok(Some(Account::new(CHECK, grounds, message).shown_by(&pin.manifest)))
+        let account = Account::new(CHECK, message).shown_by(&pin.manifest);
+        Ok(Some(account.doubted_if(!is_plain, "the words may not say that the project uses it")))
     }
 
     fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
@@ -131,7 +131,7 @@ impl Oracle for ToolOracle<'_> {
             quote(&self.tool.name),
             quote(&pin.manifest)
         );
-        Ok(Some(Account::new(CHECK, Grounds::Likelihood, message).shown_by(&pin.manifest)))
+        Ok(Some(Account::new(CHECK, message).shown_by(&pin.manifest)))
     }
 }
 

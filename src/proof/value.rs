@@ -4,7 +4,7 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::manifests::is_foreign;
-use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use super::oracle::{Account, Break, Fit, Oracle};
 use crate::claims::{ValueClaim, leading_number};
 use crate::paths;
 use crate::repo::{Files, Known, Unknown, When};
@@ -117,7 +117,7 @@ impl Oracle for ValueOracle<'_> {
             quote(path),
             change.when
         );
-        Ok(Some(Account::new("stale-number", Grounds::Likelihood, message).shown_by(path)))
+        Ok(Some(Account::new("stale-number", message).shown_by(path)))
     }
 
     /// A number that never matched may be in another unit, or for another use.

@@ -3,7 +3,7 @@
 use std::cell::OnceCell;
 
 use super::manifests::{Manifests, PinIndex, Search, is_foreign};
-use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use super::oracle::{Account, Break, Fit, Oracle};
 use crate::claims::{Claim, Stance, VersionClaim};
 use crate::ecosystems::{Pin, PinKind, key};
 use crate::finding::Edit;
@@ -211,9 +211,12 @@ impl<'a> VersionOracle<'a> {
             && self.version.may_date_a_feature
             && *claimed < floor[..];
         let may_be_anothers = is_far_ahead || self.version.may_be_own && !self.version.is_own;
-        let is_doubtful = is_a_date || may_be_anothers && !has_held;
-        let grounds = if is_doubtful { Grounds::Suspicion } else { Grounds::Proof };
-        Account::new(CHECK, grounds, message).shown_by(&pin.manifest)
+        let is_whole_name = key(&self.version.subject.concat()) == key(&pin.name);
+        Account::new(CHECK, message)
+            .shown_by(&pin.manifest)
+            .inferred_if(!is_whole_name, "a number after more words than a name")
+            .doubted_if(is_a_date, "it may say when a feature arrived")
+            .doubted_if(may_be_anothers && !has_held, "it may be the version of something else")
     }
 
     /// The pin's version, as precisely as the text gives its own.
@@ -261,15 +264,16 @@ impl Oracle for VersionOracle<'_> {
             pins.iter().find(|pin| agreeing.iter().any(|old| old.manifest == pin.manifest));
         let Some(pin) = changed.or(pins.first()) else { return Ok(None) };
         let has_held = !agreeing.is_empty();
-        let mut account = self.account(pin, &format!(", changed {}", change.when), has_held);
-        if !has_held && self.claim.stance < Stance::Asserted {
-            account.grounds = Grounds::Suspicion;
-        }
+        let is_unfounded = !has_held && self.claim.stance < Stance::Asserted;
+        let mut account = self
+            .account(pin, &format!(", changed {}", change.when), has_held)
+            .inferred_if(!has_held, "a name that no manifest had when it was written")
+            .doubted_if(is_unfounded, "it is hedged, and no manifest ever agreed");
         // "Node 18" beside `>=16` was never the manifest's number, so the new floor is not its heir.
         let was_copied = agreeing.iter().any(|old| {
             self.as_written(old).is_some_and(|was| was == (old.normalize)(&self.version.parts))
         });
-        if was_copied && account.grounds == Grounds::Proof {
+        if was_copied && account.doubt.is_none() {
             account.edit = self.edit(&pins);
         }
         Ok(Some(account))
@@ -279,7 +283,7 @@ impl Oracle for VersionOracle<'_> {
         let pins = self.pins(now)?;
         let Some(pin) = pins.first() else { return Ok(None) };
         let mut account = self.account(pin, "", false);
-        if account.grounds == Grounds::Proof {
+        if account.doubt.is_none() {
             account.edit = self.edit(&pins);
         }
         Ok(Some(account))
@@ -459,7 +463,7 @@ mod tests {
         let (old, new) = (react("^18.2.0"), react("^19.1.0"));
         let account = stale(|_| {}, &old, &new);
         let message = "`react` is `^19.1.0` in `package.json`, changed in 1111111; this says 18, so correct or drop the number";
-        assert_eq!((&*account.message, account.grounds), (message, Grounds::Proof));
+        assert_eq!((&*account.message, account.doubt), (message, None));
         assert_eq!(account.edit.map(|edit| (edit.span, edit.text)), Some((6..8, "19".into())));
         assert!(stale(|version| version.is_decision = true, &old, &new).edit.is_none());
         assert!(stale(|_| {}, &react(">=16"), &new).edit.is_none());
@@ -471,13 +475,14 @@ mod tests {
     #[test]
     fn a_date_a_comparison_or_a_number_far_ahead_proves_nothing() {
         let files = &[("go.mod", "go 1.26\nrequire x.com/ledger v2.0.0")];
-        let grounds = |text, adjust| {
-            judged(text, adjust, |oracle| oracle.never_held(&now(files)).unwrap().unwrap().grounds)
+        let is_doubted = |text, adjust| {
+            let account = judged(text, adjust, |oracle| oracle.never_held(&now(files)));
+            account.unwrap().unwrap().doubt.is_some()
         };
-        assert_eq!(grounds("Go 1.23+", |it| it.may_date_a_feature = true), Grounds::Suspicion);
-        assert_eq!(grounds("Go 1.23+", |_| {}), Grounds::Proof);
-        assert_eq!(grounds("Ledger 12", |_| {}), Grounds::Suspicion);
-        assert_eq!(grounds("Ledger 3", |_| {}), Grounds::Proof);
+        assert!(is_doubted("Go 1.23+", |it| it.may_date_a_feature = true));
+        assert!(!is_doubted("Go 1.23+", |_| {}));
+        assert!(is_doubted("Ledger 12", |_| {}));
+        assert!(!is_doubted("Ledger 3", |_| {}));
         let compared = |it: &mut VersionClaim| it.alternatives = vec![vec![2]];
         assert_eq!(judged("Ledger 1", compared, |oracle| oracle.ask(&now(files))), Ok(Fit::Holds));
     }

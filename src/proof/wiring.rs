@@ -1,6 +1,6 @@
 //! The oracle for a script or a path that the client's settings name.
 
-use super::oracle::{Account, Break, Fit, Grounds, Oracle};
+use super::oracle::{Account, Break, Fit, Oracle};
 use super::path::tell;
 use crate::agents::claude::wiring::{Format, PLUGIN_MANIFEST, format_of};
 use crate::claims::shell::launch::is_literal;
@@ -47,12 +47,12 @@ impl WiringOracle<'_> {
 
     fn account(&self, what_is_wrong: &str) -> Account {
         let WiringClaim { need, user, path, .. } = self.wiring;
-        let (subject, grounds) = match need {
-            Need::Permitted => (format!("this {user} matches nothing:"), Grounds::Likelihood),
-            _ => (format!("the {user}'s script"), Grounds::Proof),
+        let subject = match need {
+            Need::Permitted => format!("this {user} matches nothing:"),
+            _ => format!("the {user}'s script"),
         };
         let message = format!("{subject} {} {what_is_wrong}", quote(path));
-        Account::new(check_for(*need), grounds, message)
+        Account::new(check_for(*need), message).in_closed_set()
     }
 
     fn cannot_run(&self, cause: &str) -> Account {

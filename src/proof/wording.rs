@@ -15,6 +15,7 @@ use crate::text::Span;
 
 /// Bytes of a long line that stand for it, on each side of a claim.
 const LINE_REACH: usize = 200;
+const FORMER_NAMES: usize = 3;
 
 /// The text that has to be unchanged for the author to have meant then what is said now.
 pub fn of<'a>(file: &'a Source, claim: &Claim, fit: Fit) -> &'a str {
@@ -42,6 +43,19 @@ pub fn of<'a>(file: &'a Source, claim: &Claim, fit: Fit) -> &'a str {
     }
 }
 
+/// The removed files that a skill, a command or a rule may have been, before its folder moved.
+fn former_names(history: &History, file: &Source) -> Vec<String> {
+    let name = paths::name(&file.name);
+    if is_instruction_name(name) {
+        return Vec::new();
+    }
+    // Without them a line is taken to be younger than it is, which never makes an error.
+    let Ok(removals) = history.removals() else { return Vec::new() };
+    let tail = paths::child(paths::name(file.dir()), name);
+    let removed = removals.ending_with(&tail).map(|(path, _)| path);
+    removed.filter(|path| **path != file.name).take(FORMER_NAMES).cloned().collect()
+}
+
 pub struct Wordings<'a> {
     history: &'a History<'a>,
     /// The file's own name, and those that it may have had.
@@ -61,6 +75,9 @@ impl<'a> Wordings<'a> {
         if is_instruction_name(paths::name(&file.name)) {
             let siblings = ["CLAUDE.md", "AGENTS.md"].map(|name| paths::child(file.home(), name));
             names.extend(siblings.into_iter().filter(|name| *name != file.name));
+        }
+        if !texts.is_empty() {
+            names.extend(former_names(history, file));
         }
         let (versions, found) = (RefCell::default(), RefCell::default());
         Self { history, names, texts, finder: OnceCell::new(), versions, found }

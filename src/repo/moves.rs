@@ -9,18 +9,23 @@ use git2::{ObjectType, Oid};
 use super::files::{Change, Known, Unknown, When};
 use super::history::History;
 use super::objects::{Mode, Node};
-use super::renames::{Exchange, is_same_kind};
+use super::renames::{Exchange, is_same_kind, keeps_most_of};
+use crate::paths;
 use crate::store::CONFIG_LIMIT;
 
 /// New files in the work tree that are read in search of a removed one.
 const UNTRACKED_LIMIT: usize = 2000;
 const MOVE_LIMIT: usize = 32;
+/// Commits before a directory's move that may belong to the same reorganisation.
+const REORGANISATION: usize = 20;
+/// Entries that had left a directory, and are followed to see where.
+const DEPARTURE_LIMIT: usize = 16;
 
 #[derive(Debug)]
 pub enum Fate {
     /// With today's name.
     Moved(String),
-    /// Split or rewritten as it moved. Most of it is here.
+    /// It moved here, and was split or rewritten then or since.
     PartlyMoved(String),
     Deleted,
     /// Moved, and then deleted by this change, if that is known.
@@ -45,15 +50,20 @@ impl Moves {
         Ok(fate)
     }
 
-    fn follow(&self, history: &History, path: &str, is_dir: bool, first: Change) -> Known<Fate> {
+    fn follow(&self, history: &History, old: &str, is_dir: bool, first: Change) -> Known<Fate> {
         let removals = history.removals()?;
-        let age = removals.of(path).find(|removal| removal.change == first).map(|it| it.age);
-        let (mut path, mut change, mut age) = (path.to_owned(), first, age.unwrap_or(usize::MAX));
+        let age = removals.of(old).find(|removal| removal.change == first).map(|it| it.age);
+        let (mut path, mut change, mut age) = (old.to_owned(), first, age.unwrap_or(usize::MAX));
         let mut is_whole = true;
         for _ in 0..MOVE_LIMIT {
             let Some((new, is_all)) = self.moved(history, &path, is_dir, change)? else { break };
             is_whole &= is_all;
             if history.repo.tree().has(&new) {
+                if is_whole && is_dir {
+                    is_whole = !self.was_dispersed(history, old, first, &new)?;
+                } else if is_whole {
+                    is_whole = is_still_there(history, old, first, &new)?;
+                }
                 return Ok(if is_whole { Fate::Moved(new) } else { Fate::PartlyMoved(new) });
             }
             let Some(next) = removals.of(&new).filter(|next| next.age < age).last() else {
@@ -62,6 +72,25 @@ impl Moves {
             (path, change, age) = (new, next.change, next.age);
         }
         Ok(if change == first { Fate::Deleted } else { Fate::DeletedLater(Some(change)) })
+    }
+
+    /// Whether other parts of a directory went elsewhere, shortly before `last` moved the rest.
+    fn was_dispersed(&self, history: &History, dir: &str, last: Change, new: &str) -> Known<bool> {
+        let removals = history.removals()?;
+        let Some(age) = removals.of(dir).next().map(|it| it.age) else { return Ok(false) };
+        let recent = removals.items().iter().skip_while(|(_, it)| it.age < age);
+        let recent = recent.take_while(|(_, it)| it.age <= age + REORGANISATION);
+        let departures =
+            recent.filter(|(path, it)| paths::parent(path) == dir && it.change != last);
+        for (path, removal) in departures.take(DEPARTURE_LIMIT) {
+            if let Some((went, _)) = self.moved(history, path, removal.is_dir, removal.change)?
+                && paths::below(dir, &went).is_none()
+                && paths::below(new, &went).is_none()
+            {
+                return Ok(true);
+            }
+        }
+        Ok(false)
     }
 
     fn moved(
@@ -92,6 +121,20 @@ impl Moves {
         let new =
             if is_dir { exchange.moved_dir(path, &read) } else { exchange.moved_file(path, &read) };
         Ok(new?.map(|new| (new.path.to_owned(), new.is_whole)))
+    }
+}
+
+/// A file that moved whole may have been emptied into others since.
+fn is_still_there(history: &History, old: &str, first: Change, new: &str) -> Known<bool> {
+    if let (Some(then), Some(head)) = (history.content_id(first.before, old)?, history.repo.head())
+        && history.content_id(head, new)? == Some(then)
+    {
+        return Ok(true);
+    }
+    match (history.version(first.before, old)?, history.repo.text(new)) {
+        (Some((_, then)), Some(now)) => Ok(keeps_most_of(&then, &now)),
+        // A link, or a file too large to compare, was matched by its id.
+        _ => Ok(true),
     }
 }
 

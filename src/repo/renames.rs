@@ -9,8 +9,10 @@ use crate::paths;
 
 /// Git's own threshold for a rename.
 const LEAST_SIMILARITY: f64 = 0.5;
-/// Under another name and with less in common than this, a file may be one part of a split.
-const WHOLE_SIMILARITY: f64 = 0.75;
+/// With less of the old file than this, the new one may be one part of a split.
+const WHOLE_SHARE: f64 = 0.75;
+/// With this much of the old file that the new one lacks, another is a second part.
+const PART_SHARE: f64 = 0.1;
 /// By how much the best candidate has to lead.
 const LEAD: f64 = 0.1;
 /// Added files that are read in search of an edited copy.
@@ -23,6 +25,7 @@ const BACKUP_ENDINGS: [&str; 7] = [".orig", ".bak", ".backup", ".old", ".disable
 /// The files that one change removed and added. Equal contents have equal ids.
 pub(super) struct Exchange<Id> {
     removed: BTreeMap<String, Id>,
+    removed_names: HashSet<String>,
     /// Sorted by content, so that copies are found without a scan.
     added: Vec<(String, Id)>,
 }
@@ -42,7 +45,8 @@ impl<Id: Copy + Ord> Exchange<Id> {
     pub fn new(removed: BTreeMap<String, Id>, mut added: Vec<(String, Id)>) -> Self {
         added.retain(|(path, _)| !BACKUP_ENDINGS.iter().any(|ending| path.ends_with(ending)));
         added.sort_by_key(|(_, id)| *id);
-        Self { removed, added }
+        let removed_names = removed.keys().map(|path| paths::name(path).to_owned()).collect();
+        Self { removed, removed_names, added }
     }
 
     fn copies_of(&self, id: Id) -> &[(String, Id)] {
@@ -52,12 +56,45 @@ impl<Id: Copy + Ord> Exchange<Id> {
 
     pub fn moved_file(&self, path: &str, read: Read<Id>) -> Known<Option<Successor<'_>>> {
         let Some(new) = self.successor(path, true, read)? else { return Ok(None) };
-        let mut is_whole = paths::stem(path) == paths::stem(new);
-        if let (false, Some((_, id))) = (is_whole, self.added.iter().find(|(it, _)| it == new)) {
-            let (old, now) = (read(path, self.removed[path])?, read(new, *id)?);
-            is_whole = similarity(&distinct_lines(&old), &distinct_lines(&now)) >= WHOLE_SIMILARITY;
+        Ok(Some(Successor { path: new, is_whole: !self.is_split(path, new, read)? }))
+    }
+
+    /// Whether `new` is only one of the things that `old` became.
+    fn is_split(&self, old: &str, new: &str, read: Read<Id>) -> Known<bool> {
+        let (own, others): (Vec<_>, Vec<_>) = self.added.iter().partition(|(path, _)| path == new);
+        // `db/tables.ts` became `db/tables/`, whose index now stands for it.
+        let folder = paths::child(paths::parent(old), paths::stem(old));
+        let is_in_folder = |path: &str| paths::below(&folder, path).is_some();
+        if is_in_folder(new) && others.iter().any(|(path, _)| is_in_folder(path)) {
+            return Ok(true);
         }
-        Ok(Some(Successor { path: new, is_whole }))
+        let (old_id, new_id) = (self.removed[old], own[0].1);
+        if old_id == new_id {
+            return Ok(false);
+        }
+        let (old_text, new_text) = (read(old, old_id)?, read(new, new_id)?);
+        let (all, kept) = (distinct_lines(&old_text), distinct_lines(&new_text));
+        let lost: HashSet<&str> = all.difference(&kept).copied().collect();
+        let share = |part: usize| part as f64 / bytes(all.iter()).max(1) as f64;
+        if share(bytes(lost.iter())) > 1.0 - WHOLE_SHARE {
+            return Ok(true);
+        }
+        if share(bytes(lost.iter())) < PART_SHARE {
+            return Ok(false);
+        }
+        let is_new = |path: &str| is_same_kind(old, path) && !self.has_removed_namesake(path);
+        for (path, id) in others.iter().filter(|(path, _)| is_new(path)).take(CANDIDATE_LIMIT) {
+            let text = read(path, *id)?;
+            if share(bytes(lost.intersection(&distinct_lines(&text)))) >= PART_SHARE {
+                return Ok(true);
+            }
+        }
+        Ok(false)
+    }
+
+    /// If so, an added file has most likely moved there, and is not new.
+    fn has_removed_namesake(&self, added: &str) -> bool {
+        self.removed_names.contains(paths::name(added))
     }
 
     fn successor(&self, path: &str, may_rename: bool, read: Read<Id>) -> Known<Option<&str>> {
@@ -104,15 +141,49 @@ impl<Id: Copy + Ord> Exchange<Id> {
                 *votes.entry(new_dir).or_default() += 1;
             }
         }
-        let is_whole = votes.len() == 1;
-        let winner = votes.into_iter().find(|(_, votes)| votes * 2 > voters.len());
-        Ok(winner.map(|(path, _)| Successor { path, is_whole }))
+        let Some((new_dir, _)) = votes.into_iter().find(|(_, votes)| votes * 2 > voters.len())
+        else {
+            return Ok(None);
+        };
+        let is_whole = self.all_went_to(new_dir, dir, &files, read)?;
+        Ok(Some(Successor { path: new_dir, is_whole }))
+    }
+
+    /// Whether nearly all of a directory's files are in `new_dir`, and none is anywhere else.
+    fn all_went_to(
+        &self,
+        new_dir: &str,
+        dir: &str,
+        files: &[&String],
+        read: Read<Id>,
+    ) -> Known<bool> {
+        let arrived = self.added.iter().filter_map(|(path, _)| paths::below(new_dir, path));
+        let arrived: HashSet<&str> = arrived.collect();
+        let is_missing = |file: &&&String| !arrived.contains(&file[dir.len() + 1..]);
+        let missing: Vec<&&String> = files.iter().filter(is_missing).collect();
+        if missing.len() > VOTERS || missing.len() as f64 > files.len() as f64 * (1.0 - WHOLE_SHARE)
+        {
+            return Ok(false);
+        }
+        for file in missing {
+            let new = self.successor(file, true, read)?;
+            if new.is_some_and(|new| paths::below(new_dir, new).is_none()) {
+                return Ok(false);
+            }
+        }
+        Ok(true)
     }
 }
 
 /// How many trailing segments two paths share.
 fn shared_tail(a: &str, b: &str) -> usize {
     a.rsplit('/').zip(b.rsplit('/')).take_while(|(a, b)| a == b).count()
+}
+
+/// Whether a text still has at least half of an older one.
+pub(super) fn keeps_most_of(old: &str, new: &str) -> bool {
+    let (old, new) = (distinct_lines(old), distinct_lines(new));
+    bytes(old.intersection(&new)) * 2 >= bytes(old.iter())
 }
 
 pub(super) fn is_same_kind(old: &str, new: &str) -> bool {
@@ -125,9 +196,12 @@ fn distinct_lines(text: &str) -> HashSet<&str> {
 
 /// The share of the larger text's bytes that lies in lines which both have.
 fn similarity(a: &HashSet<&str>, b: &HashSet<&str>) -> f64 {
-    let bytes = |lines: &mut dyn Iterator<Item = &&str>| lines.map(|it| it.len()).sum::<usize>();
-    let larger = bytes(&mut a.iter()).max(bytes(&mut b.iter())).max(1);
-    bytes(&mut a.intersection(b)) as f64 / larger as f64
+    let larger = bytes(a.iter()).max(bytes(b.iter())).max(1);
+    bytes(a.intersection(b)) as f64 / larger as f64
+}
+
+fn bytes<'a>(lines: impl Iterator<Item = &'a &'a str>) -> usize {
+    lines.map(|line| line.len()).sum()
 }
 
 #[cfg(test)]
@@ -170,16 +244,36 @@ mod tests {
         assert_eq!(moved(&[("a.py", "")], &[("p/a.py", "")]).unwrap(), "p/a.py");
     }
 
+    fn is_whole(path: &str, removed: Listing, added: Listing) -> bool {
+        let (exchange, read): (_, Read<&str>) = (exchange(removed, added), &|_, it| Ok(it.into()));
+        let is_file = removed.iter().any(|(old, _)| *old == path);
+        let new =
+            if is_file { exchange.moved_file(path, read) } else { exchange.moved_dir(path, read) };
+        new.unwrap().unwrap().is_whole
+    }
+
     #[test]
-    fn the_larger_part_of_a_split_is_not_the_whole() {
-        let read: Read<&str> = &|_, text| Ok(text.into());
-        let old: Listing = &[("d/a.sh", "one\ntwo\nsix"), ("d/b", "2"), ("d/c", "3")];
-        let split = exchange(old, &[("f/x.sh", "one\ntwo"), ("e/b", "2"), ("e/c", "3")]);
-        assert!(!split.moved_file("d/a.sh", read).unwrap().unwrap().is_whole);
-        assert!(split.moved_dir("d", read).unwrap().unwrap().is_whole);
-        let spread = exchange(old, &[("f/a.sh", "one\ntwo"), ("e/b", "2"), ("e/c", "3")]);
-        assert!(spread.moved_file("d/a.sh", read).unwrap().unwrap().is_whole);
-        assert!(!spread.moved_dir("d", read).unwrap().unwrap().is_whole);
+    fn the_larger_part_of_a_split_file_is_not_the_whole() {
+        let old: Listing = &[("a.sh", "1\n2\n3\n4\n5")];
+        assert!(is_whole("a.sh", old, &[("f/x.sh", "1\n2\n3\n4\n6"), ("f/y.sh", "7")]));
+        assert!(!is_whole("a.sh", old, &[("f/a.sh", "1\n2\n3")]));
+        assert!(!is_whole("a.sh", old, &[("f/a.sh", "1\n2\n3\n4"), ("f/y.sh", "5")]));
+    }
+
+    #[test]
+    fn a_file_that_became_a_folder_is_split_if_the_folder_has_more() {
+        let old: Listing = &[("db.ts", "1")];
+        assert!(is_whole("db.ts", old, &[("db/index.ts", "1")]));
+        assert!(!is_whole("db.ts", old, &[("db/base.ts", "1"), ("db/index.ts", "2")]));
+    }
+
+    #[test]
+    fn a_directory_is_split_if_any_file_went_elsewhere() {
+        let old: Listing = &[("d/a", "1"), ("d/b", "2"), ("d/c", "3"), ("d/m", "4")];
+        assert!(is_whole("d", old, &[("e/a", "1"), ("e/b", "2"), ("e/c", "3")]));
+        assert!(is_whole("d", old, &[("e/a", "1"), ("e/b", "2"), ("e/c", "3"), ("e/n", "4")]));
+        assert!(!is_whole("d", old, &[("e/a", "1"), ("e/b", "2"), ("e/c", "3"), ("f/n", "4")]));
+        assert!(!is_whole("d", &old[..3], &[("e/a", "1"), ("e/b", "2")]));
     }
 
     #[test]

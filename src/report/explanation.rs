@@ -1,6 +1,6 @@
 //! One line's claims, each from its words to its result.
 
-use crate::claims::Cue;
+use crate::claims::{Binding, Cue};
 use crate::explanation::Explanation;
 use crate::finding::Finding;
 use crate::proof::{Level, Proof, Verdict};
@@ -19,6 +19,9 @@ pub fn render(explained: &Explanation) -> String {
         out += &format!("\n{} {}\n", claim.kind.name(), quote(file.doc.slice(&claim.words)));
         out += &format!("  stance  {}\n", stance(verdict));
         out += &format!("  proof   {}\n", printable(&proof(verdict)));
+        if verdict.account.is_some() {
+            out += &format!("  binding {}\n", binding(verdict));
+        }
         out += &format!("  result  {}\n", result(verdict, explained.finding_for(verdict)));
     }
     let is_explained =
@@ -39,6 +42,13 @@ fn stance(verdict: &Verdict) -> String {
         Some(Cue::Words(span)) => {
             format!("{name}, by {} on line {}", quote(doc.slice(span)), doc.line_number(span.start))
         }
+    }
+}
+
+fn binding(verdict: &Verdict) -> String {
+    match verdict.binding() {
+        Binding::Exact => "exact".to_owned(),
+        Binding::Inferred(guess) => format!("inferred: {guess}"),
     }
 }
 

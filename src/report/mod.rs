@@ -6,6 +6,7 @@ pub mod compaction;
 pub mod context;
 pub mod diff;
 pub mod explanation;
+mod groups;
 pub mod html;
 pub mod json;
 pub mod manual;

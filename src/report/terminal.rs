@@ -5,17 +5,20 @@ use std::collections::BTreeMap;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
+use super::groups::{self, Cause};
 use super::screen::keep_styles;
 use crate::finding::{Action, Finding, Report, Severity, Skipped};
 use crate::text::{clip, count, printable};
 
 /// This many findings no longer fit a screen.
 const SUMMARY_FROM: usize = 10;
+/// Lines for the other findings of a group. Those in a file that loads at launch are never cut.
+const LISTED: usize = 5;
 
 pub fn render(report: &Report, files_checked: usize) -> String {
     let renderer = Renderer::styled().term_width(110);
-    let mut out: String =
-        report.findings.iter().map(|finding| draw(&renderer, finding) + "\n\n").collect();
+    let groups = groups::by_cause(&report.findings);
+    let mut out: String = groups.iter().map(|group| draw(&renderer, group) + "\n\n").collect();
     for skipped in &report.skipped {
         let title = Level::NOTE
             .with_name("skipped")
@@ -74,11 +77,13 @@ fn by_check(report: &Report) -> String {
     out + "`evolve-md check --only ID` shows one check; `evolve-md explain ID` describes it.\n\n"
 }
 
-fn draw(renderer: &Renderer, finding: &Finding) -> String {
+/// The first finding in full, and a line for each of the others.
+fn draw(renderer: &Renderer, with_one_cause: &groups::Group) -> String {
+    let (finding, others) = (with_one_cause.findings[0], &with_one_cause.findings[1..]);
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
-        Severity::Advice => Level::INFO.with_name(if finding.is_hint { "hint" } else { "advice" }),
+        Severity::Advice => Level::INFO.with_name(level_name(finding)),
     };
     let title = level.primary_title(printable(&finding.message)).id(&finding.check);
     let (mut group, file) = (Group::with_title(title), printable(&finding.path()));
@@ -111,5 +116,36 @@ fn draw(renderer: &Renderer, finding: &Finding) -> String {
         };
         group = group.element(Level::HELP.with_name(name).message(printable(&text)));
     }
+    if !others.is_empty() {
+        group =
+            group.element(Level::NOTE.message(list_others(&with_one_cause.cause, finding, others)));
+    }
     keep_styles(&renderer.render(&[group]))
+}
+
+fn list_others(cause: &Cause, first: &Finding, others: &[&Finding]) -> String {
+    let cause_in_words = match cause {
+        Cause::File(_) => "in this file, which does not load at launch",
+        Cause::Commit(_) => "from the same commit",
+        Cause::Uncommitted => "from changes that are not committed yet",
+        Cause::Mistake(_) => "like this",
+    };
+    let mut out = format!("{} more {cause_in_words}:", others.len());
+    let listed = others.iter().filter(|it| it.is_at_launch).count().max(LISTED).min(others.len());
+    for other in &others[..listed] {
+        let mut line = format!("{}{}", other.path(), other.line_suffix());
+        if (other.severity, &other.check) != (first.severity, &first.check) {
+            line += &format!(" {}[{}]", level_name(other), other.check);
+        }
+        let message = if other.message == first.message { "likewise" } else { &other.message };
+        out += &format!("\n{}", printable(&format!("{line} {message}")));
+    }
+    if let Some(rest) = super::tally(others[listed..].iter().map(|it| it.severity)) {
+        out += &format!("\n… and {rest}; `--format short` lists them all");
+    }
+    out
+}
+
+fn level_name(finding: &Finding) -> &'static str {
+    if finding.is_hint { "hint" } else { finding.severity.name() }
 }

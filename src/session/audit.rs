@@ -61,7 +61,7 @@ impl Audit {
         if layout.git_dir.is_none() && !project.launch().iter().any(|file| project.owns(file)) {
             return Self { is_complete: true, ..Self::default() };
         }
-        let subjects = Some(&[Subject::Claims, Subject::Text, Subject::Project][..]);
+        let subjects = Some(Subject::OF_FILES);
         let request = Request { subjects, settled: Some(&settled), ..Request::default() };
         let audit = Self {
             lane_notes: lane_notes::text(&project),

@@ -4,7 +4,6 @@ use std::collections::HashMap;
 
 use serde::{Deserialize, Serialize};
 
-use crate::checks;
 use crate::finding::{Finding, Severity, Skipped};
 use crate::report::model;
 use crate::store::digest;
@@ -48,7 +47,8 @@ pub enum Cause {
 impl From<&Finding> for Notice {
     fn from(finding: &Finding) -> Self {
         let evidence = finding.evidence.clone().unwrap_or_default();
-        let origin = (&finding.check, finding.severity, &evidence.commit, shape(&finding.message));
+        let origin =
+            (&finding.check, finding.severity, &evidence.commit, finding.message_pattern());
         Self {
             fault: digest(&finding.identity()),
             wording: digest(&(finding.identity(), &finding.message)),
@@ -58,7 +58,7 @@ impl From<&Finding> for Notice {
             line: model::line(finding),
             mention: model::mention(finding),
             has_fix: finding.fix.is_some(),
-            is_falsehood: checks::is_falsehood(finding),
+            is_falsehood: finding.is_falsehood,
             is_for_others: finding.is_for_others,
             cause: match evidence.commit {
                 Some(commit) => Cause::Commit(commit),
@@ -85,12 +85,6 @@ impl From<&Skipped> for Notice {
             cause: Cause::Unknown,
         }
     }
-}
-
-/// What a message says is wrong, without its quotations, its numbers and its advice.
-fn shape(message: &str) -> String {
-    let unquoted: String = message.split('`').step_by(2).collect();
-    unquoted.chars().take_while(|c| *c != ';').filter(|c| c.is_alphabetic()).collect()
 }
 
 /// One line for the model, and the notices that it tells.

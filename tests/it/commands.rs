@@ -55,7 +55,7 @@ fn make_follows_includes_variables_and_patterns() {
         ("go/Makefile", "vet:\n"),
     ]);
     assert_eq!(project.errors(), ["make dev"]);
-    assert_eq!(project.write("mk/a.mk", "$(eval $(call rules))\n").errors(), NONE);
+    assert_eq!(project.write("mk/a.mk", "$(eval $(call rules))\n").reported(), NONE);
 }
 
 #[test]
@@ -84,7 +84,7 @@ fn scripts_run_by_path_have_to_exist() {
 fn without_a_readable_manifest_nothing_is_judged() {
     let project =
         Sandbox::with(&[("CLAUDE.md", "`npm run a`, `make b`, `just c`\n"), ("package.json", "{")]);
-    assert_eq!(project.errors(), NONE);
+    assert_eq!(project.reported(), NONE);
 }
 
 #[test]
@@ -136,12 +136,12 @@ fn a_workspace_member_that_is_gone_is_named_with_its_commit() {
 
 #[test]
 fn a_script_that_moved_is_fine_where_the_text_sends_the_reader_after_it() {
-    let errors = |lead_in: &str| {
+    let warnings = |lead_in: &str| {
         let (text, manifest) = ("```sh\nnpm run seed\n```\n", r#"{"scripts": {"seed": "a"}}"#);
         let project = Sandbox::with(&[("CLAUDE.md", text), ("package.json", manifest)]);
         project.write("package.json", "{}").write("apps/db/package.json", manifest);
-        project.write("CLAUDE.md", format!("{lead_in}\n\n{text}")).errors()
+        project.write("CLAUDE.md", format!("{lead_in}\n\n{text}")).warnings()
     };
-    assert_eq!(errors("Run this from `apps/db/`:"), NONE);
-    assert_eq!(errors("Run this:"), ["npm run seed"]);
+    assert_eq!(warnings("Run this from `apps/db/`:"), NONE);
+    assert_eq!(warnings("Run this:"), ["npm run seed"]);
 }

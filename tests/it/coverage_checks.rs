@@ -98,3 +98,14 @@ fn recurrence_needs_a_complaint() {
     assert_eq!(with_page("The second time you run it, it is quick."), NONE);
     assert_eq!(with_page("This keeps happening. <!-- audit-skip-line: recurrence -->"), NONE);
 }
+
+#[test]
+fn a_gemfile_beside_the_real_build_needs_no_command() {
+    let found = |gems| {
+        let files =
+            [("CLAUDE.md", "Run `./gradlew test`."), ("build.gradle", ""), ("Gemfile", gems)];
+        Sandbox::with(&files).found("no-build-command")
+    };
+    assert_eq!(found("gem 'fastlane'"), NONE);
+    assert_eq!(found("gem 'rails'"), ["Gemfile"]);
+}

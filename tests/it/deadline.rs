@@ -48,8 +48,8 @@ fn start(project: &Sandbox, ticks: u64) -> String {
     briefing::start(&Session::new(&env, "s", project.root.clone())).for_model.unwrap_or_default()
 }
 
-fn errors(said: &str) -> Vec<&str> {
-    said.lines().filter(|line| line.contains(" error [")).collect()
+fn faults(said: &str) -> Vec<&str> {
+    said.lines().filter(|line| line.contains(" error [") || line.contains(" warning [")).collect()
 }
 
 #[test]
@@ -57,18 +57,18 @@ fn wherever_time_runs_out_the_result_is_true_and_says_that_it_is_partial() {
     let project = stale_project();
     let whole = start(&project, u64::MAX);
     assert!(FAULTS.iter().all(|fault| whole.contains(fault)) && !whole.contains("ran out of time"));
-    let mut partial_with_errors = 0;
+    let mut partial_with_faults = 0;
     for ticks in (0..).step_by(3) {
         project.remove("~/.claude/evolving-claude-md");
         let said = start(&project, ticks);
-        assert!(errors(&said).iter().all(|line| errors(&whole).contains(line)), "{ticks}: {said}");
+        assert!(faults(&said).iter().all(|line| faults(&whole).contains(line)), "{ticks}: {said}");
         if !said.contains("ran out of time") {
-            assert_eq!(errors(&said), errors(&whole));
+            assert_eq!(faults(&said), faults(&whole));
             break;
         }
-        partial_with_errors += usize::from(!errors(&said).is_empty());
+        partial_with_faults += usize::from(!faults(&said).is_empty());
     }
-    assert!(partial_with_errors > 0);
+    assert!(partial_with_faults > 0);
 }
 
 #[test]
@@ -78,7 +78,9 @@ fn runs_that_are_each_too_short_add_up_to_the_whole() {
     assert!(runs[0].contains("ran out of time") && runs[1].contains("ran out of time"));
     let last = &runs[19];
     assert!(!last.contains("ran out of time"), "{last}");
-    assert_eq!(errors(last).len(), FAULTS.len(), "{last}");
+    // A warning is told once, by whichever run finds it.
+    let told: std::collections::HashSet<&str> = runs.iter().flat_map(|run| faults(run)).collect();
+    assert_eq!(told.len(), FAULTS.len(), "{told:?}");
 }
 
 #[test]

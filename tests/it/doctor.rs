@@ -86,6 +86,6 @@ fn the_schema_describes_every_setting_with_its_default() {
     assert!(settings.values().all(|setting| setting["description"].is_string()));
     let defaults: serde_json::Map<_, _> =
         settings.iter().map(|(key, setting)| (key.clone(), setting["default"].clone())).collect();
-    assert_eq!(defaults.len(), 32);
+    assert_eq!(defaults.len(), 33);
     assert_eq!(Sandbox::plain().configure(defaults.into()).found("config"), [""; 0]);
 }

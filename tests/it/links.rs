@@ -23,3 +23,10 @@ fn a_moved_target_is_relinked_from_the_citing_file() {
         "[a](../my%20docs/SETUP.md#x) [b][r]\n\n[r]: ../my%20docs/SETUP.md\n"
     );
 }
+
+#[test]
+fn an_anchor_may_be_named_without_quotes() {
+    let page = "# A\n\n<a name=setup></a>\n<span id=two words>\n";
+    let text = "See [a](a.md#setup), [b](a.md#two) and [c](a.md#words).";
+    assert_eq!(Sandbox::with(&[("CLAUDE.md", text), ("a.md", page)]).errors(), ["a.md"]);
+}

@@ -10,13 +10,24 @@ fn fixed(project: &Sandbox, file: &str) -> String {
 }
 
 #[test]
+fn an_import_whose_file_loads_all_the_same_is_a_hint() {
+    let project = Sandbox::citing("Background: @a.md, @b.md\n", &["a.md", "b.md"]);
+    project.write(".claude/rules/edits.md", "Edit in small steps.\n");
+    project.write(".claude/rules/style.md", "More in @.claude/rules/edits.md\n");
+    assert_eq!(project.reported(), NONE);
+    assert_eq!(project.hinted("dead-import"), ["a.md,", ".claude/rules/edits.md"]);
+    project.write(".claude/rules/edits.md", "---\npaths: a.md\n---\nEdit in small steps.\n");
+    assert_eq!(project.errors(), [".claude/rules/edits.md"]);
+}
+
+#[test]
 fn punctuation_on_an_import_is_separated() {
-    for (tail, severity) in [(":", "warning"), ("'s", "error"), ("。", "error")] {
+    for tail in ["'s", "。"] {
         let project = Sandbox::citing(
             &format!("Steps are in @docs/flow.md{tail} read them.\n"),
             &["docs/flow.md"],
         );
-        assert_eq!(project.findings("dead-import")[0]["severity"], severity);
+        assert_eq!(project.findings("dead-import")[0]["severity"], "error");
         assert_eq!(
             fixed(&project, "CLAUDE.md"),
             format!("Steps are in @docs/flow.md {tail} read them.\n")

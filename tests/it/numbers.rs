@@ -54,11 +54,11 @@ fn a_number_that_the_code_gave_a_name_is_followed() {
 
 fn contradicted(text: &str, path: &str, config: &str) -> Vec<String> {
     let files = [("CLAUDE.md", text), (path, config), ("a.ts", "")];
-    Sandbox::with(&files).found("setting-mismatch")
+    Sandbox::with(&files).hinted("setting-mismatch")
 }
 
 #[test]
-fn a_setting_that_its_formatter_contradicts_is_reported() {
+fn a_setting_that_its_formatter_contradicts_is_a_hint() {
     for (text, path, config, words) in [
         ("2-space indentation", ".prettierrc", "tabWidth: 4", "2-space"),
         ("No semicolons", ".prettierrc.json", r#"{"semi": true}"#, "No semicolons"),
@@ -82,4 +82,11 @@ fn a_setting_that_is_overridden_or_for_other_files_is_spared() {
     ] {
         assert_eq!(contradicted(text, path, config), NONE, "{text}");
     }
+}
+
+#[test]
+fn a_setting_that_its_formatter_once_had_is_a_warning() {
+    let files =
+        [("CLAUDE.md", "2-space indentation"), (".prettierrc", "tabWidth: 2"), ("a.ts", "")];
+    assert_eq!(Sandbox::with(&files).write(".prettierrc", "tabWidth: 4").warnings(), ["2-space"]);
 }

@@ -17,7 +17,7 @@ fn deleted_files_are_reported_with_their_commit() {
 #[test]
 fn an_untracked_file_that_cites_what_exists_is_clean() {
     let project = Sandbox::with(&[("src/a.rs", ""), ("src/b.rs", "")]);
-    assert_eq!(project.write("CLAUDE.md", "See `src/a.rs` and `b.rs`.\n").errors(), NONE);
+    assert_eq!(project.write("CLAUDE.md", "See `src/a.rs` and `b.rs`.\n").reported(), NONE);
 }
 
 #[test]
@@ -37,7 +37,7 @@ fn every_way_of_citing_is_read() {
         &log(&entry("2026-06-10", "db", "read `src/old/db.rs` first")),
     ] {
         let project = Sandbox::citing(text, &["src/old/db.rs", "src/main.rs"]);
-        assert_eq!(project.errors(), NONE, "{text}");
+        assert_eq!(project.reported(), NONE, "{text}");
         project.remove("src/old").commit();
         assert_eq!(project.found("missing-path").len(), 1, "{text}");
     }
@@ -53,7 +53,7 @@ fn negations_examples_and_the_past_claim_nothing() {
     let project =
         Sandbox::citing(text, &["old.js", "src/utils.ts", ".github/workflows/deploy.yml"]);
     project.remove("old.js").remove("src").commit();
-    assert_eq!(project.errors(), NONE);
+    assert_eq!(project.reported(), NONE);
     project.run("check --fix").exits(0);
     assert_eq!(project.read("CLAUDE.md"), text);
 }
@@ -71,7 +71,7 @@ fn what_git_ignores_or_a_submodule_holds_is_never_a_fault() {
     let commit = project.remove("out").remove("lib").write(".gitignore", "out/\n").commit();
     project.git(&format!("update-index --add --cacheinfo 160000,{commit},lib/x"));
     project.git("commit -qm submodule");
-    assert_eq!(project.errors(), NONE);
+    assert_eq!(project.reported(), NONE);
 }
 
 #[test]
@@ -79,7 +79,7 @@ fn a_bare_name_needs_to_have_been_true_when_written() {
     let project = Sandbox::with(&[("a/state.json", "1"), ("a/b.rs", "2")]);
     project.remove("a").commit();
     project.write("CLAUDE.md", "The tool keeps `state.json`. See `a/b.rs`.\n").commit();
-    assert_eq!(project.errors(), ["a/b.rs"]);
+    assert_eq!(project.warnings(), ["a/b.rs"]);
 }
 
 #[test]
@@ -89,13 +89,16 @@ fn a_nested_file_speaks_of_its_own_directory() {
         ("ui/lib/api.ts", "1"),
         ("server/api.ts", "2"),
     ]);
-    assert_eq!(project.remove("ui/lib").errors(), ["api.ts"]);
+    assert_eq!(project.remove("ui/lib").warnings(), ["api.ts"]);
 }
 
 #[test]
 fn a_line_past_the_end_is_reported() {
-    let project =
-        Sandbox::with(&[("CLAUDE.md", "See `a.rs:2` and `a.rs:40`.\n"), ("a.rs", "1\n2\n")]);
+    let project = Sandbox::with(&[
+        ("CLAUDE.md", "See `a.rs:2` and `a.rs:40`.\n"),
+        ("a.rs", &"x\n".repeat(40)),
+    ]);
+    project.write("a.rs", "1\n2\n");
     project.run("check").exits(0).says("warning").says("line 40 of `a.rs`").omits("line 2 of");
 }
 
@@ -154,21 +157,21 @@ fn a_place_to_write_to_need_not_exist() {
     assert_eq!(project.errors(), ["docs/a.md"]);
 }
 
-fn errors_without(path: &str, text: &str) -> Vec<String> {
-    Sandbox::citing(text, &[path]).remove(path).errors()
+fn reported_without(path: &str, text: &str) -> Vec<String> {
+    Sandbox::citing(text, &[path]).remove(path).reported()
 }
 
 #[test]
 fn what_an_installer_fetches_is_no_path() {
     for command in ["npm i -g", "pnpm add -D", "uv add", "uv pip install", "uv tool install"] {
-        assert_eq!(errors_without("chart.js", &format!("Run `{command} chart.js`.")), NONE);
+        assert_eq!(reported_without("chart.js", &format!("Run `{command} chart.js`.")), NONE);
     }
-    assert_eq!(errors_without("acme/api", "Run `docker pull acme/api`."), NONE);
+    assert_eq!(reported_without("acme/api", "Run `docker pull acme/api`."), NONE);
     for command in
         ["uv pip install -r ", "npm i ./", "git add ", "npm run add ", "cargo install --path "]
     {
-        let errors = errors_without("deps/dev.txt", &format!("Run `{command}deps/dev.txt`."));
-        assert_eq!(errors.len(), 1, "{command}");
+        let found = reported_without("deps/dev.txt", &format!("Run `{command}deps/dev.txt`."));
+        assert_eq!(found.len(), 1, "{command}");
     }
 }
 
@@ -180,7 +183,7 @@ fn a_place_for_passing_files_or_one_to_pass_over_need_not_exist() {
         "Ignore `src/bin/a.sh`.",
         "Ignore drafts unless asked: `tmp/`, `src/bin/a.sh`.",
     ] {
-        assert_eq!(errors_without("src/bin/a.sh", text), NONE, "{text}");
+        assert_eq!(reported_without("src/bin/a.sh", text), NONE, "{text}");
     }
     for text in [
         "Store scripts in `src/bin/a.sh`.",
@@ -188,7 +191,7 @@ fn a_place_for_passing_files_or_one_to_pass_over_need_not_exist() {
         "Ignore rules are in `src/bin/a.sh`.",
         "Never deploy unless `src/bin/a.sh` passes.",
     ] {
-        assert_eq!(errors_without("src/bin/a.sh", text), ["src/bin/a.sh"], "{text}");
+        assert_eq!(reported_without("src/bin/a.sh", text), ["src/bin/a.sh"], "{text}");
     }
 }
 
@@ -205,14 +208,14 @@ fn a_move_before_a_deletion_is_not_called_the_deletion() {
 
 #[test]
 fn a_module_that_a_package_exports_is_no_directory() {
-    let errors = |exports: &str| {
+    let warnings = |exports: &str| {
         let project = Sandbox::citing("Import it from `auth/test`.\n", &["libs/auth/test/a.ts"]);
         let manifest = json!({"name": "auth", "exports": {exports: "./dist/a.js"}});
         project.write("libs/auth/package.json", manifest.to_string()).commit();
-        project.remove("libs/auth/test").errors()
+        project.remove("libs/auth/test").warnings()
     };
-    assert_eq!(errors("./test"), NONE);
-    assert_eq!(errors("./client"), ["auth/test"]);
+    assert_eq!(warnings("./test"), NONE);
+    assert_eq!(warnings("./client"), ["auth/test"]);
 }
 
 #[test]

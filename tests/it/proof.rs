@@ -9,16 +9,49 @@ fn fix_of(project: &Sandbox) -> Option<String> {
 
 #[test]
 fn what_has_moved_is_stale_whatever_words_stand_near_it() {
-    for text in [
-        "`src/a.ts` purges deleted users.",
-        "Do not import `src/a.ts`.",
-        "Use a short name, e.g. `src/a.ts`.",
-        "Mantık şu dosyada bulunur ve değişmez: `src/a.ts`.",
+    for (text, severity, fix) in [
+        ("`src/a.ts` purges deleted users.", "error", Some("lib/a.ts")),
+        ("Do not edit `src/a.ts` by hand.", "error", Some("lib/a.ts")),
+        ("Do not import `src/a.ts`.", "warning", None),
+        ("We used to keep it in `src/a.ts`.", "warning", None),
+        ("Use a short name, e.g. `src/a.ts`.", "warning", None),
+        ("Mantık şu dosyada bulunur ve değişmez: `src/a.ts`.", "error", None),
+        ("Jangan pernah membuat berkas bernama `src/a.ts` lagi.", "error", None),
+        ("# Älä koskaan luo näitä\n\n- `src/a.ts`", "error", None),
+        ("Today it is `src/a.ts`.\n\nThe goal is `lib/a.ts`.", "error", None),
     ] {
         let project = Sandbox::citing(text, &["src/a.ts"]);
         project.rename("src/a.ts", "lib/a.ts").commit();
-        assert_eq!(fix_of(&project).unwrap(), "lib/a.ts", "{text}");
+        assert_eq!(project.findings("missing-path")[0]["severity"], severity, "{text}");
+        assert_eq!(fix_of(&project).as_deref(), fix, "{text}");
     }
+}
+
+#[test]
+fn a_prohibition_is_offered_no_edit_at_all() {
+    let project = Sandbox::citing("Never create `src/a.js`; write TypeScript.", &["src/a.js"]);
+    let finding = &project.rename("src/a.js", "src/a.ts").findings("missing-path")[0];
+    assert!(finding["fix"].is_null() && finding["suggestion"].is_null(), "{finding}");
+}
+
+#[test]
+fn no_fix_leads_to_a_file_that_has_been_emptied_since_it_moved() {
+    let project = Sandbox::with(&[("CLAUDE.md", "See `src/a.ts`."), ("src/a.ts", "1\n2\n3\n")]);
+    project.rename("src/a.ts", "lib/a.ts").commit();
+    project.write("lib/a.ts", "1\n2\n4\n").commit();
+    assert_eq!(fix_of(&project).unwrap(), "lib/a.ts");
+    project.write("lib/a.ts", "1\n").write("lib/b.ts", "2\n4\n").commit();
+    assert_eq!((project.errors().len(), fix_of(&project)), (1, None));
+}
+
+#[test]
+fn a_line_keeps_its_age_when_its_skill_moves() {
+    let (old, new) = (".claude/skills/draw", ".agents/skills/draw");
+    let project = Sandbox::citing("Hello.", &["core/shapes.go"]);
+    project.write(&format!("{old}/SKILL.md"), "Read `core/shapes.go`.").commit();
+    project.rename("core/shapes.go", "geo/shapes.go").commit();
+    project.rename(old, new).commit();
+    assert_eq!(fix_of(&project).unwrap(), "geo/shapes.go");
 }
 
 #[test]
@@ -28,7 +61,7 @@ fn a_line_reworded_after_the_move_tells_of_it() {
         project.rename("src/a.ts", "lib/a.ts").commit();
         assert_eq!(project.errors(), ["src/a.ts"]);
         project.write("CLAUDE.md", text).commit();
-        assert_eq!(project.errors(), NONE, "{text}");
+        assert_eq!(project.reported(), NONE, "{text}");
     }
 }
 
@@ -120,10 +153,10 @@ fn an_import_is_not_mended_into_an_unscoped_rule_or_a_launch_over_budget() {
 
 #[test]
 fn a_namesake_among_borrowed_files_was_never_meant() {
-    for (dir, errors) in [("src/_vendored", 0), ("tests/fixtures", 0), ("src/own", 1)] {
+    for (dir, reports) in [("src/_vendored", 0), ("tests/fixtures", 0), ("src/own", 1)] {
         let project = Sandbox::citing("See `wire/a.json`.", &[&format!("{dir}/wire/a.json")]);
         project.remove(dir).commit();
-        assert_eq!(project.errors().len(), errors, "{dir}");
+        assert_eq!(project.reported().len(), reports, "{dir}");
     }
 }
 
@@ -142,7 +175,7 @@ fn the_users_own_ignore_file_hides_a_path() {
     project.remove("src").commit();
     project.write("~/xdg/git/ignore", "a.ts\n");
     assert_eq!(project.errors(), ["src/a.ts"]);
-    assert_eq!(project.var("XDG_CONFIG_HOME", project.path("~/xdg")).errors(), NONE);
+    assert_eq!(project.var("XDG_CONFIG_HOME", project.path("~/xdg")).reported(), NONE);
 }
 
 #[test]

@@ -110,11 +110,12 @@ fn a_skill_or_a_plugin_has_to_ship_the_files_that_it_names() {
         `${CLAUDE_SKILL_DIR}/d.py`. Edit `scripts/e.sh` and `${CLAUDE_PROJECT_DIR}/f.md`. Save it to `references/g.md`.";
     let project =
         Sandbox::with(&[("p/.claude-plugin/plugin.json", "{}"), ("p/skills/s/SKILL.md", text)]);
-    assert_eq!(project.errors(), ["references/a.md", "b.md", "bin/c.sh", "d.py"]);
+    assert_eq!(project.errors(), ["b.md", "bin/c.sh", "d.py"]);
+    assert_eq!(project.warnings(), ["references/a.md"]);
     for file in ["skills/s/references/a.md", "skills/s/b.md", "bin/c.sh", "skills/s/d.py"] {
         project.write(&format!("p/{file}"), "x");
     }
-    assert_eq!(project.errors(), NONE);
+    assert_eq!(project.reported(), NONE);
 }
 
 #[test]

@@ -183,7 +183,7 @@ fn deleting_copies_is_suggested_with_a_range_for_each() {
 
 #[test]
 fn a_range_counts_characters() {
-    let project = Sandbox::citing("\u{feff}Größe: `a/b.rs`\r\n", &["a/b.rs"]);
+    let project = Sandbox::citing("\u{feff}→ See: `a/b.rs`\r\n", &["a/b.rs"]);
     project.rename("a/b.rs", "a/c.rs").commit();
     assert_eq!(project.findings("missing-path")[0]["fix"]["range"], range([1, 9], [1, 15]));
 }

@@ -32,8 +32,10 @@ fn a_renamed_one_is_fixed() {
     project.write(".claude/agents/tester.md", "---\nname: prover\ndescription: Tests\n---\nTest.");
     project.write(".mcp.json", r#"{"mcpServers": {"sql": {"command": "db"}}}"#).commit();
     project.run("check --fix").exits(0);
-    let fixed = "Use the `paint` skill, then the `prover` agent, `/land` and `mcp__sql__query`.";
+    let fixed = "Use the `paint` skill, then the `prover` agent, `/land` and `mcp__db__query`.";
     assert_eq!(project.read("CLAUDE.md").lines().next(), Some(fixed));
+    // Each user may have a server of the old name.
+    assert_eq!(project.findings("missing-skill")[0]["suggestion"]["replacement"], "sql");
 }
 
 #[test]

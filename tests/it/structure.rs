@@ -35,12 +35,12 @@ fn a_file_that_the_reader_is_sent_to_or_a_well_known_one_has_to_exist() {
 
 #[test]
 fn a_directory_from_the_root_is_told_from_a_route_by_its_siblings() {
-    for (text, errors) in
+    for (text, reports) in
         [("- `/web/api/`\n- `/web/pages/`\n- `/web/utils/`", 1), ("Call `/web/api/`.", 0)]
     {
         let project = Sandbox::citing("", &FILES);
         project.remove("web/api").commit();
-        assert_eq!(project.write("CLAUDE.md", text).errors().len(), errors, "{text}");
+        assert_eq!(project.write("CLAUDE.md", text).reported().len(), reports, "{text}");
     }
 }
 
@@ -49,7 +49,7 @@ fn a_pattern_is_reported_when_it_empties() {
     let project =
         Sandbox::citing("The jobs are `svc/*Job.js`.", &["svc/aJob.js", "svc/bJob.js", "svc/k.js"]);
     project.remove("svc/aJob.js").commit();
-    assert_eq!(project.errors(), NONE);
+    assert_eq!(project.reported(), NONE);
     let commit = project.rename("svc/bJob.js", "svc/jobs/bJob.js").commit();
     assert_eq!(project.findings("missing-path")[0]["evidence"]["commit"], commit);
 }

@@ -98,14 +98,45 @@ fn many_findings_are_summed_up_by_check() {
 }
 
 #[test]
+fn launch_files_come_first_and_one_cause_is_one_item() {
+    let files: Vec<String> = (0..30).map(|n| format!("core/old{n}.go")).collect();
+    let rule: String = files.iter().map(|file| format!("- See `{file}`.\n")).collect();
+    let text = "Use `OrderCache`.\n\nUse `UserCache`.\n";
+    let project = Sandbox::citing("", &Vec::from_iter(files.iter().map(String::as_str)));
+    project.write("a.ts", "class OrderCache {}\nclass UserCache {}\n");
+    project.write("CLAUDE.md", text).write(".cursorrules", rule).commit();
+    files[..2].iter().for_each(|file| _ = project.remove(file).commit());
+    project.remove("core").commit();
+    project.write("a.ts", "").commit();
+
+    let output = project.run("check").exits(1).stdout;
+    let items: Vec<&str> = output.lines().filter(|line| line.contains("-->")).collect();
+    assert!(
+        matches!(items[..], [a, b] if a.contains("CLAUDE.md:1") && b.contains(".cursorrules:1")),
+        "{output}"
+    );
+    assert!(
+        output.contains("1 more from the same commit:")
+            && output.contains("CLAUDE.md:3 `UserCache`")
+    );
+    assert!(
+        output.contains("29 more in this file") && output.contains("… and 24 errors"),
+        "{output}"
+    );
+    assert_eq!(project.reported().len(), 32);
+    assert_eq!(project.run("check --format short").stdout.lines().count(), 32);
+}
+
+#[test]
 fn a_remembered_result_never_hides_a_change() {
     let code = "pub struct Cart;\nimpl Cart { pub fn total_price() {} }\nfn parse_config() {}\n";
     let text = "Use `Cart::sum_lines()` and `parse_config()` in `src/cart.rs`.\n";
     let project = Sandbox::with(&[
         ("CLAUDE.md", text),
         ("src/cart.rs", code),
-        ("src/more.rs", "fn sum_lines() {}\n"),
+        ("src/more.rs", "impl Cart { pub fn sum_lines() {} }\n"),
     ]);
+    project.write("src/more.rs", "\n").commit();
     let changes = [
         ("src/more.rs", "impl Cart { pub fn sum_lines() {} }\n"),
         ("src/cart.rs", "pub struct Cart;\n"),

@@ -30,11 +30,11 @@ fn a_library_that_is_still_installed_or_is_denied_is_spared() {
 }
 
 #[test]
-fn a_tool_whose_rival_is_in_use_is_reported() {
+fn a_tool_whose_rival_is_in_use_is_a_hint() {
     let project = Sandbox::with(&[("CLAUDE.md", "Tests run on Jest.\n"), ("package.json", VITEST)]);
-    assert_eq!(project.found("missing-tool"), ["Jest"]);
-    assert_eq!(project.errors(), NONE);
-    assert_eq!(project.write("web/jest.config.js", "").found("missing-tool"), NONE);
+    assert_eq!(project.hinted("missing-tool"), ["Jest"]);
+    assert_eq!(project.reported(), NONE);
+    assert_eq!(project.write("web/jest.config.js", "").hinted("missing-tool"), NONE);
 }
 
 #[test]
@@ -43,7 +43,7 @@ fn a_tool_that_is_only_mentioned_or_has_no_rival_is_spared() {
         ["No Jest here.", "Vitest has the Jest API.", "Use Jest-style mocks.", "Use Prisma."]
     {
         let project = Sandbox::with(&[("CLAUDE.md", text), ("package.json", VITEST)]);
-        assert_eq!(project.found("missing-tool"), NONE, "{text}");
+        assert_eq!(project.hinted("missing-tool"), NONE, "{text}");
     }
 }
 
@@ -68,7 +68,7 @@ fn each_languages_manifest_allows_one_version_and_refuses_another() {
     ] {
         let text = format!("- {holds}\n- {fails}\n");
         let project = Sandbox::with(&[("CLAUDE.md", &text), (path, manifest)]);
-        let found = project.findings("version-mismatch");
+        let found = of_check(&project.report("--hints"), "version-mismatch");
         assert_eq!(Vec::from_iter(found.iter().map(|it| &it["line"])), [2], "{fails}");
     }
 }
@@ -86,5 +86,5 @@ fn a_bare_version_far_down_is_the_projects_if_it_once_matched() {
 fn a_launched_tool_is_named_too() {
     let text = "Run `npx jest`.\n\nRun `npx vitest`.\n\nRun `npx cowsay`.\n";
     let project = Sandbox::with(&[("CLAUDE.md", text), ("package.json", VITEST)]);
-    assert_eq!(project.found("missing-tool"), ["jest"]);
+    assert_eq!(project.hinted("missing-tool"), ["jest"]);
 }

@@ -159,8 +159,21 @@ impl Sandbox {
 
     /// The `text` of every error.
     pub fn errors(&self) -> Vec<String> {
+        self.rated(&["error"])
+    }
+
+    pub fn warnings(&self) -> Vec<String> {
+        self.rated(&["warning"])
+    }
+
+    /// The `text` of every error and warning.
+    pub fn reported(&self) -> Vec<String> {
+        self.rated(&["error", "warning"])
+    }
+
+    fn rated(&self, severities: &[&str]) -> Vec<String> {
         let mut findings = self.report("")["findings"].as_array().unwrap().clone();
-        findings.retain(|finding| finding["severity"] == "error");
+        findings.retain(|finding| severities.iter().any(|it| finding["severity"] == *it));
         texts(&findings)
     }
 

@@ -156,7 +156,8 @@ impl Reader<'_> {
                 let Some(mut claim) = self.claim(&[rule], &launch, Need::Permitted, "rule") else {
                     continue;
                 };
-                if tool == "Write" {
+                // `Edit` also covers new files, and git keeps no empty folder.
+                if tool == "Write" || tool == "Edit" && subject.contains('*') {
                     claim.lower(Stance::Output, Cue::Form("a place to write to"));
                 }
                 self.claims.push(claim);

@@ -292,6 +292,9 @@ impl Shell<'_> {
         if let Some(doubt) = doubt {
             claim.lower(Stance::Hedged, Cue::Form(doubt));
         }
+        if command.program == "git" {
+            claim.infer("an argument of git, which may be a path in another revision");
+        }
         self.claims.push(claim);
     }
 }

@@ -1,0 +1,67 @@
+//! The skills that a lockfile or a submodule says were installed from another repository.
+
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+
+use once_cell::unsync::OnceCell;
+use serde_json::Value;
+
+use crate::agents::is_config_dir;
+use crate::paths;
+use crate::project::Role;
+use crate::repo::Repo;
+
+/// From the directory that holds the agent's. Each lists the skills by name, under `skills`.
+const LOCKFILES: [&str; 4] =
+    ["skills-lock.json", ".agents/.skill-lock.json", ".clawhub/lock.json", "boost.json"];
+
+#[derive(Default)]
+pub struct Installs {
+    submodules: OnceCell<Vec<String>>,
+    /// The names in the lockfiles of each directory.
+    locked: RefCell<HashMap<String, HashSet<String>>>,
+}
+
+impl Installs {
+    /// `name` is the real file's path from the root.
+    pub fn include(&self, repo: &Repo, name: &str, role: &Role) -> bool {
+        if !role.is_portable {
+            return false;
+        }
+        let submodules = self.submodules.get_or_init(|| submodules(repo));
+        if submodules.iter().any(|dir| paths::below(dir, name).is_some()) {
+            return true;
+        }
+        // A project that publishes skills keeps them outside the agent's directory.
+        let is_in_config = |skill: &&str| paths::parents(skill).map(paths::name).any(is_config_dir);
+        let Some(skill) = role.skill.as_deref().filter(is_in_config) else { return false };
+        let mut locked = self.locked.borrow_mut();
+        let names = locked.entry(role.home.clone()).or_insert_with(|| locked_in(repo, &role.home));
+        names.contains(paths::name(skill))
+    }
+}
+
+fn submodules(repo: &Repo) -> Vec<String> {
+    let text = repo.text(".gitmodules").unwrap_or_default();
+    let settings = text.lines().filter_map(|line| line.split_once('='));
+    let dirs = settings.filter(|(key, _)| key.trim() == "path");
+    dirs.filter_map(|(_, dir)| paths::join("", dir.trim().trim_matches('"')))
+        .filter(|dir| !dir.is_empty())
+        .collect()
+}
+
+/// A lockfile that does not parse lists nothing, so its skills are checked like any other.
+fn locked_in(repo: &Repo, dir: &str) -> HashSet<String> {
+    let mut names = HashSet::new();
+    for text in LOCKFILES.iter().filter_map(|name| repo.text(&paths::child(dir, name))) {
+        let lock: Value = serde_json::from_str(&text).unwrap_or_default();
+        let listed = lock["skills"].as_array().into_iter().flatten();
+        names.extend(listed.filter_map(Value::as_str).map(str::to_owned));
+        for (name, entry) in lock["skills"].as_object().into_iter().flatten() {
+            if entry["sourceType"] != "local" {
+                names.insert(name.clone());
+            }
+        }
+    }
+    names
+}
