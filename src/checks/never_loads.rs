@@ -25,6 +25,8 @@ fn run(facts: &Facts, out: &mut Findings) {
         let mut message = format!("this file never loads: {}", file.cause);
         if file.new_name.is_some() {
             message += &format!(", which loads {} more", kilobytes(size));
+        } else if file.meant == Meant::MaybeForOthers {
+            message += ", unless it is only for other agents";
         }
         let finding = match source {
             Some(source) => out.add_whole(&source, message),

@@ -12,7 +12,7 @@ use crate::config::Config;
 use crate::document::Log;
 use crate::finding::Skipped;
 use crate::paths;
-use crate::project::{Project, Reading, Source, is_instruction_name, wiring};
+use crate::project::{Loaded, Project, Reading, Source, is_instruction_name, wiring};
 use crate::proof::{Prover, Verdict, check_of};
 use crate::repo::{GENERATED_DIRS, Repo};
 use crate::review::Ledger;
@@ -53,7 +53,10 @@ impl<'a> Facts<'a> {
     /// The instruction files to check. An installed file is not the project's to trim or to tidy.
     pub fn files(&self) -> &[Rc<Source>] {
         self.files.get_or_init(|| {
-            let all = || self.project.files().iter().map(|file| Rc::clone(&file.source)).collect();
+            // A skill's AGENTS.md is one of its own files, which no session pays for.
+            let is_bundled = |file: &Loaded| file.hops == 0 && file.source.role.skill.is_some();
+            let own = self.project.files().iter().filter(|file| !is_bundled(file));
+            let all = || own.map(|file| Rc::clone(&file.source)).collect();
             let mut files: Vec<_> = self.request.files.clone().unwrap_or_else(all);
             files.retain(|file| !file.role.is_installed);
             files

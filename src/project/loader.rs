@@ -8,7 +8,7 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
-use super::owner::Installs;
+use super::owner::{BrokenLockfile, Installs};
 use super::{Role, Source};
 use crate::agents::claude::{self, rules, settings::ClientSettings};
 use crate::agents::{self, AGENTS, Agent, Place};
@@ -120,7 +120,7 @@ impl Loader {
             Ok(bytes) => {
                 let mut role =
                     Role::of(&name, |other| self.repo.kind(&self.repo.located(other)).is_some());
-                role.is_installed = self.installs.include(&self.repo, &name, &role);
+                role.is_installed = self.is_installed(&name, &role);
                 let source = Rc::new(Source::in_role(real.clone(), name, bytes.into(), role));
                 self.sources.borrow_mut().insert(real, Rc::clone(&source));
                 Some(source)
@@ -128,6 +128,18 @@ impl Loader {
             Err(error) => {
                 self.unreadable.borrow_mut().insert(name, error);
                 None
+            }
+        }
+    }
+
+    /// Beside a broken lockfile any skill may be someone else's, so none is checked or edited.
+    fn is_installed(&self, file: &str, role: &Role) -> bool {
+        match self.installs.include(&self.repo, file, role) {
+            Ok(is_installed) => is_installed,
+            Err(BrokenLockfile { name, error }) => {
+                let why = format!("{error}; until it parses, what skills say is not checked");
+                self.unreadable.borrow_mut().insert(name, io::Error::other(why));
+                true
             }
         }
     }

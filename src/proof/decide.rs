@@ -37,6 +37,8 @@ pub struct Context {
     pub binding: Binding,
     pub stance: Stance,
     pub may_be_misread: bool,
+    /// It is a count, a size or a line number.
+    pub is_measure: bool,
     pub owner: Owner,
     /// The file may have been written for another project, or for any.
     pub is_portable: bool,
@@ -50,6 +52,7 @@ impl Context {
             binding: claim.binding,
             stance: claim.stance,
             may_be_misread: claim.may_be_misread,
+            is_measure: claim.kind.is_measure(),
             owner: reading.source.owner_at(claim.span.start),
             is_portable: reading.source.role.is_portable,
             is_linked: reading.is_linked,
@@ -97,7 +100,9 @@ pub fn decide(context: Context, proof: &Proof, account: Option<&Account>) -> Dec
     if may_be_foreign && *proof == Proof::NeverHeld(None) && !account.is_intrinsic {
         lower(Level::Hint, "a file of this kind may speak of another project");
     }
-    if context.is_linked {
+    if context.is_linked && context.is_measure {
+        lower(Level::Hint, "a figure that has drifted in a linked file misleads few");
+    } else if context.is_linked {
         lower(Level::Warning, "the instructions only point to this file");
     }
     if context.owner == Owner::MarkedBlock {
@@ -164,6 +169,7 @@ mod tests {
         binding: Binding::Exact,
         stance: Stance::Asserted,
         may_be_misread: false,
+        is_measure: false,
         owner: Owner::Maintainer,
         is_portable: false,
         is_linked: false,
@@ -233,6 +239,7 @@ mod tests {
         assert_eq!(levels(portable, own), [Error, Error, Error, Warning]);
         assert_eq!(levels(linked, |it| it), [Warning, Warning, Hint, Hint]);
         assert_eq!(levels(linked, own), [Warning; 4]);
+        assert_eq!(levels(Context { is_measure: true, ..linked }, |it| it), [Hint; 4]);
     }
 
     #[test]

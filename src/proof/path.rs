@@ -1,5 +1,8 @@
 //! The oracle for a cited file or directory.
 
+use std::cell::RefCell;
+use std::collections::{HashMap, HashSet};
+
 use serde_json::Value;
 
 use super::locate::{Locator, check_for, ends_like, is_like};
@@ -10,15 +13,19 @@ use crate::document::Link;
 use crate::finding::Edit;
 use crate::paths;
 use crate::project::{Source, is_named_as_record};
-use crate::repo::{Change, Fate, Files, History, Known, Moves, Removal, Unknown, When};
+use crate::repo::{Change, Fate, Files, History, Known, Moves, Removal, Unknown, VersionId, When};
 use crate::store::Kind;
 use crate::text::quote;
 
 /// Bytes of a block above which it is no longer the context of one path.
 const CONTEXT_LIMIT: usize = 4000;
 
+/// The words that have a path's shape, in each past version of a file that has been read.
+pub type CitedPaths = RefCell<HashMap<VersionId, HashSet<String>>>;
+
 pub struct PathOracle<'a> {
     pub history: &'a History<'a>,
+    pub cited_paths: &'a CitedPaths,
     pub moves: &'a Moves,
     pub claim: &'a Claim,
     pub locator: Locator<'a>,
@@ -102,7 +109,8 @@ impl Oracle for PathOracle<'_> {
         let mut account = Account::new(check_for(cited.origin), message)
             .inferred_if(fit_then < Fit::Holds, "a part of a path, found by search")
             .inferred_if(had_namesakes && !self.has_one_place(), "a name that several paths had")
-            .doubted_if(is_chance, "any project may have had such a path");
+            .doubted_if(is_chance, "any project may have had such a path")
+            .doubted_if(self.may_be_a_filter(change.now)?, "a file's name still contains it");
         account.is_closed_set = self.locator.must_exist();
         if let Some(new) = new {
             account = Account { has_moved: true, ..account.shown_by(new) };
@@ -196,6 +204,16 @@ impl PathOracle<'_> {
 
     fn written(&self) -> &str {
         self.file().doc.slice(&self.claim.span)
+    }
+
+    /// A test runner takes part of a name for every file that has it.
+    fn may_be_a_filter(&self, now: &dyn Files) -> Known<bool> {
+        let cited = self.cited();
+        if cited.origin != Origin::Argument || cited.is_nested() {
+            return Ok(false);
+        }
+        let is_longer = |name: &str| name != cited.path && name.ends_with(&cited.path);
+        Ok(!now.matching(&|path| is_longer(paths::name(path)))?.is_empty())
     }
 
     /// Whether the words say where a name is, though it has no directory before it.
@@ -361,13 +379,16 @@ impl PathOracle<'_> {
     /// Whether the file cited a path before the change that made it.
     fn cited_before(&self, change: &Break, path: &str) -> Known<bool> {
         let Some(step) = change.change() else { return Ok(false) };
-        let version = self.history.version(step.before, &self.file().name)?;
-        let is_part = |c: char| c.is_alphanumeric() || "/._-".contains(c);
-        let cites = |text: &str| {
-            let words = text.split(|c| !is_part(c));
-            words.map(|word| word.trim_end_matches(['.', '/'])).any(|word| word == path)
+        let Some((id, text)) = self.history.version(step.before, &self.file().name)? else {
+            return Ok(false);
         };
-        Ok(path.contains(['/', '.']) && version.is_some_and(|(_, text)| cites(&text)))
+        let mut known = self.cited_paths.borrow_mut();
+        let cited = known.entry(id).or_insert_with(|| {
+            let words = text.split(|c: char| !c.is_alphanumeric() && !"/._-".contains(c));
+            let paths = words.filter(|word| word.trim_end_matches('.').contains(['/', '.']));
+            paths.map(|path| path.trim_end_matches(['.', '/']).to_owned()).collect()
+        });
+        Ok(cited.contains(path))
     }
 
     /// The link whose text this is.

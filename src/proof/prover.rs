@@ -14,7 +14,7 @@ use super::locate::{Locator, check_for};
 use super::manifests::Manifests;
 use super::member::MemberOracle;
 use super::oracle::{Account, Break, Fit, Oracle};
-use super::path::PathOracle;
+use super::path::{CitedPaths, PathOracle};
 use super::place::PlaceOracle;
 use super::prove::{Age, Proof, prove};
 use super::sequence::SequenceOracle;
@@ -121,6 +121,7 @@ pub struct Prover<'a> {
     manifests: Manifests,
     sources: Sources,
     anchors: Anchors,
+    cited_paths: CitedPaths,
     wants_hints: bool,
 }
 
@@ -132,6 +133,7 @@ impl<'a> Prover<'a> {
             manifests: Manifests::default(),
             sources: Sources::default(),
             anchors: Anchors::default(),
+            cited_paths: CitedPaths::default(),
             wants_hints,
         }
     }
@@ -254,7 +256,15 @@ impl<'a> Prover<'a> {
             ClaimKind::Path(path) => {
                 let locator = Locator::new(file, path);
                 let may_be_foreign = reading.is_linked || file.role.is_portable;
-                Box::new(PathOracle { history, moves, claim, locator, wants_hints, may_be_foreign })
+                Box::new(PathOracle {
+                    history,
+                    cited_paths: &self.cited_paths,
+                    moves,
+                    claim,
+                    locator,
+                    wants_hints,
+                    may_be_foreign,
+                })
             }
             ClaimKind::Glob(pattern) => Box::new(GlobOracle::new(
                 history,

@@ -5,7 +5,7 @@ use super::oracle::Account;
 use super::siblings;
 use crate::claims::{Claim, Origin, Stance};
 use crate::paths;
-use crate::repo::{Files, Known};
+use crate::repo::{Files, GENERATED_DIRS, Known};
 use crate::text::quote;
 
 /// A project has these, or does not speak of them as being there.
@@ -34,7 +34,8 @@ pub fn of_path(
     let is_path = cited.is_dir
         || is_well_known
         || is_file && (cited.is_nested() || cited.origin != Origin::Prose);
-    if claim.stance != Stance::Asserted || !is_path {
+    let is_build_output = locator.tail.split('/').any(|dir| GENERATED_DIRS.contains(&dir));
+    if claim.stance != Stance::Asserted || !is_path || is_build_output {
         return Ok(None);
     }
     let has_home =

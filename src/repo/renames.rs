@@ -61,17 +61,20 @@ impl<Id: Copy + Ord> Exchange<Id> {
 
     /// Whether `new` is only one of the things that `old` became.
     fn is_split(&self, old: &str, new: &str, read: Read<Id>) -> Known<bool> {
-        let (own, others): (Vec<_>, Vec<_>) = self.added.iter().partition(|(path, _)| path == new);
+        let others = || self.added.iter().filter(|(path, _)| path != new);
         // `db/tables.ts` became `db/tables/`, whose index now stands for it.
         let folder = paths::child(paths::parent(old), paths::stem(old));
         let is_in_folder = |path: &str| paths::below(&folder, path).is_some();
-        if is_in_folder(new) && others.iter().any(|(path, _)| is_in_folder(path)) {
+        if is_in_folder(new) && others().any(|(path, _)| is_in_folder(path)) {
             return Ok(true);
         }
-        let (old_id, new_id) = (self.removed[old], own[0].1);
-        if old_id == new_id {
+        let old_id = self.removed[old];
+        if self.copies_of(old_id).iter().any(|(path, _)| path == new) {
             return Ok(false);
         }
+        let Some(&(_, new_id)) = self.added.iter().find(|(path, _)| path == new) else {
+            return Ok(true);
+        };
         let (old_text, new_text) = (read(old, old_id)?, read(new, new_id)?);
         let (all, kept) = (distinct_lines(&old_text), distinct_lines(&new_text));
         let lost: HashSet<&str> = all.difference(&kept).copied().collect();
@@ -83,7 +86,7 @@ impl<Id: Copy + Ord> Exchange<Id> {
             return Ok(false);
         }
         let is_new = |path: &str| is_same_kind(old, path) && !self.has_removed_namesake(path);
-        for (path, id) in others.iter().filter(|(path, _)| is_new(path)).take(CANDIDATE_LIMIT) {
+        for (path, id) in others().filter(|(path, _)| is_new(path)).take(CANDIDATE_LIMIT) {
             let text = read(path, *id)?;
             if share(bytes(lost.intersection(&distinct_lines(&text)))) >= PART_SHARE {
                 return Ok(true);

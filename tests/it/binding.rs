@@ -36,6 +36,20 @@ fn a_name_at_the_root_is_a_guess_if_other_paths_had_it_too() {
 }
 
 #[test]
+fn an_argument_may_be_a_filter_that_still_matches() {
+    let project = Sandbox::citing("Run `npm test -- recap.test.ts`.", &["mail/recap.test.ts"]);
+    assert_eq!(project.remove("mail").warnings(), ["recap.test.ts"]);
+    assert_eq!(project.write("checks/slow-recap.test.ts", "other").reported(), NONE);
+}
+
+#[test]
+fn build_output_is_not_missed_among_its_siblings() {
+    let text = "- `api/`\n- `web/`\n- `cli/`\n- `lib/`\n- `build/`\n- `hooks/`\n";
+    let files = ["api/a.ts", "web/a.ts", "cli/a.ts", "lib/a.ts"];
+    assert_eq!(Sandbox::citing(text, &files).warnings(), ["hooks/"]);
+}
+
+#[test]
 fn a_route_is_not_taken_for_a_folder() {
     let project = Sandbox::citing("The explorer is at `/manual`.", &["manual/a.md"]);
     project.rename("manual", "handbook").commit();

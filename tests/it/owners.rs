@@ -24,7 +24,6 @@ fn a_skill_in_a_lockfile_is_checked_only_for_safety() {
         ("boost.json", json!({"skills": ["kitgen"]}).to_string(), true),
         ("skills-lock.json", entry("kitgen", "local"), false),
         ("skills-lock.json", entry("other", "github"), false),
-        ("skills-lock.json", "{".to_owned(), false),
     ] {
         let project = after_a_move(&[(SKILL, LINE), (lockfile, &text)]);
         assert_eq!(project.hinted("missing-path").is_empty(), is_installed, "{text}");
@@ -34,10 +33,18 @@ fn a_skill_in_a_lockfile_is_checked_only_for_safety() {
 }
 
 #[test]
+fn a_broken_lockfile_is_named_and_no_skill_beside_it_is_edited() {
+    let project = after_a_move(&[(SKILL, LINE), ("skills-lock.json", "{,}")]);
+    project.run("check --fix").exits(0).says("cannot read `skills-lock.json`").omits("Fixed");
+}
+
+#[test]
 fn installing_a_large_skill_passes_the_gate() {
     let project = Sandbox::citing("Hello.", &[]);
-    project.write(SKILL, "Read AGENTS.md.");
-    project.write(".claude/skills/kitgen/AGENTS.md", "Keep each part small.\n\n".repeat(2000));
+    let text = "Keep each part small.\n\n".repeat(1200);
+    project.write(SKILL, "Read AGENTS.md.").write(".claude/skills/kitgen/AGENTS.md", &text);
+    project.run("check --since HEAD").exits(0).says("no findings");
+    project.write(SKILL, &text).write("CLAUDE.md", format!("@{SKILL}\n"));
     project.run("check --since HEAD").exits(1).says("size-growth");
     project.write("skills-lock.json", r#"{"skills": {"kitgen": {}}}"#);
     project.run("check --since HEAD").exits(0).says("no findings");

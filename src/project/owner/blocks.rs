@@ -84,7 +84,12 @@ fn between_comments(doc: &Document) -> Vec<Span> {
 fn between_tags(doc: &Document, tag: &str) -> Vec<Span> {
     let (opening, closing) = (format!("<{tag}"), format!("</{tag}>"));
     let (mut start, mut blocks) = (None, Vec::new());
-    for line in doc.lines().map(str::trim).filter(|line| line.starts_with('<')) {
+    for line in doc
+        .lines()
+        .flat_map(|line| line.split('\r'))
+        .map(str::trim)
+        .filter(|line| line.starts_with('<'))
+    {
         let span = doc.span_of(line);
         if doc.outline.fence_at(span.start).is_some() {
             continue;

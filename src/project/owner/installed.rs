@@ -19,25 +19,31 @@ const LOCKFILES: [&str; 4] =
 pub struct Installs {
     submodules: OnceCell<Vec<String>>,
     /// The names in the lockfiles of each directory.
-    locked: RefCell<HashMap<String, HashSet<String>>>,
+    locked: RefCell<HashMap<String, Result<HashSet<String>, BrokenLockfile>>>,
+}
+
+#[derive(Clone)]
+pub struct BrokenLockfile {
+    pub name: String,
+    pub error: String,
 }
 
 impl Installs {
     /// `name` is the real file's path from the root.
-    pub fn include(&self, repo: &Repo, name: &str, role: &Role) -> bool {
+    pub fn include(&self, repo: &Repo, name: &str, role: &Role) -> Result<bool, BrokenLockfile> {
         if !role.is_portable {
-            return false;
+            return Ok(false);
         }
         let submodules = self.submodules.get_or_init(|| submodules(repo));
         if submodules.iter().any(|dir| paths::below(dir, name).is_some()) {
-            return true;
+            return Ok(true);
         }
         // A project that publishes skills keeps them outside the agent's directory.
         let is_in_config = |skill: &&str| paths::parents(skill).map(paths::name).any(is_config_dir);
-        let Some(skill) = role.skill.as_deref().filter(is_in_config) else { return false };
+        let Some(skill) = role.skill.as_deref().filter(is_in_config) else { return Ok(false) };
         let mut locked = self.locked.borrow_mut();
         let names = locked.entry(role.home.clone()).or_insert_with(|| locked_in(repo, &role.home));
-        names.contains(paths::name(skill))
+        names.as_ref().map(|names| names.contains(paths::name(skill))).map_err(Clone::clone)
     }
 }
 
@@ -50,11 +56,12 @@ fn submodules(repo: &Repo) -> Vec<String> {
         .collect()
 }
 
-/// A lockfile that does not parse lists nothing, so its skills are checked like any other.
-fn locked_in(repo: &Repo, dir: &str) -> HashSet<String> {
+fn locked_in(repo: &Repo, dir: &str) -> Result<HashSet<String>, BrokenLockfile> {
     let mut names = HashSet::new();
-    for text in LOCKFILES.iter().filter_map(|name| repo.text(&paths::child(dir, name))) {
-        let lock: Value = serde_json::from_str(&text).unwrap_or_default();
+    for name in LOCKFILES.map(|name| paths::child(dir, name)) {
+        let Some(text) = repo.text(&name) else { continue };
+        let lock: Value = serde_json::from_str(&text)
+            .map_err(|error| BrokenLockfile { name, error: error.to_string() })?;
         let listed = lock["skills"].as_array().into_iter().flatten();
         names.extend(listed.filter_map(Value::as_str).map(str::to_owned));
         for (name, entry) in lock["skills"].as_object().into_iter().flatten() {
@@ -63,5 +70,5 @@ fn locked_in(repo: &Repo, dir: &str) -> HashSet<String> {
             }
         }
     }
-    names
+    Ok(names)
 }

@@ -5,7 +5,7 @@ mod generated;
 mod installed;
 mod records;
 
-pub(super) use installed::Installs;
+pub(super) use installed::{BrokenLockfile, Installs};
 pub use records::is_named_as_record;
 
 use super::Role;
