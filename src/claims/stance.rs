@@ -12,6 +12,8 @@ use crate::text::{Span, covers};
 
 /// How many levels of lists above a citation are read for their introductions.
 const LEAD_INS: usize = 4;
+/// Cells of a row that may date it.
+const DATE_COLUMNS: usize = 8;
 /// Bytes of a comment beside a command that are read.
 const COMMENT_LIMIT: usize = 200;
 
@@ -156,6 +158,7 @@ impl<'a> Stances<'a> {
         find(Role::AccountHeading, Stance::Void)
             .or_else(|| find(Role::PastHeading, Stance::Past))
             .or_else(|| Some((Stance::Negated, title.cue(negative?))))
+            .or_else(|| find(Role::ExampleLabel, Stance::Example))
             .or_else(|| find(Role::DoubtfulHeading, Stance::Hedged))
     }
 
@@ -181,9 +184,12 @@ impl<'a> Stances<'a> {
         if self.is_dated(index) {
             return form(Stance::Void, "after a date");
         }
-        let passage = self.block(index);
+        let (block, passage) = (&self.doc.outline.blocks[index], self.block(index));
         let (before, after) = passage.around(span);
-        sentence::judge(passage, before, after, cited)
+        let mut cells = self.doc.slice(&block.span).split('|').take(DATE_COLUMNS);
+        let is_dated_row = block.kind == BlockKind::Row && cells.any(opens_with_date);
+        let by_row = form(Stance::Past, "in a row with a date").filter(|_| is_dated_row);
+        lowest([sentence::judge(passage, before, after, cited), by_row])
     }
 
     /// A command is qualified by the comment on its line or just above it.

@@ -109,9 +109,8 @@ pub fn decide(context: Context, proof: &Proof, account: Option<&Account>) -> Dec
         lower(Level::Warning, "a tool writes this block");
     }
 
-    let is_safe = level >= Level::Warning
-        && binding == Binding::Exact
-        && context.stance >= Stance::Hedged
+    // An error is exact and in a file that an agent is given. A linked one may tell of the past.
+    let is_safe = level == Level::Error
         && !context.may_be_misread
         && context.owner == Owner::Maintainer
         && (went_stale || account.mends_syntax);
@@ -263,6 +262,7 @@ mod tests {
             Context { binding: GUESS, ..PLAIN },
             Context { stance: Stance::Example, ..PLAIN },
             Context { may_be_misread: true, ..PLAIN },
+            Context { is_linked: true, ..PLAIN },
             Context { owner: Owner::Generator, ..PLAIN },
             Context { owner: Owner::MarkedBlock, ..PLAIN },
         ] {

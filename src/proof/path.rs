@@ -106,7 +106,9 @@ impl Oracle for PathOracle<'_> {
         let is_chance =
             self.may_be_foreign && foreign::fits_by_chance(&self.locator, &old, fit_now);
         let had_namesakes = !cited.is_nested() && self.locator.elsewhere(change.before)?.len() > 1;
+        let times_emptied = self.history.removals()?.of(&old).filter(|it| it.is_dir).count();
         let mut account = Account::new(check_for(cited.origin), message)
+            .doubted_if(times_emptied > 1 && new.is_none(), "the folder has been empty before")
             .inferred_if(fit_then < Fit::Holds, "a part of a path, found by search")
             .inferred_if(had_namesakes && !self.has_one_place(), "a name that several paths had")
             .doubted_if(is_chance, "any project may have had such a path")

@@ -92,6 +92,15 @@ fn a_folder_with_a_placeholder_child_may_be_empty() {
 }
 
 #[test]
+fn a_folder_that_has_been_empty_before_may_be_again() {
+    let project = Sandbox::citing("Proposals are in `plans/open/`.", &["plans/open/a.md"]);
+    project.remove("plans").commit();
+    assert_eq!(project.errors(), ["plans/open/"]);
+    project.write("plans/open/b.md", "b").commit();
+    assert_eq!(project.remove("plans").reported(), NONE);
+}
+
+#[test]
 fn a_split_is_an_error_without_a_fix() {
     let project = Sandbox::citing("Re-export it from `db/tables.ts`.", &["db/tables.ts"]);
     project.rename("db/tables.ts", "db/tables/base.ts").write("db/tables/index.ts", "export *");

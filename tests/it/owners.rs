@@ -103,6 +103,13 @@ fn a_dated_report_speaks_of_the_past() {
 }
 
 #[test]
+fn a_linked_document_is_fixed_only_when_it_is_named() {
+    let project = after_a_move(&[("CLAUDE.md", "See `docs/kit.md`."), ("docs/kit.md", LINE)]);
+    project.run("check --fix").exits(0).says("suggestion").omits("Fixed");
+    project.run("check --fix docs/kit.md").exits(0).says("Fixed");
+}
+
+#[test]
 fn an_agents_file_beside_claudes_is_a_warning_and_is_still_checked() {
     let project = after_a_move(&[("CLAUDE.md", "Use tabs."), ("AGENTS.md", LINE)]);
     assert_eq!(project.warnings(), ["AGENTS.md"]);

@@ -86,7 +86,7 @@ fn a_document_one_hop_away_gets_a_warning_unless_it_is_a_record() {
     assert_eq!(reported(&project, ""), ["docs/geo.md warning"]);
     assert_eq!(reported(&project, "docs/geo.md"), ["docs/geo.md error"]);
     project.run("check --fix").exits(0);
-    assert!(project.read("docs/geo.md").contains("lib/shapes.go"));
+    assert!(!project.read("docs/geo.md").contains("lib/shapes.go"));
 }
 
 #[test]

@@ -44,12 +44,20 @@ const DATE_FORMATS: [&str; 5] = ["%Y %m %d", "%B %d %Y", "%b %d %Y", "%d %B %Y",
 
 /// Such a file is not followed from the instructions, and no fix leads to it.
 pub fn is_named_as_record(path: &str) -> bool {
-    let words: Vec<String> =
-        path.split(|c: char| !c.is_alphanumeric()).map(str::to_lowercase).collect();
+    let mut spaced = String::new();
+    for c in path.chars() {
+        // `DevelopmentHistory` is two words.
+        if c.is_uppercase() && spaced.ends_with(char::is_lowercase) {
+            spaced.push(' ');
+        }
+        spaced.push(c);
+    }
+    let spaced = spaced.to_lowercase();
+    let mut words = spaced.split(|c: char| !c.is_alphanumeric());
     let is_year = |word: &str| {
         word.starts_with("20") && matches!(word.len(), 4 | 8) && word.parse::<u32>().is_ok()
     };
-    words.iter().any(|word| RECORDS.contains(&word.as_str()) || is_year(word))
+    words.any(|word| RECORDS.contains(&word) || is_year(word))
 }
 
 /// Whether a document's name or head gives the day on which it was written.
@@ -100,6 +108,14 @@ mod tests {
 
     fn dated(name: &str, text: &str) -> bool {
         is_dated(name, &Role::of(name, |_| false), &Document::parse(text))
+    }
+
+    #[test]
+    fn a_name_is_read_word_by_word() {
+        for path in ["docs/adr/1.md", "CHANGELOG.md", "DevelopmentHistory.md", "notes-2025.md"] {
+            assert!(is_named_as_record(path), "{path}");
+        }
+        assert!(!is_named_as_record("docs/Planets.md"));
     }
 
     #[test]
