@@ -5,6 +5,7 @@
 
 mod anchor;
 mod bundled;
+mod citations;
 mod command;
 mod count;
 mod decide;

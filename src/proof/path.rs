@@ -1,10 +1,8 @@
 //! The oracle for a cited file or directory.
 
-use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
-
 use serde_json::Value;
 
+use super::citations::PastCitations;
 use super::locate::{Locator, check_for, ends_like, is_like};
 use super::oracle::{Account, Break, Fit, Oracle};
 use super::{bundled, foreign, siblings, suspicion};
@@ -13,19 +11,16 @@ use crate::document::Link;
 use crate::finding::Edit;
 use crate::paths;
 use crate::project::{Source, is_named_as_record};
-use crate::repo::{Change, Fate, Files, History, Known, Moves, Removal, Unknown, VersionId, When};
+use crate::repo::{Change, Fate, Files, History, Known, Moves, Removal, Unknown, When};
 use crate::store::Kind;
 use crate::text::quote;
 
 /// Bytes of a block above which it is no longer the context of one path.
 const CONTEXT_LIMIT: usize = 4000;
 
-/// The words that have a path's shape, in each past version of a file that has been read.
-pub type CitedPaths = RefCell<HashMap<VersionId, HashSet<String>>>;
-
 pub struct PathOracle<'a> {
     pub history: &'a History<'a>,
-    pub cited_paths: &'a CitedPaths,
+    pub past_citations: &'a PastCitations,
     pub moves: &'a Moves,
     pub claim: &'a Claim,
     pub locator: Locator<'a>,
@@ -108,9 +103,9 @@ impl Oracle for PathOracle<'_> {
         let had_namesakes = !cited.is_nested() && self.locator.elsewhere(change.before)?.len() > 1;
         let times_emptied = self.history.removals()?.of(&old).filter(|it| it.is_dir).count();
         let mut account = Account::new(check_for(cited.origin), message)
-            .doubted_if(times_emptied > 1 && new.is_none(), "the folder has been empty before")
             .inferred_if(fit_then < Fit::Holds, "a part of a path, found by search")
             .inferred_if(had_namesakes && !self.has_one_place(), "a name that several paths had")
+            .doubted_if(times_emptied > 1 && new.is_none(), "the folder has been empty before")
             .doubted_if(is_chance, "any project may have had such a path")
             .doubted_if(self.may_be_a_filter(change.now)?, "a file's name still contains it");
         account.is_closed_set = self.locator.must_exist();
@@ -119,14 +114,7 @@ impl Oracle for PathOracle<'_> {
             if new.eq_ignore_ascii_case(&old) {
                 account.check = "path-case";
             }
-            // A directory that was there already has other things in it, which the line is not about.
-            let was_merged = kind == Kind::Dir && change.before.has(new)?;
-            // In a plan for this very move, the old path is meant as the old one.
-            let was_planned = self.cited_before(change, new)?;
-            let was_archived = is_named_as_record(new) && !is_named_as_record(&old);
-            let is_plain_move =
-                matches!(fate, Fate::Moved(_)) && !was_merged && !was_planned && !was_archived;
-            if is_plain_move && !self.is_a_lone_label(&old) {
+            if matches!(fate, Fate::Moved(_)) && self.can_follow(change, &old, new, kind)? {
                 account.edit = self.edit(&old, new);
             }
         }
@@ -378,19 +366,16 @@ impl PathOracle<'_> {
         })
     }
 
-    /// Whether the file cited a path before the change that made it.
-    fn cited_before(&self, change: &Break, path: &str) -> Known<bool> {
+    /// Whether the line would say what it said, with the new path in place of the old.
+    fn can_follow(&self, change: &Break, old: &str, new: &str, kind: Kind) -> Known<bool> {
         let Some(step) = change.change() else { return Ok(false) };
-        let Some((id, text)) = self.history.version(step.before, &self.file().name)? else {
-            return Ok(false);
-        };
-        let mut known = self.cited_paths.borrow_mut();
-        let cited = known.entry(id).or_insert_with(|| {
-            let words = text.split(|c: char| !c.is_alphanumeric() && !"/._-".contains(c));
-            let paths = words.filter(|word| word.trim_end_matches('.').contains(['/', '.']));
-            paths.map(|path| path.trim_end_matches(['.', '/']).to_owned()).collect()
-        });
-        Ok(cited.contains(path))
+        // A directory that was there already has other things in it, which the line is not about.
+        let was_merged = kind == Kind::Dir && change.before.has(new)?;
+        // In a plan for this very move, the old path is meant as the old one.
+        let was_planned =
+            self.past_citations.include(self.history, step.before, &self.file().name, new)?;
+        let was_archived = is_named_as_record(new) && !is_named_as_record(old);
+        Ok(!was_merged && !was_planned && !was_archived && !self.is_a_lone_label(old))
     }
 
     /// The link whose text this is.

@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::anchor::{AnchorOracle, Anchors};
+use super::citations::PastCitations;
 use super::command;
 use super::count::CountOracle;
 use super::decide::{Context, Decision, Level, decide};
@@ -14,7 +15,7 @@ use super::locate::{Locator, check_for};
 use super::manifests::Manifests;
 use super::member::MemberOracle;
 use super::oracle::{Account, Break, Fit, Oracle};
-use super::path::{CitedPaths, PathOracle};
+use super::path::PathOracle;
 use super::place::PlaceOracle;
 use super::prove::{Age, Proof, prove};
 use super::sequence::SequenceOracle;
@@ -121,7 +122,7 @@ pub struct Prover<'a> {
     manifests: Manifests,
     sources: Sources,
     anchors: Anchors,
-    cited_paths: CitedPaths,
+    past_citations: PastCitations,
     wants_hints: bool,
 }
 
@@ -133,7 +134,7 @@ impl<'a> Prover<'a> {
             manifests: Manifests::default(),
             sources: Sources::default(),
             anchors: Anchors::default(),
-            cited_paths: CitedPaths::default(),
+            past_citations: PastCitations::default(),
             wants_hints,
         }
     }
@@ -258,7 +259,7 @@ impl<'a> Prover<'a> {
                 let may_be_foreign = reading.is_linked || file.role.is_portable;
                 Box::new(PathOracle {
                     history,
-                    cited_paths: &self.cited_paths,
+                    past_citations: &self.past_citations,
                     moves,
                     claim,
                     locator,
