@@ -75,14 +75,17 @@ impl Since<'_> {
             taken.extend(origin);
             origin.is_none()
         });
-        fresh.retain(|finding| !self.predates_in_private_file(finding));
+        fresh.retain(|finding| !self.predates_in_unseen_file(finding));
         fresh
     }
 
-    /// No commit has a file that git ignores, so only the evidence can show that its fault is new.
-    fn predates_in_private_file(&self, finding: &Finding) -> bool {
+    /// The base lacks a file that git ignores or a submodule holds. While that text is the same,
+    /// only the evidence can show that its fault is new.
+    fn predates_in_unseen_file(&self, finding: &Finding) -> bool {
         let repo = self.now.repo();
-        if !repo.keeps_private(&repo.located(&finding.file)) {
+        let pinned = self.base.repo().submodule_commit(&finding.file);
+        let is_same_submodule = pinned.is_some() && pinned == repo.submodule_commit(&finding.file);
+        if !is_same_submodule && !repo.keeps_private(&repo.located(&finding.file)) {
             return false;
         }
         let evidence = finding.evidence.clone().unwrap_or_default();

@@ -52,7 +52,7 @@ pub use types::{has_type, is_closed_file, is_closed_type};
 use crate::env::Env;
 use crate::paths;
 use crate::store::Disk;
-use objects::Committed;
+use objects::{Committed, Mode};
 
 /// A project's files, in the work tree or at one commit. Facts are computed on first use.
 pub struct Repo {
@@ -147,6 +147,18 @@ impl Repo {
     /// Whether the head commit has a file or directory at `path`.
     pub fn is_committed(&self, path: &str) -> bool {
         self.committed().get(path).is_some()
+    }
+
+    /// The commit of the submodule that holds `path`, if one does.
+    pub fn submodule_commit(&self, path: &str) -> Option<CommitId> {
+        let (dir, node) = paths::parents(path).find_map(|dir| {
+            let node = self.committed().get(dir).filter(|node| node.mode == Mode::Submodule)?;
+            Some((dir, node))
+        })?;
+        if !self.is_work_tree() {
+            return Some(node.id);
+        }
+        self.git().ok()?.repository.find_submodule(dir).ok()?.workdir_id()
     }
 
     /// Whether the index has a file at or below `path`, so that the next commit will. For a sparse

@@ -66,6 +66,20 @@ fn a_file_that_git_ignores_stops_only_the_change_that_breaks_it() {
 }
 
 #[test]
+fn a_submodules_fault_stops_only_the_change_that_updates_it() {
+    let secret = format!("Use {}.\n", fake_token());
+    let (kit, project) = (Sandbox::with(&[("SKILL.md", &secret)]), Sandbox::citing("Hello.", &[]));
+    let (source, dir) = (kit.root.display(), ".claude/skills/kit");
+    project.git(&format!("-c protocol.file.allow=always submodule add -q '{source}' {dir}"));
+    project.run("check --since HEAD").exits(1).says("secret");
+    project.commit();
+    project.run("check").exits(1).says("secret");
+    project.run("check --since HEAD").exits(0);
+    project.at(dir).write("SKILL.md", format!("{secret}More.\n")).commit();
+    project.run("check --since HEAD").exits(1).says("secret");
+}
+
+#[test]
 fn a_team_can_be_only_warned_of_growth() {
     let project = Sandbox::citing(&long_text("Rule", 1200), &[]);
     project.write("CLAUDE.md", long_text("Rule", 1320)).run("check --since HEAD").exits(1);
