@@ -3,7 +3,7 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use anyhow::{Context, Result, bail, ensure};
+use anyhow::{Result, bail, ensure};
 
 use crate::agents::is_config_dir;
 use crate::checks::{self, Request};
@@ -11,8 +11,9 @@ use crate::env::Env;
 use crate::finding::Report;
 use crate::paths;
 use crate::project::{Project, Reading, Source};
-use crate::repo::{Layout, Repo};
+use crate::repo::{CommitId, Layout, Repo};
 use crate::review::queue::{Coverage, Queue};
+use crate::review::since;
 use crate::store::{Disk, Kind, Witnesses};
 
 #[derive(Clone, Copy, Default)]
@@ -52,6 +53,8 @@ pub struct Checked {
     pub files: Option<Vec<Rc<Source>>>,
     /// The directory that was named, from the root.
     within: String,
+    /// The commit that it was compared with.
+    since: Option<CommitId>,
     pub report: Report,
 }
 
@@ -74,18 +77,8 @@ impl Checked {
             }
             _ => Some(named_files(&project, &paths)?),
         };
-        let base = match options.since {
-            Some(revision) => {
-                let git = project.repo().git().context("--since needs git")?;
-                // Before the first commit, everything is new.
-                if revision == "HEAD" && git.head().is_none() {
-                    None
-                } else {
-                    Some(project.at(git.fork_point(git.resolve(revision)?)))
-                }
-            }
-            None => None,
-        };
+        let since = options.since.map(|it| project.repo().base_for(it)).transpose()?.flatten();
+        let base = since.map(|commit| project.at(commit));
         let request = Request {
             files: files.clone(),
             within: &within,
@@ -95,7 +88,7 @@ impl Checked {
             ..Request::default()
         };
         let report = checks::run(&project, &request);
-        Ok(Self { project, files, within, report })
+        Ok(Self { project, files, within, since, report })
     }
 
     /// What has to stay the same for the report to hold. A command is asked once and believed, so
@@ -119,12 +112,23 @@ impl Checked {
         repo.disk.witnesses()
     }
 
-    /// How much is known about the statements in the instruction files.
-    pub fn coverage(&self) -> Coverage {
+    /// The instruction files, or the files that were named.
+    fn reviewed_files(&self) -> Vec<Reading> {
         let all = || self.project.files().iter().map(|file| Rc::clone(&file.source)).collect();
         let files = self.files.clone().unwrap_or_else(all).into_iter();
         let inside = files.filter(|file| paths::below(&self.within, &file.name).is_some());
-        Queue::unranked(&self.project, &inside.map(Reading::from).collect::<Vec<_>>()).coverage
+        inside.map(Reading::from).collect()
+    }
+
+    /// How much is known about the statements in the instruction files.
+    pub fn coverage(&self) -> Coverage {
+        Queue::unranked(&self.project, &self.reviewed_files()).coverage
+    }
+
+    /// How many statements `review --since` would list.
+    pub fn touched(&self) -> usize {
+        let list = |base| since::touched(self.project.repo(), &self.reviewed_files(), base);
+        self.since.map_or(0, |base| list(base).waiting.len())
     }
 
     pub fn file_count(&self) -> usize {

@@ -34,6 +34,8 @@ pub struct Statement {
     pub span: Span,
     /// It may state a fact. An order or a preference that names nothing does not.
     pub is_factual: bool,
+    /// It has a negation, so something that is added can make it false.
+    pub is_negated: bool,
 }
 
 /// In the order of the text.
@@ -47,10 +49,11 @@ pub fn find(doc: &Document) -> Vec<Statement> {
             BlockKind::Heading => {}
             BlockKind::Row => {
                 let is_head = blocks.get(index + 1).is_some_and(|next| next.lead_in == Some(index));
-                found.extend(
-                    (!is_head)
-                        .then(|| Statement { span: trimmed(doc, &block.span), is_factual: true }),
-                );
+                found.extend((!is_head).then(|| Statement {
+                    span: trimmed(doc, &block.span),
+                    is_factual: true,
+                    is_negated: passage.has(&passage.all(), Role::Negation),
+                }));
             }
             BlockKind::Paragraph | BlockKind::Item => {
                 found.extend(sentences(doc, passage, &block.span))
@@ -94,7 +97,7 @@ fn sentences(doc: &Document, passage: &Passage, block: &Span) -> Vec<Statement> 
         let end = if run.end == passage.tokens.len() { block.end } else { block.end - rest.len() };
         let span = trimmed(doc, &(std::mem::replace(&mut from, end)..end));
         let is_factual = is_factual(doc, passage, &run);
-        Statement { span, is_factual }
+        Statement { span, is_factual, is_negated: passage.has(&run, Role::Negation) }
     };
     runs.into_iter().map(statement).collect()
 }
@@ -123,8 +126,11 @@ fn is_factual(doc: &Document, passage: &Passage, run: &Run) -> bool {
 }
 
 fn in_fence(doc: &Document, fence: &Fence) -> Vec<Statement> {
-    let fact =
-        |span: Span| Statement { span: doc.span_of(doc.slice(&span).trim()), is_factual: true };
+    let fact = |span: Span| Statement {
+        span: doc.span_of(doc.slice(&span).trim()),
+        is_factual: true,
+        is_negated: false,
+    };
     if !BY_LINE.contains(&fence.language.as_str()) {
         return vec![fact(fence.body.clone())];
     }

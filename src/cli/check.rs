@@ -14,7 +14,7 @@ use crate::finding::{Report, Severity};
 use crate::fix::{self, Fixes};
 use crate::paths;
 use crate::repo::Layout;
-use crate::report::{ci, diff, json, terminal};
+use crate::report::{ci, diff, json, review, terminal};
 use crate::review::queue::Coverage;
 use crate::store::{Changes, Memo, Witnesses};
 use crate::text::{count, printable};
@@ -106,6 +106,7 @@ struct Totals {
     report: Report,
     files: usize,
     coverage: Coverage,
+    touched: usize,
     diff: String,
     witnesses: Option<Witnesses>,
     stderr: String,
@@ -230,6 +231,9 @@ impl Totals {
         if args.coverage {
             self.coverage += checked.coverage();
         }
+        if args.only.is_empty() && !args.diff {
+            self.touched += checked.touched();
+        }
         self.witnesses = checked.witnesses();
         self.files += checked.file_count();
         self.report.absorb(std::mem::take(&mut checked.report), project);
@@ -238,8 +242,10 @@ impl Totals {
 
     fn outcome(mut self, args: &Args) -> Outcome {
         let (report, coverage) = (&self.report, args.coverage.then_some(&self.coverage));
-        let known =
-            coverage.map(|it| crate::report::review::coverage(it) + ".\n").unwrap_or_default();
+        let revision = args.since.as_ref().filter(|_| self.touched > 0);
+        let touched = revision.map(|revision| review::touched(self.touched, revision));
+        let notes = [touched.clone(), coverage.map(|it| review::coverage(it) + ".")];
+        let known: String = notes.into_iter().flatten().map(|note| note + "\n").collect();
         let stdout = match args.format {
             _ if args.diff => self.diff,
             Format::Text => terminal::render(report, self.files) + &known,
@@ -247,9 +253,11 @@ impl Totals {
                 self.stderr += &(terminal::skipped(report) + &known);
                 terminal::short(report)
             }
-            Format::Json => json::check(report, coverage),
+            Format::Json => {
+                json::check(report, coverage, args.since.is_some().then_some(self.touched))
+            }
             Format::Sarif => ci::sarif(report),
-            Format::Github => ci::github(report),
+            Format::Github => ci::github(report, touched.as_deref()),
         };
         let fails = report.findings.iter().any(|finding| args.fail_on.covers(finding.severity));
         let status = if self.is_incomplete { 2 } else { u8::from(fails) };

@@ -19,6 +19,9 @@ use crate::text::{count, printable};
 pub struct Args {
     /// One Markdown file [default: the instruction files]
     file: Option<PathBuf>,
+    /// List only the statements that the changes since this revision may have made false
+    #[arg(long, value_name = "REV", conflicts_with = "prune")]
+    since: Option<String>,
     /// Print every statement that waits, as JSON
     #[arg(long, group = "mode")]
     json: bool,
@@ -50,7 +53,11 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
         Some(_) => named(&project, &paths)?,
         None => project.files().iter().map(|file| file.source.clone().into()).collect(),
     };
-    let queue = progress::during("reading", || Queue::ranked(&project, &files));
+    let base = args.since.as_ref().map(|it| project.repo().base_for(it)).transpose()?;
+    let queue = progress::during("reading", || match base {
+        Some(base) => Queue::since(&project, &files, base),
+        None => Queue::ranked(&project, &files),
+    });
     let render = if args.json { render::json } else { render::batch };
     Ok(render(project.repo(), &queue).into())
 }

@@ -2,13 +2,12 @@
 
 use std::collections::BTreeMap;
 use std::path::{Path, PathBuf};
-use std::time::{Duration, UNIX_EPOCH};
 
 use git2::{Oid, Tree};
 use jiff::Timestamp;
 
 use super::{CommitId, Git};
-use crate::store::{MIB, read_bounded};
+use crate::store::{MIB, last_modified, read_bounded};
 
 /// Commits of one branch that are compared one by one.
 const BRANCH_LIMIT: usize = 200;
@@ -133,16 +132,10 @@ impl Git {
 
     /// Whether every uncommitted change to a tracked file was made after a moment.
     pub fn has_changed_only_since(&self, moment: Timestamp) -> bool {
-        let moment = UNIX_EPOCH + Duration::from_micros(moment.as_microsecond().unsigned_abs());
         let (Some(root), Some(paths)) = (self.repository.workdir(), self.changed_paths()) else {
             return false;
         };
-        paths.iter().all(|path| {
-            // A removal leaves its time on the directory above.
-            let path = root.join(path);
-            let nearest = path.ancestors().find_map(|path| path.symlink_metadata().ok());
-            nearest.and_then(|file| file.modified().ok()).is_some_and(|time| time >= moment)
-        })
+        paths.iter().all(|path| last_modified(&root.join(path)).is_some_and(|time| time >= moment))
     }
 
     fn tree_of(&self, commit: CommitId) -> Option<Tree<'_>> {

@@ -2,6 +2,7 @@
 
 mod ahead;
 mod declarations;
+mod diff;
 mod files;
 mod git;
 mod history;
@@ -34,6 +35,7 @@ use anyhow::{Result, anyhow};
 use once_cell::unsync::OnceCell;
 
 pub use declarations::{declares, is_prose, is_sample, is_source, reads_setting};
+pub use diff::FileDiff;
 pub use files::{Change, Files, Known, Listing, MemoryFiles, Unknown, When};
 pub use git::{CommitId, Git, VersionId};
 pub use history::{History, Trail};

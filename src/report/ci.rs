@@ -46,7 +46,8 @@ fn sarif_text(message: &str) -> Value {
     json!({"text": message.replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}")})
 }
 
-pub fn github(report: &Report) -> String {
+/// `note` is about the run as a whole.
+pub fn github(report: &Report, note: Option<&str>) -> String {
     // The runner also acts on `##[command]` anywhere in a line.
     let data = |text: &str| printable(text).replace('%', "%25").replace("##[", "## [");
     let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
@@ -65,5 +66,6 @@ pub fn github(report: &Report) -> String {
     let notices = report.skipped.iter().map(|skipped| {
         format!("::notice title={} skipped::{}\n", skipped.check, data(&skipped.reason))
     });
-    report.findings.iter().map(annotation).chain(notices).collect()
+    let note = note.map(|note| format!("::notice::{}\n", data(note)));
+    report.findings.iter().map(annotation).chain(notices).chain(note).collect()
 }

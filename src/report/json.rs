@@ -8,7 +8,7 @@ use serde_json::json;
 use crate::finding::{self, Action, Position, Report};
 use crate::review::queue::Coverage;
 
-pub fn check(report: &Report, coverage: Option<&Coverage>) -> String {
+pub fn check(report: &Report, coverage: Option<&Coverage>, touched: Option<usize>) -> String {
     let findings: Vec<Finding> = report.findings.iter().map(Finding::from).collect();
     let skipped = report
         .skipped
@@ -17,6 +17,9 @@ pub fn check(report: &Report, coverage: Option<&Coverage>) -> String {
     let mut all = json!({"version": 1, "findings": findings, "skipped": Vec::from_iter(skipped)});
     if let Some(coverage) = coverage {
         all["coverage"] = super::review::coverage_json(coverage);
+    }
+    if let Some(touched) = touched {
+        all["touched"] = json!(touched);
     }
     format!("{all:#}\n")
 }

@@ -4,6 +4,7 @@ use serde_json::{Value, json};
 
 use crate::repo::Repo;
 use crate::review::queue::{Coverage, Lead, Queue, Waiting};
+use crate::review::touch::{DiffLine, LineKind};
 use crate::text::{clip, count, printable, quote};
 
 /// What a model can check against the code without losing track.
@@ -33,6 +34,13 @@ pub fn coverage(known: &Coverage) -> String {
     )
 }
 
+/// What `check --since` says of the statements that a change touches.
+pub fn touched(statements: usize, revision: &str) -> String {
+    let command =
+        format!("evolve-md review --since {}", shlex::try_quote(revision).unwrap_or_default());
+    format!("The changes touch {}; {} lists them.", count(statements, "statement"), quote(&command))
+}
+
 pub fn coverage_json(known: &Coverage) -> Value {
     let Coverage { proved, confirmed, refuted, undecided, unreviewed } = *known;
     json!({"proved": proved, "confirmed": confirmed, "false": refuted, "undecided": undecided, "unreviewed": unreviewed})
@@ -41,6 +49,14 @@ pub fn coverage_json(known: &Coverage) -> Value {
 pub fn json(repo: &Repo, queue: &Queue) -> String {
     let statement = |one: &Waiting| {
         let lead = |lead: &Lead| json!({"path": lead.path, "commits": Vec::from_iter(commit_of(repo, lead))});
+        let changed = |line: &DiffLine| {
+            let kind = match line.kind {
+                LineKind::Context => "context",
+                LineKind::Removed => "removed",
+                LineKind::Added => "added",
+            };
+            json!({"path": one.leads[0].path, "kind": kind, "line": line.number, "text": line.text})
+        };
         let (line, end_line) = lines(one);
         json!({
             "id": one.statement.id,
@@ -50,6 +66,7 @@ pub fn json(repo: &Repo, queue: &Queue) -> String {
             "text": one.statement.wording,
             "why": if one.why.is_empty() { "no proof covers it".to_owned() } else { one.why.join("; ") },
             "leads": Vec::from_iter(one.leads.iter().map(lead)),
+            "changes": Vec::from_iter(one.changes.iter().map(changed)),
         })
     };
     let statements: Vec<Value> = queue.waiting.iter().map(statement).collect();
@@ -101,6 +118,14 @@ fn item(repo: &Repo, one: &Waiting) -> String {
         }
         _ => printable(&lead.path),
     };
+    for line in &one.changes {
+        let mark = match line.kind {
+            LineKind::Context => ' ',
+            LineKind::Removed => '-',
+            LineKind::Added => '+',
+        };
+        out += &format!("  {:>5} {mark} {}\n", line.number, line.text);
+    }
     if !one.leads.is_empty() {
         out += &format!("  read: {}\n", one.leads.iter().map(lead).collect::<Vec<_>>().join(", "));
     }

@@ -17,6 +17,8 @@ pub struct Reviewed {
     pub statement: Statement,
     pub wording: String,
     pub standing: Standing,
+    /// The verdict behind its standing.
+    pub(super) record: Option<Record>,
 }
 
 pub enum Standing {
@@ -79,6 +81,7 @@ impl Ledger {
                 continue;
             };
             used.insert(&record.path);
+            one.record = Some((*record).clone());
             one.standing = match watch.lapse(record) {
                 Ok(None) => Standing::Judged(record.verdict, record.reason.clone()),
                 Ok(Some(lapse)) => Standing::Lapsed(lapse),
@@ -122,6 +125,7 @@ fn identified(files: &[Reading]) -> Vec<Reviewed> {
                 statement,
                 wording,
                 standing: Standing::Unreviewed,
+                record: None,
             });
         }
     }

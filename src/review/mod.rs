@@ -8,6 +8,8 @@ mod ledger;
 pub mod queue;
 mod quotes;
 mod record;
+pub mod since;
+pub mod touch;
 mod watch;
 
 pub use ledger::{Ledger, Reviewed, Standing};

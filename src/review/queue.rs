@@ -6,6 +6,7 @@ use std::rc::Rc;
 use super::leads::{self, Holders};
 use super::ledger::{Ledger, Reviewed, Standing};
 use super::record::Judgement;
+use super::touch::DiffLine;
 use crate::claims::{ClaimKind, Stance};
 use crate::project::{Project, Reading};
 use crate::proof::{Level, Locator, Proof, Prover, Verdict, Wordings};
@@ -49,6 +50,8 @@ pub struct Waiting {
     /// The strongest reason first.
     pub why: Vec<String>,
     pub leads: Vec<Lead>,
+    /// Where a change has touched it, the lines of its first lead that bear on it.
+    pub changes: Vec<DiffLine>,
     doubt: u32,
 }
 
@@ -65,6 +68,14 @@ pub struct Queue {
 }
 
 impl Waiting {
+    fn new(statement: Reviewed) -> Self {
+        Self { statement, why: Vec::new(), leads: Vec::new(), changes: Vec::new(), doubt: 0 }
+    }
+
+    pub(super) fn about(statement: Reviewed, why: String, lead: Lead) -> Self {
+        Self { why: vec![why], leads: vec![lead], ..Self::new(statement) }
+    }
+
     fn doubt(&mut self, weight: u32, why: String) {
         self.doubt += weight;
         self.why.push(why);
@@ -111,6 +122,17 @@ impl Queue {
         history.save();
         queue.weigh_disagreements();
         queue.waiting.sort_by_key(|one| std::cmp::Reverse(one.doubt));
+        queue
+    }
+
+    /// Only the statements that the changes since `base` touch. The coverage is of them all.
+    pub fn since(project: &Project, files: &[Reading], base: Option<CommitId>) -> Self {
+        let mut queue = Self { waiting: Vec::new(), ..Self::unranked(project, files) };
+        if let Some(base) = base {
+            let touched = super::since::touched(project.repo(), files, base);
+            queue.waiting = touched.waiting;
+            queue.problems.extend(touched.problems);
+        }
         queue
     }
 
@@ -273,7 +295,7 @@ fn suspect(statement: Reviewed, verdicts: &[&Verdict], now: &dyn Files) -> Waiti
         Standing::Lapsed(lapse) => Some((lapse.account.clone(), lapse.evidence.path.clone())),
         _ => None,
     };
-    let mut one = Waiting { statement, why: Vec::new(), leads: Vec::new(), doubt: 0 };
+    let mut one = Waiting::new(statement);
     if let Some((account, path)) = lapse {
         one.doubt(200, format!("its evidence has changed: {account}"));
         path.inspect(|path| one.lead(path));

@@ -14,6 +14,7 @@ use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
 
 use anyhow::{Context, Result};
+use jiff::Timestamp;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
 use super::{CONFIG_LIMIT, MIB};
@@ -94,6 +95,13 @@ pub fn read_text_file(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
         file.read_exact(&mut bytes[SNIFF as usize..])?;
     }
     Ok(Some(bytes))
+}
+
+/// When a path last changed. A removal leaves its time on the directory above.
+pub fn last_modified(path: &Path) -> Option<Timestamp> {
+    let nearest = path.ancestors().find_map(|path| path.symlink_metadata().ok())?;
+    let since_epoch = nearest.modified().ok()?.duration_since(SystemTime::UNIX_EPOCH).ok()?;
+    Timestamp::UNIX_EPOCH.checked_add(since_epoch).ok()
 }
 
 pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {

@@ -10,7 +10,9 @@ mod write;
 
 pub use change::{Change, Changes};
 pub use digest::digest;
-pub use disk::{Disk, Kind, Text, Witnesses, decode, parse_json, read_bounded, read_text_file};
+pub use disk::{
+    Disk, Kind, Text, Witnesses, decode, last_modified, parse_json, read_bounded, read_text_file,
+};
 pub use lock::Lock;
 pub use memo::Memo;
 pub use user_dir::{Cache, State, expire_old_files};

@@ -1,0 +1,60 @@
+//! How few of a repository's files hold each term.
+
+use std::collections::HashMap;
+
+use super::change::is_generated;
+use super::terms::{self, Term};
+use crate::repo::{Repo, is_prose};
+use crate::store::{MIB, decode};
+
+/// A sample of this many files, and of each its start, keeps the cost the same in any repository.
+const SAMPLE: usize = 1500;
+const FILE_START: usize = 32 * 1024;
+/// So many are read even after a hook's deadline, since without them every word looks rare.
+const LEAST_SAMPLE: usize = 100;
+
+pub struct Rarity {
+    holders: HashMap<Term, u32>,
+    files: usize,
+}
+
+impl Rarity {
+    pub fn measure(repo: &Repo, wanted: impl Iterator<Item = Term>) -> Self {
+        let all = repo.tree().files_below("");
+        let mut sample: Vec<&str> = all.filter(|it| !is_prose(it) && !is_generated(it)).collect();
+        sample.sort_by_cached_key(|path| crc32fast::hash(path.as_bytes()));
+
+        // Each term's count, and the last file that was counted for it.
+        let mut counts: HashMap<Term, (u32, usize)> = wanted.map(|term| (term, (0, 0))).collect();
+        let mut files = 0;
+        for path in sample.into_iter().take(SAMPLE) {
+            if files >= LEAST_SAMPLE && repo.env.deadline.passed() {
+                break;
+            }
+            let Ok(bytes) = repo.read(&repo.absolute(path), MIB) else { continue };
+            let start = &bytes[..bytes.len().min(FILE_START)];
+            if start.contains(&0) {
+                continue;
+            }
+            files += 1;
+            terms::each(&decode(start), |found| {
+                if let Some((count, last)) = counts.get_mut(&found.term).filter(|it| it.1 != files)
+                {
+                    (*count, *last) = (*count + 1, files);
+                }
+            });
+        }
+        Self {
+            holders: counts.into_iter().map(|(term, (count, _))| (term, count)).collect(),
+            files,
+        }
+    }
+
+    /// 1 for a term that no file holds, and near 0 for one that all do.
+    pub fn of(&self, term: Term) -> f32 {
+        // In a handful of files, a word that all of them hold may still be rare.
+        const UNSEEN_FILES: f32 = 5.0;
+        let holders = self.holders.get(&term).copied().unwrap_or(0) as f32;
+        1.0 - holders.ln_1p() / (self.files as f32 + UNSEEN_FILES).ln()
+    }
+}
