@@ -127,3 +127,12 @@ with_code() {
   rm src/m0/part0.rs
   mv src/m1 src/moved
 }
+
+# The same with nothing gone, and with a command to follow.
+with_code_and_commands() {
+  with_code "$1"
+  git reset -q --hard
+  git clean -fdq
+  printf 'test:\n\tcargo test\n' >Makefile
+  echo "Run \`make test\`." >>CLAUDE.md
+}

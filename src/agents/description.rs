@@ -35,6 +35,10 @@ pub struct Agent {
     pub has_atlas: bool,
     pub edit_tools: &'static [&'static str],
     pub shell_tools: &'static [&'static str],
+    /// Those after which a skill, a subagent or a nested file may have loaded.
+    pub loading_tools: &'static [&'static str],
+    /// Those that fail when a path is not there.
+    pub reading_tools: &'static [&'static str],
     /// Whether `replay` also understands edits that come through a shell tool.
     pub edits_through_shell: bool,
     /// What a call would do to Markdown files; nothing, if the call is not one of its edits.

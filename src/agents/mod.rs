@@ -1,5 +1,6 @@
 //! The coding agents: what each reads, and how its tools edit a file. One file describes each.
 
+mod action;
 pub mod claude;
 mod cline;
 pub mod codex;
@@ -10,6 +11,7 @@ mod gemini;
 mod tool_call;
 mod windsurf;
 
+pub use action::{Action, action};
 pub use description::{Agent, Handler, Hooks, Imports, Peer, Place};
 pub use tool_call::{Addition, Proposal, ToolCall};
 

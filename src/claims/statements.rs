@@ -125,13 +125,17 @@ fn is_factual(doc: &Document, passage: &Passage, run: &Run) -> bool {
     (has_code || !is_label) && (names_something || !is_order)
 }
 
-fn in_fence(doc: &Document, fence: &Fence) -> Vec<Statement> {
+pub fn is_read_by_line(fence: &Fence) -> bool {
+    BY_LINE.contains(&fence.language.as_str())
+}
+
+pub fn in_fence(doc: &Document, fence: &Fence) -> Vec<Statement> {
     let fact = |span: Span| Statement {
         span: doc.span_of(doc.slice(&span).trim()),
         is_factual: true,
         is_negated: false,
     };
-    if !BY_LINE.contains(&fence.language.as_str()) {
+    if !is_read_by_line(fence) {
         return vec![fact(fence.body.clone())];
     }
     // A comment goes with the command below it, and a continued line with its start.

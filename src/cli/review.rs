@@ -11,7 +11,7 @@ use crate::project::{Project, Reading, Writer};
 use crate::repo::Layout;
 use crate::report::review as render;
 use crate::review::queue::Queue;
-use crate::review::{EVIDENCE_DIR, intake};
+use crate::review::{EVIDENCE_DIR, intake, since};
 use crate::store::parse_json;
 use crate::text::{count, printable};
 
@@ -55,7 +55,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
     };
     let base = args.since.as_ref().map(|it| project.repo().base_for(it)).transpose()?;
     let queue = progress::during("reading", || match base {
-        Some(base) => Queue::since(&project, &files, base),
+        Some(base) => since::queue(&project, &files, base),
         None => Queue::ranked(&project, &files),
     });
     let render = if args.json { render::json } else { render::batch };

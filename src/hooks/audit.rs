@@ -1,11 +1,12 @@
 //! The audit hook: tells the model what is wrong with the instructions it has loaded.
 
+use serde_json::Value;
+
 use super::{Payload, Reply};
+use crate::agents;
 use crate::env::Env;
-use crate::session::authored;
 use crate::session::briefing::{self, Briefing};
-use crate::session::drift::{self, Reader};
-use crate::{agents, paths};
+use crate::session::{Call, events};
 
 pub fn run(env: &Env, payload: &Payload) -> Option<Reply> {
     let session = payload.session(env);
@@ -23,18 +24,22 @@ pub fn run(env: &Env, payload: &Payload) -> Option<Reply> {
             let is_raw = agents::current(env).hooks.prints_raw_after_compaction;
             Some(if is_raw { Reply::Plain(line) } else { Reply::Notice(line) })
         }
-        "PostToolUse" => {
-            let response = payload.rest.get("tool_response").unwrap_or(&serde_json::Value::Null);
-            let failures = authored::failures(&session, &payload.tool_input, response);
-            // Writing a document breaks next to nothing, and what it does break is found at Stop.
-            if payload.tool_input["file_path"].as_str().is_some_and(paths::is_markdown) {
-                return failures.map(Reply::Context);
-            }
-            failures.or_else(|| drift::alert(&session, Reader::Model)).map(Reply::Context)
+        "PostToolUse" | "PostToolUseFailure" => {
+            let response = payload.rest.get("tool_response").unwrap_or(&Value::Null);
+            let error = (payload.event == "PostToolUseFailure").then(|| payload.text("error"));
+            let id = payload.text("tool_use_id");
+            let call = Call::new(&session, id, &payload.tool_input, response, error);
+            events::after_call(&session, &call).map(Reply::Context)
         }
-        "PostToolUseFailure" => drift::alert(&session, Reader::Model).map(Reply::Context),
+        "UserPromptSubmit" => {
+            events::on_prompt(&session, payload.text("prompt")).map(Reply::Context)
+        }
+        "UserPromptExpansion" | "SubagentStart" => {
+            let key = if payload.event == "SubagentStart" { "agent_type" } else { "command_name" };
+            events::on_loading(&session, [payload.text(key)].into_iter()).map(Reply::Context)
+        }
         // Context at Stop would force another turn.
-        "Stop" => drift::alert(&session, Reader::User).map(Reply::Notice),
+        "Stop" => events::at_end_of_turn(&session).map(Reply::Notice),
         _ => None,
     }
 }

@@ -22,12 +22,18 @@ pub struct Payload {
 }
 
 impl Payload {
+    /// Empty if the field is absent.
+    pub fn text(&self, key: &str) -> &str {
+        self.rest.get(key).and_then(Value::as_str).unwrap_or_default()
+    }
+
     pub fn session<'a>(&'a self, env: &'a Env) -> Session<'a> {
         let working_dir = env.locate(self.cwd.as_deref().unwrap_or(Path::new("")));
-        let text = |key| self.rest.get(key).and_then(Value::as_str);
         let mut session = Session::new(env, &self.session_id, working_dir);
-        session.transcript = text("transcript_path").map(Path::new);
-        session.is_compacted = text("source") == Some("compact");
+        session.transcript =
+            Some(self.text("transcript_path")).filter(|it| !it.is_empty()).map(Path::new);
+        session.is_compacted = self.text("source") == "compact";
+        session.subagent = self.text("agent_id");
         session
     }
 }

@@ -5,7 +5,6 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::agents::{Agent, Handler};
-use crate::ecosystems;
 
 /// One hook on one event.
 struct Wire {
@@ -16,11 +15,6 @@ struct Wire {
     /// Each becomes a handler of its own, because the client's `if` has no alternation.
     filters: Vec<String>,
 }
-
-/// Commands that move, remove or commit. What these miss is found at Stop.
-const RESTRUCTURING: &[&str] = &["*mv *", "*rm *", "*commit*", "*revert *", "*merge *"];
-/// PowerShell's own words for that. Claude Code matches their aliases too, in any letter case.
-const CMDLETS: &[&str] = &["Move-Item *", "Remove-Item *", "Rename-Item *"];
 
 fn wires(agent: &Agent) -> Vec<Wire> {
     let (edit, shell) = (agent.edit_tools, agent.shell_tools);
@@ -40,32 +34,16 @@ fn wires(agent: &Agent) -> Vec<Wire> {
         wire("SessionStart", "audit", &[], &[]),
         wire("PostCompact", "audit", &[], &[]),
         wire("InstructionsLoaded", "record-loads", &[], &[]),
+        wire("UserPromptSubmit", "audit", &[], &[]),
+        wire("UserPromptExpansion", "audit", &[], &[]),
+        wire("SubagentStart", "audit", &[], &[]),
         wire("PreToolUse", "lint", editing, &["**/*.md".to_owned()]),
-    ];
-    if agent.hooks.has_filters {
-        let commands: Vec<String> =
-            RESTRUCTURING.iter().map(|&command| command.to_owned()).collect();
-        let names = ecosystems::manifest_patterns().into_iter().chain(["*.md"]);
-        let watched: Vec<String> = names.map(|name| format!("**/{name}")).collect();
-        for event in ["PostToolUse", "PostToolUseFailure"] {
-            let mut after_command = wire(event, "audit", shell, &commands);
-            if shell.contains(&"PowerShell") {
-                after_command.filters.extend(CMDLETS.iter().map(|it| format!("PowerShell({it})")));
-            }
-            wires.push(after_command);
-        }
-        wires.push(wire("PostToolUse", "audit", edit, &watched));
-        wires.push(wire("Stop", "audit", &[], &[]));
-    } else {
-        // Every call is seen, which leaves nothing to find at Stop.
-        wires.push(wire("PostToolUse", "audit", &both, &[]));
-    }
-    // No filter can see a commit that a script or an alias makes.
-    wires.extend([
-        wire("PostToolUse", "capture", shell, &[]),
-        wire("PostToolUseFailure", "capture", shell, &[]),
+        // One call starts one process, which finds out by itself that it has nothing to do.
+        wire("PostToolUse", "audit", &[&both, agent.loading_tools].concat(), &[]),
+        wire("PostToolUseFailure", "audit", &[shell, agent.reading_tools].concat(), &[]),
+        wire("Stop", "audit", &[], &[]),
         wire("Stop", "capture", &[], &[]),
-    ]);
+    ];
     wires.retain(|wire| agent.hooks.events.contains(&wire.event));
     wires
 }

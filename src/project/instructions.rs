@@ -114,6 +114,12 @@ impl Project {
         file.source.path.starts_with(self.repo().root()) && file.scope != Scope::User
     }
 
+    /// Outside git there is no telling how much lies below, so a hook looks only where there are
+    /// instructions.
+    pub fn is_worth_searching(&self) -> bool {
+        self.repo().layout.git_dir.is_some() || self.launch().iter().any(|file| self.owns(file))
+    }
+
     /// The files that load at launch and that the whole team gets.
     pub fn shared(&self) -> impl DoubleEndedIterator<Item = &Loaded> + Clone {
         self.launch().iter().filter(|file| file.scope == Scope::Project && self.owns(file))

@@ -1,14 +1,15 @@
 //! Which files a change alters, and their text before and after it.
 
-use std::collections::BTreeSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::Context;
+use jiff::Timestamp;
 
 use super::files::{Change, Known, Unknown, When};
 use super::objects::{Mode, Node};
 use super::{CommitId, Git, Repo};
 use crate::paths;
-use crate::store::{MIB, decode, read_text_file};
+use crate::store::{MIB, decode, last_modified, modified, read_text_file};
 
 /// A larger file is data, and is compared as if it were empty.
 const FILE_LIMIT: u64 = MIB;
@@ -58,16 +59,40 @@ impl Repo {
         Ok(found)
     }
 
-    /// The files that differ from the head commit, and new ones that git does not ignore.
+    /// The files that may differ from the head commit, and new ones that git does not ignore.
+    /// libgit2's own diff is not used: it opens pipes, knows no deadline, and needs the index.
     pub fn uncommitted_changes(&self) -> Known<BTreeSet<String>> {
-        let repository = &self.history_access()?.repository;
-        let tree = repository.head().and_then(|head| head.peel_to_tree()).map_err(unreadable)?;
-        let mut options = git2::DiffOptions::new();
-        options.ignore_submodules(true).include_untracked(true).recurse_untracked_dirs(true);
-        let diff = repository.diff_tree_to_workdir_with_index(Some(&tree), Some(&mut options));
-        let diff = diff.map_err(unreadable)?;
-        let paths = diff.deltas().filter_map(|delta| delta.old_file().path_bytes());
-        Ok(paths.map(|path| decode(path).into_owned()).collect())
+        let (tree, committed) = (self.tree(), self.committed());
+        if let Some(gap) = tree.gap {
+            return Err(Unknown::Gap(gap.to_owned()));
+        }
+        let unchanged = self.unchanged_by_index();
+        let is_deleted = |(path, node): &(&str, Node)| node.is_file() && !tree.has(path);
+        let deleted = committed.iter().filter(is_deleted).map(|(path, _)| path);
+        let others = tree.files_below("").filter(|path| !unchanged.contains(*path));
+        Ok(deleted.chain(others).map(str::to_owned).collect())
+    }
+
+    /// The files that the index has as the head commit does, with the size and time that they have
+    /// on the disk. None, where the index is in a form that libgit2 cannot read.
+    fn unchanged_by_index(&self) -> HashSet<String> {
+        let Some(index) = self.git().ok().and_then(|git| git.repository.index().ok()) else {
+            return HashSet::new();
+        };
+        let written = index.path().and_then(last_modified);
+        let unchanged = |entry: git2::IndexEntry| {
+            let path = decode(&entry.path).into_owned();
+            let file = self.absolute(&path).symlink_metadata().ok()?;
+            let (seconds, nanoseconds) = (entry.mtime.seconds(), entry.mtime.nanoseconds());
+            let staged = Timestamp::new(seconds.into(), nanoseconds.try_into().ok()?).ok()?;
+            let is_same = self.committed().get(&path)?.id == entry.id
+                && file.len() == u64::from(entry.file_size)
+                && modified(&file) == Some(staged)
+                // A second write in the tick of the first would leave the same time.
+                && Some(staged) < written;
+            is_same.then_some(path)
+        };
+        index.iter().take_while(|_| !self.env.deadline.passed()).filter_map(unchanged).collect()
     }
 
     /// The names in a directory of a commit.
@@ -117,7 +142,12 @@ impl Repo {
             When::Now => {
                 let file = self.absolute(path);
                 if !file.symlink_metadata().is_ok_and(|it| it.is_file()) {
-                    return Ok(None);
+                    let is_sparse = self.git().is_ok_and(|git| git.settings.is_sparse);
+                    return if is_sparse {
+                        Err(Unknown::Unseen(path.to_owned()))
+                    } else {
+                        Ok(None)
+                    };
                 }
                 read_text_file(&file, FILE_LIMIT).map_err(|error| {
                     Unknown::Unreadable(path.to_owned(), format!("cannot be read ({error})"))

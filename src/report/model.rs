@@ -1,6 +1,9 @@
 //! Findings as context for the model: short, worst first, and only ever information.
 
+use crate::claims::statements::wording;
 use crate::finding::Finding;
+use crate::paths;
+use crate::review::touch::{Profile, Touch};
 use crate::text::{clip, quote};
 
 /// Characters that one hook may add to the model's context.
@@ -37,12 +40,27 @@ pub fn mention(finding: &Finding) -> String {
     format!("{} {}", place(finding), quote(&clip(&finding.text, 50)))
 }
 
+/// A statement that a change touches, and why.
+pub fn touched(statement: &Profile, touch: &Touch) -> String {
+    const TEXT_LIMIT: usize = 90;
+    let place = place_of(&statement.file, statement.line);
+    let text = clip(&wording(statement.text()), TEXT_LIMIT);
+    format!("{place} {} ({})", quote(&text), touch.describe(statement, paths::name(&touch.path)))
+}
+
 fn place(finding: &Finding) -> String {
-    // A file's name is repository text too; an unusual one could pass for prose.
-    let is_plain = finding.file.len() < 120
-        && finding.file.chars().all(|c| c.is_alphanumeric() || "/._-~".contains(c));
-    let file = if is_plain { finding.file.clone() } else { quote(&finding.file) };
-    file + &finding.line_suffix()
+    file_name(&finding.file) + &finding.line_suffix()
+}
+
+pub fn place_of(file: &str, line: usize) -> String {
+    format!("{}:{line}", file_name(file))
+}
+
+/// A file's name is repository text too; an unusual one could pass for prose.
+fn file_name(name: &str) -> String {
+    let is_plain =
+        name.len() < 120 && name.chars().all(|c| c.is_alphanumeric() || "/._-~".contains(c));
+    if is_plain { name.to_owned() } else { quote(name) }
 }
 
 /// Cuts a message of several lines to the limit.

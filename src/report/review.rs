@@ -36,9 +36,14 @@ pub fn coverage(known: &Coverage) -> String {
 
 /// What `check --since` says of the statements that a change touches.
 pub fn touched(statements: usize, revision: &str) -> String {
+    let them = if statements == 1 { "it" } else { "them" };
     let command =
         format!("evolve-md review --since {}", shlex::try_quote(revision).unwrap_or_default());
-    format!("The changes touch {}; {} lists them.", count(statements, "statement"), quote(&command))
+    format!(
+        "The changes touch {}; {} lists {them}.",
+        count(statements, "statement"),
+        quote(&command)
+    )
 }
 
 pub fn coverage_json(known: &Coverage) -> Value {

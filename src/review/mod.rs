@@ -14,3 +14,4 @@ mod watch;
 
 pub use ledger::{Ledger, Reviewed, Standing};
 pub use record::{EVIDENCE_DIR, Judgement};
+pub use watch::Quotes;

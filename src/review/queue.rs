@@ -125,17 +125,6 @@ impl Queue {
         queue
     }
 
-    /// Only the statements that the changes since `base` touch. The coverage is of them all.
-    pub fn since(project: &Project, files: &[Reading], base: Option<CommitId>) -> Self {
-        let mut queue = Self { waiting: Vec::new(), ..Self::unranked(project, files) };
-        if let Some(base) = base {
-            let touched = super::since::touched(project.repo(), files, base);
-            queue.waiting = touched.waiting;
-            queue.problems.extend(touched.problems);
-        }
-        queue
-    }
-
     /// Counts a statement, and lets it wait if neither a proof nor a verdict has settled it.
     fn file(&mut self, statement: Reviewed, verdicts: &[&Verdict], now: &dyn Files) {
         let coverage = &mut self.coverage;

@@ -3,11 +3,11 @@
 use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::ledger::{Ledger, Reviewed, Standing};
-use super::queue::{Lead, Waiting};
+use super::queue::{Lead, Queue, Waiting};
 use super::record::Judgement;
 use super::touch::{self, Age, Sign, Touch, Watchlist};
 use crate::paths;
-use crate::project::Reading;
+use crate::project::{Project, Reading};
 use crate::repo::{Change, CommitId, History, Known, Repo, Unknown, When};
 use crate::store::last_modified;
 use crate::text::quote;
@@ -16,6 +16,17 @@ pub struct Touched {
     pub waiting: Vec<Waiting>,
     /// What could not be compared.
     pub problems: Vec<String>,
+}
+
+/// Only the touched statements wait. The coverage is of them all.
+pub fn queue(project: &Project, files: &[Reading], base: Option<CommitId>) -> Queue {
+    let mut queue = Queue { waiting: Vec::new(), ..Queue::unranked(project, files) };
+    if let Some(base) = base {
+        let touched = touched(project.repo(), files, base);
+        queue.waiting = touched.waiting;
+        queue.problems.extend(touched.problems);
+    }
+    queue
 }
 
 pub fn touched(repo: &Repo, files: &[Reading], base: CommitId) -> Touched {
@@ -40,7 +51,7 @@ pub fn touched(repo: &Repo, files: &[Reading], base: CommitId) -> Touched {
     let mut added = Vec::new();
     let diffs = changed.iter().filter_map(|path| match repo.file_diff(change, path) {
         Ok(diff) => diff.inspect(|diff| added.extend(diff.old.is_none().then_some(path))),
-        // A partial clone lacks its largest files, which are data.
+        // A sparse checkout or a partial clone has left it out.
         Err(Unknown::Unseen(_)) => None,
         Err(why) => {
             problems.push(why.to_string());
@@ -60,7 +71,7 @@ pub fn touched(repo: &Repo, files: &[Reading], base: CommitId) -> Touched {
         };
         if is_open && age.is_old(&one.file().name, &one.wording) {
             let profile = &watchlist.statements[touch.statement];
-            let why = touch.describe(profile) + &successor(&touch, &added);
+            let why = touch.describe(profile, &touch.path) + &successor(&touch, &added);
             let mut one = Waiting::about(one, why, lead(&touch.path));
             if let Ok(Some(diff)) = repo.file_diff(change, &touch.path) {
                 one.changes = touch::excerpt(profile, &touch.sign, &diff);

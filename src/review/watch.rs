@@ -1,12 +1,14 @@
 //! Whether the evidence for a verdict still stands.
 
+use serde::{Deserialize, Serialize};
+
 use super::leads;
 use super::quotes::{self, Tokens};
-use super::record::{Exhibit, Record};
+use super::record::{self, Exhibit, Record};
 use crate::document::secrets;
 use crate::finding::Evidence;
 use crate::proof::{Account, Age, Break, Fit, Oracle, Proof, prove};
-use crate::repo::{Change, Fate, Files, History, Known, Moves, When};
+use crate::repo::{Change, Fate, FileDiff, Files, History, Known, Moves, Repo, When};
 use crate::text::quote;
 
 /// Evidence that no longer stands.
@@ -14,6 +16,27 @@ pub struct Lapse {
     /// What has changed, for the reader.
     pub account: String,
     pub evidence: Evidence,
+}
+
+/// Every verdict's quotes, each after its file, to hold against one change.
+#[derive(Default, Serialize, Deserialize)]
+pub struct Quotes(Vec<(String, String)>);
+
+impl Quotes {
+    pub fn of(repo: &Repo) -> Self {
+        let evidence = record::read_all(repo).0.into_iter().flat_map(|record| record.evidence);
+        Self(evidence.filter_map(|exhibit| Some((exhibit.path, exhibit.quote?))).collect())
+    }
+
+    pub fn lose_one(&self, diff: &FileDiff) -> bool {
+        let own: Vec<_> = self.0.iter().filter(|(path, _)| *path == diff.path).collect();
+        if own.is_empty() {
+            return false;
+        }
+        let [old, new] =
+            [&diff.old, &diff.new].map(|text| Tokens::of(text.as_deref().unwrap_or("")));
+        own.iter().any(|(_, quote)| new.count(quote) == 0 && old.count(quote) > 0)
+    }
 }
 
 pub struct Watch<'a> {

@@ -1,6 +1,6 @@
 //! The result of every check, cached until something that it looked at changes.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use serde::{Deserialize, Serialize};
 
@@ -10,7 +10,7 @@ use crate::checks::{self, Request, Subject};
 use crate::config::CapturePrompt;
 use crate::finding::{Report, Severity};
 use crate::inspection::Settled;
-use crate::project::Project;
+use crate::project::{LoadTrigger, Project};
 use crate::repo::Repo;
 use crate::store::{Cache, Disk, Witnesses, digest};
 
@@ -18,6 +18,10 @@ use crate::store::{Cache, Disk, Witnesses, digest};
 pub struct Audit {
     /// Worst first.
     pub notices: Vec<Notice>,
+    /// In order, the files that have notices and do not load at launch.
+    pub deferred: Vec<(String, LoadTrigger)>,
+    /// A digest of the day and of which instruction files there are.
+    pub edition: String,
     pub has_log: bool,
     pub lane_notes: Option<String>,
     pub alerts_on_drift: bool,
@@ -57,15 +61,18 @@ impl Audit {
             None => Default::default(),
         };
         let project = Project::on(Repo::open(env, layout.clone(), Disk::witnessed()));
-        // Outside git there is no telling how much lies below, so look only where there are instructions.
-        if layout.git_dir.is_none() && !project.launch().iter().any(|file| project.owns(file)) {
+        if !project.is_worth_searching() {
             return Self { is_complete: true, ..Self::default() };
         }
         let subjects = Some(Subject::OF_FILES);
         let request = Request { subjects, settled: Some(&settled), ..Request::default() };
+        let notices = joined(earlier, &checks::run(&project, &request));
+        let files: Vec<&String> = project.readings().iter().map(|it| &it.source.name).collect();
         let audit = Self {
+            deferred: deferred(&project, &notices),
+            edition: digest(&(env.today(), files)),
             lane_notes: lane_notes::text(&project),
-            notices: joined(earlier, &checks::run(&project, &request)),
+            notices,
             has_log: project.log_file().is_some(),
             alerts_on_drift: project.config().drift_alerts,
             captures: project.config().commit_mining
@@ -84,12 +91,27 @@ impl Audit {
 
     /// Whether a notice is told in every session, or only when it is new.
     pub fn is_repeated(&self, notice: &Notice) -> bool {
-        notice.severity == Severity::Error || (notice.severity == Severity::Warning && self.has_log)
+        notice.severity == Severity::Error
+            || notice.severity == Severity::Warning && self.has_log
+            || notice.is_of_a_verdict()
+    }
+
+    /// The file that has to load before a notice is told. `None` if it is told at the start.
+    pub fn waits_for<'a>(&self, notice: &'a Notice) -> Option<&'a String> {
+        let is_late = self.deferred.binary_search_by(|(file, _)| file.cmp(&notice.file)).is_ok();
+        (is_late && notice.can_wait()).then_some(&notice.file)
     }
 
     pub fn falsehoods(&self) -> impl Iterator<Item = &Notice> {
         self.notices.iter().filter(|notice| notice.is_falsehood)
     }
+}
+
+fn deferred(project: &Project, notices: &[Notice]) -> Vec<(String, LoadTrigger)> {
+    let waiting = notices.iter().filter(|notice| notice.can_wait() && !notice.is_for_others);
+    let files: BTreeSet<&String> = waiting.map(|notice| &notice.file).collect();
+    let mut triggers = project.load_triggers();
+    files.into_iter().filter_map(|it| Some((it.clone(), triggers.remove(it.as_str())?))).collect()
 }
 
 /// What earlier runs found and what this one did, each once.

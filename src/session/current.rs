@@ -4,6 +4,7 @@ use std::path::{Path, PathBuf};
 
 use once_cell::unsync::OnceCell;
 
+use crate::config::{Config, Settings};
 use crate::env::Env;
 use crate::project::Project;
 use crate::repo::{Layout, Repo};
@@ -18,6 +19,8 @@ pub struct Session<'a> {
     pub transcript: Option<&'a Path>,
     /// It is starting again after a compaction.
     pub is_compacted: bool,
+    /// The id of the subagent whose event this is. Empty for the main conversation.
+    pub subagent: &'a str,
     layout: OnceCell<Layout>,
 }
 
@@ -29,6 +32,7 @@ impl<'a> Session<'a> {
             working_dir,
             transcript: None,
             is_compacted: false,
+            subagent: "",
             layout: OnceCell::new(),
         }
     }
@@ -49,8 +53,16 @@ impl<'a> Session<'a> {
         })
     }
 
+    pub fn config(&self) -> Config {
+        Settings::load(&Disk::default(), &self.layout().config_files(self.env)).config
+    }
+
+    pub fn repo(&self) -> Repo {
+        Repo::open(self.env, self.layout().clone(), Disk::default())
+    }
+
     pub fn project(&self) -> Project {
-        Project::on(Repo::open(self.env, self.layout().clone(), Disk::default()))
+        Project::on(self.repo())
     }
 
     pub(super) fn state(&self) -> State {

@@ -241,6 +241,12 @@ fn settle<'a>(
     own
 }
 
+/// Whether the turn that is ending may have changed a file.
+pub fn has_worked_this_turn(session: &Session) -> bool {
+    let baseline = session.state().load::<Baseline>(&session.state_name("drift"));
+    baseline.is_none_or(|baseline| has_worked(session, &baseline))
+}
+
 /// Git knows what was done in a work tree, but not by which session.
 fn has_worked(session: &Session, baseline: &Baseline) -> bool {
     let shown = session.transcript.and_then(|path| transcript::shows_work(path, baseline.turn));

@@ -1,18 +1,22 @@
-//! Records what a session loads, in the projects that have asked for it.
+//! Notes what a session loads, and keeps a record of it in the projects that have asked for one.
 
 use std::io::{self, ErrorKind};
 
 use super::Session;
-use crate::config::Settings;
+use super::deferred::{self, Loaded};
+use crate::paths;
 use crate::project::adoption;
 use crate::project::loads::{self, Load};
-use crate::store::Disk;
 
 pub fn record(session: &Session, files: Vec<String>, reason: &str) {
     let (env, layout) = (session.env, session.layout());
-    let is_on = || Settings::load(&Disk::default(), &layout.config_files(env)).config.load_evidence;
+    if !matches!(reason, "session_start" | "compact") {
+        let own =
+            files.iter().filter_map(|file| paths::inside(&layout.root, &env.locate(file.as_ref())));
+        own.for_each(|file| deferred::note(session, &Loaded::File(file)));
+    }
     let is_adopted = || layout.state_dir().is_dir() || adoption::keeps_a_log(env, layout, &files);
-    if files.is_empty() || !is_on() || !is_adopted() {
+    if files.is_empty() || !session.config().load_evidence || !is_adopted() {
         return;
     }
     let load = Load {

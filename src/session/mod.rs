@@ -1,18 +1,28 @@
 //! What a session has been told, the audit's cache, and whose work broke a line.
 
 mod audit;
-pub mod authored;
+mod authored;
 mod blame;
 pub mod briefing;
+mod call;
 pub mod capture;
+mod changes;
+mod commands;
 mod current;
-pub mod drift;
+mod deferred;
+mod drift;
+pub mod events;
+mod findings;
+mod followed;
 mod headline;
+mod index;
 mod lane_notes;
 pub mod lint;
 pub mod loads;
 mod notice;
 mod peers;
+mod touched;
 mod transcript;
 
+pub use call::Call;
 pub use current::Session;

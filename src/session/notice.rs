@@ -1,9 +1,11 @@
 //! A finding as a session needs it, and notices with one cause as one item.
 
 use std::collections::HashMap;
+use std::ops::RangeInclusive;
 
 use serde::{Deserialize, Serialize};
 
+use crate::checks::{CHECKS, Subject};
 use crate::finding::{Finding, Severity, Skipped};
 use crate::report::model;
 use crate::store::digest;
@@ -24,6 +26,8 @@ pub struct Notice {
     /// One that the findings of a single commit or mistake share.
     origin: String,
     pub check: String,
+    pub file: String,
+    number: usize,
     pub severity: Severity,
     /// As the model is told it.
     pub line: String,
@@ -44,6 +48,25 @@ pub enum Cause {
     Unknown,
 }
 
+impl Notice {
+    pub fn is_within(&self, file: &str, lines: &RangeInclusive<usize>) -> bool {
+        self.file == file && lines.contains(&self.number)
+    }
+
+    /// Whether it is what a review found, which is told until someone settles it.
+    pub fn is_of_a_verdict(&self) -> bool {
+        matches!(&*self.check, "refuted" | "evidence-changed")
+    }
+
+    /// Whether it matters only to a session that loads its file. That a file is unsafe, or fails
+    /// to load, matters to any.
+    pub fn can_wait(&self) -> bool {
+        let check = CHECKS.iter().find(|check| check.id == self.check);
+        check.is_some_and(|check| matches!(check.subject, Subject::Claims | Subject::Text))
+            && !self.is_of_a_verdict()
+    }
+}
+
 impl From<&Finding> for Notice {
     fn from(finding: &Finding) -> Self {
         let evidence = finding.evidence.clone().unwrap_or_default();
@@ -54,6 +77,8 @@ impl From<&Finding> for Notice {
             wording: digest(&(finding.identity(), &finding.message)),
             origin: digest(&origin),
             check: finding.check.clone(),
+            file: finding.file.clone(),
+            number: finding.line,
             severity: finding.severity,
             line: model::line(finding),
             mention: model::mention(finding),
@@ -76,6 +101,8 @@ impl From<&Skipped> for Notice {
             wording: digest(&skipped.reason),
             origin: digest(&skipped.reason),
             check: skipped.check.clone(),
+            file: String::new(),
+            number: 0,
             severity: Severity::Warning,
             line: format!("warning: {}", clip(&skipped.reason, 300)),
             mention: String::new(),

@@ -99,8 +99,11 @@ pub fn read_text_file(path: &Path, limit: u64) -> io::Result<Option<Vec<u8>>> {
 
 /// When a path last changed. A removal leaves its time on the directory above.
 pub fn last_modified(path: &Path) -> Option<Timestamp> {
-    let nearest = path.ancestors().find_map(|path| path.symlink_metadata().ok())?;
-    let since_epoch = nearest.modified().ok()?.duration_since(SystemTime::UNIX_EPOCH).ok()?;
+    modified(&path.ancestors().find_map(|path| path.symlink_metadata().ok())?)
+}
+
+pub fn modified(file: &Metadata) -> Option<Timestamp> {
+    let since_epoch = file.modified().ok()?.duration_since(SystemTime::UNIX_EPOCH).ok()?;
     Timestamp::UNIX_EPOCH.checked_add(since_epoch).ok()
 }
 
@@ -260,6 +263,11 @@ fn is_absent(error: &io::Error) -> bool {
 pub struct Witnesses(Vec<(PathBuf, u64)>);
 
 impl Witnesses {
+    /// These paths, as they are now.
+    pub fn of(paths: impl Iterator<Item = PathBuf>) -> Self {
+        Self(paths.map(|path| (stamp(&path).0, path)).map(|(stamp, path)| (path, stamp)).collect())
+    }
+
     /// Adds, or renews, a file that the work itself has written.
     pub fn also(&mut self, path: PathBuf) {
         self.0.retain(|(other, _)| *other != path);

@@ -11,7 +11,8 @@ mod write;
 pub use change::{Change, Changes};
 pub use digest::digest;
 pub use disk::{
-    Disk, Kind, Text, Witnesses, decode, last_modified, parse_json, read_bounded, read_text_file,
+    Disk, Kind, Text, Witnesses, decode, last_modified, modified, parse_json, read_bounded,
+    read_text_file,
 };
 pub use lock::Lock;
 pub use memo::Memo;

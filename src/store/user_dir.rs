@@ -3,6 +3,7 @@
 //! Any of them may be missing, corrupt or unwritable, so nothing here fails.
 
 use std::fs;
+use std::io::Write;
 use std::path::{Path, PathBuf};
 use std::time::Duration;
 
@@ -41,6 +42,10 @@ impl Cache {
         bytes.extend(crc32fast::hash(&bytes).to_le_bytes());
         write(dir, name, &bytes)
     }
+
+    pub fn remove(&self, name: &str) {
+        remove(self.dir.as_ref(), name);
+    }
 }
 
 /// What happened in a work tree. JSON, so that later versions can read it.
@@ -67,9 +72,23 @@ impl State {
     }
 
     pub fn remove(&self, name: &str) {
-        if let Some(dir) = &self.dir {
-            let _ = fs::remove_file(dir.join(name));
+        remove(self.dir.as_ref(), name);
+    }
+
+    /// Adds a line to a list, in one write, so that processes which run at once lose none.
+    pub fn append(&self, name: &str, value: &impl Serialize) {
+        let (Some(dir), Ok(line)) = (&self.dir, serde_json::to_string(value)) else { return };
+        let open = || fs::File::options().create(true).append(true).open(dir.join(name));
+        let file = fs::create_dir_all(dir).and_then(|()| open());
+        if let Err(error) = file.and_then(|mut file| file.write_all((line + "\n").as_bytes())) {
+            log::warn!("{}: {:?}", dir.display(), error.kind());
         }
+    }
+
+    pub fn load_appended<T: DeserializeOwned>(&self, name: &str) -> Vec<T> {
+        let bytes = self.dir.as_ref().and_then(|dir| read(dir, name)).unwrap_or_default();
+        let lines = bytes.split(|byte| *byte == b'\n');
+        lines.filter_map(|line| serde_json::from_slice(line).ok()).collect()
     }
 
     /// `None` while another process is using this state.
@@ -77,6 +96,12 @@ impl State {
         let dir = self.dir.as_ref()?;
         fs::create_dir_all(dir).ok()?;
         Lock::attempt(dir)
+    }
+}
+
+fn remove(dir: Option<&PathBuf>, name: &str) {
+    if let Some(dir) = dir {
+        let _ = fs::remove_file(dir.join(name));
     }
 }
 

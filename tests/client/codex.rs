@@ -9,7 +9,11 @@ use crate::model::Model;
 use crate::support::*;
 
 fn patch(text: &str) -> Value {
-    let input = format!("*** Begin Patch\n*** Update File: AGENTS.md\n{text}\n*** End Patch\n");
+    patch_of("AGENTS.md", text)
+}
+
+fn patch_of(path: &str, text: &str) -> Value {
+    let input = format!("*** Begin Patch\n*** Update File: {path}\n{text}\n*** End Patch\n");
     json!({"type": "custom_tool_call", "name": "apply_patch", "input": input})
 }
 
@@ -49,15 +53,19 @@ fn codex(project: &Sandbox, arguments: &[&str]) -> Run {
     Run::from(command.output().unwrap()).exits(0)
 }
 
-/// Installs the plugin, runs one session, and returns the conversation that each turn was sent.
 fn session(project: &Sandbox, script: Vec<Value>) -> Vec<String> {
+    session_for(project, "hello", script)
+}
+
+/// Installs the plugin, runs one session, and returns the conversation that each turn was sent.
+fn session_for(project: &Sandbox, prompt: &str, script: Vec<Value>) -> Vec<String> {
     let model = model(script);
     configure(project, &model, "");
     let codex = |arguments: &[&str]| codex(project, arguments);
     codex(&["plugin", "marketplace", "add", &project.stage()]);
     codex(&["plugin", "add", "evolving-claude-md@evolve-md"]);
     // A person would trust the hooks in `/hooks`. Codex's sandbox cannot start inside this test's.
-    codex(&["exec", "--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access", "hello"])
+    codex(&["exec", "--dangerously-bypass-hook-trust", "--sandbox", "danger-full-access", prompt])
         .omits("Failed");
     model.requests().iter().map(|request| request["input"].to_string()).collect()
 }
@@ -111,6 +119,46 @@ fn a_shell_command_is_checked_for_drift_and_mined_for_a_lesson() {
         let turns = session(&project, script);
         assert!(turns[1].contains("has made these instructions false"), "{}", turns[1]);
         assert!(turns[2].contains("evolve-md note"), "{}", turns[2]);
+    });
+}
+
+#[test]
+fn an_edit_a_failed_command_and_a_skill_are_each_told_once() {
+    isolated(|| {
+        let skill = |name| format!("---\nname: {name}\ndescription: d\n---\nRead `src/a.ts`.\n");
+        let text =
+            "Sync needs `isSponsor`.\n\nServe with `frob serve`.\n\nTest with `sh test.sh`.\n";
+        let project = Sandbox::with(&[
+            ("AGENTS.md", text),
+            (".agents/skills/ship/SKILL.md", &skill("ship")),
+            (".agents/skills/greet/SKILL.md", &skill("greet")),
+            ("access.ts", "allow(u.isSponsor);\n"),
+            ("test.sh", "test ! -e broken\n"),
+            ("src/a.ts", "a"),
+            ("src/user.ts", "isSponsor"),
+        ]);
+        project.remove("src/a.ts").commit();
+        let edit = |hunk: &str| patch_of("access.ts", &format!("@@\n{hunk}"));
+        let mut script = vec![
+            edit("-allow(u.isSponsor);\n+allow(u.hasPlan);"),
+            edit("-allow(u.hasPlan);\n+allow(u.hasTier);"),
+        ];
+        let read = "cat .agents/skills/ship/SKILL.md";
+        let commands =
+            ["frob serve", "frob serve", read, read, "sh test.sh", "touch broken", "sh test.sh"];
+        script.extend(commands.map(shell));
+        let turns = session_for(&project, "$greet", script);
+        let told = [
+            (0, "greet/SKILL.md:5"),
+            (1, "AGENTS.md:1"),
+            (3, "AGENTS.md:3"),
+            (5, "ship/SKILL.md:5"),
+        ];
+        for (turn, place) in told {
+            assert_eq!(turns.iter().position(|sent| sent.contains(place)), Some(turn), "{place}");
+            assert_eq!(turns.last().unwrap().matches(place).count(), 1, "{place}");
+        }
+        assert!(!turns.last().unwrap().contains("AGENTS.md:5"), "that command has worked");
     });
 }
 

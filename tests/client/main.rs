@@ -9,6 +9,7 @@ mod model;
 mod source;
 
 mod atlas;
+mod changes;
 mod codex;
 mod editor;
 mod install;

@@ -55,19 +55,15 @@ fn only_the_hook_that_starts_the_build_needs_a_shell() {
 }
 
 #[test]
-fn powershell_is_watched_wherever_bash_is() {
+fn a_command_in_either_shell_starts_one_process() {
     let all = handlers("hooks/hooks.json");
     for event in ["PostToolUse", "PostToolUseFailure"] {
-        let has = |hook: &str, filter: Option<&str>| {
-            all.iter().any(|(own, matcher, handler)| {
-                (own == event && matcher == "Bash|PowerShell")
-                    && (handler["args"][0] == hook && handler["if"].as_str() == filter)
-            })
-        };
-        assert!(has("capture", None), "{event}");
-        for filter in ["Bash(*mv *)", "PowerShell(*commit*)", "PowerShell(Remove-Item *)"] {
-            assert!(has("audit", Some(filter)), "{event}: {filter}");
-        }
+        let own: Vec<_> = all.iter().filter(|(other, ..)| other == event).collect();
+        let [(_, matcher, handler)] = own[..] else { panic!("{own:?}") };
+        assert!(
+            matcher.to_string().contains("Bash|PowerShell") && handler["if"].is_null(),
+            "{event}"
+        );
     }
 }
 

@@ -143,6 +143,7 @@ fn the_model_hears_only_of_files_that_it_reads() {
     project.remove("geo");
     project.hook("audit", "PostToolUse", json!({})).says("SKILL.md").omits(".cursorrules");
     project.hook("audit", "Stop", json!({})).says("systemMessage").says(".cursorrules");
-    project.start_session().says("SKILL.md").omits(".cursorrules");
+    project.start_session().omits(".cursorrules");
+    project.ran(&format!("cat {SKILL} .cursorrules")).says("SKILL.md").omits(".cursorrules");
     assert_eq!(reported(&project, &format!("--since {before}")).len(), 2);
 }

@@ -334,6 +334,26 @@ impl Sandbox {
         self.hook("audit", "SessionStart", json!({"source": "startup"}))
     }
 
+    /// The audit hook after a shell command that has succeeded.
+    pub fn ran(&self, command: &str) -> Run {
+        self.hook("audit", "PostToolUse", json!({"tool_input": {"command": command}}))
+    }
+
+    pub fn failed(&self, command: &str, status: u8) -> Run {
+        let payload =
+            json!({"tool_input": {"command": command}, "error": format!("Exit code {status}")});
+        self.hook("audit", "PostToolUseFailure", payload)
+    }
+
+    /// Edits a file as the client does, and runs the audit hook.
+    pub fn edit(&self, path: &str, old: &str, new: &str) -> Run {
+        let before = self.read(path);
+        self.write(path, before.replacen(old, new, 1));
+        let input = json!({"file_path": self.path(path), "old_string": old, "new_string": new});
+        let payload = json!({"tool_input": input, "tool_response": {"originalFile": before}});
+        self.hook("audit", "PostToolUse", payload)
+    }
+
     pub fn lint_write(&self, path: &str, content: &str) -> Run {
         let input = json!({"file_path": self.path(path), "content": content});
         self.hook("lint", "PreToolUse", json!({"tool_name": "Write", "tool_input": input}))

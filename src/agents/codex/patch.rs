@@ -4,7 +4,7 @@ use std::path::Path;
 
 use crate::agents::claude::replay::straighten;
 
-/// What a patch does to one file. Deletions are left out.
+/// What a patch does to one file.
 #[derive(Debug, Default)]
 pub struct FilePatch<'a> {
     /// Where the command goes before it applies the patch. Empty if it stays.
@@ -12,6 +12,7 @@ pub struct FilePatch<'a> {
     path: &'a str,
     moved_to: Option<&'a str>,
     is_new: bool,
+    is_deleted: bool,
     hunks: Vec<Hunk<'a>>,
 }
 
@@ -47,7 +48,19 @@ impl FilePatch<'_> {
 }
 
 /// Reads the patch in a tool's input, or in a shell command that does nothing but apply one.
+/// Deletions are left out.
 pub fn parse(input: &str) -> Vec<FilePatch<'_>> {
+    let mut files = parse_all(input);
+    files.retain(|file| !file.is_deleted);
+    files
+}
+
+/// Every path that the patch changes, from the directory in which the call starts.
+pub fn files(input: &str) -> Vec<String> {
+    parse_all(input).iter().flat_map(|file| [file.source(), file.destination()]).collect()
+}
+
+fn parse_all(input: &str) -> Vec<FilePatch<'_>> {
     let Some((lead, body)) = input.split_once("*** Begin Patch") else { return Vec::new() };
     let Some(dir) = applied_in(lead.trim()) else { return Vec::new() };
     let (mut files, mut current): (Vec<FilePatch>, Option<FilePatch>) = Default::default();
@@ -60,12 +73,10 @@ pub fn parse(input: &str) -> Vec<FilePatch<'_>> {
                     dir,
                     path: path.trim(),
                     is_new: verb == "Add File",
+                    is_deleted: verb == "Delete File",
                     ..FilePatch::default()
                 };
-                files.extend(std::mem::replace(
-                    &mut current,
-                    (verb != "Delete File").then_some(next),
-                ));
+                files.extend(current.replace(next));
             }
             (Some(("Move to", path)), Some(file)) => file.moved_to = Some(path.trim()),
             (Some(_), Some(file)) => {

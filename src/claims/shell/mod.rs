@@ -2,6 +2,7 @@
 
 pub mod inputs;
 pub mod launch;
+pub mod status;
 mod syntax;
 
 pub use syntax::unquote;

@@ -42,6 +42,28 @@ pub fn parse(source: &str) -> Script<'_> {
     reader.script
 }
 
+/// Where the script's last statement starts, if that is only commands joined by `&&`.
+pub fn last_chain(source: &str) -> Option<usize> {
+    const OTHER_FLOW: &[&str] =
+        &["|", "|&", "||", "&", "!", ";", "$(", "`", "do", "if", "case", "{"];
+    let masked = mask(source);
+    if !masked.trim_end().contains('\n') && is_plain(&masked) {
+        return Some(0);
+    }
+    let tree = tree_of(&masked).filter(|tree| !tree.root_node().has_error())?;
+    let (root, mut cursor) = (tree.root_node(), tree.walk());
+    let last = root.named_children(&mut cursor).filter(|node| node.kind() != "comment").last()?;
+    let mut pending = vec![last];
+    pending.extend(last.next_sibling().filter(|next| next.kind() == "&"));
+    while let Some(node) = pending.pop() {
+        if OTHER_FLOW.contains(&node.kind()) {
+            return None;
+        }
+        pending.extend(node.children(&mut cursor));
+    }
+    Some(last.start_byte())
+}
+
 /// The script as a shell would be given it, in ASCII, with every offset unchanged.
 fn mask(source: &str) -> String {
     let has_prompts = source.lines().any(|line| line.trim_start().starts_with("$ "));

@@ -47,10 +47,10 @@ pub struct Touch {
 }
 
 impl Touch {
-    /// What the change did, in words.
-    pub fn describe(&self, statement: &Profile) -> String {
+    /// What the change did, in words that call the changed file `name`.
+    pub fn describe(&self, statement: &Profile, name: &str) -> String {
         let words = |term| quote(&clip(&statement.written(term).replace(['`', '*'], ""), 50));
-        let path = quote(&self.path);
+        let path = quote(name);
         match &self.sign {
             Sign::Deleted(path) => format!("{} was deleted", quote(path)),
             Sign::Lost(term) => format!("{} was taken out of {path}", words(*term)),

@@ -25,7 +25,7 @@ enum Class {
     Upper,
     Lower,
     Digit,
-    /// Of a script that is written without spaces, where each character counts as a word.
+    /// Of a script that is written without spaces, where any two characters count as a word.
     Unspaced,
     Other,
 }
@@ -102,18 +102,20 @@ pub fn of_word(word: &str) -> Term {
 
 /// Calls `visit` for each term of a text, in order.
 pub fn each(text: &str, mut visit: impl FnMut(Occurrence)) {
-    let mut previous: Option<(Term, Span)> = None;
+    let mut previous: Option<(Term, Span, Class)> = None;
     for (position, (span, class)) in words(text).enumerate() {
-        let neighbour = previous.take().filter(|(_, before)| span.start - before.end <= PAIR_GAP);
+        let neighbour =
+            previous.take().filter(|(_, before, _)| span.start - before.end <= PAIR_GAP);
         let word = &text[span.clone()];
         let mut visit_word = |term: Term| {
             if class == Class::Digit || class != Class::Unspaced && word.len() > 1 {
                 visit(Occurrence { term, span: span.clone(), position, is_pair: false });
             }
-            if let Some((first, before)) = &neighbour {
+            if let Some((first, before, its_class)) = &neighbour {
                 let term = first.wrapping_mul(0x9e37_79b1).rotate_left(13) ^ term;
                 let span = before.start..span.end;
-                visit(Occurrence { term, span, position: position - 1, is_pair: true });
+                let is_pair = (*its_class, class) != (Class::Unspaced, Class::Unspaced);
+                visit(Occurrence { term, span, position: position - 1, is_pair });
             }
         };
         let term = of_word(word);
@@ -122,7 +124,7 @@ pub fn each(text: &str, mut visit: impl FnMut(Occurrence)) {
         if class == Class::Digit {
             word.match_indices('.').take(2).for_each(|(dot, _)| visit_word(of_word(&word[..dot])));
         }
-        previous = Some((term, span));
+        previous = Some((term, span, class));
     }
 }
 

@@ -1,0 +1,65 @@
+//! What the hooks after a tool call need to know of the instructions. Reading those takes far
+//! longer than a hook may on every call, so each index is built on first use and cached.
+
+use serde::{Serialize, de::DeserializeOwned};
+
+use super::Session;
+use crate::project::Project;
+use crate::review::EVIDENCE_DIR;
+use crate::store::{Cache, Witnesses, digest};
+
+#[derive(Clone, Copy, Hash)]
+pub enum Index {
+    Commands,
+    Statements,
+}
+
+const ALL: [Index; 2] = [Index::Commands, Index::Statements];
+
+fn name(session: &Session, key: impl std::hash::Hash) -> String {
+    format!("index-{}", digest(&(key, &session.env.agent)))
+}
+
+impl Index {
+    /// It is built again when an instruction file that it knows of changes.
+    pub fn get<T: Default + Serialize + DeserializeOwned>(
+        self,
+        session: &Session,
+        build: impl FnOnce(&Project) -> T,
+    ) -> T {
+        let (cache, name) = (Cache::of(session.env, &session.layout().root), name(session, self));
+        if let Some((witnesses, index)) = cache.load::<(Witnesses, T)>(&name)
+            && witnesses.still_hold()
+        {
+            return index;
+        }
+        let project = session.project();
+        if !project.is_worth_searching() {
+            return T::default();
+        }
+        let files = project.readings().iter().filter(|it| !it.is_linked && !it.is_for_others);
+        let sources = files.map(|it| it.source.path.clone());
+        let settings = session.layout().config_files(session.env);
+        // Two builds can share a version number.
+        let others =
+            [project.repo().absolute(EVIDENCE_DIR), std::env::current_exe().unwrap_or_default()];
+        let entry = (Witnesses::of(sources.chain(settings).chain(others)), build(&project));
+        cache.save(&name, &entry);
+        entry.1
+    }
+}
+
+/// For when there may be an instruction file that the indexes do not know of.
+pub fn discard(session: &Session) {
+    let cache = Cache::of(session.env, &session.layout().root);
+    ALL.iter().for_each(|index| cache.remove(&name(session, index)));
+}
+
+/// Discards them unless they were built for the same list of files, on the same day.
+pub fn keep_for(session: &Session, edition: &str) {
+    let (cache, name) = (Cache::of(session.env, &session.layout().root), name(session, "edition"));
+    if cache.load::<String>(&name).as_deref() != Some(edition) {
+        discard(session);
+        cache.save(&name, &edition);
+    }
+}

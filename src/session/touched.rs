@@ -1,0 +1,224 @@
+//! Tells a session of the lines that its own changes touch, each line once.
+
+use std::collections::BTreeSet;
+
+use serde::{Deserialize, Serialize};
+
+use super::Session;
+use super::audit::Audit;
+use super::call::Call;
+use super::changes::{ChangeSet, Cursor};
+use super::index::{self, Index};
+use crate::agents::is_config_dir;
+use crate::claims::statements::wording;
+use crate::project::{Project, Reading, is_instruction_name};
+use crate::repo::{FileDiff, Repo, glob_matches};
+use crate::report::model;
+use crate::review::touch::{self, Age, Watchlist};
+use crate::review::{Judgement, Ledger, Quotes, Standing};
+use crate::store::digest;
+use crate::text::{count, quote};
+use crate::{ecosystems, paths};
+
+const TOLD_AT_ONCE: usize = 3;
+const AFTER_A_CALL: &str = "evolving-claude-md: that change may have made these lines false. \
+    Correct any that it did, along with this work, and leave the others.";
+const AFTER_A_TURN: &str = "evolving-claude-md: the last turn's changes may have made these lines false. \
+    Correct any that they did, along with that work, and leave the others.";
+
+#[derive(Serialize, Deserialize)]
+struct Stored {
+    cursor: Cursor,
+    /// Digests of the statements.
+    told: BTreeSet<String>,
+    /// What the end of a turn found, until an event can carry it to the model.
+    held: Option<String>,
+}
+
+/// One event's look at the session's changes.
+pub struct Look<'a> {
+    session: &'a Session<'a>,
+    stored: Stored,
+    /// A digest of the state as it was read.
+    was: Option<String>,
+    questions: Vec<Question>,
+    /// HEAD has moved, or that is not known.
+    pub may_have_committed: bool,
+    /// The changes are of a kind that can prove a line false, so they are worth a whole audit.
+    may_be_proof: bool,
+}
+
+struct Question {
+    score: f32,
+    key: String,
+    file: String,
+    lines: std::ops::RangeInclusive<usize>,
+    /// As the model is told it.
+    text: String,
+}
+
+fn fingerprint(stored: &Stored) -> String {
+    digest(&serde_json::to_string(stored).ok())
+}
+
+/// A compaction goes on with the same work. Any other start puts earlier changes behind it.
+pub(super) fn begin(session: &Session) {
+    let mut look = Look::new(session);
+    if !session.is_compacted && look.was.is_some() {
+        look.stored.cursor = Cursor::now(session);
+    }
+    look.save();
+}
+
+impl<'a> Look<'a> {
+    pub fn new(session: &'a Session) -> Self {
+        let saved: Option<Stored> = session.state().load(&session.state_name("touched"));
+        let may_have_committed = saved.as_ref().is_none_or(|it| it.cursor.has_head_moved());
+        let fresh = || Stored { cursor: Cursor::now(session), told: BTreeSet::new(), held: None };
+        Self {
+            session,
+            was: saved.as_ref().map(fingerprint),
+            stored: saved.unwrap_or_else(fresh),
+            questions: Vec::new(),
+            may_have_committed,
+            may_be_proof: may_have_committed,
+        }
+    }
+
+    pub fn is_worth_an_audit(&self) -> bool {
+        self.may_be_proof || !self.questions.is_empty()
+    }
+
+    pub fn at_call(&mut self, call: &Call) {
+        let repo = self.session.repo();
+        self.at_head(&repo);
+        let named = self.stored.cursor.named(&repo, call);
+        self.ask(&repo, named);
+    }
+
+    pub fn at_end_of_turn(&mut self, has_worked: bool) {
+        let repo = self.session.repo();
+        self.at_head(&repo);
+        let changes = self.stored.cursor.end_turn(&repo, has_worked);
+        self.ask(&repo, changes);
+        if !has_worked {
+            self.questions.clear();
+        }
+    }
+
+    fn at_head(&mut self, repo: &Repo) {
+        if self.may_have_committed {
+            let committed = self.stored.cursor.committed(self.session, repo);
+            self.ask(repo, committed);
+        }
+    }
+
+    fn ask(&mut self, repo: &Repo, ChangeSet { diffs, base }: ChangeSet) {
+        if diffs.is_empty() {
+            return;
+        }
+        if diffs.iter().any(is_new_instruction_file) {
+            index::discard(self.session);
+        }
+        let (watchlist, quotes) = Index::Statements.get(self.session, watched);
+        self.may_be_proof |= diffs.iter().any(|diff| may_be_proof(diff) || quotes.lose_one(diff));
+        let mut age = None;
+        for touch in watchlist.touched(diffs.into_iter()) {
+            let statement = &watchlist.statements[touch.statement];
+            let key = digest(&(&statement.file, wording(statement.text())));
+            if self.stored.told.contains(&key) || self.questions.iter().any(|it| it.key == key) {
+                continue;
+            }
+            let age = age.get_or_insert_with(|| base.or(repo.head()).map(|it| Age::at(repo, it)));
+            let is_old = age.as_mut().is_none_or(|it| it.is_old(&statement.file, statement.text()));
+            if is_old && !repo.keeps_private(&repo.absolute(&touch.path)) {
+                self.questions.push(Question {
+                    score: touch.score,
+                    key,
+                    file: statement.file.clone(),
+                    lines: statement.line..=statement.line + statement.text().lines().count() - 1,
+                    text: model::touched(statement, &touch),
+                });
+            }
+        }
+    }
+
+    /// Takes the likeliest questions, and says how many more there are.
+    fn take(&mut self) -> (Vec<Question>, usize) {
+        let mut open = std::mem::take(&mut self.questions);
+        if !open.is_empty() {
+            // What is proved false is the drift alert's to tell, if it is the session's doing.
+            let audit = Audit::of(self.session);
+            open.retain(|it| !audit.falsehoods().any(|known| known.is_within(&it.file, &it.lines)));
+        }
+        open.sort_by(|a, b| b.score.total_cmp(&a.score));
+        let rest = open.split_off(open.len().min(TOLD_AT_ONCE));
+        self.stored.told.extend(open.iter().map(|it| it.key.clone()));
+        (open, rest.len())
+    }
+
+    pub fn tell_the_model(mut self) -> Option<String> {
+        let (questions, _) = self.take();
+        self.save();
+        message(AFTER_A_CALL, &questions)
+    }
+
+    /// Context at the end of a turn would force another, so the model hears with the next prompt.
+    pub fn tell_the_user(mut self) -> Option<String> {
+        let (questions, rest) = self.take();
+        self.stored.held = message(AFTER_A_TURN, &questions).or(self.stored.held.take());
+        self.save();
+        let places: Vec<String> =
+            questions.iter().map(|it| model::place_of(&it.file, *it.lines.start())).collect();
+        let more =
+            if rest == 0 { String::new() } else { format!(" and {}", count(rest, "more line")) };
+        (!places.is_empty()).then(|| {
+            format!(
+                "evolving-claude-md: this turn's changes may have made {}{more} false; {} shows why.",
+                places.join(", "),
+                quote("evolve-md review --since HEAD")
+            )
+        })
+    }
+
+    pub fn take_held(mut self) -> Option<String> {
+        let held = self.stored.held.take();
+        self.save();
+        held
+    }
+
+    fn save(&self) {
+        if self.was != Some(fingerprint(&self.stored)) {
+            self.session.state().save(&self.session.state_name("touched"), &self.stored);
+        }
+    }
+}
+
+fn message(opening: &str, questions: &[Question]) -> Option<String> {
+    let lines: Vec<&str> = questions.iter().map(|it| it.text.as_str()).collect();
+    (!lines.is_empty()).then(|| model::digest(opening, &lines, model::CONTEXT_LIMIT).0)
+}
+
+fn watched(project: &Project) -> (Watchlist, Quotes) {
+    let files: Vec<Reading> = project.files().iter().map(|it| it.source.clone().into()).collect();
+    let mut statements = Ledger::of(project.repo(), &files).statements;
+    statements.retain(|one| {
+        touch::is_watched(one.file(), &one.statement)
+            && !matches!(one.standing, Standing::Judged(Judgement::False | Judgement::NoClaim, _))
+    });
+    let statements = statements.iter().map(|it| (it.file(), &it.statement));
+    (Watchlist::of(project.repo(), statements), Quotes::of(project.repo()))
+}
+
+fn is_new_instruction_file(diff: &FileDiff) -> bool {
+    let is_extension = paths::parents(&diff.path).any(|dir| is_config_dir(paths::name(dir)));
+    diff.old.is_none()
+        && paths::is_markdown(&diff.path)
+        && (is_extension || is_instruction_name(&diff.path))
+}
+
+/// A deletion or a manifest's change can break any file's claims, a skill's too.
+fn may_be_proof(diff: &FileDiff) -> bool {
+    let is_manifest = |pattern: &&str| glob_matches(pattern, paths::name(&diff.path));
+    diff.new.is_none() || ecosystems::manifest_patterns().iter().any(is_manifest)
+}
