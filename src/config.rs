@@ -74,7 +74,7 @@ pub struct Config {
     /// Entries within two days from which compaction proposes to merge those on one subject.
     #[schemars(range(min = 1))]
     pub merge_cluster: usize,
-    /// Tell the model when its own work makes an instruction false.
+    /// Tell the model when its own work makes a line false or touches one, and when following a line fails.
     pub drift_alerts: bool,
     /// Ids of checks to switch off.
     pub disabled_checks: Vec<String>,
