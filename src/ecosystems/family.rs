@@ -21,7 +21,7 @@ pub struct Family {
     pub pin_files: &'static [PinFile],
     /// What people call a thing and what its manifest does, both in lower-case letters.
     pub aliases: &'static [(&'static str, &'static str)],
-    /// Globs for the names of its manifests. Each becomes a hook, so they are few and broad.
+    /// Globs for the names of its manifests. An edit to one starts an audit.
     pub watched: &'static [&'static str],
 }
 

@@ -1,9 +1,8 @@
 //! Findings as context for the model: short, worst first, and only ever information.
 
-use crate::claims::statements::wording;
 use crate::finding::Finding;
 use crate::paths;
-use crate::review::touch::{Profile, Touch};
+use crate::review::touch::Touch;
 use crate::text::{clip, quote};
 
 /// Characters that one hook may add to the model's context.
@@ -41,11 +40,11 @@ pub fn mention(finding: &Finding) -> String {
 }
 
 /// A statement that a change touches, and why.
-pub fn touched(statement: &Profile, touch: &Touch) -> String {
-    const TEXT_LIMIT: usize = 90;
-    let place = place_of(&statement.file, statement.line);
-    let text = clip(&wording(statement.text()), TEXT_LIMIT);
-    format!("{place} {} ({})", quote(&text), touch.describe(statement, paths::name(&touch.path)))
+pub fn touched(touch: &Touch) -> String {
+    const TEXT_LIMIT: usize = 80;
+    let (line, text) = touch.passage(TEXT_LIMIT);
+    let place = place_of(&touch.statement.file, line);
+    format!("{place} {} ({})", quote(&text), touch.describe(paths::name(&touch.path)))
 }
 
 fn place(finding: &Finding) -> String {

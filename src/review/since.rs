@@ -64,17 +64,16 @@ pub fn touched(repo: &Repo, files: &[Reading], base: CommitId) -> Touched {
     let mut unlisted: HashMap<usize, Reviewed> = statements.into_iter().enumerate().collect();
     let mut waiting = lapsed(&mut unlisted, &changed);
     for touch in touches {
-        let Some(one) = unlisted.remove(&touch.statement) else { continue };
+        let Some(one) = unlisted.remove(&touch.index) else { continue };
         let is_open = match one.standing {
             Standing::Judged(Judgement::False | Judgement::NoClaim, _) => false,
             _ => !was_judged_since(&history, &one, &touch.path, uncommitted.contains(&touch.path)),
         };
         if is_open && age.is_old(&one.file().name, &one.wording) {
-            let profile = &watchlist.statements[touch.statement];
-            let why = touch.describe(profile, &touch.path) + &successor(&touch, &added);
+            let why = touch.describe(&touch.path) + &successor(&touch, &added);
             let mut one = Waiting::about(one, why, lead(&touch.path));
             if let Ok(Some(diff)) = repo.file_diff(change, &touch.path) {
-                one.changes = touch::excerpt(profile, &touch.sign, &diff);
+                one.changes = touch::excerpt(&touch.statement, &touch.sign, &diff);
             }
             waiting.push(one);
         }

@@ -17,7 +17,7 @@ use crate::report::model;
 use crate::review::touch::{self, Age, Watchlist};
 use crate::review::{Judgement, Ledger, Quotes, Standing};
 use crate::store::digest;
-use crate::text::{count, quote};
+use crate::text::quote;
 use crate::{ecosystems, paths};
 
 const TOLD_AT_ONCE: usize = 3;
@@ -42,6 +42,8 @@ pub struct Look<'a> {
     /// A digest of the state as it was read.
     was: Option<String>,
     questions: Vec<Question>,
+    /// The revision since which `review` lists them.
+    since: String,
     /// HEAD has moved, or that is not known.
     pub may_have_committed: bool,
     /// The changes are of a kind that can prove a line false, so they are worth a whole audit.
@@ -80,6 +82,7 @@ impl<'a> Look<'a> {
             was: saved.as_ref().map(fingerprint),
             stored: saved.unwrap_or_else(fresh),
             questions: Vec::new(),
+            since: "HEAD".to_owned(),
             may_have_committed,
             may_be_proof: may_have_committed,
         }
@@ -109,6 +112,9 @@ impl<'a> Look<'a> {
     fn at_head(&mut self, repo: &Repo) {
         if self.may_have_committed {
             let committed = self.stored.cursor.committed(self.session, repo);
+            if let Some(base) = committed.base {
+                self.since = format!("{:.8}", base.to_string());
+            }
             self.ask(repo, committed);
         }
     }
@@ -124,7 +130,7 @@ impl<'a> Look<'a> {
         self.may_be_proof |= diffs.iter().any(|diff| may_be_proof(diff) || quotes.lose_one(diff));
         let mut age = None;
         for touch in watchlist.touched(diffs.into_iter()) {
-            let statement = &watchlist.statements[touch.statement];
+            let statement = &touch.statement;
             let key = digest(&(&statement.file, wording(statement.text())));
             if self.stored.told.contains(&key) || self.questions.iter().any(|it| it.key == key) {
                 continue;
@@ -137,7 +143,7 @@ impl<'a> Look<'a> {
                     key,
                     file: statement.file.clone(),
                     lines: statement.line..=statement.line + statement.text().lines().count() - 1,
-                    text: model::touched(statement, &touch),
+                    text: model::touched(&touch),
                 });
             }
         }
@@ -157,27 +163,36 @@ impl<'a> Look<'a> {
         (open, rest.len())
     }
 
+    fn command(&self) -> String {
+        quote(&format!("evolve-md review --since {}", self.since))
+    }
+
+    fn message(&self, opening: &str, questions: &[Question], rest: usize) -> Option<String> {
+        let mut lines = vec![opening.to_owned()];
+        lines.extend(questions.iter().map(|it| format!("- {}", it.text)));
+        if rest > 0 {
+            lines.push(format!("… and {rest} more; {} lists them.", self.command()));
+        }
+        (!questions.is_empty()).then(|| lines.join("\n"))
+    }
+
     pub fn tell_the_model(mut self) -> Option<String> {
-        let (questions, _) = self.take();
+        let (questions, rest) = self.take();
         self.save();
-        message(AFTER_A_CALL, &questions)
+        self.message(AFTER_A_CALL, &questions, rest)
     }
 
     /// Context at the end of a turn would force another, so the model hears with the next prompt.
     pub fn tell_the_user(mut self) -> Option<String> {
         let (questions, rest) = self.take();
-        self.stored.held = message(AFTER_A_TURN, &questions).or(self.stored.held.take());
+        self.stored.held = self.message(AFTER_A_TURN, &questions, rest).or(self.stored.held.take());
         self.save();
-        let places: Vec<String> =
+        let mut places: Vec<String> =
             questions.iter().map(|it| model::place_of(&it.file, *it.lines.start())).collect();
-        let more =
-            if rest == 0 { String::new() } else { format!(" and {}", count(rest, "more line")) };
+        places.extend((rest > 0).then(|| format!("and {rest} more")));
+        let (list, command) = (places.join(", "), self.command());
         (!places.is_empty()).then(|| {
-            format!(
-                "evolving-claude-md: this turn's changes may have made {}{more} false; {} shows why.",
-                places.join(", "),
-                quote("evolve-md review --since HEAD")
-            )
+            format!("evolving-claude-md: this turn's changes may have made {list} false; {command} shows why.")
         })
     }
 
@@ -192,11 +207,6 @@ impl<'a> Look<'a> {
             self.session.state().save(&self.session.state_name("touched"), &self.stored);
         }
     }
-}
-
-fn message(opening: &str, questions: &[Question]) -> Option<String> {
-    let lines: Vec<&str> = questions.iter().map(|it| it.text.as_str()).collect();
-    (!lines.is_empty()).then(|| model::digest(opening, &lines, model::CONTEXT_LIMIT).0)
 }
 
 fn watched(project: &Project) -> (Watchlist, Quotes) {

@@ -59,9 +59,23 @@ fn three_lines_are_told_at_most_and_the_end_of_the_turn_has_the_rest() {
     project.start_session();
     let told = project.edit("src/access.ts", "isSponsor", "hasPlan").context();
     assert_eq!(told.matches("CLAUDE.md:").count(), 3);
-    assert!(told.chars().count() < 620, "{told}");
+    assert!(told.ends_with("1 more; `evolve-md review --since HEAD` lists them."), "{told}");
+    assert!(told.chars().count() < 650, "{told}");
     let all = told + &stop(&project).stdout;
     assert_eq!([1, 3, 5, 7].map(|line| all.matches(&format!("CLAUDE.md:{line}")).count()), [1; 4]);
+}
+
+#[test]
+fn of_a_long_statement_the_touched_part_is_told() {
+    let text = format!("```ts\n{}sync(u.isSponsor);\n```\n", "other(step);\n".repeat(9));
+    let project = started();
+    project
+        .write("CLAUDE.md", text)
+        .write("src/access.ts", "other(step);\nsync(u.isSponsor);\n")
+        .commit();
+    project.start_session();
+    let told = project.edit("src/access.ts", "isSponsor", "hasPlan").context();
+    assert!(told.contains("CLAUDE.md:11 `…") && told.contains("sync(u.isSponsor);`"), "{told}");
 }
 
 #[test]

@@ -10,9 +10,10 @@ mod terms;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
+use bstr::BString;
 use serde::{Deserialize, Serialize};
 
-use crate::claims::statements::Statement;
+use crate::claims::statements::{Statement, wording};
 use crate::paths;
 use crate::project::Source;
 use crate::repo::{FileDiff, Repo};
@@ -21,7 +22,7 @@ pub use age::Age;
 use change::FileChange;
 pub use change::definition;
 pub use excerpt::{DiffLine, LineKind, excerpt};
-pub use profile::Profile;
+use profile::Profile;
 use rarity::Rarity;
 pub use score::Sign;
 use score::Totals;
@@ -30,7 +31,9 @@ use terms::Term;
 /// Statements, ready to be held against any change.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Watchlist {
-    pub statements: Vec<Profile>,
+    /// Each is encoded, since a hook needs few of them and has no time to decode all.
+    profiles: Vec<BString>,
+    is_negated: Vec<bool>,
     /// In order: the terms and names of each statement, with its index.
     postings: Vec<(Term, u32)>,
     /// In order: those terms, and the terms of the statements' contexts.
@@ -38,8 +41,9 @@ pub struct Watchlist {
 }
 
 pub struct Touch {
-    /// Its index in the watchlist.
-    pub statement: usize,
+    /// The statement's position among those that the watchlist was made of.
+    pub index: usize,
+    pub statement: Profile,
     pub score: f32,
     /// The changed file that bears most on it.
     pub path: String,
@@ -47,9 +51,27 @@ pub struct Touch {
 }
 
 impl Touch {
+    /// At most `limit` characters of the statement that show what is touched, and their line.
+    pub fn passage(&self, limit: usize) -> (usize, String) {
+        let (statement, text) = (&self.statement, self.statement.text());
+        let at = match &self.sign {
+            Sign::Lost(term) | Sign::Gained(term) => Some(statement.terms[*term].span.start),
+            Sign::Deleted(name) | Sign::Redefined(name) => text.find(paths::name(name)),
+        };
+        let is_hidden =
+            |at: &usize| *at < text.len() && wording(&text[..*at]).len() > limit * 2 / 3;
+        let Some(at) = at.filter(|_| wording(text).chars().count() > limit).filter(is_hidden)
+        else {
+            return (statement.line, clip(&wording(text), limit));
+        };
+        let from = text.floor_char_boundary(at.saturating_sub(limit / 3));
+        let line = statement.line + text[..at].matches('\n').count();
+        (line, clip(&format!("…{}", wording(&text[from..])), limit))
+    }
+
     /// What the change did, in words that call the changed file `name`.
-    pub fn describe(&self, statement: &Profile, name: &str) -> String {
-        let words = |term| quote(&clip(&statement.written(term).replace(['`', '*'], ""), 50));
+    pub fn describe(&self, name: &str) -> String {
+        let words = |term| quote(&clip(&self.statement.written(term).replace(['`', '*'], ""), 50));
         let path = quote(name);
         match &self.sign {
             Sign::Deleted(path) => format!("{} was deleted", quote(path)),
@@ -93,37 +115,43 @@ impl Watchlist {
             postings.extend(statement.names.iter().map(|it| (name_key(&it.text), index)));
         }
         postings.sort_unstable();
-        Self { statements, postings, vocabulary: vocabulary.into_iter().collect() }
+        let encoded = |it| postcard::to_stdvec(it).expect("a profile is plain data").into();
+        Self {
+            profiles: statements.iter().map(encoded).collect(),
+            is_negated: statements.iter().map(|it| it.is_negated).collect(),
+            postings,
+            vocabulary: vocabulary.into_iter().collect(),
+        }
     }
 
     /// Likeliest first.
     pub fn touched(&self, diffs: impl Iterator<Item = FileDiff>) -> Vec<Touch> {
         let is_wanted = |term| self.vocabulary.binary_search(&term).is_ok();
-        let (mut changes, mut candidates) = (Vec::new(), Vec::new());
+        let mut changes = Vec::new();
+        // For each statement, the changes that may touch it.
+        let mut candidates: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         for diff in diffs {
             let Some(mut change) = FileChange::of(&diff, is_wanted) else { continue };
             let own = self.candidates(&change);
             if !own.is_empty() {
                 change.read_whole(&diff, is_wanted);
             }
+            own.into_iter().for_each(|it| candidates.entry(it).or_default().push(changes.len()));
             changes.push(change);
-            candidates.push(own);
         }
         let totals = Totals::of(&changes);
-        let mut best: BTreeMap<usize, Touch> = BTreeMap::new();
-        for (change, candidates) in changes.iter().zip(candidates) {
-            for statement in candidates {
-                if let Some((score, sign)) =
-                    score::score(&self.statements[statement], change, &totals)
-                    && score >= score::THRESHOLD
-                    && best.get(&statement).is_none_or(|other| other.score < score)
-                {
-                    let path = change.path.clone();
-                    best.insert(statement, Touch { statement, score, path, sign });
-                }
+        let mut touches = Vec::new();
+        for (index, own) in candidates {
+            let statement: Profile =
+                postcard::from_bytes(&self.profiles[index]).expect("this build encoded it");
+            let others = own.iter().map(|at| &changes[*at]).filter(|it| it.path != statement.file);
+            let scored = others.filter_map(|it| Some((score::score(&statement, it, &totals)?, it)));
+            // Of equals, the first file is kept.
+            let best = scored.min_by(|a, b| b.0.0.total_cmp(&a.0.0));
+            if let Some(((score, sign), change)) = best.filter(|it| it.0.0 >= score::THRESHOLD) {
+                touches.push(Touch { index, statement, score, path: change.path.clone(), sign });
             }
         }
-        let mut touches: Vec<Touch> = best.into_values().collect();
         touches.sort_by(|a, b| b.score.total_cmp(&a.score));
         touches
     }
@@ -132,7 +160,7 @@ impl Watchlist {
     fn candidates(&self, change: &FileChange) -> Vec<usize> {
         let mut found = Vec::new();
         for (term, own) in change.terms.iter().filter(|(_, own)| own.lost != 0) {
-            let may_be_touched = |index: &usize| own.lost > 0 || self.statements[*index].is_negated;
+            let may_be_touched = |index: &usize| own.lost > 0 || self.is_negated[*index];
             found.extend(self.holders(*term).filter(may_be_touched));
         }
         let mut names: Vec<&str> = change.redefined.iter().map(String::as_str).collect();
@@ -143,7 +171,6 @@ impl Watchlist {
         found.extend(names.into_iter().flat_map(|name| self.holders(name_key(name))));
         found.sort_unstable();
         found.dedup();
-        found.retain(|index| self.statements[*index].file != change.path);
         found
     }
 
