@@ -1,6 +1,6 @@
 //! What has changed in the work tree during a session, found as cheaply as each event allows.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::BTreeSet;
 
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
@@ -10,10 +10,13 @@ use super::call::Call;
 use crate::agents::Action;
 use crate::paths;
 use crate::repo::{Change, CommitId, FileDiff, Known, Mark, Repo, When, glob_matches};
-use crate::store::{Witnesses, last_modified};
+use crate::store::{Witnesses, digest, last_modified};
 
 /// Files that one event compares. `evolve-md review --since` has no limit.
 const FILE_LIMIT: usize = 2000;
+/// The versions of files that have been compared in this turn. Adding to a list takes a tenth
+/// of the time that replacing a file does.
+const COMPARED: &str = "compared";
 /// Git rewrites at least one of these when HEAD moves, with a reflog or without.
 const HEAD_FILES: [&str; 5] =
     ["HEAD", "logs/HEAD", "reftable/tables.list", "COMMIT_EDITMSG", "ORIG_HEAD"];
@@ -23,8 +26,6 @@ const HEAD_FILES: [&str; 5] =
 pub struct Cursor {
     /// The end of the last turn. An older file is not looked at.
     since: Timestamp,
-    /// When each path had last changed, at the time that it was compared.
-    compared: BTreeMap<String, Timestamp>,
     head: Witnesses,
     mark: Mark,
 }
@@ -46,7 +47,7 @@ impl Cursor {
             Ok(git) => git.reflog().mark(since.as_second()),
             Err(_) => Mark::at(since.as_second()),
         };
-        Self { since, compared: BTreeMap::new(), head, mark }
+        Self { since, head, mark }
     }
 
     pub fn has_head_moved(&self) -> bool {
@@ -69,11 +70,11 @@ impl Cursor {
     }
 
     /// The changes to the paths that a call names.
-    pub fn named(&mut self, repo: &Repo, call: &Call) -> ChangeSet {
+    pub fn named(&self, session: &Session, repo: &Repo, call: &Call) -> ChangeSet {
         let mut changed = BTreeSet::new();
         match call.action {
             Action::Edit(_) => {
-                call.paths.iter().for_each(|path| _ = self.is_news(repo, path));
+                call.paths.iter().for_each(|path| _ = self.is_news(session, path));
                 // Where the client gives the earlier text, this one edit is compared, without git.
                 if let ([path], Some(old)) =
                     (&call.paths[..], call.response["originalFile"].as_str())
@@ -85,7 +86,7 @@ impl Cursor {
             }
             Action::Command(_) => {
                 for path in &call.paths {
-                    if is_glob(path) || self.is_news(repo, path) {
+                    if is_glob(path) || self.is_news(session, path) {
                         expand(repo, path, &mut changed);
                     }
                 }
@@ -97,13 +98,14 @@ impl Cursor {
     }
 
     /// Every uncommitted change of the turn that has just ended.
-    pub fn end_turn(&mut self, repo: &Repo, has_worked: bool) -> ChangeSet {
+    pub fn end_turn(&mut self, session: &Session, repo: &Repo, has_worked: bool) -> ChangeSet {
         let mut changed = BTreeSet::new();
         if has_worked && repo.head().is_some() {
             changed = logged(repo.uncommitted_changes());
             changed.retain(|path| self.is_recent(repo, path));
         }
-        (self.since, self.compared) = (repo.env.now, BTreeMap::new());
+        self.since = repo.env.now;
+        session.state().remove(&session.state_name(COMPARED));
         against_head(repo, changed)
     }
 
@@ -112,13 +114,22 @@ impl Cursor {
     }
 
     /// Whether a path may have changed since it was last compared.
-    fn is_news(&mut self, repo: &Repo, path: &str) -> bool {
-        let file = repo.absolute(path);
+    fn is_news(&self, session: &Session, path: &str) -> bool {
+        let file = session.layout().root.join(path);
         let Some(time) = last_modified(&file).filter(|time| *time >= self.since) else {
             return false;
         };
         // Most words that name nothing never did, and are not worth remembering.
-        !file.exists() || self.compared.insert(path.to_owned(), time) != Some(time)
+        if !file.is_file() {
+            return !file.exists();
+        }
+        let (state, name) = (session.state(), session.state_name(COMPARED));
+        let version = digest(&(path, time));
+        let is_new = !state.load_appended::<String>(&name).contains(&version);
+        if is_new {
+            state.append(&name, &version);
+        }
+        is_new
     }
 }
 

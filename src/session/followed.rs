@@ -59,7 +59,8 @@ fn is_in_view(session: &Session, file: &str, trigger: Option<&LoadTrigger>) -> b
 
 /// Also records the documented commands that have just worked.
 fn failed_commands(session: &Session, call: &Call, script: &str) -> Vec<(String, String)> {
-    let mut documented = Index::Commands.get(session, commands::documented);
+    let mut documented: Vec<Documented> =
+        Index::Commands.get(session, commands::documented).decode();
     // This spares most calls the shell parser.
     documented
         .retain(|it| it.words.iter().all(|word| is_placeholder(word) || script.contains(word)));

@@ -1,7 +1,7 @@
 //! What the hooks after a tool call need to know of the instructions. Reading those takes far
 //! longer than a hook may on every call, so each index is built on first use and cached.
 
-use serde::{Serialize, de::DeserializeOwned};
+use serde::{Deserialize, Serialize};
 
 use super::Session;
 use crate::project::Project;
@@ -20,32 +20,43 @@ fn name(session: &Session, key: impl std::hash::Hash) -> String {
     format!("index-{}", digest(&(key, &session.env.agent)))
 }
 
+/// An index after its witnesses, as the cache has them.
+#[derive(Default)]
+pub struct Encoded(Vec<u8>);
+
+impl Encoded {
+    /// Empty where there are no instructions.
+    pub fn decode<'a, T: Default + Deserialize<'a>>(&'a self) -> T {
+        postcard::from_bytes::<(Witnesses, T)>(&self.0).unwrap_or_default().1
+    }
+}
+
 impl Index {
     /// It is built again when an instruction file that it knows of changes.
-    pub fn get<T: Default + Serialize + DeserializeOwned>(
+    pub fn get<T: Serialize>(
         self,
         session: &Session,
         build: impl FnOnce(&Project) -> T,
-    ) -> T {
+    ) -> Encoded {
         let (cache, name) = (Cache::of(session.env, &session.layout().root), name(session, self));
-        if let Some((witnesses, index)) = cache.load::<(Witnesses, T)>(&name)
-            && witnesses.still_hold()
+        if let Some(bytes) = cache.load_encoded(&name)
+            && postcard::from_bytes::<Witnesses>(&bytes).is_ok_and(|it| it.still_hold())
         {
-            return index;
+            return Encoded(bytes);
         }
         let project = session.project();
         if !project.is_worth_searching() {
-            return T::default();
+            return Encoded::default();
         }
         let files = project.readings().iter().filter(|it| !it.is_linked && !it.is_for_others);
         let sources = files.map(|it| it.source.path.clone());
         let settings = session.layout().config_files(session.env);
         // Two builds can share a version number.
-        let others =
-            [project.repo().absolute(EVIDENCE_DIR), std::env::current_exe().unwrap_or_default()];
+        let program = std::env::current_exe().unwrap_or_default();
+        let others = [project.repo().absolute(EVIDENCE_DIR), program];
         let entry = (Witnesses::of(sources.chain(settings).chain(others)), build(&project));
         cache.save(&name, &entry);
-        entry.1
+        Encoded(postcard::to_stdvec(&entry).expect("an index is plain data"))
     }
 }
 

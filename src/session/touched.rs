@@ -95,14 +95,14 @@ impl<'a> Look<'a> {
     pub fn at_call(&mut self, call: &Call) {
         let repo = self.session.repo();
         self.at_head(&repo);
-        let named = self.stored.cursor.named(&repo, call);
+        let named = self.stored.cursor.named(self.session, &repo, call);
         self.ask(&repo, named);
     }
 
     pub fn at_end_of_turn(&mut self, has_worked: bool) {
         let repo = self.session.repo();
         self.at_head(&repo);
-        let changes = self.stored.cursor.end_turn(&repo, has_worked);
+        let changes = self.stored.cursor.end_turn(self.session, &repo, has_worked);
         self.ask(&repo, changes);
         if !has_worked {
             self.questions.clear();
@@ -126,7 +126,8 @@ impl<'a> Look<'a> {
         if diffs.iter().any(is_new_instruction_file) {
             index::discard(self.session);
         }
-        let (watchlist, quotes) = Index::Statements.get(self.session, watched);
+        let index = Index::Statements.get(self.session, watched);
+        let (watchlist, quotes): (Watchlist, Quotes) = index.decode();
         self.may_be_proof |= diffs.iter().any(|diff| may_be_proof(diff) || quotes.lose_one(diff));
         let mut age = None;
         for touch in watchlist.touched(diffs.into_iter()) {
@@ -209,7 +210,7 @@ impl<'a> Look<'a> {
     }
 }
 
-fn watched(project: &Project) -> (Watchlist, Quotes) {
+fn watched(project: &Project) -> (Watchlist<'static>, Quotes) {
     let files: Vec<Reading> = project.files().iter().map(|it| it.source.clone().into()).collect();
     let mut statements = Ledger::of(project.repo(), &files).statements;
     statements.retain(|one| {

@@ -26,12 +26,18 @@ impl Cache {
     }
 
     pub fn load<T: DeserializeOwned>(&self, name: &str) -> Option<T> {
-        let bytes = read(self.dir.as_ref()?, name)?;
+        postcard::from_bytes(&self.load_encoded(name)?).ok()
+    }
+
+    /// For a value that borrows from its bytes.
+    pub fn load_encoded(&self, name: &str) -> Option<Vec<u8>> {
+        let mut bytes = read(self.dir.as_ref()?, name)?;
         let (body, checksum) = bytes.split_last_chunk()?;
         if crc32fast::hash(body).to_le_bytes() != *checksum {
             return None;
         }
-        postcard::from_bytes(body).ok()
+        bytes.truncate(body.len());
+        Some(bytes)
     }
 
     /// Whether the value was stored.

@@ -8,9 +8,9 @@ mod rarity;
 mod score;
 mod terms;
 
+use std::borrow::Cow;
 use std::collections::{BTreeMap, BTreeSet, HashMap};
 
-use bstr::BString;
 use serde::{Deserialize, Serialize};
 
 use crate::claims::statements::{Statement, wording};
@@ -28,14 +28,17 @@ pub use score::Sign;
 use score::Totals;
 use terms::Term;
 
-/// Statements, ready to be held against any change.
+/// Statements, ready to be held against any change. The large parts stay encoded, so that a hook
+/// uses them straight from its cache: decoding them took half of its time.
 #[derive(Default, Serialize, Deserialize)]
-pub struct Watchlist {
-    /// Each is encoded, since a hook needs few of them and has no time to decode all.
-    profiles: Vec<BString>,
-    is_negated: Vec<bool>,
-    /// In order: the terms and names of each statement, with its index.
-    postings: Vec<(Term, u32)>,
+pub struct Watchlist<'a> {
+    #[serde(borrow)]
+    profiles: Cow<'a, [u8]>,
+    /// Where each statement's profile starts, and whether it is negated.
+    statements: Vec<(usize, bool)>,
+    /// In order: each term and name of each statement, with its index, as two big-endian `u32`s.
+    #[serde(borrow)]
+    postings: Cow<'a, [u8]>,
     /// In order: those terms, and the terms of the statements' contexts.
     vocabulary: Vec<Term>,
 }
@@ -92,7 +95,7 @@ fn name_key(name: &str) -> Term {
     terms::of_word(if name.contains('*') { "*" } else { paths::name(name) })
 }
 
-impl Watchlist {
+impl Watchlist<'_> {
     pub fn of<'a>(
         repo: &Repo,
         statements: impl Iterator<Item = (&'a Source, &'a Statement)>,
@@ -108,18 +111,19 @@ impl Watchlist {
         }
         let vocabulary: BTreeSet<Term> = statements.iter().flat_map(Profile::all_terms).collect();
         let rarity = Rarity::measure(repo, vocabulary.iter().copied());
-        let mut postings = Vec::new();
-        for (statement, index) in statements.iter_mut().zip(0..) {
+        let (mut postings, mut profiles, mut starts) = (Vec::new(), Vec::new(), Vec::new());
+        for (statement, index) in statements.iter_mut().zip(0_u32..) {
             statement.weigh(&rarity);
-            postings.extend(statement.terms.iter().map(|it| (it.term, index)));
-            postings.extend(statement.names.iter().map(|it| (name_key(&it.text), index)));
+            postings.extend(statement.terms.iter().map(|it| [it.term, index]));
+            postings.extend(statement.names.iter().map(|it| [name_key(&it.text), index]));
+            starts.push((profiles.len(), statement.is_negated));
+            profiles.extend(postcard::to_stdvec(statement).expect("a profile is plain data"));
         }
         postings.sort_unstable();
-        let encoded = |it| postcard::to_stdvec(it).expect("a profile is plain data").into();
         Self {
-            profiles: statements.iter().map(encoded).collect(),
-            is_negated: statements.iter().map(|it| it.is_negated).collect(),
-            postings,
+            profiles: profiles.into(),
+            statements: starts,
+            postings: postings.into_iter().flatten().flat_map(u32::to_be_bytes).collect(),
             vocabulary: vocabulary.into_iter().collect(),
         }
     }
@@ -143,7 +147,8 @@ impl Watchlist {
         let mut touches = Vec::new();
         for (index, own) in candidates {
             let statement: Profile =
-                postcard::from_bytes(&self.profiles[index]).expect("this build encoded it");
+                postcard::from_bytes(&self.profiles[self.statements[index].0..])
+                    .expect("this build encoded it");
             let others = own.iter().map(|at| &changes[*at]).filter(|it| it.path != statement.file);
             let scored = others.filter_map(|it| Some((score::score(&statement, it, &totals)?, it)));
             // Of equals, the first file is kept.
@@ -160,7 +165,7 @@ impl Watchlist {
     fn candidates(&self, change: &FileChange) -> Vec<usize> {
         let mut found = Vec::new();
         for (term, own) in change.terms.iter().filter(|(_, own)| own.lost != 0) {
-            let may_be_touched = |index: &usize| own.lost > 0 || self.is_negated[*index];
+            let may_be_touched = |index: &usize| own.lost > 0 || self.statements[*index].1;
             found.extend(self.holders(*term).filter(may_be_touched));
         }
         let mut names: Vec<&str> = change.redefined.iter().map(String::as_str).collect();
@@ -175,8 +180,10 @@ impl Watchlist {
     }
 
     fn holders(&self, term: Term) -> impl Iterator<Item = usize> {
-        let from = self.postings.partition_point(|(other, _)| *other < term);
-        let own = self.postings[from..].iter().take_while(move |(other, _)| *other == term);
-        own.map(|(_, index)| *index as usize)
+        let (postings, term) =
+            (self.postings.as_chunks::<4>().0.as_chunks::<2>().0, term.to_be_bytes());
+        let from = postings.partition_point(|[other, _]| *other < term);
+        let own = postings[from..].iter().take_while(move |[other, _]| *other == term);
+        own.map(|[_, index]| u32::from_be_bytes(*index) as usize)
     }
 }
