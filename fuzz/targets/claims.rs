@@ -10,4 +10,5 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         assert!(text.get(claim.span).is_some() && text.get(claim.words).is_some());
     }
     assert!(claims::statements::find(&doc).into_iter().all(|it| text.get(it.span).is_some()));
+    assert!(claims::shell::status::deciding(text).iter().all(|it| !it.words.is_empty()));
 });

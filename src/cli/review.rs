@@ -58,6 +58,9 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
         Some(base) => since::queue(&project, &files, base),
         None => Queue::ranked(&project, &files),
     });
+    if base.is_some() && !args.json && queue.waiting.is_empty() && queue.problems.is_empty() {
+        return Ok("Nothing to review: the changes touch no open statement.\n".to_owned().into());
+    }
     let render = if args.json { render::json } else { render::batch };
     Ok(render(project.repo(), &queue).into())
 }

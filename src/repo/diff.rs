@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeSet, HashSet};
 
-use anyhow::Context;
+use anyhow::{Context, ensure};
 use jiff::Timestamp;
 
 use super::files::{Change, Known, Unknown, When};
@@ -24,6 +24,8 @@ pub struct FileDiff {
     pub new: Option<String>,
     /// The directories above it that went with it.
     pub deleted_dirs: Vec<String>,
+    /// The added file that has a deleted one's text, once that has been looked for.
+    pub moved_to: Option<String>,
 }
 
 fn unreadable(error: git2::Error) -> Unknown {
@@ -35,6 +37,10 @@ impl Repo {
     /// `None` before the first commit, when everything is new.
     pub fn base_for(&self, revision: &str) -> anyhow::Result<Option<CommitId>> {
         let git = self.git().context("--since needs git")?;
+        ensure!(
+            !revision.contains(".."),
+            "--since takes one revision, such as `main`, not a range"
+        );
         if revision == "HEAD" && git.head().is_none() {
             return Ok(None);
         }
@@ -133,7 +139,7 @@ impl Repo {
             }
             deleted_dirs.push(dir.to_owned());
         }
-        Ok(Some(FileDiff { path: path.to_owned(), old, new, deleted_dirs }))
+        Ok(Some(FileDiff { path: path.to_owned(), old, new, deleted_dirs, moved_to: None }))
     }
 
     /// `None` where there is no regular file.

@@ -1,7 +1,6 @@
 //! Findings as context for the model: short, worst first, and only ever information.
 
 use crate::finding::Finding;
-use crate::paths;
 use crate::review::touch::Touch;
 use crate::text::{clip, quote};
 
@@ -44,7 +43,7 @@ pub fn touched(touch: &Touch) -> String {
     const TEXT_LIMIT: usize = 80;
     let (line, text) = touch.passage(TEXT_LIMIT);
     let place = place_of(&touch.statement.file, line);
-    format!("{place} {} ({})", quote(&text), touch.describe(paths::name(&touch.path)))
+    format!("{place} {} ({})", quote(&text), clip(&touch.describe(), 120))
 }
 
 fn place(finding: &Finding) -> String {

@@ -5,12 +5,10 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::ledger::{Ledger, Reviewed, Standing};
 use super::queue::{Lead, Queue, Waiting};
 use super::record::Judgement;
-use super::touch::{self, Age, Sign, Touch, Watchlist};
-use crate::paths;
+use super::touch::{self, Age, Watchlist};
 use crate::project::{Project, Reading};
 use crate::repo::{Change, CommitId, History, Known, Repo, Unknown, When};
 use crate::store::last_modified;
-use crate::text::quote;
 
 pub struct Touched {
     pub waiting: Vec<Waiting>,
@@ -48,33 +46,30 @@ pub fn touched(repo: &Repo, files: &[Reading], base: CommitId) -> Touched {
     statements.retain(|one| touch::is_watched(one.file(), &one.statement));
     let watchlist = Watchlist::of(repo, statements.iter().map(|it| (it.file(), &it.statement)));
     let change = Change { before: base, after: When::Now };
-    let mut added = Vec::new();
-    let diffs = changed.iter().filter_map(|path| match repo.file_diff(change, path) {
-        Ok(diff) => diff.inspect(|diff| added.extend(diff.old.is_none().then_some(path))),
-        // A sparse checkout or a partial clone has left it out.
-        Err(Unknown::Unseen(_)) => None,
-        Err(why) => {
-            problems.push(why.to_string());
-            None
+    let mut diffs = Vec::new();
+    for path in &changed {
+        match repo.file_diff(change, path) {
+            Ok(diff) => diffs.extend(diff),
+            // A sparse checkout or a partial clone has left it out.
+            Err(Unknown::Unseen(_)) => {}
+            Err(why) => problems.push(why.to_string()),
         }
-    });
-    let touches = watchlist.touched(diffs);
+    }
+    touch::follow_renames(&mut diffs);
 
     let (history, mut age) = (History::new(repo), Age::at(repo, base));
     let mut unlisted: HashMap<usize, Reviewed> = statements.into_iter().enumerate().collect();
     let mut waiting = lapsed(&mut unlisted, &changed);
-    for touch in touches {
+    for touch in watchlist.touched(&diffs) {
         let Some(one) = unlisted.remove(&touch.index) else { continue };
+        let path = touch.diff.moved_to.as_ref().unwrap_or(&touch.diff.path);
         let is_open = match one.standing {
             Standing::Judged(Judgement::False | Judgement::NoClaim, _) => false,
-            _ => !was_judged_since(&history, &one, &touch.path, uncommitted.contains(&touch.path)),
+            _ => !was_judged_since(&history, &one, path, uncommitted.contains(path)),
         };
         if is_open && age.is_old(&one.file().name, &one.wording) {
-            let why = touch.describe(&touch.path) + &successor(&touch, &added);
-            let mut one = Waiting::about(one, why, lead(&touch.path));
-            if let Ok(Some(diff)) = repo.file_diff(change, &touch.path) {
-                one.changes = touch::excerpt(&touch.statement, &touch.sign, &diff);
-            }
+            let mut one = Waiting::about(one, touch.describe(), lead(path));
+            one.changes = touch.excerpt();
             waiting.push(one);
         }
     }
@@ -101,15 +96,6 @@ fn lapsed(statements: &mut HashMap<usize, Reviewed>, changed: &BTreeSet<String>)
     found.sort_by_key(|(index, _)| *index);
     let wait = |(_, one)| lapse_of(&one).map(|(why, lead)| Waiting::about(one, why, lead));
     found.into_iter().filter_map(wait).collect()
-}
-
-/// Where a deleted file may be now.
-fn successor(touch: &Touch, added: &[&String]) -> String {
-    let namesake = added.iter().find(|path| paths::name(path) == paths::name(&touch.path));
-    match namesake.filter(|_| matches!(touch.sign, Sign::Deleted(_))) {
-        Some(path) => format!(", and {} was added", quote(path)),
-        None => String::new(),
-    }
 }
 
 /// Whether the statement's verdict was given on a file as it is now.

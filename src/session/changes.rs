@@ -156,7 +156,15 @@ fn against_head(repo: &Repo, paths: BTreeSet<String>) -> ChangeSet {
         return ChangeSet::default();
     }
     let Some(before) = repo.head() else { return ChangeSet::default() };
-    let mut diffs = compare(repo, Change { before, after: When::Now }, paths);
+    let change = Change { before, after: When::Now };
+    let mut diffs = compare(repo, change, paths);
+    // A deleted file may have been moved to one that nothing named, and that kept its old time.
+    if diffs.iter().any(|diff| diff.new.is_none()) {
+        diffs.retain(|diff| diff.old.is_some());
+        let mut added = logged(repo.uncommitted_changes());
+        added.retain(|path| !repo.is_committed(path));
+        diffs.extend(compare(repo, change, added));
+    }
     // What a merge in progress has brought is not the session's work.
     if !diffs.is_empty() && repo.git().is_ok_and(|git| git.incoming().is_some()) {
         diffs.clear();

@@ -11,12 +11,13 @@ use crate::project::{LoadTrigger, Project, Source};
 use crate::repo::Repo;
 use crate::review::touch::definition;
 use crate::store::digest;
-use crate::text::{Span, is_word_char};
+use crate::text::{Span, clip, is_word_char};
 use crate::{ecosystems, paths};
 
 #[derive(Serialize, Deserialize)]
 pub struct Documented {
     pub words: Vec<String>,
+    pub written: String,
     pub file: String,
     pub line: usize,
     /// `None` if its file loads at launch.
@@ -59,18 +60,24 @@ pub fn documented(project: &Project) -> Vec<Documented> {
             if invocations.is_empty()
                 || stances.at(&span) <= Stance::Negated
                 || !file.owner_at(span.start).describes_the_project()
+                || file
+                    .doc
+                    .suppressions()
+                    .covers("dead-command", file.doc.line_number(span.end - 1))
             {
                 continue;
             }
             for invocation in invocations {
                 let is_optional = |word: &&&str| word.starts_with('[') && word.ends_with(']');
                 let words = invocation.words.iter().filter(|word| !is_optional(word));
+                let written = file.doc.span_of(invocation.words[0]).start..span.end;
                 found.push(Documented {
                     words: words.map(|word| (*word).to_owned()).collect(),
+                    written: clip(file.doc.slice(&written), 120),
                     file: file.name.clone(),
-                    line: file.doc.line_number(file.doc.span_of(invocation.words[0]).start),
+                    line: file.doc.line_number(written.start),
                     trigger: trigger.cloned(),
-                    dirs: dirs_of(file, &span, &invocation),
+                    dirs: dirs_of(project.repo(), file, &span, &invocation),
                     scripts: scripts_of(file, &invocation),
                 });
             }
@@ -96,12 +103,20 @@ fn candidates(file: &Source) -> Vec<Span> {
     spans
 }
 
-/// Where its own `cd` leads. Without one: its file's directory, or any that its section cites.
-fn dirs_of(file: &Source, span: &Span, invocation: &Invocation) -> Vec<String> {
+/// Where the `cd` before it leads. Without one: its file's directory, or any that its section cites.
+fn dirs_of(repo: &Repo, file: &Source, span: &Span, invocation: &Invocation) -> Vec<String> {
     const LIMIT: usize = 16;
     let from_home = |dir: &str| paths::join(file.home(), dir);
     if !invocation.dirs.is_empty() {
         return Vec::from_iter(from_home(&invocation.dirs.join("/")));
+    }
+    let fence = file.doc.outline.fence_at(span.start);
+    let above = fence.map_or("", |fence| &file.doc.text()[fence.body.start..span.start]);
+    // A blank line starts another recipe, from wherever the reader is.
+    let recipe = above.rsplit('\n').skip(1).map(str::trim).take_while(|line| !line.is_empty());
+    let entered = recipe.take(LIMIT).find_map(|line| line.strip_prefix("cd ")?.split(' ').next());
+    if let Some(dir) = entered.and_then(from_home).filter(|dir| repo.absolute(dir).is_dir()) {
+        return vec![dir];
     }
     let heading = file.doc.outline.headings_over(span.start).next();
     let section = heading.map_or(0, |it| it.span.start);

@@ -15,14 +15,16 @@ use crate::report::model;
 use crate::store::digest;
 use crate::text::quote;
 
-/// The definition with which each documented command last worked, by a digest of the command.
 const WORKED: &str = "worked.json";
 const TOLD_AT_ONCE: usize = 3;
 
 const FAILED: &str = "evolving-claude-md: the instructions give that command, and it has not been seen to work here. \
     If the command itself is wrong, correct the line once you know what works. If not, leave it.";
 const MISSING: &str = "evolving-claude-md: the instructions cite a path that is not there. \
-    Correct the line once you know where it is.";
+    If the line is wrong, correct it once you know what it should say.";
+
+/// Where each documented command last worked, and its definition then, by a digest of the command.
+type Worked = BTreeMap<String, (String, String)>;
 
 pub fn notice(session: &Session, call: &Call) -> Option<String> {
     let failed = match call.action {
@@ -62,8 +64,11 @@ fn failed_commands(session: &Session, call: &Call, script: &str) -> Vec<(String,
     let mut documented: Vec<Documented> =
         Index::Commands.get(session, commands::documented).decode();
     // This spares most calls the shell parser.
-    documented
-        .retain(|it| it.words.iter().all(|word| is_placeholder(word) || script.contains(word)));
+    documented.retain(|it| {
+        it.words
+            .iter()
+            .all(|word| is_placeholder(word) || script.contains(word.trim_start_matches("./")))
+    });
     if documented.is_empty() {
         return Vec::new();
     }
@@ -80,39 +85,37 @@ fn failed_commands(session: &Session, call: &Call, script: &str) -> Vec<(String,
     if followed.is_empty() {
         return Vec::new();
     }
-    let (repo, state, outcome) = (session.repo(), session.state(), call.outcome(session));
-    let mut worked: BTreeMap<String, String> = state.load(WORKED).unwrap_or_default();
-    let (mut failures, mut is_news) = (Vec::new(), false);
-    for (dir, lines) in &followed {
-        let (key, definition) = (digest(&(dir, &lines[0].words)), lines[0].definition(&repo, dir));
-        if worked.get(&key) == Some(&definition) {
-            continue;
+    let (repo, state) = (session.repo(), session.state());
+    let key = |command: &Documented| digest(&(&command.dirs, &command.words));
+    match call.outcome(session) {
+        Outcome::Succeeded => {
+            let mut worked: Worked = state.load(WORKED).unwrap_or_default();
+            let before = worked.clone();
+            for (dir, lines) in &followed {
+                let definition = lines[0].definition(&repo, dir);
+                worked.extend(lines.iter().map(|it| (key(it), (dir.clone(), definition.clone()))));
+            }
+            if worked != before {
+                state.save(WORKED, &worked);
+            }
+            Vec::new()
         }
         // If a chain has other commands too, any of them may be the one that failed.
-        if outcome == Outcome::Failed && followed.len() == invocations.len() {
-            let in_view =
-                lines.iter().filter(|it| is_in_view(session, &it.file, it.trigger.as_ref()));
-            if !has_worked_elsewhere(session, &key, &definition) {
-                failures.extend(
-                    in_view.map(|it| (key.clone(), line(&it.file, it.line, &it.words.join(" ")))),
-                );
-            }
-        } else if outcome == Outcome::Succeeded {
-            worked.insert(key, definition);
-            is_news = true;
+        Outcome::Failed if followed.len() == invocations.len() => {
+            // A new worktree has the commands of the checkout that it was made from.
+            let states = session.earlier_states().into_iter().chain([state]);
+            let records: Vec<Worked> = states.filter_map(|it| it.load(WORKED)).collect();
+            let has_worked = |command: &Documented| {
+                let mut own = records.iter().filter_map(|worked| worked.get(&key(command)));
+                own.any(|(dir, definition)| command.definition(&repo, dir) == *definition)
+            };
+            let mut lines: Vec<&Documented> = followed.into_iter().flat_map(|it| it.1).collect();
+            lines
+                .retain(|it| !has_worked(it) && is_in_view(session, &it.file, it.trigger.as_ref()));
+            lines.iter().map(|it| (key(it), line(&it.file, it.line, &it.written))).collect()
         }
+        Outcome::Failed | Outcome::Unknown => Vec::new(),
     }
-    if is_news {
-        state.save(WORKED, &worked);
-    }
-    failures
-}
-
-/// A new worktree has the commands of the checkout that it was made from.
-fn has_worked_elsewhere(session: &Session, key: &str, definition: &str) -> bool {
-    let states = session.earlier_states();
-    let mut records = states.iter().filter_map(|it| it.load::<BTreeMap<String, String>>(WORKED));
-    records.any(|worked| worked.get(key).is_some_and(|known| known == definition))
 }
 
 fn line(file: &str, number: usize, subject: &str) -> String {
@@ -145,7 +148,10 @@ fn missing_paths(session: &Session, call: &Call) -> Vec<(String, String)> {
             if let Some(gone) = claim.path().and_then(|it| cited_among(&project, file, it, &missed))
             {
                 let number = file.doc.line_number(claim.span.start);
-                found.push((digest(&gone), line(&file.name, number, file.doc.slice(&claim.span))));
+                if !file.doc.suppressions().covers("missing-path", number) {
+                    let line = line(&file.name, number, file.doc.slice(&claim.span));
+                    found.push((digest(&gone), line));
+                }
             }
         }
     }

@@ -15,6 +15,9 @@ pub enum Index {
 }
 
 const ALL: [Index; 2] = [Index::Commands, Index::Statements];
+/// Left behind by a build that the time limit ended, which would otherwise delay every call. The
+/// next session tries again.
+const UNFINISHED: &str = "index-unfinished";
 
 fn name(session: &Session, key: impl std::hash::Hash) -> String {
     format!("index-{}", digest(&(key, &session.env.agent)))
@@ -45,9 +48,10 @@ impl Index {
             return Encoded(bytes);
         }
         let project = session.project();
-        if !project.is_worth_searching() {
+        if cache.load::<bool>(UNFINISHED).is_some() || !project.is_worth_searching() {
             return Encoded::default();
         }
+        cache.save(UNFINISHED, &true);
         let files = project.readings().iter().filter(|it| !it.is_linked && !it.is_for_others);
         let sources = files.map(|it| it.source.path.clone());
         let settings = session.layout().config_files(session.env);
@@ -56,6 +60,7 @@ impl Index {
         let others = [project.repo().absolute(EVIDENCE_DIR), program];
         let entry = (Witnesses::of(sources.chain(settings).chain(others)), build(&project));
         cache.save(&name, &entry);
+        cache.remove(UNFINISHED);
         Encoded(postcard::to_stdvec(&entry).expect("an index is plain data"))
     }
 }
@@ -69,6 +74,7 @@ pub fn discard(session: &Session) {
 /// Discards them unless they were built for the same list of files, on the same day.
 pub fn keep_for(session: &Session, edition: &str) {
     let (cache, name) = (Cache::of(session.env, &session.layout().root), name(session, "edition"));
+    cache.remove(UNFINISHED);
     if cache.load::<String>(&name).as_deref() != Some(edition) {
         discard(session);
         cache.save(&name, &edition);

@@ -16,7 +16,7 @@ use crate::repo::{FileDiff, Repo, glob_matches};
 use crate::report::model;
 use crate::review::touch::{self, Age, Watchlist};
 use crate::review::{Judgement, Ledger, Quotes, Standing};
-use crate::store::digest;
+use crate::store::{Witnesses, digest};
 use crate::text::quote;
 use crate::{ecosystems, paths};
 
@@ -31,8 +31,9 @@ struct Stored {
     cursor: Cursor,
     /// Digests of the statements.
     told: BTreeSet<String>,
-    /// What the end of a turn found, until an event can carry it to the model.
-    held: Option<String>,
+    /// What the end of a turn found, until an event can carry it to the model, and the files
+    /// that it is about.
+    held: Option<(String, Witnesses)>,
 }
 
 /// One event's look at the session's changes.
@@ -54,6 +55,7 @@ struct Question {
     score: f32,
     key: String,
     file: String,
+    changed_file: String,
     lines: std::ops::RangeInclusive<usize>,
     /// As the model is told it.
     text: String,
@@ -112,6 +114,8 @@ impl<'a> Look<'a> {
     fn at_head(&mut self, repo: &Repo) {
         if self.may_have_committed {
             let committed = self.stored.cursor.committed(self.session, repo);
+            // If the time limit ends this call, the next must not try the same again.
+            self.save();
             if let Some(base) = committed.base {
                 self.since = format!("{:.8}", base.to_string());
             }
@@ -119,7 +123,7 @@ impl<'a> Look<'a> {
         }
     }
 
-    fn ask(&mut self, repo: &Repo, ChangeSet { diffs, base }: ChangeSet) {
+    fn ask(&mut self, repo: &Repo, ChangeSet { mut diffs, base }: ChangeSet) {
         if diffs.is_empty() {
             return;
         }
@@ -130,7 +134,8 @@ impl<'a> Look<'a> {
         let (watchlist, quotes): (Watchlist, Quotes) = index.decode();
         self.may_be_proof |= diffs.iter().any(|diff| may_be_proof(diff) || quotes.lose_one(diff));
         let mut age = None;
-        for touch in watchlist.touched(diffs.into_iter()) {
+        touch::follow_renames(&mut diffs);
+        for touch in watchlist.touched(&diffs) {
             let statement = &touch.statement;
             let key = digest(&(&statement.file, wording(statement.text())));
             if self.stored.told.contains(&key) || self.questions.iter().any(|it| it.key == key) {
@@ -138,11 +143,12 @@ impl<'a> Look<'a> {
             }
             let age = age.get_or_insert_with(|| base.or(repo.head()).map(|it| Age::at(repo, it)));
             let is_old = age.as_mut().is_none_or(|it| it.is_old(&statement.file, statement.text()));
-            if is_old && !repo.keeps_private(&repo.absolute(&touch.path)) {
+            if is_old && !repo.keeps_private(&repo.absolute(&touch.diff.path)) {
                 self.questions.push(Question {
                     score: touch.score,
                     key,
                     file: statement.file.clone(),
+                    changed_file: touch.diff.path.clone(),
                     lines: statement.line..=statement.line + statement.text().lines().count() - 1,
                     text: model::touched(&touch),
                 });
@@ -186,7 +192,11 @@ impl<'a> Look<'a> {
     /// Context at the end of a turn would force another, so the model hears with the next prompt.
     pub fn tell_the_user(mut self) -> Option<String> {
         let (questions, rest) = self.take();
-        self.stored.held = self.message(AFTER_A_TURN, &questions, rest).or(self.stored.held.take());
+        if let Some(message) = self.message(AFTER_A_TURN, &questions, rest) {
+            let files = questions.iter().flat_map(|it| [&it.file, &it.changed_file]);
+            let root = &self.session.layout().root;
+            self.stored.held = Some((message, Witnesses::of(files.map(|file| root.join(file)))));
+        }
         self.save();
         let mut places: Vec<String> =
             questions.iter().map(|it| model::place_of(&it.file, *it.lines.start())).collect();
@@ -197,10 +207,11 @@ impl<'a> Look<'a> {
         })
     }
 
+    /// Nothing, if the user has since edited the lines or the code.
     pub fn take_held(mut self) -> Option<String> {
         let held = self.stored.held.take();
         self.save();
-        held
+        held.filter(|(_, files)| files.still_hold()).map(|(message, _)| message)
     }
 
     fn save(&self) {

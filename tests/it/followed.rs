@@ -33,6 +33,13 @@ fn a_documented_command_that_fails_is_told_once_whatever_the_tool() {
 }
 
 #[test]
+fn line_endings_and_other_scripts_make_no_difference() {
+    let project = started("\u{feff}```sh\r\nfrob 文档/é\r\n```\r\n\r\n`frob ünï`\r\n", &[]);
+    project.failed("frob 文档/é", 1).says("CLAUDE.md:2");
+    project.failed("frob ünï", 1).says("CLAUDE.md:5");
+}
+
+#[test]
 fn a_failure_that_may_be_anothers_is_not_told() {
     let project = with_tool();
     for command in [
@@ -74,6 +81,17 @@ fn a_command_that_has_worked_is_not_told_until_its_definition_changes() {
     project.write("package.json", scripts(r#""test": "jest""#));
     project.failed("npm test", 1).says("CLAUDE.md:1");
 
+    let project = started("Run `npm test`.\n", &[("package.json", r#"{"scripts":{"test":"a"}}"#)]);
+    project.ran("npm test").is_silent();
+    project
+        .write("package.json", r#"{"scripts":{"test":"a","b":"c"}}"#)
+        .failed("npm test", 1)
+        .is_silent();
+    project
+        .write("package.json", r#"{"scripts":{"test":"b"}}"#)
+        .failed("npm test", 1)
+        .says("CLAUDE.md:1");
+
     let project = started("Run `./seed.sh`.\n", &[("seed.sh", "psql")]);
     project.ran("./seed.sh").is_silent();
     project.failed("./seed.sh", 1).is_silent();
@@ -88,13 +106,24 @@ fn a_command_counts_only_where_the_text_has_it_run() {
     project.at("api").failed("frob dev", 1).is_silent();
     project.at("api").failed("cd api && frob up", 1).says("CLAUDE.md:1");
     project.failed("(cd web && frob dev)", 1).says("CLAUDE.md:5");
+
+    let project =
+        started("```sh\ncd web\nfrob lint\n```\n\nIn `web/`, run `frob dev`.\n", &[("web/a", "")]);
+    project.failed("frob lint", 1).is_silent();
+    project.at("web").failed("frob lint", 1).says("CLAUDE.md:3");
+    project.at("web").ran("frob dev").is_silent();
+    project.failed("frob dev", 1).is_silent();
 }
 
 #[test]
 fn a_forbidden_command_and_one_of_an_unused_skill_were_not_followed() {
     let skill = "---\ndescription: Ships\n---\nRun `frob ship`.\n";
-    let project = started("Never run `frob wipe`.\n", &[(".claude/skills/ship/SKILL.md", skill)]);
+    let project = started(
+        "Never run `frob wipe`.\n\nRun `frob old`. <!-- audit-skip-line: all -->\n",
+        &[(".claude/skills/ship/SKILL.md", skill)],
+    );
     project.failed("frob wipe", 1).is_silent();
+    project.failed("frob old", 1).is_silent();
     project.failed("frob ship", 1).is_silent();
     project.hook("audit", "PostToolUse", json!({"tool_input": {"skill": "ship"}})).is_silent();
     project.failed("frob ship", 1).says("SKILL.md:4");

@@ -65,7 +65,7 @@ fn a_word_that_leaves_a_file_touches_the_lines_that_have_it() {
             "<Log />",
             "session tree",
         ),
-        ("We are on Laravel v12.", "deps.txt", "laravel ^12.4", "laravel ^13.0", "v12"),
+        ("We are on Laravel v12.", "deps.txt", "laravel ^12.4", "laravel ^13.0", "Laravel v12"),
         (
             "## `sendPayout`\n\nIt runs after each game.",
             "win.ts",
@@ -94,6 +94,7 @@ fn a_definition_that_a_line_names_touches_it_with_no_word_in_common() {
 
 #[test]
 fn something_added_touches_only_a_line_that_denies_it() {
+    assert!(why("We do not use Redis.", "deps.txt", "flask\n", "flask\nredis\n").is_some());
     let (before, after) = ("{\n\"dev\": \"vite\"}", "{\n\"test\": \"vitest\",\n\"dev\": \"vite\"}");
     assert!(
         why("There is no test script in `package.json`.", "package.json", before, after).is_some()
@@ -123,6 +124,7 @@ fn a_change_that_keeps_a_lines_words_touches_nothing() {
         assert_eq!(why(text, "pay.ts", code, after), None, "{after}");
     }
     assert_eq!(why(text, "yarn.lock", "sendPayout", "other"), None);
+    assert!(why(text, "src/port/out/Pay.java", "sendPayout()", "other()").is_some());
     assert_eq!(why(text, "dist/pay.js", "sendPayout()", "other()"), None);
 }
 
@@ -148,6 +150,25 @@ fn a_deleted_file_directory_or_glob_comes_first() {
     assert_eq!(why[..2], ["`e2e` was deleted", "`x_decorators.go` was deleted"]);
     assert!(why.contains(&json!("`sumItems` was taken out of `cart.ts`")), "{why:?}");
     assert!(!why.contains(&json!("`a/index.ts` was deleted")), "another is left");
+}
+
+#[test]
+fn a_moved_file_loses_only_its_name_and_the_words_that_changed() {
+    let text = "Winning calls `sendPayout()`.\n\nLosing calls `sendRegrets()`.\n\nSee `pay.ts`.\n";
+    let project =
+        Sandbox::with(&[("CLAUDE.md", text), ("pay.ts", "sendPayout()\nlog()\nsendRegrets()\n")]);
+    project.remove("pay.ts").write("billing.ts", "sendPayout()\nlog()\n");
+    let why: Vec<Value> = statements(&project, "HEAD").iter().map(|it| it["why"].clone()).collect();
+    assert_eq!(
+        why,
+        ["`pay.ts` was moved to `billing.ts`", "`sendRegrets` was taken out of `billing.ts`"]
+    );
+}
+
+#[test]
+fn a_line_that_is_switched_off_is_not_listed() {
+    let text = "The port is 4310. <!-- audit-skip-line: all -->";
+    assert_eq!(why(text, "dev.sh", "port 4310", "port 4400"), None);
 }
 
 #[test]
@@ -240,6 +261,7 @@ fn it_needs_a_commit_but_no_readable_index() {
     Sandbox::plain().run("review --since HEAD").exits(2).says("--since needs git");
     let project = sponsor();
     project.run("review --since nowhere").exits(2).says("`nowhere` names no commit");
+    project.run("review --since main..HEAD").exits(2).says("not a range");
     project.git("update-index --split-index");
     assert_eq!(listed(&project, "HEAD"), NONE);
     assert_eq!(listed(project.write("access.ts", WITH_PLAN), "HEAD"), SYNC);

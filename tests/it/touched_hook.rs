@@ -32,7 +32,7 @@ fn an_edit_is_told_the_line_that_it_touches_once() {
     project.edit("src/cart.ts", "total", "sum").is_silent();
     let told = project.edit("src/access.ts", "isSponsor", "hasPlan").context();
     assert!(
-        told.ends_with(&format!("{SYNC} (`isSponsor` was taken out of `access.ts`)")),
+        told.ends_with(&format!("{SYNC} (`isSponsor` was taken out of `src/access.ts`)")),
         "{told}"
     );
     project.edit("src/access.ts", "hasPlan", "isSponsor").is_silent();
@@ -60,7 +60,7 @@ fn three_lines_are_told_at_most_and_the_end_of_the_turn_has_the_rest() {
     let told = project.edit("src/access.ts", "isSponsor", "hasPlan").context();
     assert_eq!(told.matches("CLAUDE.md:").count(), 3);
     assert!(told.ends_with("1 more; `evolve-md review --since HEAD` lists them."), "{told}");
-    assert!(told.chars().count() < 650, "{told}");
+    assert!(told.chars().count() < 700, "{told}");
     let all = told + &stop(&project).stdout;
     assert_eq!([1, 3, 5, 7].map(|line| all.matches(&format!("CLAUDE.md:{line}")).count()), [1; 4]);
 }
@@ -111,6 +111,23 @@ fn the_end_of_the_turn_tells_the_user_and_the_next_prompt_tells_the_model() {
     assert!(prompt().context().contains(SYNC));
     prompt().is_silent();
     stop(&project).is_silent();
+}
+
+#[test]
+fn what_the_user_has_put_right_meanwhile_is_not_told_with_the_prompt() {
+    let project = started();
+    stop(drop_sponsor(&project)).says("CLAUDE.md:1");
+    project.git("checkout .");
+    project.hook("audit", "UserPromptSubmit", json!({"prompt": "go on"})).is_silent();
+}
+
+#[test]
+fn a_moved_file_keeps_its_words() {
+    for (from, to) in [("src/access.ts", "src/rights.ts"), ("src", "lib")] {
+        let project = started();
+        project.rename(from, to).ran(&format!("mv {from} {to}")).is_silent();
+        stop(&project).is_silent();
+    }
 }
 
 #[test]

@@ -27,9 +27,16 @@ impl Invocation<'_> {
                 || *word == "timeout"
                 || word.starts_with(|c: char| c.is_ascii_digit())
         };
-        let fits = |(word, wanted): (&&str, &String)| word == wanted || is_placeholder(wanted);
+        let fits = |(word, wanted): (&&str, &String)| {
+            as_path(word) == as_path(wanted) || is_placeholder(wanted)
+        };
         lead.iter().all(is_wrapping) && words.iter().zip(documented).all(fits)
     }
+}
+
+/// `./bin/x` is `bin/x`, but `./x` is not the `x` on the search path.
+fn as_path(word: &str) -> &str {
+    word.strip_prefix("./").filter(|rest| rest.contains('/')).unwrap_or(word)
 }
 
 pub fn is_placeholder(word: &str) -> bool {
@@ -102,6 +109,8 @@ mod tests {
     fn wrappers_and_placeholders_do_not_make_another_command() {
         let runs = |script| deciding(script)[0].runs(&["make", "<it>"].map(str::to_owned));
         assert!(runs("CI=1 timeout 60 make a"));
+        let script = |script, wanted: &str| deciding(script)[0].runs(&[wanted.to_owned()]);
+        assert!(script("bin/test", "./bin/test") && !script("test", "./test"));
         assert!(!runs("make a b") && !runs("make") && !runs("docker run make a"));
     }
 }

@@ -4,12 +4,14 @@ use std::collections::{HashMap, HashSet};
 
 use super::terms::{self, Term};
 use crate::paths;
-use crate::repo::{FileDiff, GENERATED_DIRS, is_prose};
+use crate::repo::{FileDiff, is_prose};
 
 /// A longer line was written by a program.
 const LINE_LIMIT: usize = 1000;
 const GENERATED_ENDINGS: &[&str] =
     &[".lock", ".lockb", "-lock.json", "-lock.yaml", ".sum", ".min.js", ".map", ".snap", ".svg"];
+/// Where git tracks a `build` or an `out`, that is mostly source.
+const GENERATED_DIRS: &[&str] = &["dist", "node_modules", "vendor"];
 const COMMENT_MARKS: &[&str] = &["# ", "//", "/*", "* ", "<!--"];
 
 pub fn is_generated(path: &str) -> bool {
@@ -26,25 +28,34 @@ pub struct Line<'a> {
 }
 
 /// Each line with text, and the line that opens its block.
-fn outline(text: &str) -> impl Iterator<Item = Line<'_>> {
-    let mut open: Vec<(usize, (usize, &str))> = Vec::new();
-    text.trim_start_matches('\u{feff}').lines().zip(1..).filter_map(move |(line, number)| {
-        let (text, indent) = (line.trim(), line.len() - line.trim_start().len());
-        // A bracket alone, such as the `) {` after a long list of parameters, opens no new block.
-        if !text.contains(char::is_alphanumeric) || text.len() > LINE_LIMIT {
-            return None;
+fn outline(text: &str) -> Vec<Line<'_>> {
+    let (mut lines, mut open) = (Vec::new(), Vec::<(usize, (usize, &str))>::new());
+    for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
+        let indent = line.len() - line.trim_start().len();
+        if line.trim().len() > LINE_LIMIT {
+            continue;
         }
-        open.truncate(open.partition_point(|(outer, _)| *outer < indent));
-        let parent = open.last().map(|(_, line)| *line);
-        open.push((indent, (number, text)));
-        Some(Line { number, text, parent })
-    })
+        // A bracket alone, such as the `) {` after a long list of parameters, opens no new block.
+        for text in entries(line).map(str::trim).filter(|it| it.contains(char::is_alphanumeric)) {
+            open.truncate(open.partition_point(|(outer, _)| *outer < indent));
+            lines.push(Line { number, text, parent: open.last().map(|(_, line)| *line) });
+            open.push((indent, (number, text)));
+        }
+    }
+    lines
+}
+
+/// A line cut before each quoted key but the first, since a manifest may be written on one line.
+fn entries(line: &str) -> impl Iterator<Item = &str> {
+    let keys = line.match_indices("\":").filter_map(|(end, _)| line[..end].rfind('"'));
+    let mut start = 0;
+    keys.skip(1).chain([line.len()]).map(move |end| &line[std::mem::replace(&mut start, end)..end])
 }
 
 /// The removed lines and the added ones. A line that only moved or was indented is neither.
 pub fn changed_lines(diff: &FileDiff) -> [Vec<Line<'_>>; 2] {
     let [mut old, mut new]: [Vec<Line>; 2] =
-        [&diff.old, &diff.new].map(|text| outline(text.as_deref().unwrap_or("")).collect());
+        [&diff.old, &diff.new].map(|text| outline(text.as_deref().unwrap_or("")));
     let is_same = |(a, b): &(&Line, &Line)| a.text == b.text;
     let head = old.iter().zip(&new).take_while(is_same).count();
     let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(is_same).count();
@@ -74,6 +85,9 @@ pub fn is_name_char(c: char) -> bool {
 
 /// The name that a line defines or calls: `test` in `"test": "jest"`, `pay` in `fn pay(to: User)`.
 pub fn subject(line: &str) -> Option<&str> {
+    if let Some((key, _)) = line.strip_prefix('"').and_then(|rest| rest.split_once("\":")) {
+        return Some(key);
+    }
     let head = line.split(['(', '=', '{']).next()?;
     let label = head.split_once(": ").map(|(label, _)| label).or(head.strip_suffix(':'));
     if label.is_none() && head.len() == line.len() {
@@ -96,7 +110,8 @@ pub fn definition<'a>(text: &'a str, name: &str) -> Vec<&'a str> {
             || line.parent.is_some_and(|(number, _)| inside.contains(&number));
         is_inside && inside.insert(line.number)
     };
-    outline(text).filter(belongs).map(|line| line.text.trim_end_matches(',')).collect()
+    let lines = outline(text).into_iter().filter(belongs);
+    lines.map(|line| line.text.trim_end_matches([',', '}', ' '])).collect()
 }
 
 /// What became of one term in a file.
@@ -112,29 +127,27 @@ pub struct TermChange {
     pub is_near: bool,
 }
 
-pub struct FileChange {
-    pub path: String,
+pub struct FileChange<'a> {
+    pub diff: &'a FileDiff,
     pub is_added: bool,
     pub is_deleted: bool,
     pub is_prose: bool,
-    pub deleted_dirs: Vec<String>,
     pub changed_lines: usize,
     /// Only the wanted ones.
     pub terms: HashMap<Term, TermChange>,
     /// The subjects of the lines and blocks that have other words now.
-    pub redefined: HashSet<String>,
+    pub redefined: HashSet<&'a str>,
 }
 
-impl FileChange {
+impl<'a> FileChange<'a> {
     /// `None` if the file has the same words as before, as it does after a formatter.
-    pub fn of(diff: &FileDiff, is_wanted: impl Fn(Term) -> bool) -> Option<Self> {
+    pub fn of(diff: &'a FileDiff, is_wanted: impl Fn(Term) -> bool) -> Option<Self> {
         let sides = if is_generated(&diff.path) { Default::default() } else { changed_lines(diff) };
         let mut change = Self {
-            path: diff.path.clone(),
+            diff,
             is_added: diff.old.is_none(),
             is_deleted: diff.new.is_none(),
             is_prose: is_prose(&diff.path),
-            deleted_dirs: diff.deleted_dirs.clone(),
             changed_lines: sides[0].len() + sides[1].len(),
             terms: HashMap::new(),
             redefined: HashSet::new(),
@@ -156,12 +169,13 @@ impl FileChange {
         if change.is_deleted {
             // Commands and modules are called by the name of their file.
             change.count(paths::stem(&diff.path), 1, &is_wanted);
+            change.count(diff.moved_to.as_deref().map_or("", paths::stem), -1, &is_wanted);
         } else if whole == 0 {
             return None;
         }
         if !change.is_added && !change.is_deleted {
             let altered = by_subject.into_iter().filter(|(_, sum)| *sum != 0);
-            change.redefined = altered.map(|(name, _)| name.to_owned()).collect();
+            change.redefined = altered.map(|(name, _)| name).collect();
         }
         for term in near.into_iter().flat_map(terms::of).filter(|term| is_wanted(*term)) {
             change.terms.entry(term).or_default().is_near = true;
@@ -188,7 +202,8 @@ impl FileChange {
     }
 
     /// Reads the rest of the file, which is worth it only if some statement may be touched.
-    pub fn read_whole(&mut self, diff: &FileDiff, is_wanted: impl Fn(Term) -> bool) {
+    pub fn read_whole(&mut self, is_wanted: impl Fn(Term) -> bool) {
+        let diff = self.diff;
         let text = diff.new.as_deref().filter(|_| !is_generated(&diff.path)).unwrap_or("");
         let mut now: HashMap<Term, i32> = HashMap::new();
         for line in text.lines().filter(|line| line.trim().len() <= LINE_LIMIT) {
@@ -212,7 +227,7 @@ mod tests {
 
     fn diff(old: &str, new: &str) -> FileDiff {
         let (old, new) = (Some(old.to_owned()), Some(new.to_owned()));
-        FileDiff { path: "a".to_owned(), old, new, deleted_dirs: Vec::new() }
+        FileDiff { path: "a".to_owned(), old, new, ..FileDiff::default() }
     }
 
     #[test]
@@ -239,11 +254,16 @@ mod tests {
     #[test]
     fn only_a_definition_with_other_words_is_redefined() {
         let redefined = |old, new| {
-            let change = FileChange::of(&diff(old, new), |_| true)?;
-            Some(Vec::from_iter(change.redefined))
+            let diff = diff(old, new);
+            let change = FileChange::of(&diff, |_| true)?;
+            Some(Vec::from_iter(change.redefined.into_iter().map(str::to_owned)))
         };
         assert_eq!(redefined("aa:\n\tx1\nbb:\n\tx2", "aa:\n\tx1\nbb:\n\tx3").unwrap(), ["bb"]);
         assert_eq!(redefined("aa: x1", "aa: x1,\nbb: x2").unwrap(), ["bb"]);
+        assert_eq!(
+            redefined(r#"{"s":{"aa":"x1","bb":"x2"}}"#, r#"{"s":{"aa":"x1","bb":"x3"}}"#).unwrap(),
+            ["bb"]
+        );
         assert_eq!(redefined("f(aa, bb) { x1 }", "f(\n  aa,\n  bb,\n) {\n  x1;\n}"), None);
     }
 }

@@ -5,6 +5,7 @@ mod change;
 mod excerpt;
 mod profile;
 mod rarity;
+mod renames;
 mod score;
 mod terms;
 
@@ -21,9 +22,10 @@ use crate::text::{clip, quote};
 pub use age::Age;
 use change::FileChange;
 pub use change::definition;
-pub use excerpt::{DiffLine, LineKind, excerpt};
+pub use excerpt::{DiffLine, LineKind};
 use profile::Profile;
 use rarity::Rarity;
+pub use renames::follow_renames;
 pub use score::Sign;
 use score::Totals;
 use terms::Term;
@@ -43,17 +45,21 @@ pub struct Watchlist<'a> {
     vocabulary: Vec<Term>,
 }
 
-pub struct Touch {
+pub struct Touch<'a> {
     /// The statement's position among those that the watchlist was made of.
     pub index: usize,
     pub statement: Profile,
     pub score: f32,
     /// The changed file that bears most on it.
-    pub path: String,
+    pub diff: &'a FileDiff,
     pub sign: Sign,
 }
 
-impl Touch {
+impl Touch<'_> {
+    pub fn excerpt(&self) -> Vec<DiffLine> {
+        excerpt::excerpt(&self.statement, &self.sign, self.diff)
+    }
+
     /// At most `limit` characters of the statement that show what is touched, and their line.
     pub fn passage(&self, limit: usize) -> (usize, String) {
         let (statement, text) = (&self.statement, self.statement.text());
@@ -72,12 +78,15 @@ impl Touch {
         (line, clip(&format!("…{}", wording(&text[from..])), limit))
     }
 
-    /// What the change did, in words that call the changed file `name`.
-    pub fn describe(&self, name: &str) -> String {
+    /// What the change did, in words.
+    pub fn describe(&self) -> String {
         let words = |term| quote(&clip(&self.statement.written(term).replace(['`', '*'], ""), 50));
-        let path = quote(name);
+        let path = quote(&self.diff.path);
         match &self.sign {
-            Sign::Deleted(path) => format!("{} was deleted", quote(path)),
+            Sign::Deleted(gone) => match self.diff.moved_to.as_ref() {
+                Some(new) => format!("{path} was moved to {}", quote(new)),
+                None => format!("{} was deleted", quote(gone)),
+            },
             Sign::Lost(term) => format!("{} was taken out of {path}", words(*term)),
             Sign::Gained(term) => format!("{} was added to {path}", words(*term)),
             Sign::Redefined(name) => format!("{} has changed in {path}", quote(name)),
@@ -85,9 +94,12 @@ impl Touch {
     }
 }
 
-/// Whether a statement says something of the project as it is today.
+/// Whether a statement says something of the project as it is today, and is not switched off.
 pub fn is_watched(file: &Source, statement: &Statement) -> bool {
-    statement.is_factual && file.owner_at(statement.span.start).describes_the_project()
+    let start = statement.span.start;
+    statement.is_factual
+        && file.owner_at(start).describes_the_project()
+        && !file.doc.suppressions().covers("all", file.doc.line_number(start))
 }
 
 /// The key of a name in the postings. Any deleted file may be a glob's last.
@@ -129,16 +141,16 @@ impl Watchlist<'_> {
     }
 
     /// Likeliest first.
-    pub fn touched(&self, diffs: impl Iterator<Item = FileDiff>) -> Vec<Touch> {
+    pub fn touched<'d>(&self, diffs: &'d [FileDiff]) -> Vec<Touch<'d>> {
         let is_wanted = |term| self.vocabulary.binary_search(&term).is_ok();
         let mut changes = Vec::new();
         // For each statement, the changes that may touch it.
         let mut candidates: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         for diff in diffs {
-            let Some(mut change) = FileChange::of(&diff, is_wanted) else { continue };
+            let Some(mut change) = FileChange::of(diff, is_wanted) else { continue };
             let own = self.candidates(&change);
             if !own.is_empty() {
-                change.read_whole(&diff, is_wanted);
+                change.read_whole(is_wanted);
             }
             own.into_iter().for_each(|it| candidates.entry(it).or_default().push(changes.len()));
             changes.push(change);
@@ -149,12 +161,13 @@ impl Watchlist<'_> {
             let statement: Profile =
                 postcard::from_bytes(&self.profiles[self.statements[index].0..])
                     .expect("this build encoded it");
-            let others = own.iter().map(|at| &changes[*at]).filter(|it| it.path != statement.file);
+            let others =
+                own.iter().map(|at| &changes[*at]).filter(|it| it.diff.path != statement.file);
             let scored = others.filter_map(|it| Some((score::score(&statement, it, &totals)?, it)));
             // Of equals, the first file is kept.
             let best = scored.min_by(|a, b| b.0.0.total_cmp(&a.0.0));
             if let Some(((score, sign), change)) = best.filter(|it| it.0.0 >= score::THRESHOLD) {
-                touches.push(Touch { index, statement, score, path: change.path.clone(), sign });
+                touches.push(Touch { index, statement, score, diff: change.diff, sign });
             }
         }
         touches.sort_by(|a, b| b.score.total_cmp(&a.score));
@@ -168,10 +181,16 @@ impl Watchlist<'_> {
             let may_be_touched = |index: &usize| own.lost > 0 || self.statements[*index].1;
             found.extend(self.holders(*term).filter(may_be_touched));
         }
-        let mut names: Vec<&str> = change.redefined.iter().map(String::as_str).collect();
+        let mut names: Vec<&str> = change.redefined.iter().copied().collect();
         if change.is_deleted {
-            names
-                .extend(change.deleted_dirs.iter().map(String::as_str).chain([&*change.path, "*"]));
+            names.extend(
+                change
+                    .diff
+                    .deleted_dirs
+                    .iter()
+                    .map(String::as_str)
+                    .chain([&*change.diff.path, "*"]),
+            );
         }
         found.extend(names.into_iter().flat_map(|name| self.holders(name_key(name))));
         found.sort_unstable();

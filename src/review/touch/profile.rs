@@ -47,8 +47,8 @@ pub struct TermUse {
     pub is_pair: bool,
     /// It is written as code, or has a name's shape.
     pub is_code: bool,
-    /// It is part of a path that exists, which stays true whichever files spell it.
-    pub is_in_path: bool,
+    /// It is one word of a longer name, or part of a path that exists. Losing it changes neither.
+    pub is_fragment: bool,
 }
 
 /// A word that may be the name of a file, a directory or a definition, or a glob.
@@ -95,7 +95,7 @@ impl Profile {
         if let Some(heading) = heading.filter(|heading| previous <= heading.span.start) {
             profile.append(file, &heading.span, tree);
         }
-        profile.terms.sort_by_key(|it| (it.term, it.is_in_path, !it.is_code));
+        profile.terms.sort_by_key(|it| (it.term, it.is_fragment, !it.is_code));
         profile.terms.dedup_by_key(|it| it.term);
         mark_tasks(&mut profile.names, file, span);
 
@@ -121,7 +121,12 @@ impl Profile {
         let (mut shaped, mut in_paths) = (Vec::new(), Vec::new());
         for at in name_spans(text) {
             let word = &text[at.clone()];
-            if has_code_shape(word) {
+            // A capital in the middle of a sentence marks a product's name.
+            let is_proper = word.starts_with(char::is_uppercase)
+                && text[..at.start]
+                    .strip_suffix(' ')
+                    .is_some_and(|it| it.ends_with(char::is_lowercase));
+            if is_proper || has_code_shape(word) {
                 shaped.push(at.clone());
             }
             let Some(name) = name(word, is_in_code(at.start), file, tree) else { continue };
@@ -136,6 +141,13 @@ impl Profile {
         let (offset, first) = (self.text.len(), self.words);
         terms::each(text, |found| {
             let ends = [found.span.start, found.span.end - 1];
+            let word = &text[found.span.clone()];
+            let is_joined = text[..found.span.start].ends_with(is_word_char)
+                || text[found.span.end..].starts_with(is_word_char);
+            let is_fragment = ends.into_iter().all(|end| covers(&in_paths, end))
+                || is_joined
+                    && !found.is_pair
+                    && word.starts_with(|c: char| c.is_ascii_alphabetic());
             self.words = self.words.max(first + found.position + 1);
             self.terms.push(TermUse {
                 term: found.term,
@@ -144,7 +156,7 @@ impl Profile {
                 position: first + found.position,
                 is_pair: found.is_pair,
                 is_code: ends.into_iter().all(is_code),
-                is_in_path: ends.into_iter().all(|end| covers(&in_paths, end)),
+                is_fragment,
             });
         });
         self.text += text;
@@ -171,8 +183,9 @@ impl Profile {
     /// The whole words that one of its terms is part of.
     pub fn written(&self, term: usize) -> &str {
         let span = &self.terms[term].span;
-        let start = self.text[..span.start].trim_end_matches(is_word_char).len();
-        let rest = self.text[span.end..].trim_start_matches(is_word_char);
+        let goes_on = |c: char| c == '_' || c.is_alphanumeric() && !terms::is_unspaced(c);
+        let start = self.text[..span.start].trim_end_matches(goes_on).len();
+        let rest = self.text[span.end..].trim_start_matches(goes_on);
         &self.text[start..self.text.len() - rest.len()]
     }
 }

@@ -22,7 +22,7 @@ const PLAIN_PROSE: f32 = 0.6;
 const STILL_IN_THE_FILE: f32 = 0.6;
 const MOVED_TO_ANOTHER_FILE: f32 = 0.5;
 const IN_A_COMMENT: f32 = 0.5;
-const ADDED: f32 = 0.5;
+const ADDED: f32 = 0.6;
 const REDEFINED: f32 = 0.3;
 const IN_A_TEST: f32 = 0.5;
 
@@ -60,10 +60,10 @@ impl<'a> Totals<'a> {
         let mut totals = Self::default();
         for change in changes {
             if change.is_deleted {
-                totals.deleted.insert(&change.path);
-                totals.deleted.extend(change.deleted_dirs.iter().map(String::as_str));
+                totals.deleted.insert(&change.diff.path);
+                totals.deleted.extend(change.diff.deleted_dirs.iter().map(String::as_str));
             }
-            if !change.is_prose && !is_sample(&change.path) {
+            if !change.is_prose && !is_sample(&change.diff.path) {
                 for (term, own) in &change.terms {
                     *totals.lost.entry(*term).or_default() += own.lost;
                 }
@@ -82,12 +82,12 @@ pub fn score(statement: &Profile, change: &FileChange, totals: &Totals) -> Optio
     if change.is_prose && naming == 0.0 {
         return None;
     }
-    let is_test = is_sample(&change.path);
+    let is_test = is_sample(&change.diff.path);
     let shared: Vec<(&TermUse, TermChange)> =
         statement.terms.iter().filter_map(|it| Some((it, *change.terms.get(&it.term)?))).collect();
 
     let mut signs: Vec<(f32, Sign)> = Vec::new();
-    for (index, used) in statement.terms.iter().enumerate().filter(|(_, it)| !it.is_in_path) {
+    for (index, used) in statement.terms.iter().enumerate().filter(|(_, it)| !it.is_fragment) {
         let Some(term) = change.terms.get(&used.term) else { continue };
         if term.lost > 0 {
             let has_moved = totals.lost.get(&used.term).is_some_and(|lost| *lost <= 0);
@@ -102,9 +102,9 @@ pub fn score(statement: &Profile, change: &FileChange, totals: &Totals) -> Optio
     }
     let mut definition = 0.0_f32;
     for name in
-        statement.names.iter().filter(|it| it.is_code && change.redefined.contains(&it.text))
+        statement.names.iter().filter(|it| it.is_code && change.redefined.contains(&*it.text))
     {
-        let is_task = name.manifests.iter().any(|it| it == paths::name(&change.path));
+        let is_task = name.manifests.iter().any(|it| it == paths::name(&change.diff.path));
         let rarity = if is_task { 1.0 } else { name.rarity };
         definition = definition.max(rarity);
         signs.push((rarity * factor(!is_task, REDEFINED), Sign::Redefined(name.text.clone())));
@@ -147,14 +147,14 @@ fn deleted_path<'a>(
     let is_gone = |name: &&Name| name.paths.iter().all(|it| totals.deleted.contains(it.as_str()));
     let is_named =
         |path: &&String| statement.names.iter().filter(is_gone).any(|it| it.matches(path));
-    let deleted = [&change.path].into_iter().chain(&change.deleted_dirs);
+    let deleted = [&change.diff.path].into_iter().chain(&change.diff.deleted_dirs);
     deleted.filter(|_| change.is_deleted).find(is_named).map(String::as_str)
 }
 
 /// 1 if the statement names this very file, and half of that if the name fits others too.
 fn naming(statement: &Profile, change: &FileChange) -> f32 {
-    let names = statement.names.iter().filter(|name| name.matches(&change.path));
-    let certainty = |name: &Name| factor(name.paths.iter().any(|it| *it != change.path), 0.5);
+    let names = statement.names.iter().filter(|name| name.matches(&change.diff.path));
+    let certainty = |name: &Name| factor(name.paths.iter().any(|it| *it != change.diff.path), 0.5);
     names.map(certainty).fold(0.0, f32::max)
 }
 

@@ -40,6 +40,10 @@ fn class(c: char) -> Class {
     }
 }
 
+pub fn is_unspaced(c: char) -> bool {
+    class(c) == Class::Unspaced
+}
+
 /// The length of the word that `text` starts with.
 fn word_length(text: &str, first: char) -> usize {
     let run = |from: usize, classes: &[Class]| {
