@@ -74,6 +74,7 @@ impl Cursor {
         let mut changed = BTreeSet::new();
         match call.action {
             Action::Edit(_) => {
+                // This records the version, so that a later command need not compare it.
                 call.paths.iter().for_each(|path| _ = self.is_news(session, path));
                 // Where the client gives the earlier text, this one edit is compared, without git.
                 if let ([path], Some(old)) =

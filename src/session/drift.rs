@@ -164,26 +164,22 @@ pub(super) fn spare(session: &Session, notices: &[Notice]) {
 }
 
 /// What the session has made false and has not been told yet.
-pub fn alert(session: &Session, reader: Reader) -> Option<String> {
+pub fn alert(session: &Session, audit: &Audit, reader: Reader) -> Option<String> {
     let project = session.project();
-    if !project.config().drift_alerts {
-        return None;
-    }
     let (state, name) = (session.state(), session.state_name("drift"));
-    // One command can match several handlers, which then run at once.
+    // The hooks of calls that run side by side would each tell the same fault.
     let _only_one = state.try_lock()?;
-    let audit = Audit::of(session);
     let saved = state.load::<Baseline>(&name);
     let Some(mut baseline) = saved.clone().or_else(|| Baseline::on_entering(session)) else {
-        begin(session, &audit);
+        begin(session, audit);
         return None;
     };
-    let (present, claimed) = (faults(&audit), peers::claimed(session));
+    let (present, claimed) = (faults(audit), peers::claimed(session));
     if audit.is_complete {
         baseline.drop_absent(&present, &project);
     }
     baseline.settled.extend(baseline.hidden.extract_if(.., |fault, _| present.contains(fault)));
-    let own = settle(&audit, &claimed, &mut baseline, session, &project, reader);
+    let own = settle(audit, &claimed, &mut baseline, session, &project, reader);
 
     if saved.as_ref().is_none_or(|saved| saved.settled != baseline.settled) {
         baseline.changed = Moment::now(&project);

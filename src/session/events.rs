@@ -1,5 +1,6 @@
 //! What a session is told after a tool call, with a prompt, and at the end of a turn.
 
+use super::audit::Audit;
 use super::call::Call;
 use super::deferred::{self, Loaded};
 use super::drift::{self, Reader};
@@ -32,7 +33,9 @@ pub fn after_call(session: &Session, call: &Call) -> Option<String> {
             look.at_call(call);
             // A call that is not understood may have done anything.
             if look.is_worth_an_audit() || call.action == Action::Other {
-                parts.extend(drift::alert(session, Reader::Model));
+                let audit = Audit::of(session);
+                parts.extend(drift::alert(session, &audit, Reader::Model));
+                look.leave_out_proved(&audit);
             }
             parts.extend(look.tell_the_model());
         }
@@ -68,9 +71,11 @@ pub fn at_end_of_turn(session: &Session) -> Option<String> {
         return None;
     }
     let has_worked = drift::has_worked_this_turn(session);
-    let alert = drift::alert(session, Reader::User);
+    let audit = Audit::of(session);
+    let alert = drift::alert(session, &audit, Reader::User);
     let mut look = Look::new(session);
     look.at_end_of_turn(has_worked);
+    look.leave_out_proved(&audit);
     joined([alert, look.tell_the_user()].into_iter().flatten().collect())
 }
 

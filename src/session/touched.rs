@@ -156,14 +156,16 @@ impl<'a> Look<'a> {
         }
     }
 
+    /// What is proved false is the drift alert's to tell, if it is the session's doing.
+    pub fn leave_out_proved(&mut self, audit: &Audit) {
+        let is_proved =
+            |it: &Question| audit.falsehoods().any(|one| one.is_within(&it.file, &it.lines));
+        self.questions.retain(|question| !is_proved(question));
+    }
+
     /// Takes the likeliest questions, and says how many more there are.
     fn take(&mut self) -> (Vec<Question>, usize) {
         let mut open = std::mem::take(&mut self.questions);
-        if !open.is_empty() {
-            // What is proved false is the drift alert's to tell, if it is the session's doing.
-            let audit = Audit::of(self.session);
-            open.retain(|it| !audit.falsehoods().any(|known| known.is_within(&it.file, &it.lines)));
-        }
         open.sort_by(|a, b| b.score.total_cmp(&a.score));
         let rest = open.split_off(open.len().min(TOLD_AT_ONCE));
         self.stored.told.extend(open.iter().map(|it| it.key.clone()));

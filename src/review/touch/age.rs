@@ -1,16 +1,16 @@
 //! Whether a statement is older than a change. One that was written along with it is not touched.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use crate::claims::statements::wording;
-use crate::document::secrets;
+use crate::claims::statements::{self, wording};
+use crate::document::{Document, secrets};
 use crate::repo::{CommitId, Repo};
 
 pub struct Age<'a> {
     repo: &'a Repo,
     base: CommitId,
-    /// Each file's words at the base; `None` for one that git does not have.
-    wordings: HashMap<String, Option<String>>,
+    /// Each file's statements at the base; `None` for one that git does not have.
+    wordings: HashMap<String, Option<HashSet<String>>>,
 }
 
 impl<'a> Age<'a> {
@@ -24,7 +24,8 @@ impl<'a> Age<'a> {
             let git = self.repo.git().ok()?;
             let is_added = || git.text_at(git.head()?, file).map(|_| String::new());
             let text = git.text_at(self.base, file).or_else(is_added)?;
-            Some(wording(&secrets::masked(&text)))
+            let doc = Document::parse(secrets::masked(&text));
+            Some(statements::find(&doc).iter().map(|it| wording(doc.slice(&it.span))).collect())
         };
         let old = self.wordings.entry(file.to_owned()).or_insert_with(read);
         old.as_ref().is_none_or(|old| old.contains(&wording(statement)))
