@@ -31,7 +31,7 @@ use score::Totals;
 use terms::Term;
 
 /// Statements, ready to be held against any change. The large parts stay encoded, so that a hook
-/// uses them straight from its cache: decoding them took half of its time.
+/// uses them straight from its cache: decoding them would take half of its time.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Watchlist<'a> {
     #[serde(borrow)]
@@ -161,13 +161,18 @@ impl Watchlist<'_> {
             let statement: Profile =
                 postcard::from_bytes(&self.profiles[self.statements[index].0..])
                     .expect("this build encoded it");
-            let others =
-                own.iter().map(|at| &changes[*at]).filter(|it| it.diff.path != statement.file);
-            let scored = others.filter_map(|it| Some((score::score(&statement, it, &totals)?, it)));
-            // Of equals, the first file is kept.
-            let best = scored.min_by(|a, b| b.0.0.total_cmp(&a.0.0));
-            if let Some(((score, sign), change)) = best.filter(|it| it.0.0 >= score::THRESHOLD) {
-                touches.push(Touch { index, statement, score, diff: change.diff, sign });
+            let mut best: Option<(f32, Sign, &FileDiff)> = None;
+            for change in own.into_iter().map(|at| &changes[at]) {
+                if change.diff.path != statement.file
+                    && let Some((score, sign)) = score::score(&statement, change, &totals)
+                    && score >= score::THRESHOLD
+                    && best.as_ref().is_none_or(|(other, ..)| *other < score)
+                {
+                    best = Some((score, sign, change.diff));
+                }
+            }
+            if let Some((score, sign, diff)) = best {
+                touches.push(Touch { index, statement, score, diff, sign });
             }
         }
         touches.sort_by(|a, b| b.score.total_cmp(&a.score));
@@ -183,14 +188,8 @@ impl Watchlist<'_> {
         }
         let mut names: Vec<&str> = change.redefined.iter().copied().collect();
         if change.is_deleted {
-            names.extend(
-                change
-                    .diff
-                    .deleted_dirs
-                    .iter()
-                    .map(String::as_str)
-                    .chain([&*change.diff.path, "*"]),
-            );
+            names.extend([change.diff.path.as_str(), "*"]);
+            names.extend(change.diff.deleted_dirs.iter().map(String::as_str));
         }
         found.extend(names.into_iter().flat_map(|name| self.holders(name_key(name))));
         found.sort_unstable();
