@@ -13,7 +13,7 @@ use crate::paths;
 use crate::project::{Project, Reading, Source};
 use crate::repo::{CommitId, Layout, Repo};
 use crate::review::queue::{Coverage, Queue};
-use crate::review::since;
+use crate::review::{Ledger, since};
 use crate::store::{Disk, Kind, Witnesses};
 
 #[derive(Clone, Copy, Default)]
@@ -122,13 +122,14 @@ impl Checked {
 
     /// How much is known about the statements in the instruction files.
     pub fn coverage(&self) -> Coverage {
-        Queue::unranked(&self.project, &self.reviewed_files()).coverage
+        Queue::of(self.project.repo(), &self.reviewed_files()).coverage
     }
 
     /// How many statements `review --since` would list.
     pub fn touched(&self) -> usize {
-        let list = |base| since::touched(self.project.repo(), &self.reviewed_files(), base);
-        self.since.map_or(0, |base| list(base).waiting.len())
+        let (repo, Some(base)) = (self.project.repo(), self.since) else { return 0 };
+        let statements = Ledger::of(repo, &self.reviewed_files()).statements;
+        since::commit(repo, &statements, base).causes.len()
     }
 
     pub fn file_count(&self) -> usize {

@@ -54,6 +54,7 @@ pub const AGENT: Agent = Agent {
             "UserPromptSubmit",
             "UserPromptExpansion",
             "SubagentStart",
+            "SubagentStop",
             "PreToolUse",
             "PostToolUse",
             "PostToolUseFailure",

@@ -28,7 +28,7 @@ fn run(facts: &Facts, out: &mut Findings) {
             }
             Standing::Unwatched(Unknown::Vague(_)) => {}
             Standing::Unwatched(why) => out.skip(why.to_string()),
-            Standing::Unreviewed | Standing::Judged(..) => {}
+            Standing::Unreviewed | Standing::Judged(_) => {}
         }
     }
 }

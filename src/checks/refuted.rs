@@ -1,6 +1,6 @@
 use super::{Check, Facts, Findings, Subject};
 use crate::finding::Severity;
-use crate::review::{Judgement, Standing};
+use crate::review::correction;
 use crate::text::clip;
 
 pub const CHECK: Check = Check {
@@ -13,13 +13,17 @@ pub const CHECK: Check = Check {
 
 fn run(facts: &Facts, out: &mut Findings) {
     for one in &facts.ledger().statements {
-        if let Standing::Judged(Judgement::False, reason) = &one.standing {
-            let reason = clip(reason, 240).replace('"', "'");
-            let message =
-                format!("a review found this false, saying \"{reason}\"; reword or remove it");
-            let finding =
-                out.add(one.file(), one.statement.span.clone(), message).about(&one.wording);
-            finding.is_for_others = one.reading.is_for_others;
+        let Some((reason, _)) = one.refutation() else { continue };
+        let (reason, edit) = (clip(reason, 240).replace('"', "'"), correction::edit(one));
+        let remedy = match edit {
+            Some(_) => "`evolve-md review --apply` corrects it",
+            None => "reword or remove it",
+        };
+        let message = format!("a review found this false, saying \"{reason}\"; {remedy}");
+        let finding = out.add(one.file(), one.span(), message).about(&one.wording);
+        finding.is_for_others = one.reading.is_for_others;
+        if let Some(edit) = edit {
+            finding.suggest(edit);
         }
     }
 }

@@ -1,11 +1,13 @@
 //! A document cut into statements: the units that a reader can judge to be true or false.
 
+use std::collections::HashSet;
+
 use super::claim::Stance;
 use super::cues::Role;
 use super::passage::{Passage, Run};
 use super::stance::Stances;
 use super::tokens::Piece;
-use crate::document::{BlockKind, Document, Fence};
+use crate::document::{BlockKind, Document, Fence, secrets};
 use crate::text::Span;
 
 /// The languages of fences in which each line says something of its own.
@@ -170,6 +172,12 @@ pub fn wording(text: &str) -> String {
         joined.push_str(&word);
     }
     joined
+}
+
+/// Those of a file's statements, with credentials crossed out as they are in a `Source`.
+pub fn wordings(text: &str) -> HashSet<String> {
+    let doc = Document::parse(secrets::masked(text));
+    find(&doc).iter().map(|statement| wording(doc.slice(&statement.span))).collect()
 }
 
 #[cfg(test)]

@@ -51,7 +51,7 @@ enum Command {
     Checks,
     /// Describe a check, or show why a line was or was not reported
     Explain(explain::Args),
-    /// List the statements that no proof covers, or record verdicts on them
+    /// Have a model judge the statements that no proof covers, and apply its corrections
     Review(review::Args),
     /// Show which files a session loads, why, and what each costs
     Context(inspect::ContextArgs),

@@ -4,17 +4,10 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
+use crate::document::boilerplate::LOG_GUIDE;
 use crate::project::{OpenFile, Project};
 
 pub(super) const RECENT_HEADING: &str = "### Decisions & Learnings (Recent — last 14 days)";
-
-const GUIDE: &str = "## How this file evolves
-
-Log a lesson only if it will change what a later session does, and the code does not show it:
-`- YYYY-MM-DD — **topic-tag** — statement. Why: reason.` Aim for 200 characters. Strike a reversed
-entry (`~~…~~`) rather than delete it. `evolve-md note` writes an entry for you.
-Where a statement of fact here disagrees with the code, the code is right: mend the line.
-";
 
 /// The file with a log added; unchanged if it has one.
 pub fn plan(project: &Project) -> Result<OpenFile> {
@@ -26,7 +19,7 @@ pub(super) fn with_log(file: OpenFile) -> Result<OpenFile> {
         return Ok(file);
     }
     let title = if file.doc.text().trim().is_empty() { "# Project instructions\n\n" } else { "" };
-    let file = file.extended(&format!("{title}{GUIDE}\n{RECENT_HEADING}\n"));
+    let file = file.extended(&format!("{title}{LOG_GUIDE}\n{RECENT_HEADING}\n"));
     file.log()?;
     Ok(file)
 }

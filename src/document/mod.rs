@@ -1,6 +1,7 @@
 //! One lossless reading of a Markdown file: everything is a byte span of the source.
 //! Nothing here does I/O.
 
+pub mod boilerplate;
 mod entry;
 mod fields;
 pub mod frontmatter;

@@ -6,11 +6,24 @@ use super::{Payload, Reply};
 use crate::agents;
 use crate::env::Env;
 use crate::session::briefing::{self, Briefing};
+use crate::session::reviewer::{self, REVIEWER};
 use crate::session::{Call, events};
 
 pub fn run(env: &Env, payload: &Payload) -> Option<Reply> {
     let session = payload.session(env);
+    if payload.text("agent_type") == REVIEWER {
+        // It has its brief, and is told nothing else.
+        let is_second_try = payload.rest.get("stop_hook_active").is_some_and(|it| it == true);
+        let answer =
+            (payload.event == "SubagentStop").then(|| payload.text("last_assistant_message"))?;
+        let reminder = reviewer::keep_answer(&session, answer).filter(|_| !is_second_try);
+        return reminder.map(|it| Reply::Continue(it.to_owned()));
+    }
     match payload.event.as_str() {
+        "PreToolUse" => match reviewer::with_brief(&session, &payload.tool_input)? {
+            Ok(input) => Some(Reply::Input(input)),
+            Err(reason) => Some(Reply::Deny(reason.to_owned())),
+        },
         "SessionStart" => match briefing::start(&session) {
             Briefing { for_model: Some(context), for_person: Some(notice) } => {
                 Some(Reply::Both { context, notice })

@@ -1,7 +1,7 @@
 //! What a hook may answer. There is no way to say `allow`: that would skip the user's
 //! permission prompt.
 
-use serde_json::json;
+use serde_json::{Value, json};
 
 use crate::report::model::bounded;
 
@@ -11,6 +11,8 @@ pub enum Reply {
     Context(String),
     /// Stops a tool call, and tells the model why.
     Deny(String),
+    /// Lets a tool call go on with this input. The user is asked as they would have been.
+    Input(Value),
     /// Keeps the model from stopping, and tells it why.
     Continue(String),
     /// For the user alone.
@@ -31,6 +33,7 @@ impl Reply {
                 "permissionDecision": "deny",
                 "permissionDecisionReason": bounded(reason),
             }}),
+            Self::Input(input) => json!({"hookSpecificOutput": {"hookEventName": "PreToolUse", "updatedInput": input}}),
             Self::Continue(reason) => json!({"decision": "block", "reason": bounded(reason)}),
             Self::Notice(text) => json!({"systemMessage": bounded(text)}),
             Self::Both { context, notice } => json!({

@@ -5,12 +5,13 @@ use std::path::Path;
 use serde_json::{Value, json};
 
 use crate::agents::{Agent, Handler};
+use crate::session::reviewer::REVIEWER;
 
 /// One hook on one event.
 struct Wire {
     event: &'static str,
     hook: &'static str,
-    /// Empty for events that have none.
+    /// Or the subagents, for an event about one. Empty for events that have neither.
     tools: Vec<&'static str>,
     /// Each becomes a handler of its own, because the client's `if` has no alternation.
     filters: Vec<String>,
@@ -44,6 +45,11 @@ fn wires(agent: &Agent) -> Vec<Wire> {
         wire("Stop", "audit", &[], &[]),
         wire("Stop", "capture", &[], &[]),
     ];
+    if agent.hooks.events.contains(&"SubagentStop") {
+        // These hand the reviewer its brief and keep its answer. No `if` can name a subagent.
+        wires.push(wire("PreToolUse", "audit", &["Agent"], &[]));
+        wires.push(wire("SubagentStop", "audit", &[REVIEWER], &[]));
+    }
     wires.retain(|wire| agent.hooks.events.contains(&wire.event));
     wires
 }

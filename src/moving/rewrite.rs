@@ -9,6 +9,7 @@ use super::lines::Lines;
 use super::pins::{self, INDEX_TITLE};
 use super::plan::{Move, Plan};
 use crate::agents::claude::rules;
+use crate::document::boilerplate::INDEX_LEAD;
 use crate::document::{anchor_key, link_path};
 use crate::finding::{Edit, apply_edits};
 use crate::paths;
@@ -319,8 +320,7 @@ impl<'a> Rewrite<'a> {
         let (at, index) = match headings.iter().position(|heading| heading.title == INDEX_TITLE) {
             Some(old) => (doc.section_end(old), entries),
             None => {
-                let lead = "Before you work on one of these subjects, read its file.";
-                let head = self.in_its_newline(&format!("\n## {INDEX_TITLE}\n\n{lead}\n\n"));
+                let head = self.in_its_newline(&format!("\n## {INDEX_TITLE}\n\n{INDEX_LEAD}\n\n"));
                 (text.len(), head + &entries)
             }
         };

@@ -20,13 +20,16 @@ use super::place::PlaceOracle;
 use super::prove::{Age, Proof, prove};
 use super::sequence::SequenceOracle;
 use super::setting::SettingOracle;
+use super::step::Definition;
 use super::symbol::SymbolOracle;
+use super::task::TaskOracle;
 use super::tool::ToolOracle;
 use super::value::{Sources, ValueOracle};
 use super::version::VersionOracle;
 use super::wiring::{self, WiringOracle};
 use super::wording::{self, Wordings};
 use crate::claims::{Binding, Claim, ClaimKind, Origin, Stance};
+use crate::ecosystems::{MANAGERS, OWN_PROGRAMS};
 use crate::finding::Evidence;
 use crate::project::{Reading, Source};
 use crate::repo::{History, Known, Moves, Repo, Symbols, Unknown, When};
@@ -176,6 +179,16 @@ impl<'a> Prover<'a> {
         symbols.save();
         self.history.save();
         verdicts
+    }
+
+    /// What a claimed task runs, where one manifest settles that.
+    pub fn recipe(&self, verdict: &Verdict) -> Option<Definition> {
+        let ClaimKind::Task(task) = &verdict.claim().kind else { return None };
+        let oracle = TaskOracle::new(&verdict.file, verdict.claim(), task, &self.manifests);
+        // What stands in the way is in the verdict already.
+        let definition = oracle.definition(&*self.history.files(When::Now)).ok()??;
+        let is_a_task = ![MANAGERS.id, OWN_PROGRAMS.id].contains(&task.runner);
+        (is_a_task && !definition.body.trim().is_empty()).then_some(definition)
     }
 
     fn judge_file(&self, reading: &Reading, is_wanted: Filter, symbols: &Symbols) -> Vec<Verdict> {

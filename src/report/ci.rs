@@ -46,22 +46,26 @@ fn sarif_text(message: &str) -> Value {
     json!({"text": message.replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}")})
 }
 
+/// The runner also acts on `##[command]` anywhere in a line.
+fn data(text: &str) -> String {
+    printable(text).replace('%', "%25").replace("##[", "## [")
+}
+
+/// One for GitHub, on a file's line and column.
+pub fn annotation(level: &str, title: &str, place: (&str, usize, usize), message: &str) -> String {
+    let (file, line, column) = place;
+    let file = data(file).replace(':', "%3A").replace(',', "%2C");
+    format!("::{level} file={file},line={line},col={column},title={title}::{}\n", data(message))
+}
+
 /// `note` is about the run as a whole.
 pub fn github(report: &Report, note: Option<&str>) -> String {
-    // The runner also acts on `##[command]` anywhere in a line.
-    let data = |text: &str| printable(text).replace('%', "%25").replace("##[", "## [");
-    let property = |text: &str| data(text).replace(':', "%3A").replace(',', "%2C");
     let annotation = |finding: &Finding| {
         let level =
             if finding.severity == Severity::Advice { "notice" } else { finding.severity.name() };
-        let (file, line, column) = (property(&finding.path()), finding.line, finding.column);
         // A step shows ten annotations of a kind, and its log leaves out their places.
         let message = format!("{} ({}{})", finding.message, finding.path(), finding.line_suffix());
-        format!(
-            "::{level} file={file},line={line},col={column},title={}::{}\n",
-            finding.check,
-            data(&message)
-        )
+        annotation(level, &finding.check, (&finding.path(), finding.line, finding.column), &message)
     };
     let notices = report.skipped.iter().map(|skipped| {
         format!("::notice title={} skipped::{}\n", skipped.check, data(&skipped.reason))

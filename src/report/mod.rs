@@ -1,6 +1,7 @@
 //! Results in every output format. Nothing here knows a particular check.
 
 pub mod atlas;
+pub mod brief;
 pub mod ci;
 pub mod compaction;
 pub mod context;

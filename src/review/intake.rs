@@ -1,219 +1,301 @@
-//! Checks a reader's verdicts, and stores them if every one stands.
+//! Checks a reader's answers, and turns what stands into a recording.
 
-use std::collections::HashMap;
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::rc::Rc;
 
 use anyhow::Result;
-use serde::Deserialize;
 
+use super::answer::{self, Answer, SHORT_ID, Submitted};
+use super::evidence::{self, Fault};
 use super::ledger::{Ledger, Reviewed};
-use super::quotes::{self, Tokens};
-use super::record::{self, EVIDENCE_DIR, Exhibit, Judgement, LOCAL_DIR, Record};
+use super::record::{self, EVIDENCE_DIR, Entry, Header, Judgement, LOCAL_DIR, Section};
 use super::watch::Watch;
-use crate::agents::is_instruction_name;
+use super::{correction, rewording, since};
 use crate::document::secrets;
-use crate::paths;
 use crate::project::{Project, Reading, Writer};
-use crate::repo::{History, Moves, When};
-use crate::text::{clip, quote};
+use crate::repo::{History, Moves, Repo};
+use crate::text::{Span, clip, quote};
 
-const QUOTE_LIMIT: usize = 600;
 const REASON_LIMIT: usize = 400;
 
-#[derive(Deserialize)]
-pub struct Submission {
-    verdicts: Vec<Submitted>,
+/// What stands of some answers, and what does not.
+#[derive(Default)]
+pub struct Recording {
+    /// One for each file that was reviewed.
+    sections: Vec<Section>,
+    /// The ids of the statements that it settles.
+    pub settled: HashSet<String>,
+    /// Each leaves some statement open.
+    pub rejections: Vec<String>,
+    /// Quotes and replacements that were left out of verdicts which stand.
+    pub omissions: Vec<String>,
 }
 
-#[derive(Deserialize)]
-struct Submitted {
-    id: String,
-    verdict: String,
-    reason: Option<String>,
-    evidence: Option<Vec<Exhibit>>,
-}
-
-pub struct Receipt {
-    pub stored: usize,
-    /// Git ignores the record, so it serves this checkout alone.
-    pub is_private: bool,
-}
-
-/// The inner error has one line for each fault. Nothing is stored then.
-pub fn record(
-    writer: &Writer,
-    project: &Project,
-    files: &[Reading],
-    input: &Submission,
-) -> Result<Result<Receipt, Vec<String>>> {
-    let repo = project.repo();
-    let (ledger, history) = (Ledger::of(repo, files), History::new(repo));
-    let by_id: HashMap<&str, &Reviewed> =
-        ledger.statements.iter().rev().map(|it| (it.id.as_str(), it)).collect();
-    let examiner =
-        Examiner { project, watch: Watch { history: &history, moves: Moves::default() } };
-    let (mut accepted, mut rejections) = (Vec::new(), Vec::new());
-    for submitted in &input.verdicts {
-        let outcome = match by_id.get(submitted.id.as_str()) {
-            Some(statement) => {
-                examiner.examine(submitted, statement).map(|record| (*statement, record))
-            }
-            None => Err(vec![
-                "no statement has this id; its words may have changed, so list them again"
-                    .to_owned(),
-            ]),
+impl Recording {
+    /// `files` have to include those that the answers' end marks name.
+    pub fn of(project: &Project, files: &[Reading], answers: &[Answer]) -> Self {
+        let repo = project.repo();
+        let (ledger, history) = (Ledger::of(repo, files), History::new(repo));
+        let mut intake = Intake {
+            project,
+            statements: &ledger.statements,
+            watch: Watch { history: &history, moves: Moves::default() },
+            entries: BTreeMap::new(),
+            read: Vec::new(),
+            recording: Self::default(),
         };
-        match outcome {
-            Ok(pair) => accepted.push(pair),
-            Err(faults) => rejections
-                .extend(faults.iter().map(|it| format!("{}: {it}", clip(&submitted.id, 20)))),
-        }
+        answers.iter().for_each(|answer| intake.take(answer));
+        intake.finish()
     }
-    if !rejections.is_empty() {
-        return Ok(Err(rejections));
+
+    pub fn verdict_count(&self) -> usize {
+        self.sections.iter().map(|section| section.entries.len()).sum()
     }
-    for (statement, record) in &accepted {
-        // A verdict repeats its statement, so one on a private file stays private.
-        let mut dir = EVIDENCE_DIR.to_owned();
-        if repo.keeps_private(&statement.file().path) {
-            dir = paths::child(&dir, LOCAL_DIR);
-            writer.overwrite(&repo.absolute(&paths::child(&dir, ".gitignore")), b"*\n", true)?;
-        }
-        let json = serde_json::to_string_pretty(record)? + "\n";
-        let name = format!(
-            "{}-{:.8}.json",
-            record::fingerprint(&statement.wording),
-            record::fingerprint(&json)
-        );
-        writer.overwrite(&repo.absolute(&paths::child(&dir, &name)), json.as_bytes(), false)?;
+
+    pub fn read_count(&self) -> usize {
+        self.sections.iter().map(|section| section.header.read.len()).sum()
     }
-    let is_private = repo.is_ignored(&paths::child(EVIDENCE_DIR, "any.json"), false);
-    Ok(Ok(Receipt { stored: accepted.len(), is_private }))
+
+    /// The statements of some files as this recording alone judges them.
+    pub fn ledger(&self, repo: &Repo, files: &[Reading]) -> Ledger {
+        Ledger::with(repo, files, &self.sections)
+    }
+
+    /// Returns the files that it wrote.
+    pub fn store(&self, writer: &Writer, repo: &Repo) -> Result<Vec<String>> {
+        let is_private = |it: &Section| repo.keeps_private(&repo.absolute(&it.header.file));
+        let (local, shared): (Vec<_>, Vec<_>) = self.sections.iter().cloned().partition(is_private);
+        let written = [
+            record::write(writer, EVIDENCE_DIR, &shared)?,
+            record::write(writer, LOCAL_DIR, &local)?,
+        ];
+        Ok(written.into_iter().flatten().collect())
+    }
 }
 
-/// Removes the verdicts that stand for no statement of the project, and returns their files' names.
-pub fn prune(writer: &Writer, project: &Project) -> Result<Vec<String>> {
-    let unused = Ledger::of(project.repo(), project.readings()).unused;
-    for path in &unused {
-        writer.discard(&project.repo().absolute(path))?;
-    }
-    Ok(unused)
-}
-
-struct Examiner<'a> {
+/// Statements are known by their indices.
+struct Intake<'a> {
     project: &'a Project,
+    statements: &'a [Reviewed],
     watch: Watch<'a>,
+    entries: BTreeMap<usize, Entry>,
+    read: Vec<usize>,
+    recording: Recording,
 }
 
-impl Examiner<'_> {
-    fn examine(&self, submitted: &Submitted, statement: &Reviewed) -> Result<Record, Vec<String>> {
-        let repo = self.project.repo();
+impl Intake<'_> {
+    fn take(&mut self, answer: &Answer) {
+        let listed = self.listed(answer);
+        // Two ids can start alike. Then the one that the reader was shown is meant.
+        let mut by_id: HashMap<&str, usize> = HashMap::new();
+        for index in listed.iter().copied().chain(0..self.statements.len()) {
+            let id = self.statements[index].id.as_str();
+            by_id.entry(id).or_insert(index);
+            by_id.entry(&id[..SHORT_ID]).or_insert(index);
+        }
+        let mut rejected = HashSet::new();
+        for submitted in &answer.verdicts {
+            let index = by_id.get(submitted.id.as_str()).copied();
+            let faults = match index {
+                Some(index) => self.examine(index, submitted, answer.is_atomic),
+                None => vec![
+                    "no statement has this id; its words may have changed, so list them again"
+                        .to_owned(),
+                ],
+            };
+            rejected.extend(index.filter(|_| !faults.is_empty()));
+            let lines = faults.iter().map(|fault| format!("{}: {fault}", clip(&submitted.id, 20)));
+            self.recording.rejections.extend(lines);
+        }
+        for index in listed.into_iter().filter(|index| !rejected.contains(index)) {
+            let one = &self.statements[index];
+            if self.entries.contains_key(&index) || one.refutation().is_some() {
+                continue;
+            }
+            if answer.mentioned.contains(&one.id[..SHORT_ID]) {
+                let fault = "the answer mentions it, but not in a verdict";
+                self.recording.rejections.push(format!("{:.SHORT_ID$}: {fault}", one.id));
+            } else {
+                self.read.push(index);
+            }
+        }
+    }
+
+    /// The statements that the answer says were read.
+    fn listed(&mut self, answer: &Answer) -> Vec<usize> {
+        let rejections = &mut self.recording.rejections;
+        rejections
+            .extend(answer.damaged.iter().map(|line| format!("line {line}: it is no verdict")));
+        if answer.ends.is_empty() && !answer.is_atomic {
+            rejections.push(
+                "the rest: the answer lacks the brief's last line, so it may be cut short"
+                    .to_owned(),
+            );
+        }
+        let mut listed = Vec::new();
+        for (file, mark) in &answer.ends {
+            let is_own = |one: &Reviewed| one.file().name == *file;
+            let start = self.statements.iter().position(is_own).unwrap_or(0);
+            let length = self.statements[start..].iter().take_while(|one| is_own(one)).count();
+            match answer::listed(mark, &self.statements[start..start + length]) {
+                Some(own) => listed.extend(own.into_iter().map(|index| start + index)),
+                None => rejections.push(format!(
+                    "the rest of {}: the file has changed since the brief, or its last line was not copied exactly",
+                    quote(file)
+                )),
+            }
+        }
+        listed
+    }
+
+    /// Keeps the verdict, or returns its faults.
+    fn examine(&mut self, index: usize, submitted: &Submitted, is_strict: bool) -> Vec<String> {
         let Ok(verdict) = serde_json::from_value::<Judgement>(submitted.verdict.as_str().into())
         else {
-            return Err(vec!["the verdict has to be holds, false, no-claim or unknown".to_owned()]);
+            return vec!["the verdict has to be holds, false, no-claim or unknown".to_owned()];
         };
-        let reason = clip(submitted.reason.as_deref().unwrap_or(""), REASON_LIMIT);
-        let (mut evidence, mut faults) = (Vec::new(), Vec::new());
+        let one = &self.statements[index];
+        let mut entry = Entry {
+            verdict,
+            statement: one.wording.clone(),
+            reason: clip(submitted.reason.as_deref().unwrap_or(""), REASON_LIMIT),
+            replacement: None,
+            evidence: Vec::new(),
+            corrected: Vec::new(),
+        };
+        let (mut faults, mut omissions) = (Vec::new(), Vec::new());
         for exhibit in submitted.evidence.iter().flatten() {
-            match self.admit(exhibit) {
-                Ok(exhibit) => evidence.push(exhibit),
-                Err(fault) => faults.push(fault),
+            match evidence::admit(self.project, &self.watch, exhibit) {
+                Ok(exhibit) => entry.evidence.push(exhibit),
+                Err(Fault::Untrue(why)) => faults.push(why),
+                Err(Fault::Unusable(why)) => omissions.push(why),
             }
         }
-        if verdict == Judgement::Holds && evidence.is_empty() && faults.is_empty() {
-            faults.push("`holds` needs evidence; without any, answer `unknown`".to_owned());
+        if verdict == Judgement::False {
+            // A reader may correct several parts of one statement, each on a line of its own.
+            let earlier = self
+                .entries
+                .get(&index)
+                .filter(|it| it.verdict == verdict && submitted.old.is_some());
+            let so_far = earlier.and_then(|it| it.replacement.as_deref());
+            entry.replacement = replacement(one, submitted, so_far).unwrap_or_else(|why| {
+                omissions.push(why);
+                so_far.map(str::to_owned)
+            });
+            if let Some(earlier) = earlier {
+                entry.reason = clip(&format!("{} {}", earlier.reason, entry.reason), REASON_LIMIT);
+                entry.evidence.extend(earlier.evidence.iter().cloned());
+            }
+            if entry.reason.is_empty() {
+                faults.push("`false` needs a reason".to_owned());
+            }
         }
-        if verdict == Judgement::False && reason.is_empty() {
-            faults.push("`false` needs a reason".to_owned());
-        }
-        if !secrets::with_passwords(&reason).is_empty() {
+        if !secrets::with_passwords(&entry.reason).is_empty() {
             faults.push("the reason holds a credential".to_owned());
         }
+        let lacks_evidence = verdict == Judgement::Holds && entry.evidence.is_empty();
+        if is_strict {
+            faults.append(&mut omissions);
+            if lacks_evidence && faults.is_empty() {
+                faults.push("`holds` needs evidence; without any, answer `unknown`".to_owned());
+            }
+        }
         if !faults.is_empty() {
-            return Err(faults);
+            return faults;
         }
+        let lines = omissions.iter().map(|why| format!("{}: {why}", submitted.id));
+        self.recording.omissions.extend(lines);
         if matches!(verdict, Judgement::NoClaim | Judgement::Unknown) {
-            evidence.clear();
+            entry.evidence.clear();
         }
-        Ok(Record {
-            version: record::VERSION,
-            statement: statement.wording.clone(),
-            home: statement.file().home().to_owned(),
-            verdict,
-            reason,
-            evidence,
-            recorded: repo.env.now,
-            head_time: repo.head().and_then(|head| repo.git().ok()?.time(head)),
-            path: String::new(),
-        })
+        if lacks_evidence {
+            self.read.push(index);
+        } else {
+            self.entries.insert(index, entry);
+        }
+        faults
     }
 
-    /// The exhibit with its path from the root, if it is what it says.
-    fn admit(&self, exhibit: &Exhibit) -> Result<Exhibit, String> {
+    fn finish(mut self) -> Recording {
         let repo = self.project.repo();
-        let real = repo.real_path(&repo.root().join(&exhibit.path));
-        let written = paths::normalize(&repo.root().join(&exhibit.path));
-        let path = repo
-            .relative(&real.unwrap_or(written))
-            .filter(|path| !path.split('/').any(|it| it == ".git"));
-        let path =
-            path.ok_or_else(|| format!("{} is outside the project", quote(&exhibit.path)))?;
-        let admitted = Exhibit { path, ..exhibit.clone() };
-        if exhibit
-            .quote
-            .iter()
-            .chain(&exhibit.word)
-            .any(|text| !secrets::with_passwords(text).is_empty())
-        {
-            return Err(format!(
-                "the evidence from {} holds a credential; quote something else",
-                quote(&admitted.path)
-            ));
-        }
-        match (&exhibit.quote, &exhibit.word, exhibit.absent) {
-            (Some(text), None, false) => self.check_quote(&admitted.path, text)?,
-            (None, Some(word), true) if word.trim().len() < 3 => {
-                return Err(format!("{} is too short to search for", quote(word)));
-            }
-            (None, _, true) => {
-                if let Some((account, _)) =
-                    self.watch.presence(&admitted).map_err(|why| why.to_string())?
-                {
-                    return Err(account);
+        let mut indices: Vec<usize> = self.entries.keys().chain(&self.read).copied().collect();
+        indices.sort_unstable();
+        indices.dedup();
+        let (statements, uncommitted) = (self.statements, since::uncommitted(repo));
+        let source = |index: &usize| &statements[*index].reading.source;
+        for own in indices.chunk_by(|a, b| Rc::ptr_eq(source(a), source(b))) {
+            self.note_results(own);
+            let (mut entries, mut read) = (Vec::new(), Vec::new());
+            for index in own {
+                match self.entries.remove(index) {
+                    Some(entry) => entries.push(Rc::new(entry)),
+                    None => read.push(record::fingerprint(&statements[*index].wording)),
                 }
+                self.recording.settled.insert(statements[*index].id.clone());
             }
-            _ => {
-                return Err(
-                    "evidence is a path with a quote, or a path or a word with `\"absent\": true`"
-                        .to_owned(),
-                );
-            }
+            let header = Header {
+                version: record::VERSION,
+                file: source(&own[0]).name.clone(),
+                home: source(&own[0]).home().to_owned(),
+                recorded: repo.env.now,
+                head: repo.head().map(|head| head.to_string()),
+                head_time: repo.head().and_then(|head| repo.git().ok()?.time(head)),
+                uncommitted: uncommitted.clone(),
+                read,
+                path: String::new(),
+            };
+            self.recording.sections.push(Section { header: header.into(), entries });
         }
-        Ok(admitted)
+        self.recording
     }
 
-    fn check_quote(&self, path: &str, text: &str) -> Result<(), String> {
-        let (name, shown) = (quote(path), quote(text));
-        let is_read =
-            self.project.readings().iter().any(|it| !it.is_linked && it.source.name == path);
-        if is_read || is_instruction_name(path) || paths::below(EVIDENCE_DIR, path).is_some() {
-            return Err(format!(
-                "{name} is an instruction file, and so no evidence; quote the code"
-            ));
-        }
-        if text.len() > QUOTE_LIMIT {
-            return Err(format!(
-                "the quote from {name} is over {QUOTE_LIMIT} bytes; keep the part that decides it"
-            ));
-        }
-        let content =
-            self.watch.history.files(When::Now).text(path).map_err(|why| why.to_string())?;
-        let content = content.ok_or_else(|| format!("there is no file {name}"))?;
-        match Tokens::of(&content).count(text) {
-            times if !quotes::is_distinctive(text, times) => Err(format!(
-                "{shown} is too short to identify a place in {name}; quote more, over two lines if need be"
-            )),
-            0 => Err(format!("{shown} is not in {name}; copy it exactly")),
-            _ => Ok(()),
+    /// Notes what each replacement in one file will read as, so that it counts as confirmed.
+    fn note_results(&mut self, indices: &[usize]) {
+        let replacement = |index: &usize| {
+            let text = self.entries.get(index)?.replacement.as_deref()?;
+            Some((*index, (self.statements[*index].span(), text)))
+        };
+        let (own, replacements): (Vec<usize>, Vec<(Span, &str)>) =
+            indices.iter().filter_map(replacement).unzip();
+        let Some(first) = own.first() else { return };
+        let results = correction::results(self.statements[*first].file(), &replacements);
+        for (index, corrected) in own.into_iter().zip(results) {
+            let Some(entry) = self.entries.get_mut(&index) else { continue };
+            if corrected.contains(&entry.fingerprint()) {
+                // It would stay false, and be corrected again each time.
+                let fault = "the replacement keeps the false words as they are";
+                self.recording
+                    .omissions
+                    .push(format!("{:.SHORT_ID$}: {fault}", self.statements[index].id));
+                entry.replacement = None;
+            } else {
+                entry.corrected = corrected;
+            }
         }
     }
+}
+
+/// The whole statement's new text. `so_far` is what earlier verdicts have made of it.
+fn replacement(
+    one: &Reviewed,
+    submitted: &Submitted,
+    so_far: Option<&str>,
+) -> Result<Option<String>, String> {
+    let Some(new) = &submitted.replacement else { return Ok(None) };
+    let (doc, span) = (&one.file().doc, &one.statement.span);
+    let shown = rewording::shown(doc, span);
+    let as_written = |text: &str| {
+        let text = rewording::without_marker(doc, span, text).replace("\r\n", "\n");
+        // A brief escapes an `@` that a client would take for a file to attach.
+        if shown.contains("\\@") { text } else { text.replace("\\@", "@") }
+    };
+    let whole = match submitted.old.as_deref().map(as_written).filter(|old| !old.is_empty()) {
+        None => as_written(new),
+        Some(old) => match so_far.unwrap_or(&shown) {
+            text if text.matches(&old).count() == 1 => text.replace(&old, &as_written(new)),
+            _ => return Err(format!("{} is not in the statement exactly once", quote(&old))),
+        },
+    };
+    let whole = if whole.contains(char::is_alphanumeric) { whole.trim() } else { "" };
+    correction::fault(one, whole).map_or(Ok(Some(whole.to_owned())), |fault| Err(fault.to_owned()))
 }

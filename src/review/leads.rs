@@ -2,8 +2,9 @@
 
 use std::collections::HashMap;
 
-use crate::repo::{History, Known, Unknown, is_prose, is_source, words};
+use crate::repo::{History, Known, Unknown, declares, is_prose, is_sample, is_source, words};
 use crate::store::{MIB, read_text_file};
+use crate::text::Span;
 
 /// Files that are kept for each word.
 const HOLDERS: usize = 2;
@@ -13,6 +14,14 @@ pub struct Holders<'a> {
     /// The first few, source files before others.
     pub paths: Vec<&'a str>,
     pub count: usize,
+    /// The first few places, outside tests and examples, that declare it.
+    pub declarations: Vec<Declaration<'a>>,
+}
+
+pub struct Declaration<'a> {
+    pub path: &'a str,
+    pub line: usize,
+    pub text: String,
 }
 
 /// The files at or below `within`, prose aside, that hold each word. One that none holds is left out.
@@ -40,8 +49,11 @@ pub fn holders<'a>(
         let unreadable =
             |error| Unknown::Unreadable(path.to_owned(), format!("cannot be read ({error})"));
         let Some(bytes) = read.map_err(unreadable)? else { continue };
-        let mut hits: Vec<usize> =
-            finder.find(&bytes).into_iter().map(|(index, _)| index).collect();
+        let places = finder.find(&bytes);
+        if !places.is_empty() && is_source(path) && !is_sample(path) {
+            note_declarations(&mut found, path, &bytes, &places);
+        }
+        let mut hits: Vec<usize> = places.into_iter().map(|(index, _)| index).collect();
         hits.sort_unstable();
         hits.dedup();
         for index in hits {
@@ -52,4 +64,23 @@ pub fn holders<'a>(
     }
     let named = wanted.iter().map(|word| (*word).to_owned()).zip(found);
     Ok(named.filter(|(_, holders)| holders.count > 0).collect())
+}
+
+fn note_declarations<'a>(
+    found: &mut [Holders<'a>],
+    path: &'a str,
+    bytes: &[u8],
+    places: &[(usize, Span)],
+) {
+    // The places are offsets into the bytes, which a lossy decoding would shift.
+    let Ok(text) = str::from_utf8(bytes) else { return };
+    for (index, span) in places {
+        let own = &mut found[*index].declarations;
+        if own.len() <= HOLDERS && declares(text, span) {
+            let start = text[..span.start].rfind('\n').map_or(0, |at| at + 1);
+            let line = text[start..].lines().next().unwrap_or("").trim();
+            let number = text[..start].matches('\n').count() + 1;
+            own.push(Declaration { path, line: number, text: line.to_owned() });
+        }
+    }
 }

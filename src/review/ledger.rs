@@ -3,28 +3,33 @@
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::record::{self, Judgement, Record};
+use super::record::{self, Header, Judgement, Record, Section};
+use super::selection::Selection;
 use super::watch::{Lapse, Watch};
 use crate::claims::statements::{self, Statement};
+use crate::paths;
 use crate::project::{Reading, Source};
 use crate::repo::{History, Moves, Repo, Unknown};
 use crate::text::Span;
 
+#[derive(Clone)]
 pub struct Reviewed {
-    /// The same for as long as the words are.
+    /// The same for as long as the words are, and the directory that they are for.
     pub id: String,
     pub reading: Reading,
     pub statement: Statement,
     pub wording: String,
+    /// Its place among those of its file that are worth a reader's time. A repeat has the first's.
+    pub(super) number: Option<usize>,
     pub standing: Standing,
     /// The verdict behind its standing.
     pub(super) record: Option<Record>,
 }
 
+#[derive(Clone)]
 pub enum Standing {
     Unreviewed,
-    /// With the reason given.
-    Judged(Judgement, String),
+    Judged(Judgement),
     Lapsed(Lapse),
     /// There is a verdict, but its evidence cannot be looked at.
     Unwatched(Unknown),
@@ -33,8 +38,6 @@ pub enum Standing {
 #[derive(Default)]
 pub struct Ledger {
     pub statements: Vec<Reviewed>,
-    /// The files of the verdicts that a newer one replaces, or whose words are in none of the files.
-    pub unused: Vec<String>,
     pub problems: Vec<String>,
 }
 
@@ -42,92 +45,109 @@ impl Reviewed {
     pub fn file(&self) -> &Source {
         &self.reading.source
     }
+
+    pub fn span(&self) -> Span {
+        self.statement.span.clone()
+    }
+
+    pub fn line(&self) -> usize {
+        self.file().doc.line_number(self.statement.span.start)
+    }
+
+    /// If a verdict stands that it is false: the reason, and the replacement if one was given.
+    pub fn refutation(&self) -> Option<(&str, Option<&str>)> {
+        let entry = self.record.as_ref()?.entry.as_ref()?;
+        matches!(self.standing, Standing::Judged(Judgement::False))
+            .then_some((&entry.reason, entry.replacement.as_deref()))
+    }
 }
 
 impl Ledger {
     /// For the checks, which have nothing to say where nothing was ever reviewed.
     pub fn if_any(repo: &Repo, files: &[Reading]) -> Self {
-        let (records, problems) = record::read_all(repo);
-        let ledger =
-            if records.is_empty() { Self::default() } else { Self::with(repo, files, &records) };
-        Self { problems, ..ledger }
+        let (sections, problems) = record::read_all(repo);
+        let files = if sections.is_empty() { &[] } else { files };
+        Self { problems, ..Self::with(repo, files, &sections) }
     }
 
     pub fn of(repo: &Repo, files: &[Reading]) -> Self {
-        let (records, problems) = record::read_all(repo);
-        Self { problems, ..Self::with(repo, files, &records) }
+        let (sections, problems) = record::read_all(repo);
+        Self { problems, ..Self::with(repo, files, &sections) }
     }
 
-    fn with(repo: &Repo, files: &[Reading], records: &[Record]) -> Self {
-        let mut statements = identified(files);
+    /// `sections` are oldest first.
+    pub(super) fn with(repo: &Repo, files: &[Reading], sections: &[Section]) -> Self {
+        let mut statements: Vec<Reviewed> = files.iter().flat_map(statements_of).collect();
         let places: HashSet<(String, String)> =
             statements.iter().map(|it| (it.wording.clone(), it.file().home().to_owned())).collect();
-        let mut by_wording: HashMap<String, Vec<&Record>> = HashMap::new();
-        for record in records {
-            by_wording.entry(statements::wording(&record.statement)).or_default().push(record);
+        let mut records: HashMap<String, Vec<Record>> = HashMap::new();
+        for (key, record) in sections.iter().flat_map(Section::records) {
+            records.entry(key).or_default().push(record);
         }
         let history = History::new(repo);
-        let (watch, mut used) =
-            (Watch { history: &history, moves: Moves::default() }, HashSet::new());
+        let watch = Watch { history: &history, moves: Moves::default() };
+        let mut reviewed = HashMap::new();
         for one in &mut statements {
+            let Some(all) = records.get(&record::fingerprint(&one.wording)) else { continue };
             // The same words may be true of one package and false of another. They follow a move.
-            let applies = |record: &&&Record| {
-                record.home == one.file().home()
-                    || !places.contains(&(one.wording.clone(), record.home.clone()))
+            let is_own = |record: &&Record| record.header.home == one.file().home();
+            let has_moved = |record: &&Record| {
+                let Header { file, home, .. } = &*record.header;
+                // The file that was reviewed need not be among those in view.
+                let there = reviewed.entry(file.clone()).or_insert_with(|| wordings_in(repo, file));
+                !there.contains(&one.wording)
+                    && !places.contains(&(one.wording.clone(), home.clone()))
             };
-            let Some(record) =
-                by_wording.get(&one.wording).and_then(|all| all.iter().rfind(applies))
+            let Some(record) = all.iter().rfind(is_own).or_else(|| all.iter().rfind(has_moved))
             else {
                 continue;
             };
-            used.insert(&record.path);
-            one.record = Some((*record).clone());
             one.standing = match watch.lapse(record) {
-                Ok(None) => Standing::Judged(record.verdict, record.reason.clone()),
+                Ok(None) => Standing::Judged(record.verdict),
                 Ok(Some(lapse)) => Standing::Lapsed(lapse),
                 Err(unknown) => Standing::Unwatched(unknown),
             };
+            one.record = Some(record.clone());
         }
         history.save();
-        let unused = records.iter().map(|record| &record.path).filter(|path| !used.contains(path));
-        Self { unused: unused.cloned().collect(), statements, problems: Vec::new() }
+        Self { statements, problems: Vec::new() }
     }
 
     /// Whether a reader has found that the words at a place claim nothing.
     pub fn dismisses(&self, file: &Rc<Source>, span: &Span) -> bool {
         self.statements.iter().any(|one| {
-            matches!(one.standing, Standing::Judged(Judgement::NoClaim, _))
+            matches!(one.standing, Standing::Judged(Judgement::NoClaim))
                 && Rc::ptr_eq(&one.reading.source, file)
                 && one.statement.span.contains(&span.start)
         })
     }
 }
 
-/// The same words in the instructions of another directory get a number after their id.
-fn identified(files: &[Reading]) -> Vec<Reviewed> {
-    let mut homes: HashMap<String, Vec<&str>> = HashMap::new();
-    let mut all = Vec::new();
-    for reading in files {
-        let (doc, home) = (&reading.source.doc, reading.source.home());
-        for statement in statements::find(doc) {
-            let wording = statements::wording(doc.slice(&statement.span));
-            let mut id = record::fingerprint(&wording);
-            let known = homes.entry(id.clone()).or_default();
-            if !known.contains(&home) {
-                known.push(home);
-            }
-            if known[0] != home {
-                id = format!("{id}-{:.4}", record::fingerprint(home));
-            }
-            all.push(Reviewed {
-                id,
-                reading: reading.clone(),
-                statement,
-                wording,
-                standing: Standing::Unreviewed,
-                record: None,
-            });
+fn wordings_in(repo: &Repo, file: &str) -> HashSet<String> {
+    let text = paths::join("", file).and_then(|file| repo.text(&file));
+    statements::wordings(&text.unwrap_or_default())
+}
+
+fn statements_of(reading: &Reading) -> Vec<Reviewed> {
+    let file = &*reading.source;
+    let (selection, mut numbers) = (Selection::of(file), HashMap::new());
+    let reviewed = |statement: Statement| {
+        let wording = statements::wording(file.doc.slice(&statement.span));
+        let id = match file.home() {
+            "" => record::fingerprint(&wording),
+            home => record::fingerprint(&format!("{home}\n{wording}")),
+        };
+        let next = numbers.len() + 1;
+        let is_included = selection.includes(&statement, &wording);
+        Reviewed {
+            number: is_included.then(|| *numbers.entry(id.clone()).or_insert(next)),
+            id,
+            reading: reading.clone(),
+            statement,
+            wording,
+            standing: Standing::Unreviewed,
+            record: None,
         }
-    }
-    all
+    };
+    statements::find(&file.doc).into_iter().map(reviewed).collect()
 }

@@ -2,18 +2,63 @@
 
 use std::collections::HashSet;
 
+use serde::{Deserialize, Serialize};
+
 /// Formatters add and drop these.
 const SEPARATORS: [char; 2] = [',', ';'];
+
+/// Bytes before a quote that are searched for the start of a comment.
+const LINE_REACH: usize = 240;
+const BLOCK_REACH: usize = 64 * 1024;
+/// Places of one quote in one file that are compared.
+const PLACE_LIMIT: usize = 64;
 
 #[derive(Clone, Copy, Debug)]
 struct Token<'a> {
     text: &'a str,
+    start: usize,
     /// A separator, a closing bracket or the end of the line comes next.
     is_closed: bool,
 }
 
 /// A text as words and marks, without spaces and separators, and with one kind of quotation mark.
-pub struct Tokens<'a>(Vec<Token<'a>>);
+pub struct Tokens<'a> {
+    text: &'a str,
+    all: Vec<Token<'a>>,
+}
+
+/// What stands around a quote. The same words can mean something else once more is around them.
+/// It is only ever compared with what it was, so a mark that is no comment does no harm.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(default)]
+pub struct Placement {
+    /// How many comment marks apply to it.
+    #[serde(skip_serializing_if = "is_default")]
+    comments: u8,
+    #[serde(skip_serializing_if = "is_default")]
+    then: Continuation,
+}
+
+/// What follows a quote that ends in a value or a name.
+#[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
+#[serde(rename_all = "kebab-case")]
+enum Continuation {
+    #[default]
+    Nothing,
+    /// As `* 1024` after `LIMIT = 10`.
+    More,
+    /// As `.25` after `FEE = 0`.
+    Suffix,
+}
+
+fn is_default<T: Default + PartialEq>(value: &T) -> bool {
+    *value == T::default()
+}
+
+impl Placement {
+    /// For a quote of which nobody knows how it stood.
+    pub const ANY: Self = Self { comments: u8::MAX, then: Continuation::Suffix };
+}
 
 fn is_word_char(c: char) -> bool {
     c.is_ascii_alphanumeric() || c == '_'
@@ -29,31 +74,86 @@ impl<'a> Tokens<'a> {
             let next = after.trim_start_matches([' ', '\t']);
             tokens.push(Token {
                 text: if matches!(first, '\'' | '`') { "\"" } else { token },
+                start: text.len() - rest.len(),
                 is_closed: next.is_empty()
                     || next.starts_with([',', ';', ')', ']', '}', '\r', '\n']),
             });
             rest = after.trim_start_matches(is_gap);
         }
-        Self(tokens)
+        Self { text, all: tokens }
     }
 
     fn words(&self) -> impl Iterator<Item = &'a str> {
-        self.0
+        self.all
             .iter()
             .map(|token| token.text)
             .filter(|text| text.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
     }
 
-    /// How often a quote occurs. One that ends in a separator has to end there still.
-    pub fn count(&self, quote: &str) -> usize {
-        let wanted = Tokens::of(quote).0;
+    /// Where a quote occurs. One that ends in a separator has to end there still.
+    fn find(&self, quote: &str) -> Vec<&[Token<'a>]> {
+        let wanted = Tokens::of(quote).all;
+        if wanted.is_empty() {
+            return Vec::new();
+        }
         let must_close = quote.trim_end().ends_with(SEPARATORS);
         let is_it = |window: &&[Token]| {
             window.iter().zip(&wanted).all(|(a, b)| a.text == b.text)
                 && (!must_close || window[window.len() - 1].is_closed)
         };
-        if wanted.is_empty() { 0 } else { self.0.windows(wanted.len()).filter(is_it).count() }
+        self.all.windows(wanted.len()).filter(is_it).collect()
     }
+
+    pub fn count(&self, quote: &str) -> usize {
+        self.find(quote).len()
+    }
+
+    fn placements(&self, quote: &str) -> impl Iterator<Item = Placement> {
+        self.find(quote).into_iter().take(PLACE_LIMIT).map(|place| Placement {
+            comments: comment_marks(&self.text[..place[0].start]),
+            then: self.continuation(&place[place.len() - 1]),
+        })
+    }
+
+    /// That of the place where the least stands around the quote.
+    pub fn placement(&self, quote: &str) -> Option<Placement> {
+        self.placements(quote).min()
+    }
+
+    /// Whether the quote is somewhere with no more around it than it had.
+    pub fn has(&self, quote: &str, was: Placement) -> bool {
+        self.placements(quote).any(|now| now.comments <= was.comments && now.then <= was.then)
+    }
+
+    fn continuation(&self, last: &Token) -> Continuation {
+        let after = &self.text[last.start + last.text.len()..];
+        let is_value = last.text == "\"" || last.text.starts_with(is_word_char);
+        let is_remark = ["//", "/*", "#"].iter().any(|mark| after.trim_start().starts_with(mark));
+        if !is_value || last.is_closed || is_remark || after.starts_with(['"', '\'', '`']) {
+            Continuation::Nothing
+        } else if after.strip_prefix(['.', '-']).is_some_and(|it| it.starts_with(is_word_char)) {
+            Continuation::Suffix
+        } else {
+            Continuation::More
+        }
+    }
+}
+
+/// The comment marks on the last line of a text, and the block comments that it leaves open.
+fn comment_marks(before: &str) -> u8 {
+    let last =
+        |bytes: usize| &before[before.ceil_char_boundary(before.len().saturating_sub(bytes))..];
+    let line = last(LINE_REACH).rsplit('\n').next().unwrap_or("");
+    let is_mark = |word: &&str| word.starts_with('#') || word.starts_with("//") || *word == "--";
+    let on_line = line.split_whitespace().filter(is_mark).count();
+    let is_open = |(open, close): &(&str, &str)| {
+        let unclosed = last(BLOCK_REACH).rsplit(close).next().unwrap_or("");
+        // In a glob such as `src/*`, the mark follows a name.
+        unclosed.split(|c: char| c.is_whitespace() || c == '{').any(|word| word.starts_with(open))
+    };
+    let blocks = [("/*", "*/"), ("<!--", "-->")].into_iter().filter(is_open).count();
+    let in_ini = usize::from(line.trim_start().starts_with(';'));
+    (on_line + blocks + in_ini).try_into().unwrap_or(u8::MAX)
 }
 
 /// Whether a quote that occurs so many times in its file says enough to be about one thing.
@@ -61,7 +161,7 @@ pub fn is_distinctive(quote: &str, times: usize) -> bool {
     let tokens = Tokens::of(quote);
     let letters: usize = tokens.words().map(str::len).sum();
     match times {
-        0 | 1 if letters >= 3 && tokens.0.len() >= 2 => true,
+        0 | 1 if letters >= 3 && tokens.all.len() >= 2 => true,
         0..=8 => letters >= 12 || letters >= 6 && tokens.words().count() >= 2,
         _ => letters >= 20,
     }
@@ -101,6 +201,41 @@ mod tests {
             assert!(!is_in(changed, "LIMIT = 10;"), "{changed}");
         }
         assert!(is_in("const LIMIT = 10\nnext()", "LIMIT = 10;"));
+    }
+
+    fn survives(quote: &str, was: &str, now: &str) -> bool {
+        Tokens::of(now).has(quote, Tokens::of(was).placement(quote).unwrap())
+    }
+
+    #[test]
+    fn a_quote_does_not_survive_a_value_that_grew() {
+        for now in ["FEE = 0.25;", "FEE = 0 + extra;", "FEE = 0-beta"] {
+            assert!(!survives("FEE = 0", "FEE = 0;", now), "{now}");
+        }
+        assert!(!survives("FEE = 0", "FEE = 0 if new else 1", "FEE = 0.5 if new else 1"));
+        assert!(!survives("node:20", "'node:20'", "'node:20-alpine'"));
+        assert!(survives("FEE = 0", "FEE = 0;", "FEE = 0 // for now"));
+        assert!(survives("node:20", "FROM node:20.1", "FROM node:20.2"));
+    }
+
+    #[test]
+    fn a_quote_does_not_survive_being_commented_out() {
+        for now in [
+            "// FEE = 0",
+            "  #FEE = 0",
+            "-- FEE = 0",
+            "; FEE = 0",
+            "FEE = 1 // was FEE = 0",
+            "/*\nold\nFEE = 0\n*/",
+            "<!-- FEE = 0\n-->",
+        ] {
+            assert!(!survives("FEE = 0", "FEE = 0", now), "{now}");
+        }
+        assert!(!survives("FEE 0", "#define FEE 0", "// #define FEE 0"));
+        for now in ["/* a */\nFEE = 0", "glob('src/*')\nFEE = 0", "// FEE = 0\nFEE = 0"] {
+            assert!(survives("FEE = 0", "FEE = 0", now), "{now}");
+        }
+        assert!(survives("runs nightly", "# runs nightly", "job: # runs nightly"));
     }
 
     #[test]

@@ -1,18 +1,24 @@
-//! A verdict as it is stored: one small file, named after its content and never changed.
-//!
-//! So two branches can add verdicts, on the same statement too, and merge without a conflict.
+//! Verdicts as they are stored. Each recording is one new file, named after its content and never
+//! changed, so two branches can add verdicts and merge without a conflict.
 
+use std::rc::Rc;
+
+use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
+use serde_json::Value;
 use sha2::{Digest, Sha256};
 
+use super::quotes::Placement;
+use crate::claims::statements::wording;
 use crate::paths;
+use crate::project::Writer;
 use crate::repo::Repo;
-use crate::store::{CONFIG_LIMIT, Kind, parse_json, read_bounded};
+use crate::store::{Kind, PAYLOAD_LIMIT, decode, read_bounded};
 
 pub const EVIDENCE_DIR: &str = ".claude/evolving-claude-md/evidence";
-/// Below that, for verdicts on files that git ignores. Git ignores it too.
-pub const LOCAL_DIR: &str = "local";
-pub const VERSION: u32 = 1;
+/// For verdicts on files that git ignores, since a verdict repeats its statement.
+pub const LOCAL_DIR: &str = ".claude/evolving-claude-md/evidence/local";
+pub const VERSION: u32 = 2;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize, Deserialize)]
 #[serde(rename_all = "kebab-case")]
@@ -21,6 +27,9 @@ pub enum Judgement {
     False,
     NoClaim,
     Unknown,
+    /// A reader was shown the statement and had nothing to say.
+    #[serde(skip)]
+    Read,
 }
 
 /// A quote from a file, a path's absence, or a word's absence from a file, a directory or all code.
@@ -35,23 +44,106 @@ pub struct Exhibit {
     pub word: Option<String>,
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     pub absent: bool,
+    #[serde(flatten)]
+    pub placement: Placement,
 }
 
+/// When and on what some verdicts were given.
 #[derive(Clone, Debug, Serialize, Deserialize)]
-pub struct Record {
+pub struct Header {
     pub version: u32,
-    pub statement: String,
-    /// The directory that the statement's file gave instructions for.
+    /// The file that was reviewed. Version 1 does not say.
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub file: String,
+    /// The directory that it gave instructions for.
     pub home: String,
-    pub verdict: Judgement,
-    pub reason: String,
-    pub evidence: Vec<Exhibit>,
     pub recorded: jiff::Timestamp,
-    /// When the head commit of that moment was made, in seconds.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub head: Option<String>,
+    /// When the head commit was made, in seconds.
     pub head_time: Option<i64>,
-    /// Its file, from the root.
+    /// A fingerprint of each file that differed from the head commit.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub uncommitted: Vec<String>,
+    /// The fingerprints of the statements about which the reader had nothing to say.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub read: Vec<String>,
+    /// The file that holds it, from the root.
     #[serde(skip)]
     pub path: String,
+}
+
+/// One verdict's line.
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Entry {
+    pub verdict: Judgement,
+    pub statement: String,
+    #[serde(default, skip_serializing_if = "String::is_empty")]
+    pub reason: String,
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub replacement: Option<String>,
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub evidence: Vec<Exhibit>,
+    /// The fingerprints of the statements that the replacement makes.
+    #[serde(default, skip_serializing_if = "Vec::is_empty")]
+    pub corrected: Vec<String>,
+}
+
+/// A header and the verdicts below it. A file of version 1 is one object that is both.
+#[derive(Clone, Debug)]
+pub struct Section {
+    pub header: Rc<Header>,
+    pub entries: Vec<Rc<Entry>>,
+}
+
+/// What a section says about one statement.
+#[derive(Clone, Debug)]
+pub struct Record {
+    pub header: Rc<Header>,
+    pub verdict: Judgement,
+    /// `None` for a statement that was only read.
+    pub entry: Option<Rc<Entry>>,
+}
+
+impl Entry {
+    pub fn fingerprint(&self) -> String {
+        fingerprint(&wording(&self.statement))
+    }
+}
+
+impl Section {
+    /// Each after its statement's fingerprint.
+    pub fn records(&self) -> Vec<(String, Record)> {
+        let record = |verdict, entry: Option<&Rc<Entry>>| Record {
+            header: Rc::clone(&self.header),
+            verdict,
+            entry: entry.cloned(),
+        };
+        let mut all = Vec::new();
+        for key in &self.header.read {
+            all.push((key.clone(), record(Judgement::Read, None)));
+        }
+        for entry in &self.entries {
+            for key in &entry.corrected {
+                all.push((key.clone(), record(Judgement::Holds, Some(entry))));
+            }
+        }
+        for entry in &self.entries {
+            all.push((entry.fingerprint(), record(entry.verdict, Some(entry))));
+        }
+        all
+    }
+}
+
+impl Record {
+    pub fn evidence(&self) -> &[Exhibit] {
+        self.entry.as_ref().map_or(&[], |entry| &entry.evidence)
+    }
+
+    /// Whether a reader quoted nothing for these very words, so that only the words lead to the code.
+    pub fn is_unquoted(&self) -> bool {
+        self.entry.as_ref().is_none_or(|entry| entry.verdict != self.verdict)
+    }
 }
 
 /// A short name that is the same on every machine and in every version.
@@ -59,40 +151,83 @@ pub fn fingerprint(text: &str) -> String {
     Sha256::digest(text)[..6].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// Every record, oldest first, and what is wrong with the files that are none.
-pub fn read_all(repo: &Repo) -> (Vec<Record>, Vec<String>) {
-    let (mut records, mut problems) = (Vec::new(), Vec::new());
+/// Every section, oldest first, and what is wrong with the files that have none.
+pub fn read_all(repo: &Repo) -> (Vec<Section>, Vec<String>) {
+    let (mut sections, mut problems) = (Vec::new(), Vec::new());
     let mut dirs = vec![EVIDENCE_DIR.to_owned()];
     while let Some(dir) = dirs.pop() {
         for (name, kind) in repo.list(&repo.absolute(&dir)) {
             let path = paths::child(&dir, &name);
-            if kind == Kind::Dir && name == LOCAL_DIR && dir == EVIDENCE_DIR {
+            if kind == Kind::Dir && path == LOCAL_DIR {
                 dirs.push(path);
-            } else if kind == Kind::File && paths::extension(&name) == "json" {
+            } else if kind == Kind::File && matches!(paths::extension(&name), "json" | "jsonl") {
                 match read(repo, &path) {
-                    Ok(record) if record.version == VERSION => {
-                        records.push(Record { path, ..record })
-                    }
-                    Ok(_) => problems.push(format!("{path} is from a later version; upgrade")),
-                    Err(error) => {
-                        problems.push(format!("{path} is no verdict ({error}); delete it"))
-                    }
+                    Ok(own) => sections.extend(own),
+                    Err(error) => problems.push(format!("{path} {error}")),
                 }
             }
         }
     }
-    records.sort_by(|a, b| (a.recorded, &a.path).cmp(&(b.recorded, &b.path)));
-    (records, problems)
+    sections.sort_by_key(|section| (section.header.recorded, section.header.path.clone()));
+    (sections, problems)
 }
 
-fn read(repo: &Repo, path: &str) -> anyhow::Result<Record> {
-    let path = repo.absolute(path);
-    // A record never changes, so its directory is witness enough, however many there are.
+/// The files that the stored verdicts were given on.
+pub fn reviewed_files(repo: &Repo) -> Vec<String> {
+    read_all(repo).0.iter().map(|section| section.header.file.clone()).collect()
+}
+
+fn read(repo: &Repo, path: &str) -> Result<Vec<Section>> {
+    let file = repo.absolute(path);
+    // The file never changes, so its directory is witness enough, however many there are.
     let bytes = if repo.is_work_tree() {
-        read_bounded(&path, CONFIG_LIMIT)?
+        read_bounded(&file, PAYLOAD_LIMIT)
     } else {
-        repo.read(&path, CONFIG_LIMIT)?
+        repo.read(&file, PAYLOAD_LIMIT)
     };
-    // The parser's own message could quote the file.
-    parse_json(&bytes).map_err(|error| anyhow::anyhow!("line {} does not parse", error.line()))
+    let bytes = bytes.map_err(|error| anyhow!("cannot be read ({error})"))?;
+    let text = decode(&bytes);
+    let text = text.trim_start_matches('\u{feff}');
+    let mut objects = serde_json::Deserializer::from_str(text).into_iter::<Value>();
+    let mut sections: Vec<Section> = Vec::new();
+    while let Some(object) = objects.next() {
+        // The parser's own message could quote the file.
+        let damaged = || {
+            let line = text[..objects.byte_offset()].matches('\n').count() + 1;
+            anyhow!("is no verdict (line {line} does not parse); restore or delete it")
+        };
+        let object = object.map_err(|_| damaged())?;
+        let version = object["version"].as_u64();
+        if let Some(version) = version {
+            ensure!(version <= VERSION.into(), "is from a later version; upgrade");
+            let header = Header::deserialize(&object).map_err(|_| damaged())?;
+            let header = Rc::new(Header { path: path.to_owned(), ..header });
+            sections.push(Section { header, entries: Vec::new() });
+        }
+        if version != Some(VERSION.into()) {
+            let entry = Entry::deserialize(&object).map_err(|_| damaged())?;
+            sections.last_mut().with_context(damaged)?.entries.push(entry.into());
+        }
+    }
+    Ok(sections)
+}
+
+/// Writes sections, oldest first, as one file in `dir`, and returns its path.
+pub fn write(writer: &Writer, dir: &str, sections: &[Section]) -> Result<Option<String>> {
+    let Some(newest) = sections.last() else { return Ok(None) };
+    let mut text = String::new();
+    for section in sections {
+        text += &(serde_json::to_string(&*section.header)? + "\n");
+        for entry in &section.entries {
+            text += &(serde_json::to_string(&**entry)? + "\n");
+        }
+    }
+    let root = &writer.layout().root;
+    if dir == LOCAL_DIR {
+        writer.overwrite(&root.join(dir).join(".gitignore"), b"*\n", true)?;
+    }
+    let date = newest.header.recorded.strftime("%Y-%m-%d");
+    let path = format!("{dir}/{date}-{:.8}.jsonl", fingerprint(&text));
+    writer.overwrite(&root.join(&path), text.as_bytes(), true)?;
+    Ok(Some(path))
 }

@@ -1,118 +1,183 @@
-//! The statements that the changes since a commit may have made false, likeliest first.
+//! The statements that changes may have made false: those since a commit, or since a verdict.
 
-use std::collections::{BTreeSet, HashMap, HashSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::ledger::{Ledger, Reviewed, Standing};
-use super::queue::{Lead, Queue, Waiting};
-use super::record::Judgement;
-use super::touch::{self, Age, Watchlist};
-use crate::project::{Project, Reading};
-use crate::repo::{Change, CommitId, History, Known, Repo, Unknown, When};
-use crate::store::last_modified;
+use super::ledger::{Reviewed, Standing};
+use super::record::{self, EVIDENCE_DIR, Header, Judgement};
+use super::touch::{self, Age, DiffLine, Touch, Watchlist};
+use super::watch::Watch;
+use crate::paths;
+use crate::repo::{Change, CommitId, FileDiff, History, Known, Moves, Repo, Unknown, When};
 
+/// Uncommitted files that a recording remembers. Any others count as changed after it.
+const UNCOMMITTED_LIMIT: usize = 200;
+
+/// What a change did to a statement.
+pub struct Cause {
+    pub why: String,
+    pub path: String,
+    /// The lines of that file that bear on it.
+    pub lines: Vec<DiffLine>,
+}
+
+#[derive(Default)]
 pub struct Touched {
-    pub waiting: Vec<Waiting>,
+    /// Each after its statement's index, likeliest false first.
+    pub causes: Vec<(usize, Cause)>,
     /// What could not be compared.
     pub problems: Vec<String>,
 }
 
-/// Only the touched statements wait. The coverage is of them all.
-pub fn queue(project: &Project, files: &[Reading], base: Option<CommitId>) -> Queue {
-    let mut queue = Queue { waiting: Vec::new(), ..Queue::unranked(project, files) };
-    if let Some(base) = base {
-        let touched = touched(project.repo(), files, base);
-        queue.waiting = touched.waiting;
-        queue.problems.extend(touched.problems);
+impl From<&Touch<'_>> for Cause {
+    fn from(touch: &Touch) -> Self {
+        let path = touch.diff.moved_to.as_ref().unwrap_or(&touch.diff.path);
+        Self { why: touch.describe(), path: path.clone(), lines: touch.excerpt() }
     }
-    queue
 }
 
-pub fn touched(repo: &Repo, files: &[Reading], base: CommitId) -> Touched {
-    let mut problems = Vec::new();
-    let mut or_none = |listed: Known<BTreeSet<String>>| {
-        listed.unwrap_or_else(|why| {
-            problems.push(why.to_string());
-            BTreeSet::new()
-        })
-    };
-    let uncommitted = or_none(repo.uncommitted_changes());
-    let committed = or_none(repo.committed_changes(base, repo.head().unwrap_or(base)));
-    let changed = &committed | &uncommitted;
-    if changed.is_empty() {
-        return Touched { waiting: Vec::new(), problems };
+/// Those that are still open: older than the changes, and not judged after them.
+pub fn commit(repo: &Repo, statements: &[Reviewed], base: CommitId) -> Touched {
+    let mut touched = Touched::default();
+    let uncommitted = touched.or_none(repo.uncommitted_changes());
+    let diffs = touched.diffs(repo, base, &uncommitted, &[]);
+    if diffs.is_empty() {
+        return touched;
     }
-
-    let mut statements = Ledger::of(repo, files).statements;
-    statements.retain(|one| touch::is_watched(one.file(), &one.statement));
-    let watchlist = Watchlist::of(repo, statements.iter().map(|it| (it.file(), &it.statement)));
-    let change = Change { before: base, after: When::Now };
-    let mut diffs = Vec::new();
-    for path in &changed {
-        match repo.file_diff(change, path) {
-            Ok(diff) => diffs.extend(diff),
-            // A sparse checkout or a partial clone has left it out.
-            Err(Unknown::Unseen(_)) => {}
-            Err(why) => problems.push(why.to_string()),
-        }
-    }
-    touch::follow_renames(&mut diffs);
-
+    touched.causes.extend(lapsed(statements, &diffs));
     let (history, mut age) = (History::new(repo), Age::at(repo, base));
-    let mut unlisted: HashMap<usize, Reviewed> = statements.into_iter().enumerate().collect();
-    let mut waiting = lapsed(&mut unlisted, &changed);
+    let watch = Watch { history: &history, moves: Moves::default() };
+    let (indices, watchlist) = watchlist(repo, statements);
     for touch in watchlist.touched(&diffs) {
-        let Some(one) = unlisted.remove(&touch.index) else { continue };
-        let path = touch.diff.moved_to.as_ref().unwrap_or(&touch.diff.path);
-        let is_open = match one.standing {
-            Standing::Judged(Judgement::False | Judgement::NoClaim, _) => false,
-            _ => !was_judged_since(&history, &one, path, uncommitted.contains(path)),
+        let (index, cause) = (indices[touch.index], Cause::from(&touch));
+        let one = &statements[index];
+        let is_open = match (&one.standing, &one.record) {
+            (Standing::Judged(Judgement::False | Judgement::NoClaim), _) => false,
+            // Where history does not say, the statement is listed once more.
+            (_, Some(record)) => was_judged_on(&watch, &record.header, &cause.path) != Ok(true),
+            (_, None) => true,
         };
         if is_open && age.is_old(&one.file().name, &one.wording) {
-            let mut one = Waiting::about(one, touch.describe(), lead(path));
-            one.changes = touch.excerpt();
-            waiting.push(one);
+            touched.causes.push((index, cause));
         }
     }
     history.save();
-    let mut ids = HashSet::new();
-    waiting.retain(|one| ids.insert((one.statement.id.clone(), one.statement.file().name.clone())));
-    Touched { waiting, problems }
+    let mut seen = HashSet::new();
+    touched.causes.retain(|(index, _)| {
+        let one = &statements[*index];
+        one.number.is_some() && seen.insert((&one.id, &one.file().name))
+    });
+    touched
 }
 
-fn lead(path: &str) -> Lead {
-    Lead { path: path.to_owned(), changed_in: None }
-}
-
-/// Takes out the statements whose evidence was in a changed file, and is gone.
-fn lapsed(statements: &mut HashMap<usize, Reviewed>, changed: &BTreeSet<String>) -> Vec<Waiting> {
-    let lapse_of = |one: &Reviewed| match &one.standing {
-        Standing::Lapsed(lapse) => {
-            let path = lapse.evidence.path.as_ref().filter(|path| changed.contains(*path))?;
-            Some((format!("its evidence has changed: {}", lapse.account), lead(path)))
+/// Those that no quote watches, and that a change has touched since they were read.
+pub fn verdicts(repo: &Repo, statements: &[Reviewed]) -> Touched {
+    let (mut touched, history) = (Touched::default(), History::new(repo));
+    let watch = Watch { history: &history, moves: Moves::default() };
+    let mut by_state: BTreeMap<(CommitId, &[String]), HashSet<usize>> = BTreeMap::new();
+    for (index, one) in statements.iter().enumerate() {
+        let Some(record) = one.record.as_ref().filter(|it| it.is_unquoted()) else { continue };
+        if let Some(base) = touched.or_none(watch.baseline(&record.header)) {
+            by_state.entry((base, &record.header.uncommitted)).or_default().insert(index);
         }
-        _ => None,
-    };
-    let mut found: Vec<_> = statements.extract_if(|_, one| lapse_of(one).is_some()).collect();
-    found.sort_by_key(|(index, _)| *index);
-    let wait = |(_, one)| lapse_of(&one).map(|(why, lead)| Waiting::about(one, why, lead));
-    found.into_iter().filter_map(wait).collect()
+    }
+    history.save();
+    if by_state.is_empty() {
+        return touched;
+    }
+    let (uncommitted, mut watched) = (touched.or_none(repo.uncommitted_changes()), None);
+    for ((base, seen), own) in by_state {
+        let diffs = touched.diffs(repo, base, &uncommitted, seen);
+        if diffs.is_empty() {
+            continue;
+        }
+        let (indices, watchlist) = watched.get_or_insert_with(|| watchlist(repo, statements));
+        for touch in watchlist.touched(&diffs).iter().filter(|it| own.contains(&indices[it.index]))
+        {
+            touched.causes.push((indices[touch.index], touch.into()));
+        }
+    }
+    touched
 }
 
-/// Whether the statement's verdict was given on a file as it is now.
-fn was_judged_since(history: &History, one: &Reviewed, path: &str, is_uncommitted: bool) -> bool {
-    let (repo, Some(record)) = (history.repo, &one.record) else { return false };
-    let modified = last_modified(&repo.absolute(path));
-    if modified.is_some_and(|modified| modified < record.recorded) {
-        return true;
-    }
-    // A checkout gives every file a new time, so ask the commit that added the verdict.
-    let is_same = || -> Known<bool> {
-        let has_record = |commit| history.files(When::At(commit)).has(&record.path);
-        let (Some(trail), Some(head)) = (history.since(&has_record)?, repo.head()) else {
-            return Ok(false);
-        };
-        Ok(history.content_id(history.oldest(&trail)?, path)? == history.content_id(head, path)?)
+/// A fingerprint of each file that differs from the head commit.
+pub fn uncommitted(repo: &Repo) -> Vec<String> {
+    let Some(head) = repo.head() else { return Vec::new() };
+    let change = Change { before: head, after: When::Now };
+    // A file that is left out here only has its statements asked about again.
+    let paths = repo.uncommitted_changes().unwrap_or_default();
+    let others = paths.iter().filter(|path| paths::below(EVIDENCE_DIR, path).is_none());
+    let diffs = others.filter_map(|path| repo.file_diff(change, path).ok().flatten());
+    diffs.take(UNCOMMITTED_LIMIT).map(|diff| fingerprint(&diff.path, diff.new.as_deref())).collect()
+}
+
+/// The same in a checkout with other line endings.
+fn fingerprint(path: &str, text: Option<&str>) -> String {
+    let text = text.map(|text| format!("\n{}", text.replace("\r\n", "\n")));
+    format!("{:.8}", record::fingerprint(&format!("{path}{}", text.unwrap_or_default())))
+}
+
+/// Whether some verdicts were given on a file as it is now.
+fn was_judged_on(watch: &Watch, header: &Header, path: &str) -> Known<bool> {
+    let Some(before) = watch.baseline(header)? else { return Ok(false) };
+    let diff = watch.history.repo.file_diff(Change { before, after: When::Now }, path)?;
+    Ok(diff.is_none_or(|diff| {
+        let [old, new] = [&diff.old, &diff.new].map(|text| fingerprint(path, text.as_deref()));
+        old == new || header.uncommitted.contains(&new)
+    }))
+}
+
+/// With the index of each statement that is on it.
+fn watchlist(repo: &Repo, statements: &[Reviewed]) -> (Vec<usize>, Watchlist<'static>) {
+    let is_watched =
+        |at: &usize| touch::is_watched(statements[*at].file(), &statements[*at].statement);
+    let indices: Vec<usize> = (0..statements.len()).filter(is_watched).collect();
+    let watched = indices.iter().map(|at| (statements[*at].file(), &statements[*at].statement));
+    let watchlist = Watchlist::of(repo, watched);
+    (indices, watchlist)
+}
+
+/// The statements whose evidence was in a changed file, and is gone.
+fn lapsed(statements: &[Reviewed], diffs: &[FileDiff]) -> Vec<(usize, Cause)> {
+    let changed: HashSet<&String> = diffs.iter().map(|diff| &diff.path).collect();
+    let cause = |(index, one): (usize, &Reviewed)| {
+        let Standing::Lapsed(lapse) = &one.standing else { return None };
+        let path = lapse.evidence.path.as_ref().filter(|path| changed.contains(path))?;
+        Some((index, Cause { why: lapse.why(), path: path.clone(), lines: Vec::new() }))
     };
-    // Where history does not say, the statement is listed once more.
-    !is_uncommitted && is_same() == Ok(true)
+    statements.iter().enumerate().filter_map(cause).collect()
+}
+
+impl Touched {
+    fn or_none<T: Default>(&mut self, result: Known<T>) -> T {
+        result.unwrap_or_else(|why| {
+            if !self.problems.contains(&why.to_string()) {
+                self.problems.push(why.to_string());
+            }
+            T::default()
+        })
+    }
+
+    /// From `base` to the work tree, but for the files whose fingerprints are among the `seen`.
+    fn diffs(
+        &mut self,
+        repo: &Repo,
+        base: CommitId,
+        uncommitted: &BTreeSet<String>,
+        seen: &[String],
+    ) -> Vec<FileDiff> {
+        let committed = self.or_none(repo.committed_changes(base, repo.head().unwrap_or(base)));
+        let mut diffs = Vec::new();
+        for path in committed.union(uncommitted) {
+            match repo.file_diff(Change { before: base, after: When::Now }, path) {
+                // A sparse checkout or a partial clone has left it out.
+                Err(Unknown::Unseen(_)) => {}
+                diff => diffs.extend(self.or_none(diff)),
+            }
+        }
+        if !seen.is_empty() {
+            diffs.retain(|diff| !seen.contains(&fingerprint(&diff.path, diff.new.as_deref())));
+        }
+        touch::follow_renames(&mut diffs);
+        diffs
+    }
 }

@@ -3,19 +3,27 @@
 use serde::{Deserialize, Serialize};
 
 use super::leads;
-use super::quotes::{self, Tokens};
-use super::record::{self, Exhibit, Record};
+use super::quotes::{self, Placement, Tokens};
+use super::record::{self, Exhibit, Header, Record};
 use crate::document::secrets;
 use crate::finding::Evidence;
 use crate::proof::{Account, Age, Break, Fit, Oracle, Proof, prove};
-use crate::repo::{Change, Fate, FileDiff, Files, History, Known, Moves, Repo, When};
+use crate::repo::{Change, CommitId, Fate, FileDiff, Files, History, Known, Moves, Repo, When};
 use crate::text::quote;
 
 /// Evidence that no longer stands.
+#[derive(Clone)]
 pub struct Lapse {
     /// What has changed, for the reader.
     pub account: String,
     pub evidence: Evidence,
+}
+
+impl Lapse {
+    /// Why its statement is listed again.
+    pub fn why(&self) -> String {
+        format!("its evidence has changed: {}", self.account)
+    }
 }
 
 /// Every verdict's quotes, each after its file, to hold against one change.
@@ -24,8 +32,9 @@ pub struct Quotes(Vec<(String, String)>);
 
 impl Quotes {
     pub fn of(repo: &Repo) -> Self {
-        let evidence = record::read_all(repo).0.into_iter().flat_map(|record| record.evidence);
-        Self(evidence.filter_map(|exhibit| Some((exhibit.path, exhibit.quote?))).collect())
+        let sections = record::read_all(repo).0;
+        let evidence = sections.iter().flat_map(|it| &it.entries).flat_map(|it| &it.evidence);
+        Self(evidence.filter_map(|it| Some((it.path.clone(), it.quote.clone()?))).collect())
     }
 
     pub fn lose_one(&self, diff: &FileDiff) -> bool {
@@ -35,7 +44,7 @@ impl Quotes {
         }
         let [old, new] =
             [&diff.old, &diff.new].map(|text| Tokens::of(text.as_deref().unwrap_or("")));
-        own.iter().any(|(_, quote)| new.count(quote) == 0 && old.count(quote) > 0)
+        own.iter().any(|(_, quote)| old.placement(quote).is_some_and(|was| !new.has(quote, was)))
     }
 }
 
@@ -48,12 +57,16 @@ pub struct Watch<'a> {
 struct QuoteOracle<'a> {
     names: &'a [&'a str],
     quote: &'a str,
+    placement: Placement,
 }
 
 impl Oracle for QuoteOracle<'_> {
     fn ask(&self, files: &dyn Files) -> Known<Fit> {
         for name in self.names {
-            if files.text(name)?.is_some_and(|text| Tokens::of(&text).count(self.quote) > 0) {
+            if files
+                .text(name)?
+                .is_some_and(|text| Tokens::of(&text).has(self.quote, self.placement))
+            {
                 return Ok(Fit::Holds);
             }
         }
@@ -72,9 +85,9 @@ impl Oracle for QuoteOracle<'_> {
 impl Watch<'_> {
     /// The first piece of a record's evidence that no longer stands.
     pub fn lapse(&self, record: &Record) -> Known<Option<Lapse>> {
-        for exhibit in &record.evidence {
+        for exhibit in record.evidence() {
             let lapse = match &exhibit.quote {
-                Some(text) => self.lost_quote(record, &exhibit.path, text)?,
+                Some(text) => self.lost_quote(&record.header, exhibit, text)?,
                 None => self
                     .presence(exhibit)?
                     .map(|(account, path)| Lapse { account, evidence: Evidence::in_file(&path) }),
@@ -105,15 +118,53 @@ impl Watch<'_> {
         Ok(path.map(|path| (format!("{} is in {}", quote(word), quote(path)), path.to_owned())))
     }
 
-    fn lost_quote(&self, record: &Record, path: &str, text: &str) -> Known<Option<Lapse>> {
-        let now = self.history.files(When::Now);
+    /// The commit that the verdicts were given on, or the nearest to it that git still has.
+    pub fn baseline(&self, header: &Header) -> Known<Option<CommitId>> {
+        let Ok(git) = self.history.repo.git() else { return Ok(None) };
+        if let Some(head) = header.head.as_ref().and_then(|head| git.resolve(head).ok()) {
+            return Ok(Some(head));
+        }
+        let trail = match self.history.since(&|commit| self.has_record(header, commit))? {
+            None => self.history.since(&|commit| Ok(self.is_as_late(header, commit)))?,
+            found => found,
+        };
+        trail.map(|trail| self.history.oldest(&trail)).transpose()
+    }
+
+    fn has_record(&self, header: &Header, commit: CommitId) -> Known<bool> {
+        Ok(self.history.content_id(commit, &header.path)?.is_some())
+    }
+
+    fn is_as_late(&self, header: &Header, commit: CommitId) -> bool {
+        let time = self.history.repo.git().ok().and_then(|git| git.time(commit));
+        header.head_time.is_some() && time >= header.head_time
+    }
+
+    /// How a quote stood when it was recorded. Version 1 does not say, so history is asked.
+    pub fn placement(&self, header: &Header, exhibit: &Exhibit) -> Known<Placement> {
+        let Some(text) = exhibit.quote.as_ref().filter(|_| header.version == 1) else {
+            return Ok(exhibit.placement);
+        };
+        let Some(commit) = self.baseline(header)? else { return Ok(Placement::ANY) };
+        let was = self.history.version(commit, &exhibit.path)?;
+        Ok(was
+            .and_then(|(_, content)| Tokens::of(&content).placement(text))
+            .unwrap_or(Placement::ANY))
+    }
+
+    fn lost_quote(&self, header: &Header, exhibit: &Exhibit, text: &str) -> Known<Option<Lapse>> {
+        let (now, path) = (self.history.files(When::Now), exhibit.path.as_str());
         let current = self.current_name(path, &*now)?;
         let names: Vec<&str> = current.as_deref().into_iter().chain([path]).collect();
-        let oracle = QuoteOracle { names: &names, quote: text };
+        let mut oracle = QuoteOracle { names: &names, quote: text, placement: exhibit.placement };
         if oracle.ask(&*now)? == Fit::Holds {
             return Ok(None);
         }
-        let change = self.change(record, &oracle)?;
+        oracle.placement = self.placement(header, exhibit)?;
+        if oracle.ask(&*now)? == Fit::Holds {
+            return Ok(None);
+        }
+        let change = self.change(header, &oracle)?;
         let evidence = change.map(|change| self.history.evidence(change));
         let when =
             evidence.as_ref().map_or(String::new(), |evidence| format!(" {}", evidence.when()));
@@ -146,14 +197,11 @@ impl Watch<'_> {
     }
 
     /// A record is dated by the commit that added it or, where git does not have it, by its time.
-    fn change(&self, record: &Record, oracle: &QuoteOracle) -> Known<Option<Change>> {
-        let (history, repo) = (self.history, self.history.repo);
-        let was_committed = |commit| history.files(When::At(commit)).has(&record.path);
-        let is_as_late = |commit| {
-            Ok(record.head_time.is_some()
-                && repo.git().ok().and_then(|git| git.time(commit)) >= record.head_time)
-        };
-        let is_untracked = !repo.is_committed(&record.path);
+    fn change(&self, header: &Header, oracle: &QuoteOracle) -> Known<Option<Change>> {
+        let history = self.history;
+        let was_committed = |commit| self.has_record(header, commit);
+        let is_as_late = |commit| Ok(self.is_as_late(header, commit));
+        let is_untracked = !history.repo.is_committed(&header.path);
         for age in [
             Age { was_said: &was_committed, is_untracked },
             Age { was_said: &is_as_late, is_untracked },

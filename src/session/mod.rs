@@ -21,6 +21,7 @@ pub mod lint;
 pub mod loads;
 mod notice;
 mod peers;
+pub mod reviewer;
 mod touched;
 mod transcript;
 

@@ -228,7 +228,7 @@ fn watched(project: &Project) -> (Watchlist<'static>, Quotes) {
     let mut statements = Ledger::of(project.repo(), &files).statements;
     statements.retain(|one| {
         touch::is_watched(one.file(), &one.statement)
-            && !matches!(one.standing, Standing::Judged(Judgement::False | Judgement::NoClaim, _))
+            && !matches!(one.standing, Standing::Judged(Judgement::False | Judgement::NoClaim))
     });
     let statements = statements.iter().map(|it| (it.file(), &it.statement));
     (Watchlist::of(project.repo(), statements), Quotes::of(project.repo()))

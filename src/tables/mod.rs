@@ -7,6 +7,7 @@ use std::collections::HashMap;
 
 pub use modules::{Modules, user_file};
 
+use crate::document::boilerplate::TABLE_MARKERS;
 use crate::document::markers::{self, Marked, Unbalanced};
 use crate::document::{Document, secrets};
 use crate::finding::Edit;
@@ -21,7 +22,6 @@ enum Table {
 }
 
 const TABLES: [Table; 3] = [Table::Servers, Table::Skills, Table::Loading];
-const MARKERS: [&str; 3] = ["MCP_TABLE", "SKILLS_TABLE", "SKILL_LOADING_TABLE"];
 
 impl Table {
     fn title(self) -> &'static str {
@@ -85,7 +85,7 @@ pub struct Update {
 }
 
 pub fn blocks(doc: &Document) -> Result<Vec<Marked>, Unbalanced> {
-    markers::find(doc, &MARKERS)
+    markers::find(doc, &TABLE_MARKERS)
 }
 
 /// A heading and a pair of markers for each table that is not `present`, and would have rows.
@@ -95,7 +95,7 @@ pub fn scaffold(present: &[Marked], modules: &Modules) -> String {
             && !rows(*table, modules, &HashMap::new()).is_empty()
     };
     let block = |table: Table| {
-        let marker = MARKERS[table as usize];
+        let marker = TABLE_MARKERS[table as usize];
         format!("## {}\n\n<!-- {marker} START -->\n<!-- {marker} END -->\n", table.title())
     };
     TABLES.into_iter().filter(is_wanted).map(block).collect::<Vec<_>>().join("\n")
@@ -123,7 +123,7 @@ pub fn updates(doc: &Document, blocks: &[Marked], modules: &Modules) -> Vec<Upda
                 .collect()
         };
         Update {
-            marker: MARKERS[block.name],
+            marker: TABLE_MARKERS[block.name],
             span: block.opening.start..block.body.end,
             edit: Edit::replace(block.body.clone(), old.with(&rows).replace('\n', doc.newline())),
             added: only_in(&rows, &old.rows),

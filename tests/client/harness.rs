@@ -108,9 +108,14 @@ impl Transcript {
 
 impl Sandbox {
     fn client(&self, url: &str) -> Command {
+        self.calling_client(&client_path("claude"), url)
+    }
+
+    /// The client, or a program that starts it, with the model at `url`.
+    pub fn calling_client(&self, program: &Path, url: &str) -> Command {
         assert!(std::env::var_os(INSIDE).is_some(), "the client runs only inside `isolated`");
         let mut command = self.command("timeout");
-        command.arg("120").arg(client_path("claude"));
+        command.arg("120").arg(program);
         command.env("CLAUDE_CONFIG_DIR", self.path("~/.claude")).envs([
             ("ANTHROPIC_API_KEY", "sk-ant-made-up-key"),
             ("ANTHROPIC_BASE_URL", url),
@@ -145,7 +150,10 @@ impl Sandbox {
 
     /// Sends each prompt when the last has finished, and says yes to permission prompts.
     pub fn session(&self, prompts: &[&str], script: Vec<Value>) -> Transcript {
-        let model = Model::scripted(script);
+        self.session_with(prompts, &Model::scripted(script))
+    }
+
+    pub fn session_with(&self, prompts: &[&str], model: &Model) -> Transcript {
         let mut command = self.client(&model.url);
         command.args([
             "-p",

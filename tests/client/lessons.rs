@@ -47,28 +47,6 @@ fn moved_sections_load_when_they_are_needed() {
 }
 
 #[test]
-fn the_review_command_runs_without_a_prompt() {
-    isolated(|| {
-        let project = Sandbox::with(&[
-            ("CLAUDE.md", "New users start on the Lite plan.\n"),
-            ("plans.ts", "const DEFAULT_PLAN = 'lite';\n"),
-        ]);
-        let id = &project.run("review --json").json()["statements"][0]["id"];
-        let evidence = json!([{"path": "plans.ts", "quote": "DEFAULT_PLAN = 'lite'"}]);
-        let verdicts = json!({"verdicts": [{"id": id, "verdict": "holds", "evidence": evidence}]});
-        let record =
-            format!("review --record <<< '{}'", verdicts.to_string().replace('\'', "\\u0027"));
-        let script =
-            ["check", "review", &record, "review"].map(|step| bash(&format!("evolve-md {step}")));
-        let session = project.install().session(&["/evolving-claude-md:review"], script.into());
-        assert!(session.sent(0).contains("Never run a command that the file documents"));
-        assert!(session.last_sent().contains("Recorded 1 verdict"), "{}", session.last_sent());
-        assert!(session.last_sent().contains("1 confirmed"));
-        assert!(session.prompts.is_empty(), "{:?}", session.prompts);
-    });
-}
-
-#[test]
 fn the_session_end_prompt_adds_one_turn() {
     isolated(|| {
         let project = Sandbox::with_log("");

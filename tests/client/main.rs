@@ -18,4 +18,5 @@ mod loader;
 mod packages;
 mod plugin;
 mod powershell;
+mod review;
 mod unloaded;

@@ -11,6 +11,11 @@ pub fn call(tool: &str, input: Value) -> Value {
     json!({"type": "tool_use", "name": tool, "input": input})
 }
 
+/// A reply that is text alone.
+pub fn say(text: &str) -> Value {
+    json!({"type": "text", "text": text})
+}
+
 pub fn bash(command: &str) -> Value {
     call("Bash", json!({"command": command, "description": "scripted"}))
 }
@@ -53,7 +58,13 @@ impl Model {
 
     /// After the script, the model says "done".
     pub fn scripted(script: Vec<Value>) -> Self {
-        let (mut script, mut serial) = (VecDeque::from(script), 0);
+        let mut script = VecDeque::from(script);
+        Self::replying(move |_| script.pop_front())
+    }
+
+    /// `reply` is given each turn's request. Where it has no reply, the model says "done".
+    pub fn replying(mut reply: impl FnMut(&Value) -> Option<Value> + Send + 'static) -> Self {
+        let mut serial = 0;
         Self::serve(move |url, body| {
             let messages = body["messages"].as_array().filter(|_| !url.contains("count_tokens"))?;
             let last_user = messages.iter().rfind(|message| message["role"] == "user")?;
@@ -61,9 +72,9 @@ impl Model {
             let is_turn =
                 !is_compaction && body["tools"].as_array().is_some_and(|tools| !tools.is_empty());
             let text = if is_compaction { "<summary>Summary.</summary>" } else { "done" };
-            let block = is_turn.then(|| script.pop_front()).flatten();
+            let block = is_turn.then(|| reply(body)).flatten().unwrap_or_else(|| say(text));
             serial += 1;
-            Some((is_turn, message_events(serial, body, block, text)))
+            Some((is_turn, message_events(serial, body, &block)))
         })
     }
 
@@ -73,30 +84,33 @@ impl Model {
     }
 }
 
-fn message_events(serial: usize, request: &Value, call: Option<Value>, text: &str) -> Vec<Value> {
-    let (start, delta, stop) = match call {
-        Some(call) => (
-            json!({"type": "tool_use", "id": format!("toolu_{serial}"), "name": call["name"], "input": {}}),
-            json!({"type": "input_json_delta", "partial_json": call["input"].to_string()}),
-            "tool_use",
-        ),
-        None => (
-            json!({"type": "text", "text": ""}),
-            json!({"type": "text_delta", "text": text}),
-            "end_turn",
-        ),
-    };
+/// A reply may be a list of blocks, as when tools are called side by side.
+fn message_events(serial: usize, request: &Value, reply: &Value) -> Vec<Value> {
+    let blocks = reply.as_array().map_or(std::slice::from_ref(reply), Vec::as_slice);
+    let stop =
+        if blocks.iter().any(|it| it["type"] == "tool_use") { "tool_use" } else { "end_turn" };
     let usage = json!({"input_tokens": 100, "output_tokens": 10});
     let message = json!({
         "id": format!("msg_{serial}"), "type": "message", "role": "assistant",
         "model": request["model"], "content": [], "stop_reason": null, "usage": usage,
     });
-    vec![
-        json!({"type": "message_start", "message": message}),
-        json!({"type": "content_block_start", "index": 0, "content_block": start}),
-        json!({"type": "content_block_delta", "index": 0, "delta": delta}),
-        json!({"type": "content_block_stop", "index": 0}),
-        json!({"type": "message_delta", "usage": usage, "delta": {"stop_reason": stop}}),
-        json!({"type": "message_stop"}),
-    ]
+    let mut events = vec![json!({"type": "message_start", "message": message})];
+    for (index, block) in blocks.iter().enumerate() {
+        let (start, delta) = if block["type"] == "tool_use" {
+            (
+                json!({"type": "tool_use", "id": format!("toolu_{serial}_{index}"), "name": block["name"], "input": {}}),
+                json!({"type": "input_json_delta", "partial_json": block["input"].to_string()}),
+            )
+        } else {
+            (say(""), json!({"type": "text_delta", "text": block["text"]}))
+        };
+        events.extend([
+            json!({"type": "content_block_start", "index": index, "content_block": start}),
+            json!({"type": "content_block_delta", "index": index, "delta": delta}),
+            json!({"type": "content_block_stop", "index": index}),
+        ]);
+    }
+    events.push(json!({"type": "message_delta", "usage": usage, "delta": {"stop_reason": stop}}));
+    events.push(json!({"type": "message_stop"}));
+    events
 }

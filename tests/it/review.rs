@@ -33,13 +33,13 @@ fn confirmed() -> Sandbox {
 }
 
 #[test]
-fn facts_are_listed_with_the_doubtful_first_and_orders_are_not() {
+fn facts_are_listed_in_order_and_orders_are_not() {
     let text =
         format!("Keep functions short.\n\n{FACT}\n\nOrders go through `OrderCache` first.\n");
     let listed = waiting(shop().write("CLAUDE.md", text));
     assert_eq!(listed.len(), 2);
-    assert!(listed[0]["why"].as_str().unwrap().contains("OrderCache"), "{listed:?}");
-    assert_eq!((&listed[1]["text"], &listed[1]["line"]), (&json!(FACT), &json!(3)));
+    assert!(listed[1]["why"].as_str().unwrap().contains("OrderCache"), "{listed:?}");
+    assert_eq!((&listed[0]["text"], &listed[0]["line"]), (&json!(FACT), &json!(3)));
 }
 
 #[test]

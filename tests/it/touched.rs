@@ -168,7 +168,9 @@ fn a_moved_file_loses_only_its_name_and_the_words_that_changed() {
 #[test]
 fn a_line_that_is_switched_off_is_not_listed() {
     let text = "The port is 4310. <!-- audit-skip-line: all -->";
-    assert_eq!(why(text, "dev.sh", "port 4310", "port 4400"), None);
+    let project = changed(text, &[("dev.sh", "port 4310")], &[("dev.sh", "port 4400")]);
+    assert_eq!(listed(&project, "HEAD~1"), NONE);
+    assert!(why("The port is 4310.", "dev.sh", "port 4310", "port 4400").is_some());
 }
 
 #[test]

@@ -39,7 +39,10 @@ fn it_is_silent_until_the_build_ends_and_then_passes_everything_on() {
         let built = built_dir().join(format!("{name}{EXE_SUFFIX}"));
         std::fs::copy(built, place(&format!("libexec/{OS}-{ARCH}/{name}"))).unwrap();
     }
-    project.spawn(&hook, "audit", payload.to_string()).exits(0).says("src/new.rs");
+    // A process that another test forks during the copy keeps the file busy for a moment.
+    wait_until(|| {
+        project.spawn(&hook, "audit", payload.to_string()).exits(0).stdout.contains("src/new.rs")
+    });
     // Codex does not read this project's CLAUDE.md.
     project.spawn(&hook, "audit --codex", payload.to_string()).exits(0).omits("src/new.rs");
     project.spawn(&command, "check --format short", "").exits(1).says("CLAUDE.md:1:");

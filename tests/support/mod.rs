@@ -1,6 +1,7 @@
 //! A throw-away project with its own home, and the built executables run against it.
 #![allow(dead_code)] // Each test target uses a part.
 
+pub mod briefs;
 pub mod skills;
 
 use std::fs;

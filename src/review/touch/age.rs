@@ -3,7 +3,6 @@
 use std::collections::{HashMap, HashSet};
 
 use crate::claims::statements::{self, wording};
-use crate::document::{Document, secrets};
 use crate::repo::{CommitId, Repo};
 
 pub struct Age<'a> {
@@ -24,8 +23,7 @@ impl<'a> Age<'a> {
             let git = self.repo.git().ok()?;
             let is_added = || git.text_at(git.head()?, file).map(|_| String::new());
             let text = git.text_at(self.base, file).or_else(is_added)?;
-            let doc = Document::parse(secrets::masked(&text));
-            Some(statements::find(&doc).iter().map(|it| wording(doc.slice(&it.span))).collect())
+            Some(statements::wordings(&text))
         };
         let old = self.wordings.entry(file.to_owned()).or_insert_with(read);
         old.as_ref().is_none_or(|old| old.contains(&wording(statement)))

@@ -11,10 +11,11 @@ pub fn total(known: &Coverage) -> usize {
 }
 
 /// Each number, with its name, its meaning and its tone.
-fn rows(known: &Coverage) -> [(usize, &'static str, &'static str, &'static str); 5] {
+fn rows(known: &Coverage) -> [(usize, &'static str, &'static str, &'static str); 6] {
     [
         (known.proved, "Proved", "by the checks alone", "advice"),
         (known.confirmed, "Confirmed", "by a review whose evidence still stands", "advice"),
+        (known.read, "Read", "by a review that saw nothing wrong", "advice"),
         (known.refuted, "False", "by a check or a review", "error"),
         (known.undecided, "Undecided", "as a review could not tell", "warning"),
         (known.unreviewed, "Unreviewed", "and beyond any check", "unknown"),
@@ -26,7 +27,7 @@ pub fn render(known: &Coverage) -> Markup {
     html! {
         p {
             "The instruction files make " (count(total, "statement")) " of fact."
-            @if known.unreviewed > 0 { " " code { "evolve-md review" } " lists the unreviewed ones, likeliest false first." }
+            @if known.unreviewed > 0 { " " code { "evolve-md review" } " lists the unreviewed ones." }
         }
         @if total > 0 {
             table.bars aria-label="Statements" { @for (number, name, meaning, tone) in rows(known) {

@@ -1,0 +1,74 @@
+//! Showing and making the corrections that verdicts ask for.
+
+use anyhow::Result;
+
+use super::Scope;
+use crate::cli::Outcome;
+use crate::project::Writer;
+use crate::report::{diff, review as render};
+use crate::review::{Ledger, correction, reviewed_files};
+use crate::text::{count, printable};
+
+#[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
+pub enum Format {
+    /// A unified diff, with the reasons on standard error
+    Patch,
+    /// An annotation for each false statement, for GitHub Actions
+    Github,
+}
+
+/// Without a name, a correction is made wherever its statement stands.
+fn ledger(scope: &Scope) -> Ledger {
+    let repo = scope.project.repo();
+    if scope.named.is_empty() {
+        Ledger::if_any(repo, &scope.with_any_verdict(reviewed_files(repo).iter()))
+    } else {
+        Ledger::if_any(repo, &scope.named)
+    }
+}
+
+pub fn diff(scope: &Scope) -> Result<Outcome> {
+    show(scope, &ledger(scope))
+}
+
+pub fn show(scope: &Scope, ledger: &Ledger) -> Result<Outcome> {
+    let (statements, mut stderr) = (&ledger.statements, render::skipped(&ledger.problems));
+    let steps = correction::plan(statements)?;
+    let stdout = match scope.args.format {
+        Format::Github => render::annotations(statements),
+        Format::Patch => {
+            stderr += &render::refutations(statements);
+            steps.iter().map(|step| diff::render(scope.project.repo(), step)).collect()
+        }
+    };
+    Ok(Outcome { stdout, stderr, status: u8::from(!steps.is_empty()) })
+}
+
+pub fn apply(writer: &Writer, scope: &Scope) -> Result<Outcome> {
+    let Ledger { statements, problems } = ledger(scope);
+    let (corrected, left): (Vec<_>, Vec<_>) =
+        statements.into_iter().partition(|one| correction::replacement(one).is_ok());
+    let mut outcome = Outcome {
+        stderr: render::skipped(&problems) + &render::refutations(&left),
+        ..Outcome::default()
+    };
+    for step in correction::plan(&corrected)? {
+        let path = &step.0[0].path;
+        let name = printable(&scope.project.repo().display(path));
+        // One file that cannot be written does not hold up the others.
+        match writer.apply(&step) {
+            Ok(()) => {
+                let own = corrected.iter().filter(|one| one.file().path == *path).count();
+                outcome.stdout += &format!("Corrected {} in {name}.\n", count(own, "statement"));
+            }
+            Err(error) => {
+                outcome.stderr += &format!("error: {error:#}\n");
+                outcome.status = 2;
+            }
+        }
+    }
+    if corrected.is_empty() {
+        outcome.stdout += "There is no correction to apply.\n";
+    }
+    Ok(outcome)
+}

@@ -1,0 +1,215 @@
+//! What the program knows about a waiting statement, so that its reader need not look it up.
+
+use std::collections::{HashMap, HashSet};
+
+use super::leads::{self, Holders};
+use super::ledger::Standing;
+use super::queue::Waiting;
+use crate::claims::{Claim, ClaimKind, Stance};
+use crate::document::secrets;
+use crate::paths;
+use crate::proof::{Level, Locator, Proof, Prover, Verdict};
+use crate::repo::{History, Repo, Unknown, When};
+use crate::text::{Span, clip, covers, is_word_char, list, quote};
+
+const LEAD_LIMIT: usize = 3;
+const DEFINITION_LIMIT: usize = 2;
+/// A word in more files than this leads nowhere in particular.
+const COMMON: usize = 12;
+/// Characters that are shown.
+const RECIPE_LIMIT: usize = 200;
+const DECLARATION_LIMIT: usize = 100;
+
+#[derive(Default)]
+pub struct Notes {
+    /// What speaks against the statement, the strongest first.
+    pub doubts: Vec<String>,
+    /// The recipes of its commands, and the definitions of its names.
+    pub facts: Vec<String>,
+    /// Files to read.
+    pub leads: Vec<String>,
+}
+
+/// One for each statement. `problems` gains what could not be searched.
+pub fn of(repo: &Repo, waiting: &[Waiting], problems: &mut Vec<String>) -> Vec<Notes> {
+    let (history, prover) = (History::new(repo), Prover::new(repo, true));
+    let extensions: HashSet<&str> = repo.tree().files_below("").map(paths::extension).collect();
+    let mut all: Vec<Notes> =
+        waiting.iter().map(|one| on_claims(&history, &prover, &extensions, one)).collect();
+    let names: Vec<Vec<&str>> = waiting.iter().map(|one| names_in(one)).collect();
+    match Names::search(&history, names.iter().flatten().copied()) {
+        Ok(found) => all.iter_mut().zip(&names).for_each(|(notes, own)| found.note(notes, own)),
+        Err(why) => problems.push(why.to_string()),
+    }
+    for (notes, one) in all.iter_mut().zip(waiting) {
+        let mut seen = HashSet::from([String::new(), one.statement.file().name.clone()]);
+        notes.leads.retain(|path| seen.insert(path.clone()));
+        notes.leads.truncate(LEAD_LIMIT);
+    }
+    all
+}
+
+fn on_claims(
+    history: &History,
+    prover: &Prover,
+    extensions: &HashSet<&str>,
+    one: &Waiting,
+) -> Notes {
+    let (mut notes, now) = (Notes::default(), history.files(When::Now));
+    if let Some(cause) = &one.cause {
+        notes.doubts.push(cause.why.clone());
+        notes.leads.push(cause.path.clone());
+    }
+    if let Standing::Lapsed(lapse) = &one.statement.standing
+        && !notes.doubts.contains(&lapse.why())
+    {
+        notes.doubts.push(lapse.why());
+        notes.leads.extend(lapse.evidence.path.clone());
+    }
+    let (mut missing, mut unseen) = (Vec::new(), Vec::new());
+    for verdict in &one.verdicts {
+        let claim = verdict.claim();
+        let written = verdict.file.doc.slice(&claim.span);
+        let is_sought = is_sought(claim, extensions);
+        match (&verdict.account, &verdict.proof) {
+            (Some(account), _) if verdict.decision.level > Level::Nothing => {
+                // A remedy that names nothing would only tell the reader what to conclude.
+                let parts = account.message.rsplit_once("; ").filter(|it| !it.1.contains('`'));
+                notes.doubts.push(parts.map_or(&*account.message, |it| it.0).to_owned());
+                notes.leads.extend(account.path.clone());
+            }
+            (_, Proof::NeverHeld(_) | Proof::WentStale(_)) if is_sought => missing.push(written),
+            (_, Proof::Unknown(Unknown::Unseen(_))) if is_sought => unseen.push(written),
+            _ => {}
+        }
+        if let Some(recipe) = prover.recipe(verdict) {
+            let body = clip(&secrets::masked(&recipe.body), RECIPE_LIMIT);
+            notes.facts.push(format!("{} in {}: {body}", quote(written), recipe.manifest));
+            notes.leads.push(recipe.manifest);
+        }
+        if let Some(cited) = claim.path()
+            && let Ok(Some(path)) = Locator::new(&verdict.file, cited).only_file(&*now)
+        {
+            notes.leads.push(path);
+        }
+    }
+    if !missing.is_empty() {
+        notes.doubts.push(format!("not found: {}", list(missing, 8)));
+    }
+    if !unseen.is_empty() {
+        notes.facts.push(format!("git ignores or lacks: {}", list(unseen, 8)));
+    }
+    notes
+}
+
+/// Whether its absence is worth telling. Any word in code is tried as a path, and most are none.
+fn is_sought(claim: &Claim, extensions: &HashSet<&str>) -> bool {
+    let least = match &claim.kind {
+        ClaimKind::Path(cited) => {
+            let extension = paths::extension(&cited.path);
+            let is_file = !extension.is_empty() && extensions.contains(extension);
+            if cited.path.contains(' ') || !(cited.is_dir || is_file) {
+                return false;
+            }
+            if cited.is_nested() { Stance::Example } else { Stance::Hedged }
+        }
+        ClaimKind::Task(task) if task.is_explicit => Stance::Example,
+        ClaimKind::Glob(_) => Stance::Hedged,
+        _ => return false,
+    };
+    claim.stance >= least
+}
+
+/// Where the code has some names.
+struct Names<'a> {
+    holders: HashMap<String, Holders<'a>>,
+    file_names: HashSet<&'a str>,
+}
+
+impl<'a> Names<'a> {
+    fn search<'n>(
+        history: &History<'a>,
+        names: impl Iterator<Item = &'n str>,
+    ) -> Result<Self, Unknown> {
+        // Prose writes `PyO3` for the package `pyo3`.
+        let both: HashSet<String> =
+            names.flat_map(|it| [it.to_owned(), it.to_lowercase()]).collect();
+        let wanted: Vec<&str> = both.iter().map(String::as_str).collect();
+        let files = history.repo.tree().index.items().iter().map(|(path, _)| paths::name(path));
+        Ok(Self {
+            holders: if wanted.is_empty() {
+                HashMap::new()
+            } else {
+                leads::holders(history, &wanted, "")?
+            },
+            file_names: files.flat_map(|name| [name, paths::stem(name)]).collect(),
+        })
+    }
+
+    fn note(&self, notes: &mut Notes, names: &[&str]) {
+        let is_absent = |name: &&&str| {
+            let is_held = [name.to_string(), name.to_lowercase()]
+                .iter()
+                .any(|it| self.holders.contains_key(it));
+            !is_held && !self.file_names.contains(**name)
+        };
+        let is_told = |name: &&&str| notes.doubts.iter().any(|doubt| doubt.contains(**name));
+        let absent: Vec<&&str> = names.iter().filter(is_absent).filter(|it| !is_told(it)).collect();
+        if !absent.is_empty() {
+            notes.doubts.push(format!("nowhere in the code: {}", list(absent, 8)));
+        }
+        let mut found: Vec<(&str, &Holders)> =
+            names.iter().filter_map(|name| Some((*name, self.holders.get(*name)?))).collect();
+        found.sort_by_key(|(_, holders)| holders.count);
+        let declarations =
+            found.iter().filter_map(|(name, holders)| match &holders.declarations[..] {
+                // A plain word such as `config` is declared somewhere by chance.
+                [_] if name.chars().all(char::is_lowercase) => None,
+                [only] if only.text.trim_end_matches(',') != *name => Some(only),
+                _ => None,
+            });
+        for declaration in declarations.take(DEFINITION_LIMIT) {
+            let text = secrets::masked(declaration.text.trim_end_matches([' ', '{']));
+            let text = clip(&text, DECLARATION_LIMIT);
+            notes.facts.push(format!("{}:{}: {text}", declaration.path, declaration.line));
+        }
+        let rare = found.iter().filter(|(_, holders)| holders.count <= COMMON);
+        notes.leads.extend(rare.flat_map(|(_, it)| &it.paths).map(|path| (*path).to_owned()));
+    }
+}
+
+/// The words that would be in the code if the statement is about it: those in code, and compounds.
+fn names_in(one: &Waiting) -> Vec<&str> {
+    const LIMIT: usize = 48;
+    let (doc, span) = (&one.statement.file().doc, &one.statement.span());
+    // A task's proof has said all that there is to say of its words.
+    let tasks = one.verdicts.iter().filter(|it| it.proof == Proof::Holds).map(Verdict::claim);
+    let tasks = tasks.filter(|claim| matches!(claim.kind, ClaimKind::Task(_)));
+    let tasks: Vec<Span> = tasks.map(|claim| claim.span.clone()).collect();
+    let words = doc
+        .slice(span)
+        .split(|c: char| !is_word_char(c) && c != '-')
+        .map(|it| it.trim_matches('-'));
+    let is_name = |word: &&str| {
+        let is_code = covers(&doc.outline.code, doc.span_of(word).start);
+        let has_hump = word
+            .as_bytes()
+            .windows(2)
+            .any(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase());
+        let before = &doc.text()[..doc.span_of(word).start];
+        let (is_flag, is_anchor) = (before.ends_with(" --"), before.ends_with(".md#"));
+        // `cmd_*` and `<feature-name>` stand for other names.
+        let after = &doc.text()[doc.span_of(word).end..];
+        let is_pattern = word.ends_with('_')
+            || after.starts_with(['>', '{', '}'])
+            || is_code && after.starts_with(['*', '<']) && !has_hump;
+        !is_pattern
+            && !is_anchor
+            && !covers(&tasks, before.len())
+            && word.len() >= 4
+            && word.starts_with(char::is_alphabetic)
+            && (is_code || has_hump || is_flag || word.contains('_'))
+    };
+    let mut seen = HashSet::new();
+    words.filter(is_name).filter(|word| seen.insert(*word)).take(LIMIT).collect()
+}

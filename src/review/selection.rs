@@ -1,0 +1,68 @@
+//! Which of a file's statements are worth a reader's time. The file's text alone decides.
+
+use std::collections::HashSet;
+use std::sync::LazyLock;
+
+use crate::claims::Stance;
+use crate::claims::statements::{self, Statement};
+use crate::document::boilerplate::{INDEX_LEAD, LOG_GUIDE, TABLE_MARKERS};
+use crate::document::markers;
+use crate::project::Source;
+use crate::text::{Span, covers};
+
+static OWN_WORDINGS: LazyLock<HashSet<String>> =
+    LazyLock::new(|| statements::wordings(&format!("{LOG_GUIDE}\n{INDEX_LEAD}\n")));
+
+pub struct Selection<'a> {
+    file: &'a Source,
+    tables: Vec<Span>,
+}
+
+impl<'a> Selection<'a> {
+    pub fn of(file: &'a Source) -> Self {
+        // `stale-table` reports markers that do not pair up.
+        let blocks = markers::find(&file.doc, &TABLE_MARKERS).unwrap_or_default();
+        Self { file, tables: blocks.into_iter().map(|block| block.body).collect() }
+    }
+
+    pub fn includes(&self, statement: &Statement, wording: &str) -> bool {
+        let (doc, span) = (&self.file.doc, &statement.span);
+        if OWN_WORDINGS.contains(wording)
+            || covers(&self.tables, span.start)
+            || doc.suppressions().covers("all", doc.line_number(span.start))
+        {
+            return false;
+        }
+        // Two plain words are a command in a fence.
+        let is_fragment = doc.outline.fence_at(span.start).is_none() && is_fragment(wording);
+        (statement.is_factual && !is_fragment) || self.has_claim(span)
+    }
+
+    fn has_claim(&self, span: &Span) -> bool {
+        let claims = self.file.claims();
+        let from = claims.partition_point(|claim| claim.span.start < span.start);
+        let mut own = claims[from..].iter().take_while(|claim| claim.span.start < span.end);
+        own.any(|claim| claim.stance > Stance::Void)
+    }
+}
+
+/// Two or three plain words that are no sentence, such as "Error handling". One word may be a name.
+fn is_fragment(wording: &str) -> bool {
+    let text = wording.trim_start_matches(|c: char| !c.is_alphanumeric() && !c.is_ascii());
+    let text = text.trim_start();
+    let is_plain = text.chars().skip(1).all(|c| c.is_ascii_lowercase() || c == ' ');
+    is_plain && matches!(text.split(' ').count(), 2 | 3)
+}
+
+#[cfg(test)]
+mod tests {
+    use super::is_fragment;
+
+    #[test]
+    fn a_fragment_is_short_and_names_nothing() {
+        assert!(["Error handling", "✅ One bug fix"].into_iter().all(is_fragment));
+        for text in ["Redis", "Redis 7", "Uses SQLite", "Main branch: main", "Refunds are free."] {
+            assert!(!is_fragment(text), "{text}");
+        }
+    }
+}
