@@ -30,7 +30,7 @@ const LEAST_WORDS: usize = 3;
 /// Bytes after which a bracket is taken never to close.
 const ASIDE_LIMIT: usize = 600;
 
-/// A sentence, a table's row, a line of a command block or a diagram, or a code example.
+/// A sentence, a heading, a table's row, a line of a command block or a diagram, or a code example.
 #[derive(Clone, Debug)]
 pub struct Statement {
     pub span: Span,
@@ -48,7 +48,12 @@ pub fn find(doc: &Document) -> Vec<Statement> {
     for (index, block) in blocks.iter().enumerate() {
         let Some(passage) = prose.passage_at(block.span.start) else { continue };
         match block.kind {
-            BlockKind::Heading => {}
+            // It matters only where it has a claim, as "Markers (`pytest.ini`)" does.
+            BlockKind::Heading => found.push(Statement {
+                span: trimmed(doc, &block.span),
+                is_factual: false,
+                is_negated: false,
+            }),
             BlockKind::Row => {
                 let is_head = blocks.get(index + 1).is_some_and(|next| next.lead_in == Some(index));
                 found.extend((!is_head).then(|| Statement {

@@ -201,6 +201,7 @@ fn introductions(doc: &Document, offset: usize) -> Vec<Span> {
     let lead_ins =
         std::iter::successors(outline.lead_in_at(offset), |it| outline.blocks.get(it.lead_in?));
     let headings = outline.headings_over(offset).map(|heading| heading.span.clone());
+    let headings = headings.filter(|span| !span.contains(&offset));
     let mut spans: Vec<Span> =
         headings.chain(lead_ins.take(16).map(|it| it.span.clone())).collect();
     spans.sort_by_key(|span| span.start);

@@ -3,10 +3,11 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
+use crate::claims::ClaimKind::{self, Glob, Path, Symbol, Task};
 use crate::claims::Stance;
 use crate::claims::statements::{self, Statement};
 use crate::document::boilerplate::{INDEX_LEAD, LOG_GUIDE, TABLE_MARKERS};
-use crate::document::markers;
+use crate::document::{BlockKind, markers};
 use crate::project::Source;
 use crate::text::{Span, covers};
 
@@ -33,16 +34,21 @@ impl<'a> Selection<'a> {
         {
             return false;
         }
+        if doc.outline.block_at(span.start).is_some_and(|it| it.kind == BlockKind::Heading) {
+            // Any of a title's words may be tried as a tool's name.
+            return self
+                .has_claim(span, |kind| matches!(kind, Path(_) | Glob(_) | Symbol(_) | Task(_)));
+        }
         // Two plain words are a command in a fence.
         let is_fragment = doc.outline.fence_at(span.start).is_none() && is_fragment(wording);
-        (statement.is_factual && !is_fragment) || self.has_claim(span)
+        (statement.is_factual && !is_fragment) || self.has_claim(span, |_| true)
     }
 
-    fn has_claim(&self, span: &Span) -> bool {
+    fn has_claim(&self, span: &Span, is_wanted: fn(&ClaimKind) -> bool) -> bool {
         let claims = self.file.claims();
         let from = claims.partition_point(|claim| claim.span.start < span.start);
         let mut own = claims[from..].iter().take_while(|claim| claim.span.start < span.end);
-        own.any(|claim| claim.stance > Stance::Void)
+        own.any(|claim| claim.stance > Stance::Void && is_wanted(&claim.kind))
     }
 }
 

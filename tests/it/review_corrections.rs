@@ -79,6 +79,16 @@ fn skills_rules_and_named_files_are_corrected_too() {
 }
 
 #[test]
+fn a_heading_that_names_something_is_a_statement() {
+    let project = app("# App\n\n## Limits (`limits.ts`)\n\nFiles over 64 KB are skipped.\n");
+    assert_eq!(project.waiting(""), ["Limits (`limits.ts`)", "Files over 64 KB are skipped."]);
+    assert_eq!(project.brief("").matches("## Limits").count(), 1);
+    project.review("", &[("Limits", replacing("limits.ts", "store.ts"))]).exits(0);
+    project.run("review --apply").exits(0);
+    assert!(project.read("CLAUDE.md").contains("\n## Limits (`store.ts`)\n"));
+}
+
+#[test]
 fn a_proved_error_is_corrected_along_with_the_rest() {
     let project = Sandbox::citing("See `src/a.ts`.", &["src/a.ts"]);
     project.remove("src/a.ts").commit();

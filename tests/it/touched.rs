@@ -22,12 +22,12 @@ fn changed(instructions: &str, before: Files, after: Files) -> Sandbox {
     project
 }
 
-/// The file has one statement.
+/// The file has to have a statement, so that silence is not for want of one.
 #[track_caller]
 fn why(instructions: &str, path: &str, before: &str, after: &str) -> Option<String> {
     let project = changed(instructions, &[(path, before)], &[(path, after)]);
     let coverage = &project.run("review --json").json()["coverage"];
-    assert!(coverage.as_object().unwrap().values().any(|count| count == 1), "{coverage}");
+    assert!(coverage.as_object().unwrap().values().any(|count| count != 0), "{coverage}");
     statements(&project, "HEAD~1").pop().map(|it| it["why"].as_str().unwrap().to_owned())
 }
 
