@@ -135,6 +135,7 @@ impl<'a> Sheet<'a> {
             };
             self.text += &format!("{}= {:>5} {mark} {}\n", self.margin(""), line.number, line.text);
         }
+        notes.repeats.iter().for_each(|repeats| self.note(repeats));
         for fact in &notes.facts {
             if self.facts.insert(fact) {
                 self.note(fact);

@@ -65,7 +65,7 @@ pub fn json(repo: &Repo, queue: &Queue, items: &[Item], last_changes: &LastChang
             "text": one.statement.wording,
             "source": rewording::shown(doc, &span),
             "why": notes.doubts.first().map_or("no proof covers it", String::as_str),
-            "notes": Vec::from_iter(notes.doubts.iter().skip(1).chain(&notes.facts)),
+            "notes": Vec::from_iter(notes.doubts.iter().skip(1).chain(&notes.facts).chain(&notes.repeats)),
             "leads": Vec::from_iter(notes.leads.iter().map(lead)),
             "changes": Vec::from_iter(changes),
         })

@@ -21,6 +21,8 @@ pub struct Reviewed {
     pub wording: String,
     /// Its place among those of its file that are worth a reader's time. A repeat has the first's.
     pub(super) number: Option<usize>,
+    /// Where its file has these words, if that is in more than one place.
+    pub(super) repeats: Rc<[usize]>,
     pub standing: Standing,
     /// The verdict behind its standing.
     pub(super) record: Option<Record>,
@@ -145,9 +147,20 @@ fn statements_of(reading: &Reading) -> Vec<Reviewed> {
             reading: reading.clone(),
             statement,
             wording,
+            repeats: Rc::default(),
             standing: Standing::Unreviewed,
             record: None,
         }
     };
-    statements::find(&file.doc).into_iter().map(reviewed).collect()
+    let mut all: Vec<Reviewed> = statements::find(&file.doc).into_iter().map(reviewed).collect();
+    let mut starts: HashMap<String, Vec<usize>> = HashMap::new();
+    for one in &all {
+        starts.entry(one.id.clone()).or_default().push(one.statement.span.start);
+    }
+    let repeated = starts.into_iter().filter(|(_, starts)| starts.len() > 1);
+    let repeated: HashMap<String, Rc<[usize]>> = repeated.map(|(id, it)| (id, it.into())).collect();
+    for one in &mut all {
+        one.repeats = repeated.get(&one.id).cloned().unwrap_or_default();
+    }
+    all
 }

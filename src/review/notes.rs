@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::leads::{self, Holders};
-use super::ledger::Standing;
+use super::ledger::{Reviewed, Standing};
 use super::queue::Waiting;
 use crate::claims::{Claim, ClaimKind, Stance};
 use crate::document::secrets;
@@ -26,6 +26,8 @@ pub struct Notes {
     pub doubts: Vec<String>,
     /// The recipes of its commands, and the definitions of its names.
     pub facts: Vec<String>,
+    /// Where else its file says the same.
+    pub repeats: Option<String>,
     /// Files to read.
     pub leads: Vec<String>,
 }
@@ -96,10 +98,21 @@ fn on_claims(
     if !missing.is_empty() {
         notes.doubts.push(format!("not found: {}", list(missing, 8)));
     }
+    notes.repeats = repeats(&one.statement);
     if !unseen.is_empty() {
         notes.facts.push(format!("git ignores or lacks: {}", list(unseen, 8)));
     }
     notes
+}
+
+/// The same words may mean something else in another section, and a correction is made there too.
+fn repeats(one: &Reviewed) -> Option<String> {
+    let doc = &one.file().doc;
+    let title = |offset| doc.outline.headings_over(offset).next().map_or("", |it| &it.title);
+    let own = title(one.span().start);
+    let others = one.repeats.iter().map(|start| title(*start)).filter(|other| *other != own);
+    let others = list(others, 3);
+    (!others.is_empty()).then(|| format!("a verdict also counts for the same words under {others}"))
 }
 
 /// Whether its absence is worth telling. Any word in code is tried as a path, and most are none.

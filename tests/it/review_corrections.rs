@@ -89,6 +89,15 @@ fn a_heading_that_names_something_is_a_statement() {
 }
 
 #[test]
+fn a_repeat_is_asked_once_with_a_note_and_corrected_everywhere() {
+    let project = app("## Web\n\nUploads stop at 10 KB.\n\n## API\n\nUploads stop\nat 10 KB.\n");
+    project.run("review --prompt").says("the same words under `API`").omits("## API");
+    project.review("", &[("Uploads", replacing("10", "64"))]).exits(0);
+    project.run("review --apply").says("2 statements");
+    assert!(!project.read("CLAUDE.md").contains("10"));
+}
+
+#[test]
 fn a_proved_error_is_corrected_along_with_the_rest() {
     let project = Sandbox::citing("See `src/a.ts`.", &["src/a.ts"]);
     project.remove("src/a.ts").commit();
