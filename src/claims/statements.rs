@@ -68,6 +68,7 @@ pub fn find(doc: &Document) -> Vec<Statement> {
         }
     }
     found.extend(doc.outline.fences.iter().flat_map(|fence| in_fence(doc, fence)));
+    found.extend(doc.outline.html.iter().flat_map(|block| between_tags(doc, block)));
     found.retain(|it| {
         doc.slice(&it.span).contains(char::is_alphanumeric) && prose.at(&it.span) != Stance::Void
     });
@@ -130,6 +131,21 @@ fn is_factual(doc: &Document, passage: &Passage, run: &Run) -> bool {
     let is_order = first.into_iter().chain(after_label).any(|at| passage.starts(at, Role::Order))
         || passage.has(run, Role::Duty);
     (has_code || !is_label) && (names_something || !is_order)
+}
+
+/// The lines of text right below a tag such as `<rules>`, which Markdown takes for HTML.
+fn between_tags<'a>(doc: &'a Document, block: &Span) -> impl Iterator<Item = Statement> + use<'a> {
+    let lines = doc.slice(block).lines().map(|line| line.trim().trim_start_matches(['>', ' ']));
+    let texts =
+        lines.map(|line| ["- ", "* "].iter().find_map(|it| line.strip_prefix(it)).unwrap_or(line));
+    let is_text = |text: &&str| {
+        !text.starts_with('<') && !text.ends_with('>') && !doc.is_opaque(doc.span_of(text).start)
+    };
+    texts.filter(is_text).map(|text| Statement {
+        span: doc.span_of(text),
+        is_factual: true,
+        is_negated: false,
+    })
 }
 
 pub fn is_read_by_line(fence: &Fence) -> bool {
@@ -210,6 +226,7 @@ mod tests {
             facts("# T\n\n> **New users start\n> on Lite.** They pay later. Ok."),
             ["New users start on Lite.", "They pay later. Ok."]
         );
+        assert_eq!(facts("<rules>\n- It is Redis.\n<!--\nOld.\n-->\n</rules>"), ["It is Redis."]);
         assert_eq!(facts("| A | B |\n|---|---|\n| x   | y |"), ["| x | y |"]);
         assert_eq!(
             facts("```sh\n# Build\nmake \\\n  all\nmake test\n```"),

@@ -21,6 +21,8 @@ pub struct Outline {
     pub struck: Vec<Span>,
     /// Every HTML comment outside code, delimiters included.
     pub comments: Vec<Span>,
+    /// Blocks that start with a tag, in which nothing is read as Markdown.
+    pub html: Vec<Span>,
     /// Frontmatter and top-level comments, which the client strips.
     pub hidden: Vec<Span>,
     /// Code blocks and block comments, whose lines are never structure.
@@ -225,6 +227,7 @@ impl Reader<'_> {
             }
             Tag::HtmlBlock => {
                 self.in_block = false;
+                self.outline.html.push(span.clone());
                 self.comments_in(span, true);
             }
             Tag::Strikethrough => {

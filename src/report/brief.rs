@@ -7,6 +7,7 @@ use crate::document::Document;
 use crate::review::answer::{SHORT_ID, end_mark};
 use crate::review::notes::Notes;
 use crate::review::queue::Waiting;
+use crate::review::since::Checkout;
 use crate::review::touch::LineKind;
 use crate::review::{Reviewed, rewording};
 use crate::text::{Span, clip, is_hidden, printable, tokens};
@@ -22,9 +23,10 @@ const LARGEST_BATCH: usize = 10_000;
 pub type Item<'a> = (&'a Waiting, &'a Notes);
 
 /// All that a model needs to judge the statements and to answer.
-pub fn brief(items: &[Item]) -> String {
+pub fn brief(items: &[Item], checkout: &Checkout) -> String {
     // A client attaches the file that follows an `@` in a prompt, even one outside the project.
-    let end = end_mark(items.iter().map(|(one, _)| &one.statement)).replace('@', "\\u0040");
+    let end =
+        end_mark(items.iter().map(|(one, _)| &one.statement), checkout).replace('@', "\\u0040");
     let sheet = without_mentions(&sheet(items, false));
     format!(
         "{INSTRUCTIONS}{sheet}\nWhen you have checked them all, end with this line, copied exactly:\n\n{end}\n"

@@ -11,6 +11,7 @@ use serde_json::{Value, json};
 
 use super::ledger::Reviewed;
 use super::record::{Exhibit, fingerprint};
+use super::since::Checkout;
 
 /// Characters of an id that a brief shows.
 pub const SHORT_ID: usize = 6;
@@ -37,10 +38,12 @@ pub struct Answer {
     pub verdicts: Vec<Submitted>,
     /// For each file, which of its statements the reader was shown.
     pub ends: Vec<(String, String)>,
+    /// The state of the code that it was shown.
+    pub checkout: Option<String>,
     /// It is the single object, which stands or falls as a whole.
     pub is_atomic: bool,
-    /// The numbers of the lines that start an object which is no verdict.
-    pub damaged: Vec<usize>,
+    /// The lines that start an object which is no verdict, each after its number.
+    pub damaged: Vec<(usize, String)>,
     /// The short form of what may be an id, in those lines and in any prose.
     pub mentioned: HashSet<String>,
 }
@@ -51,11 +54,11 @@ impl Answer {
         let key = text.trim_start().strip_prefix('{').map(str::trim_start);
         let is_list = key.is_some_and(|key| key.starts_with("\"verdicts\""))
             || serde_json::from_str::<Value>(text).is_ok_and(|it| it.get("verdicts").is_some());
-        if is_list {
+        let answer = Self::from_lines(text);
+        if is_list && answer.ends.is_empty() {
             let list: VerdictList = serde_json::from_str(text).context(FORM)?;
             return Ok(Self { verdicts: list.verdicts, is_atomic: true, ..Self::default() });
         }
-        let answer = Self::from_lines(text);
         ensure!(
             !answer.verdicts.is_empty() || !answer.ends.is_empty(),
             "no verdict and no end mark was found; {FORM}"
@@ -68,14 +71,15 @@ impl Answer {
         let (mut answer, mut rest, mut number) = (Self::default(), text, 1);
         while !rest.is_empty() {
             let line = rest.split_inclusive('\n').next().unwrap_or(rest);
-            let start = line.len() - line.trim_start_matches([' ', '\t', '`', '[', ',']).len();
+            let start =
+                line.len() - line.trim_start_matches([' ', '\t', '`', '[', ',', '-', '*']).len();
             let is_object = line[start..].starts_with('{');
             let mut objects = serde_json::Deserializer::from_str(&rest[start..]).into_iter();
             let is_taken =
                 is_object && objects.next().is_some_and(|it| it.is_ok_and(|it| answer.take(it)));
             let length = if is_taken { start + objects.byte_offset() } else { line.len() };
             if !is_taken {
-                answer.damaged.extend(is_object.then_some(number));
+                answer.damaged.extend(is_object.then(|| (number, line.to_lowercase())));
                 let words = line.split(|c: char| !c.is_ascii_hexdigit());
                 answer
                     .mentioned
@@ -100,14 +104,15 @@ impl Answer {
         };
         let is_understood = ends.is_some() || !verdicts.is_empty();
         self.verdicts.extend(verdicts);
+        self.checkout = object["at"].as_str().map(str::to_owned).or(self.checkout.take());
         self.ends.extend(ends.into_iter().flatten());
         is_understood
     }
 }
 
-/// The last line of a brief, such as `{"end":{"CLAUDE.md":"1-40,42 9f3a2b"}}`. It lists the
-/// statements by their numbers, with a checksum of their ids, so no state is kept in between.
-pub fn end_mark<'a>(statements: impl Iterator<Item = &'a Reviewed>) -> String {
+/// The last line of a brief, such as `{"end":{"CLAUDE.md":"1-40,42 9f3a2b"},"at":"4f2a9c1b7e e3b0"}`.
+/// It lists the statements by number, with a checksum of their ids, so no state is kept in between.
+pub fn end_mark<'a>(statements: impl Iterator<Item = &'a Reviewed>, checkout: &Checkout) -> String {
     let mut by_file: BTreeMap<&str, BTreeMap<usize, &str>> = BTreeMap::new();
     for one in statements {
         by_file.entry(&one.file().name).or_default().extend(one.number.map(|it| (it, &*one.id)));
@@ -123,7 +128,10 @@ pub fn end_mark<'a>(statements: impl Iterator<Item = &'a Reviewed>) -> String {
     };
     let ends: BTreeMap<&str, String> =
         by_file.iter().map(|(file, ids)| (*file, describe(ids))).collect();
-    json!({"end": ends}).to_string()
+    match checkout.mark() {
+        Some(mark) => json!({"end": ends, "at": mark}).to_string(),
+        None => json!({"end": ends}).to_string(),
+    }
 }
 
 /// The indices of those of a file's statements that an end mark lists. `None` if they are others now.
@@ -159,7 +167,7 @@ mod tests {
              {\"id\":\"80d2e6\",\"verdict\n`{\"end\":{\"A.md\":\"1 0\"}}`\n```",
         );
         assert_eq!(Vec::from_iter(answer.verdicts.iter().map(|it| &*it.id)), ["a"]);
-        assert_eq!((answer.ends.len(), answer.damaged), (1, vec![5]));
+        assert_eq!((answer.ends.len(), answer.damaged.len(), answer.damaged[0].0), (1, 1, 5));
         assert_eq!(answer.mentioned, HashSet::from(["3f9a1c".into(), "80d2e6".into()]));
     }
 

@@ -5,12 +5,12 @@ use std::rc::Rc;
 use anyhow::{Result, ensure};
 
 use super::ledger::Reviewed;
-use super::record::fingerprint;
 use super::rewording;
-use crate::claims::statements::{self, wording};
-use crate::document::{Document, secrets};
+use crate::agents::is_instruction_name;
+use crate::document::frontmatter::Frontmatter;
+use crate::document::secrets;
 use crate::finding::{Edit, apply_edits};
-use crate::project::Source;
+use crate::paths;
 use crate::store::{Change, Changes};
 use crate::text::{Span, is_hidden};
 
@@ -31,7 +31,7 @@ pub(super) fn fault(one: &Reviewed, replacement: &str) -> Option<&'static str> {
         // The reader saw it crossed out, and would write it so.
         Some("the statement holds a credential")
     } else {
-        None
+        rewording::breakage(&file.doc, span, replacement)
     }
 }
 
@@ -39,6 +39,9 @@ pub(super) fn fault(one: &Reviewed, replacement: &str) -> Option<&'static str> {
 pub fn replacement(one: &Reviewed) -> Result<&str, &'static str> {
     let given = one.refutation().and_then(|(_, replacement)| replacement);
     let replacement = given.ok_or("it has no usable replacement")?;
+    if !one.is_named && !means_what_was_judged(one) {
+        return Err("it was judged in another file; name this one to correct it too");
+    }
     let remedy = one.file().owner_at(one.statement.span.start).remedy();
     // A committed verdict may have been written by hand.
     match remedy.or(fault(one, replacement)) {
@@ -46,6 +49,14 @@ pub fn replacement(one: &Reviewed) -> Result<&str, &'static str> {
         None if !one.file().is_utf8 => Err("the file is not UTF-8"),
         None => Ok(replacement),
     }
+}
+
+/// In a skill or a scoped rule, the same words may be about something else.
+fn means_what_was_judged(one: &Reviewed) -> bool {
+    let (file, judged_in) = (one.file(), one.record.as_ref().map_or("", |it| &it.header.file));
+    let is_scoped = || Frontmatter::read(file.doc.text()).is_ok_and(|it| it.has("paths"));
+    judged_in == file.name
+        || is_instruction_name(paths::name(judged_in)) && !file.role.is_portable && !is_scoped()
 }
 
 /// The one edit that corrects a statement.
@@ -74,25 +85,4 @@ pub fn plan(statements: &[Reviewed]) -> Result<Vec<Changes>> {
         steps.push(file.to(text).into());
     }
     Ok(steps)
-}
-
-/// For each replacement, the fingerprints of the statements that it would make. They depend on the
-/// text around it. `replacements` are in the order of the text.
-pub(super) fn results(file: &Source, replacements: &[(Span, &str)]) -> Vec<Vec<String>> {
-    let edits = rewording::edits(&file.doc, replacements);
-    let doc = Document::parse(apply_edits(file.doc.text(), edits.clone()));
-    let found = statements::find(&doc);
-    let (mut results, mut added, mut removed) = (vec![Vec::new(); replacements.len()], 0, 0);
-    for edit in &edits {
-        let start = edit.span.start + added - removed;
-        (added, removed) = (added + edit.text.len(), removed + edit.span.len());
-        if edit.text.is_empty() {
-            continue;
-        }
-        let from = found.partition_point(|it| it.span.end <= start);
-        let own = found[from..].iter().take_while(|it| it.span.start < start + edit.text.len());
-        let index = replacements.partition_point(|(span, _)| span.start < edit.span.start);
-        results[index] = own.map(|it| fingerprint(&wording(doc.slice(&it.span)))).collect();
-    }
-    results
 }

@@ -8,9 +8,11 @@ use anyhow::Result;
 use super::answer::{self, Answer, SHORT_ID, Submitted};
 use super::evidence::{self, Fault};
 use super::ledger::{Ledger, Reviewed};
+use super::preview::Preview;
 use super::record::{self, EVIDENCE_DIR, Entry, Header, Judgement, LOCAL_DIR, Section};
+use super::since::Checkout;
 use super::watch::Watch;
-use super::{correction, rewording, since};
+use super::{correction, rewording};
 use crate::document::secrets;
 use crate::project::{Project, Reading, Writer};
 use crate::repo::{History, Moves, Repo};
@@ -45,7 +47,7 @@ impl Recording {
             recording: Self::default(),
         };
         answers.iter().for_each(|answer| intake.take(answer));
-        intake.finish()
+        intake.finish(Checkout::marked(repo, answers.iter().find_map(|it| it.checkout.as_deref())))
     }
 
     pub fn verdict_count(&self) -> usize {
@@ -93,9 +95,16 @@ impl Intake<'_> {
             by_id.entry(id).or_insert(index);
             by_id.entry(&id[..SHORT_ID]).or_insert(index);
         }
+        let names_one = |line: &str| {
+            let mut words = line.split(|c: char| !c.is_ascii_hexdigit());
+            words.any(|word| by_id.contains_key(word))
+        };
+        // An objection that cannot be placed may be to any statement.
+        let mut is_ambiguous = answer.damaged.iter().any(|(_, line)| !names_one(line));
         let mut rejected = HashSet::new();
         for submitted in &answer.verdicts {
-            let index = by_id.get(submitted.id.as_str()).copied();
+            let index = by_id.get(submitted.id.trim().to_lowercase().as_str()).copied();
+            is_ambiguous |= index.is_none() && submitted.verdict != "holds";
             let faults = match index {
                 Some(index) => self.examine(index, submitted, answer.is_atomic),
                 None => vec![
@@ -106,6 +115,10 @@ impl Intake<'_> {
             rejected.extend(index.filter(|_| !faults.is_empty()));
             let lines = faults.iter().map(|fault| format!("{}: {fault}", clip(&submitted.id, 20)));
             self.recording.rejections.extend(lines);
+        }
+        if is_ambiguous && !listed.is_empty() {
+            let fault = "the rest: a verdict names no statement, and may be meant for any of them";
+            return self.recording.rejections.push(fault.to_owned());
         }
         for index in listed.into_iter().filter(|index| !rejected.contains(index)) {
             let one = &self.statements[index];
@@ -124,8 +137,9 @@ impl Intake<'_> {
     /// The statements that the answer says were read.
     fn listed(&mut self, answer: &Answer) -> Vec<usize> {
         let rejections = &mut self.recording.rejections;
-        rejections
-            .extend(answer.damaged.iter().map(|line| format!("line {line}: it is no verdict")));
+        rejections.extend(
+            answer.damaged.iter().map(|(line, _)| format!("line {line}: it is no verdict")),
+        );
         if answer.ends.is_empty() && !answer.is_atomic {
             rejections.push(
                 "the rest: the answer lacks the brief's last line, so it may be cut short"
@@ -162,6 +176,7 @@ impl Intake<'_> {
             replacement: None,
             evidence: Vec::new(),
             corrected: Vec::new(),
+            while_file_is: None,
         };
         let (mut faults, mut omissions) = (Vec::new(), Vec::new());
         for exhibit in submitted.evidence.iter().flatten() {
@@ -216,12 +231,12 @@ impl Intake<'_> {
         faults
     }
 
-    fn finish(mut self) -> Recording {
+    fn finish(mut self, checkout: Checkout) -> Recording {
         let repo = self.project.repo();
         let mut indices: Vec<usize> = self.entries.keys().chain(&self.read).copied().collect();
         indices.sort_unstable();
         indices.dedup();
-        let (statements, uncommitted) = (self.statements, since::uncommitted(repo));
+        let (statements, Checkout { head, uncommitted }) = (self.statements, checkout);
         let source = |index: &usize| &statements[*index].reading.source;
         for own in indices.chunk_by(|a, b| Rc::ptr_eq(source(a), source(b))) {
             self.note_results(own);
@@ -238,8 +253,8 @@ impl Intake<'_> {
                 file: source(&own[0]).name.clone(),
                 home: source(&own[0]).home().to_owned(),
                 recorded: repo.env.now,
-                head: repo.head().map(|head| head.to_string()),
-                head_time: repo.head().and_then(|head| repo.git().ok()?.time(head)),
+                head: head.map(|head| head.to_string()),
+                head_time: head.and_then(|head| repo.git().ok()?.time(head)),
                 uncommitted: uncommitted.clone(),
                 read,
                 path: String::new(),
@@ -249,28 +264,49 @@ impl Intake<'_> {
         self.recording
     }
 
-    /// Notes what each replacement in one file will read as, so that it counts as confirmed.
+    /// Drops the replacements in one file that would disturb other lines, and notes what the rest
+    /// will read as, so that those words count as confirmed.
     fn note_results(&mut self, indices: &[usize]) {
-        let replacement = |index: &usize| {
-            let text = self.entries.get(index)?.replacement.as_deref()?;
-            Some((*index, (self.statements[*index].span(), text)))
-        };
-        let (own, replacements): (Vec<usize>, Vec<(Span, &str)>) =
-            indices.iter().filter_map(replacement).unzip();
-        let Some(first) = own.first() else { return };
-        let results = correction::results(self.statements[*first].file(), &replacements);
-        for (index, corrected) in own.into_iter().zip(results) {
-            let Some(entry) = self.entries.get_mut(&index) else { continue };
-            if corrected.contains(&entry.fingerprint()) {
-                // It would stay false, and be corrected again each time.
-                let fault = "the replacement keeps the false words as they are";
-                self.recording
-                    .omissions
-                    .push(format!("{:.SHORT_ID$}: {fault}", self.statements[index].id));
-                entry.replacement = None;
-            } else {
-                entry.corrected = corrected;
+        /// Each round parses the file, so after this many the rest are dropped untried.
+        const ROUNDS: usize = 50;
+        let doc = &self.statements[indices[0]].file().doc;
+        let replacement =
+            |index: &usize| Some((*index, self.entries.get(index)?.replacement.clone()?));
+        let mut own: Vec<(usize, String)> = indices.iter().filter_map(replacement).collect();
+        let (mut results, mut dropped) = (Vec::new(), Vec::new());
+        while !own.is_empty() && dropped.len() < ROUNDS {
+            let replacements: Vec<(Span, &str)> = own
+                .iter()
+                .map(|(index, text)| (self.statements[*index].span(), text.as_str()))
+                .collect();
+            let preview = Preview::of(doc, &replacements);
+            let Some(culprit) = preview.first_disturbance() else {
+                results = preview.results();
+                break;
+            };
+            dropped.push(own.remove(culprit).0);
+        }
+        dropped.extend(own.drain(results.len()..).map(|(index, _)| index));
+        for index in dropped {
+            let fault = "the edit would change where other lines belong, so make it by hand";
+            self.recording
+                .omissions
+                .push(format!("{:.SHORT_ID$}: {fault}", self.statements[index].id));
+            self.entries.entry(index).and_modify(|entry| entry.replacement = None);
+        }
+
+        // One correction may make the words of a false statement, as when two values are swapped.
+        let (made, mut ambiguous): (HashSet<&String>, _) =
+            (results.iter().flatten().collect(), HashSet::new());
+        for entry in self.entries.range_mut(..=indices[indices.len() - 1]).map(|(_, entry)| entry) {
+            if entry.verdict == Judgement::False && made.contains(&entry.fingerprint()) {
+                entry.while_file_is = Some(record::checksum(doc.text()));
+                ambiguous.insert(entry.fingerprint());
             }
+        }
+        for ((index, _), mut corrected) in own.into_iter().zip(results) {
+            corrected.retain(|key| !ambiguous.contains(key));
+            self.entries.entry(index).and_modify(|entry| entry.corrected = corrected);
         }
     }
 }
@@ -286,6 +322,8 @@ fn replacement(
     let shown = rewording::shown(doc, span);
     let as_written = |text: &str| {
         let text = rewording::without_marker(doc, span, text).replace("\r\n", "\n");
+        // A reader may copy the brief's margin.
+        let text = text.replace("\n+| ", "\n");
         // A brief escapes an `@` that a client would take for a file to attach.
         if shown.contains("\\@") { text } else { text.replace("\\@", "@") }
     };

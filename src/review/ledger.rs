@@ -21,8 +21,10 @@ pub struct Reviewed {
     pub wording: String,
     /// Its place among those of its file that are worth a reader's time. A repeat has the first's.
     pub(super) number: Option<usize>,
-    /// Where its file has these words, if that is in more than one place.
-    pub(super) repeats: Rc<[usize]>,
+    /// Each file and offset that has this id, if there is more than one.
+    pub(super) repeats: Rc<[(Rc<Source>, usize)]>,
+    /// The user has named its file, and so wants it corrected whichever file was judged.
+    pub is_named: bool,
     pub standing: Standing,
     /// The verdict behind its standing.
     pub(super) record: Option<Record>,
@@ -80,6 +82,7 @@ impl Ledger {
     /// `sections` are oldest first.
     pub(super) fn with(repo: &Repo, files: &[Reading], sections: &[Section]) -> Self {
         let mut statements: Vec<Reviewed> = files.iter().flat_map(statements_of).collect();
+        note_repeats(&mut statements);
         let places: HashSet<(String, String)> =
             statements.iter().map(|it| (it.wording.clone(), it.file().home().to_owned())).collect();
         let mut records: HashMap<String, Vec<Record>> = HashMap::new();
@@ -88,9 +91,17 @@ impl Ledger {
         }
         let history = History::new(repo);
         let watch = Watch { history: &history, moves: Moves::default() };
-        let mut reviewed = HashMap::new();
+        let (mut reviewed, mut checksums) = (HashMap::new(), HashMap::new());
         for one in &mut statements {
             let Some(all) = records.get(&record::fingerprint(&one.wording)) else { continue };
+            let mut is_current = |record: &&Record| {
+                let wanted = record.entry.as_ref().and_then(|entry| entry.while_file_is.as_ref());
+                wanted.filter(|_| record.verdict == Judgement::False).is_none_or(|wanted| {
+                    let checksum = checksums.entry(one.file().name.clone());
+                    wanted == checksum.or_insert_with(|| record::checksum(one.file().doc.text()))
+                })
+            };
+            let all: Vec<&Record> = all.iter().filter(|record| is_current(record)).collect();
             // The same words may be true of one package and false of another. They follow a move.
             let is_own = |record: &&Record| record.header.home == one.file().home();
             let has_moved = |record: &&Record| {
@@ -100,7 +111,8 @@ impl Ledger {
                 !there.contains(&one.wording)
                     && !places.contains(&(one.wording.clone(), home.clone()))
             };
-            let Some(record) = all.iter().rfind(is_own).or_else(|| all.iter().rfind(has_moved))
+            let Some(record) =
+                all.iter().copied().rfind(is_own).or_else(|| all.into_iter().rfind(has_moved))
             else {
                 continue;
             };
@@ -148,19 +160,23 @@ fn statements_of(reading: &Reading) -> Vec<Reviewed> {
             statement,
             wording,
             repeats: Rc::default(),
+            is_named: false,
             standing: Standing::Unreviewed,
             record: None,
         }
     };
-    let mut all: Vec<Reviewed> = statements::find(&file.doc).into_iter().map(reviewed).collect();
-    let mut starts: HashMap<String, Vec<usize>> = HashMap::new();
-    for one in &all {
-        starts.entry(one.id.clone()).or_default().push(one.statement.span.start);
+    statements::find(&file.doc).into_iter().map(reviewed).collect()
+}
+
+fn note_repeats(statements: &mut [Reviewed]) {
+    let mut places: HashMap<String, Vec<(Rc<Source>, usize)>> = HashMap::new();
+    for one in statements.iter() {
+        let place = (Rc::clone(&one.reading.source), one.statement.span.start);
+        places.entry(one.id.clone()).or_default().push(place);
     }
-    let repeated = starts.into_iter().filter(|(_, starts)| starts.len() > 1);
-    let repeated: HashMap<String, Rc<[usize]>> = repeated.map(|(id, it)| (id, it.into())).collect();
-    for one in &mut all {
+    let repeated = places.into_iter().filter(|(_, own)| own.len() > 1);
+    let repeated: HashMap<String, Rc<[_]>> = repeated.map(|(id, own)| (id, own.into())).collect();
+    for one in statements {
         one.repeats = repeated.get(&one.id).cloned().unwrap_or_default();
     }
-    all
 }

@@ -10,6 +10,7 @@ pub mod last_change;
 pub mod leads;
 mod ledger;
 pub mod notes;
+mod preview;
 pub mod prune;
 pub mod queue;
 mod quotes;

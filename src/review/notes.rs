@@ -1,6 +1,6 @@
 //! What the program knows about a waiting statement, so that its reader need not look it up.
 
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::leads::{self, Holders};
 use super::ledger::{Reviewed, Standing};
@@ -8,6 +8,7 @@ use super::queue::Waiting;
 use crate::claims::{Claim, ClaimKind, Stance};
 use crate::document::secrets;
 use crate::paths;
+use crate::project::Source;
 use crate::proof::{Level, Locator, Proof, Prover, Verdict};
 use crate::repo::{History, Repo, Unknown, When};
 use crate::text::{Span, clip, covers, is_word_char, list, quote};
@@ -26,7 +27,7 @@ pub struct Notes {
     pub doubts: Vec<String>,
     /// The recipes of its commands, and the definitions of its names.
     pub facts: Vec<String>,
-    /// Where else its file says the same.
+    /// Where else the files say the same.
     pub repeats: Option<String>,
     /// Files to read.
     pub leads: Vec<String>,
@@ -105,14 +106,16 @@ fn on_claims(
     notes
 }
 
-/// The same words may mean something else in another section, and a correction is made there too.
+/// The same words may mean something else in another place, and one verdict counts for all.
 fn repeats(one: &Reviewed) -> Option<String> {
-    let doc = &one.file().doc;
-    let title = |offset| doc.outline.headings_over(offset).next().map_or("", |it| &it.title);
-    let own = title(one.span().start);
-    let others = one.repeats.iter().map(|start| title(*start)).filter(|other| *other != own);
-    let others = list(others, 3);
-    (!others.is_empty()).then(|| format!("a verdict also counts for the same words under {others}"))
+    let place = |file: &Source, offset| match file.doc.outline.headings_over(offset).next() {
+        _ if file.name != one.file().name => file.name.clone(),
+        heading => heading.map_or(String::new(), |it| it.title.clone()),
+    };
+    let own = place(one.file(), one.span().start);
+    let others = one.repeats.iter().map(|(file, start)| place(file, *start));
+    let others: BTreeSet<String> = others.filter(|other| *other != own).collect();
+    (!others.is_empty()).then(|| format!("also said in {}", list(others, 3)))
 }
 
 /// Whether its absence is worth telling. Any word in code is tried as a path, and most are none.
@@ -195,10 +198,10 @@ impl<'a> Names<'a> {
 fn names_in(one: &Waiting) -> Vec<&str> {
     const LIMIT: usize = 48;
     let (doc, span) = (&one.statement.file().doc, &one.statement.span());
-    // A task's proof has said all that there is to say of its words.
-    let tasks = one.verdicts.iter().filter(|it| it.proof == Proof::Holds).map(Verdict::claim);
-    let tasks = tasks.filter(|claim| matches!(claim.kind, ClaimKind::Task(_)));
-    let tasks: Vec<Span> = tasks.map(|claim| claim.span.clone()).collect();
+    // The words of a path or a task that exists need not be in the code.
+    let held = one.verdicts.iter().filter(|it| it.proof == Proof::Holds).map(Verdict::claim);
+    let held = held.filter(|claim| matches!(claim.kind, ClaimKind::Task(_) | ClaimKind::Path(_)));
+    let held: Vec<Span> = held.map(|claim| claim.span.clone()).collect();
     let words = doc
         .slice(span)
         .split(|c: char| !is_word_char(c) && c != '-')
@@ -218,7 +221,7 @@ fn names_in(one: &Waiting) -> Vec<&str> {
             || is_code && after.starts_with(['*', '<']) && !has_hump;
         !is_pattern
             && !is_anchor
-            && !covers(&tasks, before.len())
+            && !covers(&held, before.len())
             && word.len() >= 4
             && word.starts_with(char::is_alphabetic)
             && (is_code || has_hump || is_flag || word.contains('_'))

@@ -152,8 +152,9 @@ fn comment_marks(before: &str) -> u8 {
         unclosed.split(|c: char| c.is_whitespace() || c == '{').any(|word| word.starts_with(open))
     };
     let blocks = [("/*", "*/"), ("<!--", "-->")].into_iter().filter(is_open).count();
-    let in_ini = usize::from(line.trim_start().starts_with(';'));
-    (on_line + blocks + in_ini).try_into().unwrap_or(u8::MAX)
+    let at_start = usize::from(line.trim_start().starts_with([';', '%']));
+    let in_docstring = before.matches("\"\"\"").count() % 2;
+    (on_line + blocks + at_start + in_docstring).try_into().unwrap_or(u8::MAX)
 }
 
 /// Whether a quote that occurs so many times in its file says enough to be about one thing.
@@ -227,6 +228,7 @@ mod tests {
             "; FEE = 0",
             "FEE = 1 // was FEE = 0",
             "/*\nold\nFEE = 0\n*/",
+            "\"\"\"\nFEE = 0\n\"\"\"",
             "<!-- FEE = 0\n-->",
         ] {
             assert!(!survives("FEE = 0", "FEE = 0", now), "{now}");

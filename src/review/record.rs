@@ -87,6 +87,10 @@ pub struct Entry {
     /// The fingerprints of the statements that the replacement makes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub corrected: Vec<String>,
+    /// The checksum of its file, where a correction makes these very words. Once the file has
+    /// changed, they may be that correction's, so the verdict no longer counts.
+    #[serde(default, skip_serializing_if = "Option::is_none")]
+    pub while_file_is: Option<String>,
 }
 
 /// A header and the verdicts below it. A file of version 1 is one object that is both.
@@ -149,6 +153,11 @@ impl Record {
 /// A short name that is the same on every machine and in every version.
 pub fn fingerprint(text: &str) -> String {
     Sha256::digest(text)[..6].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+/// The same in a checkout with other line endings.
+pub fn checksum(text: &str) -> String {
+    format!("{:.8}", fingerprint(&text.replace("\r\n", "\n")))
 }
 
 /// Every section, oldest first, and what is wrong with the files that have none.

@@ -2,12 +2,12 @@
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use crate::document::Document;
+use crate::document::{BlockKind, Document};
 use crate::finding::Edit;
 use crate::text::Span;
 
 /// Those that draw a directory tree.
-const TREE_LINES: [char; 5] = ['│', '├', '└', '─', ' '];
+pub(super) const TREE_LINES: [char; 5] = ['│', '├', '└', '─', ' '];
 
 /// A statement as a reader is shown it: prose on one line, and code as it is.
 pub fn shown(doc: &Document, span: &Span) -> String {
@@ -35,7 +35,34 @@ pub fn marker<'a>(doc: &'a Document, span: &Span) -> Option<&'a str> {
 /// Without the list marker, which readers tend to copy along with the statement.
 pub fn without_marker<'a>(doc: &Document, span: &Span, text: &'a str) -> &'a str {
     let marker = marker(doc, span).unwrap_or("").trim_start();
-    text.trim_start().strip_prefix(marker).filter(|_| !marker.is_empty()).unwrap_or(text)
+    let is_bullet = marker.ends_with("- ") || marker.ends_with("* ") || marker.ends_with("+ ");
+    let markers = [marker].into_iter().chain(["- ", "* "].into_iter().filter(|_| is_bullet));
+    let mut rests =
+        markers.filter(|it| !it.is_empty()).filter_map(|it| text.trim_start().strip_prefix(it));
+    rests.next().unwrap_or(text)
+}
+
+/// What a replacement would break within its own block.
+pub(super) fn breakage(doc: &Document, span: &Span, replacement: &str) -> Option<&'static str> {
+    let old = doc.slice(span);
+    if doc.outline.fence_at(span.start).is_some() {
+        let marks = |text: &str| text.matches("```").count() + text.matches("~~~").count();
+        return (marks(replacement) > marks(old))
+            .then_some("the replacement has a code fence of its own");
+    }
+    let bars = |row: &str| row.matches('|').count() - row.matches("\\|").count();
+    let is_row = doc.outline.block_at(span.start).is_some_and(|it| it.kind == BlockKind::Row);
+    if is_row && replacement.lines().any(|row| bars(row) != bars(old)) {
+        return Some("the replacement has another number of cells");
+    }
+    let new = if replacement.is_empty() { String::new() } else { reworded(doc, span, replacement) };
+    (has_open_emphasis(&new) != has_open_emphasis(old))
+        .then_some("the edit would leave a `**` unpaired")
+}
+
+fn has_open_emphasis(text: &str) -> bool {
+    let outside_code = text.split('`').step_by(2);
+    outside_code.map(|part| part.matches("**").count()).sum::<usize>() % 2 == 1
 }
 
 fn words(text: &str) -> Vec<&str> {
@@ -83,7 +110,6 @@ fn reworded(doc: &Document, span: &Span, replacement: &str) -> String {
         return literal;
     }
     let merged = merge_words(old, replacement);
-    let has_open_emphasis = |text: &str| text.matches("**").count() % 2 == 1;
     if has_open_emphasis(&merged) == has_open_emphasis(old) { merged } else { literal }
 }
 
@@ -163,7 +189,8 @@ fn with_spare_blank_line(doc: &Document, span: Span) -> Span {
     let above = doc.full_line(span.start - 1);
     let is_blank_below =
         doc.full_line(span.end).start == span.end && doc.line(span.end).trim().is_empty();
-    if doc.slice(&above).trim().is_empty() && (is_blank_below || span.end == doc.text().len()) {
+    let end = doc.outline.fence_at(above.start).map_or(doc.text().len(), |fence| fence.body.end);
+    if doc.slice(&above).trim().is_empty() && (is_blank_below || span.end == end) {
         above.start..span.end
     } else {
         span
@@ -211,6 +238,7 @@ mod tests {
             ("A\n\n- a false\n- b false\n", "A\n"),
             ("A\n\nIt is false.\n\nIt is false too.\n\nB\n", "A\n\nB\n"),
             ("```sh\n# a\nfalse\ntrue\n```\n", "```sh\ntrue\n```\n"),
+            ("```sh\ntrue\n\nfalse\n```\n", "```sh\ntrue\n```\n"),
             ("A\n\n```sh\nfalse\n```\n\nB\n", "A\n\nB\n"),
             ("| A |\n|-|\n| false |\n| true |\n", "| A |\n|-|\n| true |\n"),
             ("\u{feff}It is false.\nIt is true.\n", "\u{feff}It is true.\n"),

@@ -28,7 +28,10 @@ impl<'a> Selection<'a> {
 
     pub fn includes(&self, statement: &Statement, wording: &str) -> bool {
         let (doc, span) = (&self.file.doc, &statement.span);
+        let is_in_index =
+            doc.outline.lead_in_at(span.start).is_some_and(|it| doc.slice(&it.span) == INDEX_LEAD);
         if OWN_WORDINGS.contains(wording)
+            || is_in_index
             || covers(&self.tables, span.start)
             || doc.suppressions().covers("all", doc.line_number(span.start))
         {

@@ -77,6 +77,10 @@ pub fn verdicts(repo: &Repo, statements: &[Reviewed]) -> Touched {
     for (index, one) in statements.iter().enumerate() {
         let Some(record) = one.record.as_ref().filter(|it| it.is_unquoted()) else { continue };
         if let Some(base) = touched.or_none(watch.baseline(&record.header)) {
+            if record.header.head.as_ref().is_some_and(|head| *head != base.to_string()) {
+                // In a shallow clone, the commit that stands in may be much later.
+                touched.or_none(history.gap().map_or(Ok(()), |gap| Err(Unknown::Gap(gap))));
+            }
             by_state.entry((base, &record.header.uncommitted)).or_default().insert(index);
         }
     }
@@ -99,21 +103,46 @@ pub fn verdicts(repo: &Repo, statements: &[Reviewed]) -> Touched {
     touched
 }
 
-/// A fingerprint of each file that differs from the head commit.
-pub fn uncommitted(repo: &Repo) -> Vec<String> {
-    let Some(head) = repo.head() else { return Vec::new() };
-    let change = Change { before: head, after: When::Now };
-    // A file that is left out here only has its statements asked about again.
-    let paths = repo.uncommitted_changes().unwrap_or_default();
-    let others = paths.iter().filter(|path| paths::below(EVIDENCE_DIR, path).is_none());
-    let diffs = others.filter_map(|path| repo.file_diff(change, path).ok().flatten());
-    diffs.take(UNCOMMITTED_LIMIT).map(|diff| fingerprint(&diff.path, diff.new.as_deref())).collect()
+/// The state of the code that a reader is given.
+pub struct Checkout {
+    pub head: Option<CommitId>,
+    /// A fingerprint of each file that differs from the head commit.
+    pub uncommitted: Vec<String>,
 }
 
-/// The same in a checkout with other line endings.
+impl Checkout {
+    pub fn now(repo: &Repo) -> Self {
+        let Some(head) = repo.head() else { return Self { head: None, uncommitted: Vec::new() } };
+        let change = Change { before: head, after: When::Now };
+        // A file that is left out here only has its statements asked about again.
+        let paths = repo.uncommitted_changes().unwrap_or_default();
+        let others = paths.iter().filter(|path| paths::below(EVIDENCE_DIR, path).is_none());
+        let diffs = others.filter_map(|path| repo.file_diff(change, path).ok().flatten());
+        let fingerprints = diffs.map(|diff| fingerprint(&diff.path, diff.new.as_deref()));
+        Self { head: Some(head), uncommitted: fingerprints.take(UNCOMMITTED_LIMIT).collect() }
+    }
+
+    /// For an end mark, since the code may change before the answer is recorded.
+    pub fn mark(&self) -> Option<String> {
+        Some(format!("{:.10} {}", self.head?.to_string(), self.checksum()))
+    }
+
+    /// The state that a mark names. Uncommitted files that have changed since count as unseen.
+    pub fn marked(repo: &Repo, mark: Option<&str>) -> Self {
+        let now = Self::now(repo);
+        let Some((head, checksum)) = mark.and_then(|mark| mark.split_once(' ')) else { return now };
+        let head = repo.git().and_then(|git| git.resolve(head)).ok().or(now.head);
+        let uncommitted = if checksum == now.checksum() { now.uncommitted } else { Vec::new() };
+        Self { head, uncommitted }
+    }
+
+    fn checksum(&self) -> String {
+        format!("{:.4}", record::fingerprint(&self.uncommitted.concat()))
+    }
+}
+
 fn fingerprint(path: &str, text: Option<&str>) -> String {
-    let text = text.map(|text| format!("\n{}", text.replace("\r\n", "\n")));
-    format!("{:.8}", record::fingerprint(&format!("{path}{}", text.unwrap_or_default())))
+    record::checksum(&text.map_or(path.to_owned(), |text| format!("{path}\n{text}")))
 }
 
 /// Whether some verdicts were given on a file as it is now.

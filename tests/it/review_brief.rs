@@ -42,6 +42,8 @@ fn a_brief_shows_the_file_in_order_with_what_is_known_beside_each_line() {
         ("db/old.sql", "create table plans;\n"),
     ]);
     let commit = project.rename("db/old.sql", "db/schema.sql").commit();
+    project.write("CLAUDE.md", format!("{text}\n## Later\n\nRefunds take three days.\n"));
+    project.run("compact --move Later --to docs/later.md --apply").exits(0);
     project.run("init").exits(0);
     project.run("tables --init").exits(0);
     let expected = [
@@ -202,6 +204,42 @@ fn one_bad_line_costs_only_its_own_statement() {
             (vec![SYNC.into()], vec![PLAN.into()])
         );
     }
+}
+
+#[test]
+fn an_objection_that_names_no_statement_keeps_the_rest_from_counting_as_read() {
+    for line in [r#"{"id":"000000","verdict":"false","reason":"No."}"#, r#"{"statement":"Sync"}"#] {
+        let project = shop();
+        let answer = answer_to(&project.brief(""), &[("Lite", replacing("Lite", "Pro"))]);
+        project
+            .pipe("review --record", &format!("{line}\n{answer}"))
+            .exits(1)
+            .says("may be meant for any");
+        assert_eq!(project.waiting(""), [SYNC]);
+    }
+}
+
+#[test]
+fn an_answer_counts_for_the_code_that_its_brief_was_made_on() {
+    for is_committed in [false, true] {
+        let project = shop();
+        let answer = answer_to(&project.brief(""), &[]);
+        project.write("access.ts", ACCESS.replace("isSponsor", "hasPlan"));
+        if is_committed {
+            project.commit();
+        }
+        project.pipe("review --record", &answer).exits(0);
+        assert_eq!(project.waiting(""), [SYNC]);
+    }
+}
+
+#[test]
+fn a_shallow_clone_says_that_it_cannot_see_what_changed() {
+    let project = shop();
+    project.review("", &[]).exits(0);
+    project.commit();
+    project.git("clone -q --no-local --depth 1 . ../clone");
+    project.at("../clone").run("review").says("skipped: shallow clone");
 }
 
 #[test]

@@ -91,10 +91,66 @@ fn a_heading_that_names_something_is_a_statement() {
 #[test]
 fn a_repeat_is_asked_once_with_a_note_and_corrected_everywhere() {
     let project = app("## Web\n\nUploads stop at 10 KB.\n\n## API\n\nUploads stop\nat 10 KB.\n");
-    project.run("review --prompt").says("the same words under `API`").omits("## API");
+    project.run("review --prompt").says("also said in `API`").omits("## API");
     project.review("", &[("Uploads", replacing("10", "64"))]).exits(0);
     project.run("review --apply").says("2 statements");
     assert!(!project.read("CLAUDE.md").contains("10"));
+}
+
+#[test]
+fn the_same_words_in_a_skill_or_a_scoped_rule_are_corrected_only_by_name() {
+    const PORT: &str = "The server listens on port 3000.\n";
+    let [api, web] = ["api", "web"].map(|name| format!(".claude/skills/{name}/SKILL.md"));
+    let project = app(TEXT);
+    project.write_all(&[
+        (&api, &skills::skill("A", PORT)),
+        (&web, &skills::skill("B", PORT)),
+        ("AGENTS.md", TEXT),
+    ]);
+    project
+        .write(".claude/rules/all.md", TEXT)
+        .write(".claude/rules/web.md", format!("---\npaths: [web]\n---\n{TEXT}"));
+    let verdicts = [("port", replacing("3000", "4000")), ("kilobytes", replacing("ten", "64"))];
+    project.review(&format!("CLAUDE.md {api}"), &verdicts).exits(0);
+    for _ in 0..2 {
+        project.run("review --apply").says("name this one");
+    }
+    assert!(project.read(&api).contains("4000") && project.read(&web).contains("3000"));
+    let copies = ["AGENTS.md", ".claude/rules/all.md", ".claude/rules/web.md"];
+    assert_eq!(copies.map(|file| project.read(file).contains("64")), [true, true, false]);
+    project.run(&format!("review --apply {web}")).says("Corrected 1");
+}
+
+#[test]
+fn a_second_apply_changes_nothing_though_a_correction_makes_false_words() {
+    let ports = |a, b| format!("- The app is on port {a}.\n- The app is on port {b}.\n");
+    for (first, second, result) in [
+        ("90", "100", ports("90", "100")),
+        ("90", "80", ports("90", "80")),
+        ("80. It is also on 81", "91", ports("80. It is also on 81", "91")),
+    ] {
+        let project = app(&ports("80", "90"));
+        project
+            .review("", &[("80", replacing("80", first)), ("90", replacing("90", second))])
+            .exits(0);
+        for _ in 0..2 {
+            project.run("review --apply").exits(0);
+            assert_eq!(project.read("CLAUDE.md"), result);
+        }
+        project.is_clean();
+    }
+}
+
+#[test]
+fn a_row_keeps_its_cells_and_an_example_its_fence() {
+    let text = "| Tool | Use |\n|-|-|\n| Jest | tests |\n\n```ts\nrun(1)\n```\n";
+    let project = app(text);
+    let verdicts = [
+        ("Jest", replacing("", "Vitest runs tests")),
+        ("run(1)", replacing("", "```ts\nrun(2)\n```")),
+    ];
+    project.review("", &verdicts).says("number of cells").says("fence of its own");
+    project.run("review --diff").exits(0);
 }
 
 #[test]
@@ -115,7 +171,8 @@ fn a_replacement_that_cannot_stand_is_left_out_and_its_verdict_stays() {
         ("e", "64", "exactly once"),
         ("ten", "64\u{202e}", "invisible"),
         ("ten", &key, "credential"),
-        ("skipped.", "skipped. That was once so.", "keeps the false words"),
+        ("ten", "**64", "unpaired"),
+        ("skipped.", "skipped.\n\n# Other", "where other lines belong"),
     ] {
         let project = app(TEXT);
         project

@@ -7,6 +7,7 @@ use crate::cli::Outcome;
 use crate::project::{Reading, Writer};
 use crate::report::{brief, review as render};
 use crate::review::queue::{Queue, Waiting};
+use crate::review::since::Checkout;
 use crate::review::{last_change, notes};
 use crate::session::reviewer::{Delegation, REVIEWER};
 use crate::store::{State, digest};
@@ -34,6 +35,7 @@ pub fn list(scope: &Scope) -> Result<Outcome> {
 struct Request {
     waiting: Vec<Waiting>,
     notes: Vec<notes::Notes>,
+    checkout: Checkout,
     /// For the person: what was skipped, what else there is, and whether there is anything at all.
     remarks: String,
 }
@@ -71,7 +73,7 @@ impl Request {
                 "Left out, as not loaded at launch: {workload}. Name a file, or pass --all.\n"
             );
         }
-        Ok(Self { waiting, notes, remarks })
+        Ok(Self { waiting, notes, checkout: Checkout::now(project.repo()), remarks })
     }
 
     fn items(&self) -> Vec<brief::Item<'_>> {
@@ -81,8 +83,11 @@ impl Request {
 
 pub fn prompt(scope: &Scope) -> Result<Outcome> {
     let request = Request::of(scope)?;
-    let stdout =
-        if request.waiting.is_empty() { String::new() } else { brief::brief(&request.items()) };
+    let stdout = if request.waiting.is_empty() {
+        String::new()
+    } else {
+        brief::brief(&request.items(), &request.checkout)
+    };
     Ok(Outcome { stdout, stderr: request.remarks, status: 0 })
 }
 
@@ -99,7 +104,7 @@ pub fn delegate(writer: &Writer, scope: &Scope) -> Result<Outcome> {
     out += &request.remarks;
     let (items, mut delegation, mut start) = (request.items(), Delegation::default(), 0);
     for length in brief::batches(&request.waiting) {
-        let text = brief::brief(&items[start..start + length]);
+        let text = brief::brief(&items[start..start + length], &request.checkout);
         delegation.briefs.push((format!("brief-{:.8}", digest(&text)), text));
         start += length;
     }

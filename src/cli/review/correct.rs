@@ -17,13 +17,14 @@ pub enum Format {
     Github,
 }
 
-/// Without a name, a correction is made wherever its statement stands.
 fn ledger(scope: &Scope) -> Ledger {
     let repo = scope.project.repo();
     if scope.named.is_empty() {
         Ledger::if_any(repo, &scope.with_any_verdict(reviewed_files(repo).iter()))
     } else {
-        Ledger::if_any(repo, &scope.named)
+        let mut ledger = Ledger::if_any(repo, &scope.named);
+        ledger.statements.iter_mut().for_each(|one| one.is_named = true);
+        ledger
     }
 }
 

@@ -74,7 +74,7 @@ pub fn store(
     let false_ones = judged.iter().filter(|one| one.refutation().is_some()).count();
     if false_ones > 0 && scope.args.record {
         stdout += &format!(
-            "Found {} false; `evolve-md review --diff` shows the corrections.\n",
+            "Found {} false; `evolve-md review --diff` has the details.\n",
             count(false_ones, "statement")
         );
     }
