@@ -161,7 +161,16 @@ fn are_neighbours(doc: &Document, first: &Span, second: &Span) -> bool {
 /// With the space between it and the next sentence, or with its lines if nothing else is on them.
 fn with_surroundings(doc: &Document, span: &Span) -> Span {
     let text = doc.text();
-    let lines = |span: &Span| doc.full_line(span.start).start..doc.full_line(span.end - 1).end;
+    // The parser also ends a line at a lone `\r`, which `full_line` would reach past.
+    let lines = |span: &Span| {
+        let whole = doc.full_line(span.start).start..doc.full_line(span.end - 1).end;
+        let start = text[whole.start..span.start]
+            .rfind('\r')
+            .map_or(whole.start, |at| whole.start + at + 1);
+        let after =
+            text[span.end..whole.end].strip_suffix("\r\n").unwrap_or(&text[span.end..whole.end]);
+        start..after.find('\r').map_or(whole.end, |at| span.end + at + 1)
+    };
     let outer = container(doc, span.start).unwrap_or(span);
     let before = &text[outer.start.min(span.start)..span.start];
     let after = &text[span.end..outer.end.max(span.end)];
@@ -235,6 +244,7 @@ mod tests {
             ("One is true.\nTwo is false.\n", "One is true.\n"),
             ("> One is true.\n> Two is false.\n", "> One is true.\n"),
             ("# A\r\n\r\nIt is false.\r\n\r\nB\r\n", "# A\r\n\r\nB\r\n"),
+            ("- One is true.\r- Two is false.\r- Three.\r", "- One is true.\r- Three.\r"),
             ("A\n\n- a false\n- b false\n", "A\n"),
             ("A\n\nIt is false.\n\nIt is false too.\n\nB\n", "A\n\nB\n"),
             ("```sh\n# a\nfalse\ntrue\n```\n", "```sh\ntrue\n```\n"),
@@ -261,11 +271,12 @@ mod tests {
         }
 
         #[test]
-        fn a_removal_takes_no_other_statements_words(text in r"(One is false\.|Two is kept\.|- |> |é| |\n|\n\n|```\n){0,24}") {
+        fn a_removal_takes_no_other_statements_words(text in r"(One is false\.|Two is kept\.|- |> |## |<a>|é| |\n|\r|\n\n|```\n){0,24}") {
             let doc = Document::parse(text.as_str());
             let all = statements::find(&doc);
             let removed = all.iter().map(|it| doc.slice(&it.span)).filter(|it| it.contains("false"));
             let lost: usize = removed.map(|it| it.matches("kept").count()).sum();
+            let _ = corrected(&text, "It is so.");
             assert_eq!(corrected(&text, "").matches("kept").count(), text.matches("kept").count() - lost);
         }
     }
