@@ -79,7 +79,7 @@ fn note_declarations<'a>(
         if own.len() <= HOLDERS && declares(text, span) {
             let start = text[..span.start].rfind('\n').map_or(0, |at| at + 1);
             let line = text[start..].lines().next().unwrap_or("").trim();
-            let number = text[..start].matches('\n').count() + 1;
+            let number = memchr::memchr_iter(b'\n', &bytes[..start]).count() + 1;
             own.push(Declaration { path, line: number, text: line.to_owned() });
         }
     }
