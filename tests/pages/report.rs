@@ -215,8 +215,9 @@ fn statements_are_counted_as_check_counts_them_and_the_grade_has_its_scale() {
     let project = Sandbox::citing(text, &["src/a.rs", "src/b.rs"]);
     project.remove("src/b.rs").commit();
     let known = project.report("--coverage")["coverage"].clone();
-    let counts = ["proved", "confirmed", "false", "undecided", "unreviewed"].map(|it| &known[it]);
-    assert_eq!(counts, [1, 0, 1, 0, 1]);
+    let counts =
+        ["proved", "confirmed", "read", "false", "undecided", "unreviewed"].map(|it| &known[it]);
+    assert_eq!(counts, [1, 0, 0, 1, 0, 1]);
     at_each_width(&project, |page| {
         assert_eq!(shown(page, "#statements .number"), counts.map(Value::to_string));
         assert!(page.text("#statements").contains("3 statements"));
