@@ -114,7 +114,8 @@ impl Checked {
 
     /// The instruction files, or the files that were named.
     fn reviewed_files(&self) -> Vec<Reading> {
-        let all = || self.project.files().iter().map(|file| Rc::clone(&file.source)).collect();
+        let all =
+            || self.project.instructions().iter().map(|file| Rc::clone(&file.source)).collect();
         let files = self.files.clone().unwrap_or_else(all).into_iter();
         let inside = files.filter(|file| paths::below(&self.within, &file.name).is_some());
         inside.map(Reading::from).collect()

@@ -8,12 +8,12 @@ mod cues;
 mod diagram;
 mod examples;
 mod extensions;
+mod moods;
 mod passage;
 pub mod paths;
 mod placeholders;
 mod places;
 mod reader;
-mod sections;
 mod sentence;
 mod sequences;
 mod settings;
@@ -31,7 +31,7 @@ pub use claim::{
     PlaceClaim, SequenceClaim, Setting, SettingClaim, Stance, SymbolClaim, TaskClaim, ToolClaim,
     Unit, ValueClaim, VersionClaim, WiringClaim,
 };
+pub use moods::Mood;
 pub use reader::read;
-pub use sections::Purpose;
 pub use stance::Stances;
 pub use values::leading_number;

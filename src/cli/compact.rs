@@ -171,6 +171,8 @@ pub struct CompactArgs {
 }
 
 pub fn compact(env: &Env, args: &CompactArgs) -> Result<Outcome> {
+    // Read before the lock is taken, since whatever writes the plan may need the lock too.
+    let plan = args.moves.read_plan(env)?;
     let writer = args.consent.writer(env);
     let project = writer.project();
     if args.undo {
@@ -189,6 +191,7 @@ pub fn compact(env: &Env, args: &CompactArgs) -> Result<Outcome> {
         let request = moves::Request {
             args: &args.moves,
             file: args.file.as_ref(),
+            plan,
             json: args.json,
             apply: args.apply,
         };
@@ -227,7 +230,7 @@ fn verify(env: &Env, project: &Project, args: &CompactArgs) -> Result<Outcome> {
     let only = only.map(|path| project.repo().real_path(&path).unwrap_or(path));
     let all = match &args.since {
         Some(revision) => verify::since(project, revision, only.as_deref())?,
-        None => vec![verify::run(project, only.as_deref())?],
+        None => verify::run(project, only.as_deref())?,
     };
     let render = if args.markdown { render::markdown } else { render::accounts };
     let text: Vec<String> = all.iter().map(render).collect();

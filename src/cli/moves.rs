@@ -7,19 +7,25 @@ use anyhow::{Context, Result, ensure};
 use super::{Outcome, progress};
 use crate::decisions::compaction::Compaction;
 use crate::env::Env;
-use crate::moving::{Move, Plan, planner, rewrite};
-use crate::project::{OpenFile, Project, Writer, cost};
-use crate::report::moves::{self as render, Sizes};
-use crate::store::{PAYLOAD_LIMIT, parse_json, read_bounded};
+use crate::moving::contents::Contents;
+use crate::moving::launch::Launch;
+use crate::moving::{Move, Plan, planner, rewrite, script};
+use crate::project::{OpenFile, Project, Writer};
+use crate::report::moves::Preview;
+use crate::report::outline;
+use crate::store::{PAYLOAD_LIMIT, decode, read_bounded};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Moving sections")]
 pub struct Args {
-    /// Plan moves that bring the file down to this size, such as 10KB
+    /// List the file's blocks by number, with what each holds, to write moves from
+    #[arg(long, group = "moves", conflicts_with = "action")]
+    outline: bool,
+    /// Plan the safe moves that bring what loads at launch down to this size, such as 10KB
     #[arg(long, value_name = "SIZE", value_parser = size, group = "moves", conflicts_with_all = ["verify", "undo"])]
     budget: Option<usize>,
-    /// Use a plan that --json printed, perhaps edited; - is standard input
-    #[arg(long, value_name = "FILE", group = "moves", conflicts_with_all = ["verify", "undo", "file"])]
+    /// Read moves, such as `12 40 -> docs/api.md : when to read it`, or a plan that --json printed; - is standard input
+    #[arg(long, value_name = "FILE", group = "moves", conflicts_with_all = ["verify", "undo"])]
     plan: Option<PathBuf>,
     /// Move one section, given by its heading or that heading's line
     #[arg(long = "move", value_name = "HEADING", group = "moves", requires = "to", conflicts_with_all = ["verify", "undo"])]
@@ -36,6 +42,8 @@ pub struct Args {
 pub struct Request<'a> {
     pub args: &'a Args,
     pub file: Option<&'a PathBuf>,
+    /// The text of --plan.
+    pub plan: Option<String>,
     pub json: bool,
     pub apply: bool,
 }
@@ -51,7 +59,18 @@ fn size(text: &str) -> Result<usize> {
 
 impl Args {
     pub fn are_given(&self) -> bool {
-        self.budget.is_some() || self.plan.is_some() || self.section.is_some()
+        self.outline || self.budget.is_some() || self.plan.is_some() || self.section.is_some()
+    }
+
+    pub fn read_plan(&self, env: &Env) -> Result<Option<String>> {
+        let Some(path) = &self.plan else { return Ok(None) };
+        let bytes = if path == Path::new("-") {
+            super::read_input()?
+        } else {
+            read_bounded(&env.locate(path), PAYLOAD_LIMIT)
+                .with_context(|| format!("cannot read {}", path.display()))?
+        };
+        Ok(Some(decode(&bytes).trim_start_matches('\u{feff}').to_owned()))
     }
 }
 
@@ -74,68 +93,69 @@ pub fn open(env: &Env, project: &Project, named: Option<&PathBuf>) -> Result<Ope
 
 pub fn run(env: &Env, writer: &Writer, project: &Project, request: &Request) -> Result<Outcome> {
     let (args, repo) = (request.args, project.repo());
-    let saved = args.plan.as_ref().map(|path| read_plan(env, path)).transpose()?;
+    let json = request.plan.as_ref().filter(|text| text.trim_start().starts_with('{'));
+    let saved = json.map(|text| serde_json::from_str::<Plan>(text)).transpose();
+    let saved = saved.context("that is not a plan of `compact --budget SIZE --json`")?;
     let named = saved.as_ref().map(|plan| repo.absolute(&plan.file));
-    let file = open(env, project, named.as_ref().or(request.file))?;
+    let file = open(env, project, request.file.or(named.as_ref()))?;
+    let (contents, before) = (Contents::of(project, &file)?, Launch::of(project, &file));
+    if args.outline {
+        Compaction::resume(project, &file).save(project);
+        return Ok(outline::render(project, &contents, &before).into());
+    }
     let mut budget = None;
-    let plan = match (saved, &args.section, &args.to) {
+    let plan = match (saved, &request.plan, &args.section, &args.to) {
         (Some(plan), ..) => plan,
-        (_, Some(title), Some(to)) => {
-            let to = repo
-                .relative(&crate::paths::normalize(&env.locate(to)))
-                .context("--to is outside this project")?;
-            planner::by_hand(
-                project,
-                &file,
-                title,
-                Move { to, paths: args.paths.clone(), ..Move::default() },
-            )?
+        (_, Some(text), ..) => script::parse(project, &file, text)?,
+        (_, _, Some(title), Some(to)) => {
+            let to = repo.relative(&crate::paths::normalize(&env.locate(to)));
+            let to = to.context("--to is outside this project")?;
+            let to = Move { to, paths: args.paths.clone(), ..Move::default() };
+            script::for_section(project, &file, title, to)?
         }
         _ => {
-            let size = *budget.insert(args.budget.unwrap_or(project.config().file_budget()));
-            progress::during("planning", || planner::within(project, &file, size))?
+            // The setting is for one file, and --budget is for all that loads with it.
+            let others = before.total() - before.own;
+            let total =
+                *budget.insert(args.budget.unwrap_or(project.config().file_budget() + others));
+            progress::during("planning", || {
+                planner::within(project, &file, total.saturating_sub(others))
+            })?
         }
     };
     let changes = rewrite::changes(project, &file, &plan)?;
-    let sizes = Sizes {
-        before: file.doc.size(),
-        after: rewrite::launch_size(project, &file, &plan)?,
-        budget,
-    };
     if !request.apply {
         Compaction::resume(project, &file).save(project);
-        if request.json {
-            return Ok((serde_json::to_string_pretty(&plan)? + "\n").into());
-        }
-        let next = match writer.vet(&changes) {
-            _ if plan.moves.is_empty() => String::new(),
-            Ok(()) if args.are_given() => {
-                "Nothing was changed; add --apply to do this.\n".to_owned()
-            }
-            Ok(()) => {
-                "Nothing was changed; add --budget SIZE --apply to move sections.\n".to_owned()
-            }
-            Err(error) => format!("--apply would be refused: {error:#}.\n"),
-        };
-        return Ok((render::plan(&plan, &sizes, &cost::cuts(&file.doc)) + &next).into());
     }
-    let mut out = render::plan(&plan, &sizes, &[]);
-    if !changes.is_empty() {
-        out += if Compaction::apply(writer, project, &file, &changes)? {
-            "`evolve-md compact --verify` accounts for every line, and `--undo` takes this back.\n"
-        } else {
-            "The starting state could not be saved, so --undo will not work.\n"
-        };
+    if request.json {
+        return Ok((serde_json::to_string_pretty(&plan)? + "\n").into());
     }
-    Ok(out.into())
-}
-
-fn read_plan(env: &Env, path: &Path) -> Result<Plan> {
-    let bytes = if path == Path::new("-") {
-        super::read_input()?
-    } else {
-        read_bounded(&env.locate(path), PAYLOAD_LIMIT)
-            .with_context(|| format!("cannot read {}", path.display()))?
+    let after = Launch::after(project, &file, &plan, &changes);
+    let preview = Preview {
+        project,
+        contents: &contents,
+        plan: &plan,
+        changes: &changes,
+        before,
+        after,
+        budget,
     };
-    parse_json(&bytes).context("that is not a plan of `compact --budget SIZE --json`")
+    if request.apply {
+        let mut out = preview.summary();
+        if !changes.is_empty() {
+            out += if Compaction::apply(writer, project, &file, &changes)? {
+                "`evolve-md compact --verify` accounts for every line, and `--undo` takes this back.\n"
+            } else {
+                "The starting state could not be saved, so --undo will not work.\n"
+            };
+        }
+        return Ok(out.into());
+    }
+    let next = match writer.vet(&changes) {
+        _ if plan.moves.is_empty() => String::new(),
+        Ok(()) if args.are_given() => "Nothing was changed; add --apply to do this.\n".to_owned(),
+        Ok(()) => "Nothing was changed; add --budget SIZE --apply to move sections.\n".to_owned(),
+        Err(error) => format!("--apply would be refused: {error:#}.\n"),
+    };
+    Ok((preview.whole() + &next).into())
 }

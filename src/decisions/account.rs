@@ -1,11 +1,15 @@
 //! What became of each entry and rule that a file once had.
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
 
-use crate::document::{BlockKind, Document, trailer};
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+use super::units::{self, Unit, plain};
+use crate::document::{Document, trailer};
+use crate::moving::destination;
 use crate::paths;
-use crate::project::{ARCHIVE_DIR, Project, Reason};
-use crate::text::{Span, covers, list, one_line};
+use crate::project::{ARCHIVE_DIR, Project, Reading, Reason};
+use crate::text::list;
 
 /// The best first.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -14,27 +18,19 @@ pub enum Fate {
     Struck,
     /// The file, and when it loads.
     Moved(String, String),
+    /// It was false, and is now as `check` or a review would have it.
+    Corrected,
     /// The file, and why no reader gets there.
     Stranded(String, &'static str),
-    /// It is in this file, and a heading that governed it is not.
+    /// It is in this file, under other headings or parents than it had.
     Reframed(String),
     Lost,
 }
 
 impl Fate {
     pub fn is_sound(&self) -> bool {
-        matches!(self, Self::Kept | Self::Struck | Self::Moved(..))
+        matches!(self, Self::Kept | Self::Struck | Self::Moved(..) | Self::Corrected)
     }
-}
-
-pub struct Unit {
-    pub text: String,
-    pub is_entry: bool,
-    pub fate: Fate,
-    /// Those over it, innermost first. The document's title is none of them, and an entry has none.
-    pub headings: Vec<String>,
-    /// What it says, whatever its wrapping, strikes and link targets.
-    key: String,
 }
 
 /// With more than this missing, a search of each file for each would take too long.
@@ -43,31 +39,33 @@ const SEARCH_LIMIT: usize = 500;
 const DISTINCTIVE: usize = 30;
 
 /// The units of `before`, each with its fate in `after` or in another file of the project.
-pub fn settle(project: &Project, name: &str, before: &Document, after: &Document) -> Vec<Unit> {
+pub fn settle(
+    project: &Project,
+    name: &str,
+    before: &Document,
+    after: &Document,
+) -> Vec<(Unit, Fate)> {
     let (before, after) = (&trailer::set_apart(before), &trailer::set_apart(after));
-    let mut old = units(before);
-    if let Some(title) = before.outline.headings.first().filter(|first| first.level == 1) {
-        let title = title_key(&title.title);
-        old.iter_mut().for_each(|unit| _ = unit.headings.pop_if(|outermost| *outermost == title));
-    }
-    let was_struck: Vec<bool> = old.iter().map(|unit| unit.fate == Fate::Struck).collect();
-    old.iter_mut().for_each(|unit| unit.fate = Fate::Lost);
+    let mut old: Vec<(Unit, Fate)> =
+        units::of(before).into_iter().map(|it| (it, Fate::Lost)).collect();
     find(&mut old, name, after, &Fate::Kept);
-    for (unit, _) in
-        old.iter_mut().zip(was_struck).filter(|(unit, was)| *was && unit.fate == Fate::Struck)
-    {
-        unit.fate = Fate::Kept;
-    }
 
     let repo = project.repo();
+    // An import that is gone says nothing itself. A removed file has an account of its own.
+    old.retain_mut(|(unit, fate)| {
+        let Some(written) = unit.import.as_ref().filter(|_| !fate.is_sound()) else { return true };
+        let Some(path) = paths::join(paths::parent(name), written) else { return true };
+        *fate = fate_in(project, name, &path);
+        repo.absolute(&path).is_file() || written.starts_with(['~', '/'])
+    });
     let ignored = repo.tree().ignored.items().iter().map(|(path, _)| path.as_str());
     let read = project.readings().iter().map(|it| it.source.name.as_str());
     let mut others: Vec<&str> = read.chain(repo.tree().files_below("")).chain(ignored).collect();
-    let mut seen = std::collections::HashSet::from([name]);
-    others.retain(|path| path.ends_with(".md") && seen.insert(path));
+    let mut seen = HashSet::from([name]);
+    others.retain(|path| paths::is_markdown(path) && seen.insert(path));
     others.sort_by_key(|path| !path.contains(ARCHIVE_DIR));
     for path in others {
-        if old.iter().all(|unit| unit.fate.is_sound()) {
+        if old.iter().all(|(_, fate)| fate.is_sound()) {
             break;
         }
         // What cannot be read holds nothing, so its text counts as lost.
@@ -80,6 +78,27 @@ pub fn settle(project: &Project, name: &str, before: &Document, after: &Document
     old
 }
 
+/// Excuses the units that failed, where `corrected` accounts for what they would have become.
+pub fn excuse(units: &mut [(Unit, Fate)], corrected: &[(Unit, Fate)]) {
+    let keys = |all: &[(Unit, Fate)]| Vec::from_iter(all.iter().map(|(unit, _)| unit.key.clone()));
+    for operation in capture_diff_slices(Algorithm::Myers, &keys(units), &keys(corrected)) {
+        let (tag, old, new) = operation.as_tag_tuple();
+        let is_paired = old.len() == new.len();
+        for (offset, (_, fate)) in
+            units[old].iter_mut().enumerate().filter(|(_, it)| !it.1.is_sound())
+        {
+            let heirs = if is_paired {
+                &corrected[new.start + offset..][..1]
+            } else {
+                &corrected[new.clone()]
+            };
+            if heirs.iter().all(|(_, fate)| fate.is_sound()) {
+                *fate = if tag == DiffTag::Equal { heirs[0].1.clone() } else { Fate::Corrected };
+            }
+        }
+    }
+}
+
 /// What it means for text of the file `from` to be in `path`.
 fn fate_in(project: &Project, from: &str, path: &str) -> Fate {
     let (repo, moved) =
@@ -90,74 +109,105 @@ fn fate_in(project: &Project, from: &str, path: &str) -> Fate {
     if repo.keeps_private(&repo.absolute(path)) && !repo.keeps_private(&repo.absolute(from)) {
         return Fate::Stranded(path.to_owned(), "git ignores it");
     }
-    if let Some(file) = project.files().iter().find(|it| it.source.name == path) {
-        return match &file.reason {
-            _ if project.launch().iter().any(|it| it.source.name == path) => {
-                moved("loads at launch")
-            }
-            Reason::Rule { globs, .. } => moved(&format!("loads with {}", list(globs, 4))),
-            Reason::Import { by } => moved(&format!("loads with {by}")),
-            Reason::Hidden { .. } => moved("loads for other agents than Claude Code"),
-            Reason::Launch | Reason::Nested => {
-                moved(&format!("loads with the files of {}/", file.source.home()))
-            }
-        };
-    }
+    let loaded = |name: &str| project.files().iter().find(|it| it.source.name == name);
+    let is_hidden = |name: &str| loaded(name).is_some_and(|file| file.is_hidden());
     let reading = project.readings().iter().find(|it| it.source.name == path);
-    let names_it = |file: &crate::project::Loaded| {
-        file.source.doc.text().contains(&paths::relative(file.source.dir(), path))
-    };
-    match reading {
-        Some(it) if it.source.role.skill.is_some() => moved("loads when the skill is used"),
-        _ if reading.is_some() || project.files().iter().any(names_it) => {
-            moved("is read on request")
+    let obstacle = match (loaded(path).map(|file| (file, &file.reason)), reading) {
+        _ if project.launch().iter().any(|it| it.source.name == path) => {
+            return moved("loads at launch");
         }
-        _ => Fate::Stranded(path.to_owned(), "nothing leads to it"),
+        (Some((_, Reason::Rule { globs, .. })), _)
+            if !destination::matches_any(project, path, globs) =>
+        {
+            "its globs match no file"
+        }
+        (Some((_, Reason::Rule { globs, .. })), _) => {
+            return moved(&format!("loads with {}", list(globs, 4)));
+        }
+        (Some((_, Reason::Import { by })), _) => return moved(&format!("loads with {by}")),
+        (Some((_, Reason::Hidden { .. })), _) if is_hidden(from) => {
+            return moved("loads for other agents");
+        }
+        (Some((_, Reason::Hidden { .. })), _) => "only other agents read it",
+        (Some((file, _)), _) => {
+            return moved(&format!("loads with the files of {}/", file.source.home()));
+        }
+        (None, Some(it)) if it.is_for_others => "only other agents read it",
+        (None, Some(it)) if it.source.role.skill.is_some() => {
+            return moved("loads when the skill is used");
+        }
+        (None, Some(it))
+            if it.source.role.is_portable
+                && paths::parents(path).any(|dir| paths::name(dir) == "commands") =>
+        {
+            return moved("loads when the command is used");
+        }
+        (None, _) => "nothing leads to it",
+    };
+    let names_it = |it: &Reading| {
+        let (file, text) = (&it.source, it.source.doc.visible_text());
+        file.name != path
+            && (!is_hidden(&file.name) || is_hidden(from))
+            && [file.dir(), file.home()]
+                .iter()
+                .any(|dir| text.contains(&paths::relative(dir, path)))
+    };
+    // A mention of a rule or of another agent's file seldom tells the reader to open it.
+    if loaded(path).is_none()
+        && reading.is_none_or(|it| !it.is_for_others)
+        && project.instructions().iter().any(names_it)
+    {
+        moved("is read on request")
+    } else {
+        Fate::Stranded(path.to_owned(), obstacle)
     }
 }
 
 /// Gives `fate` to the units that `doc` has, unless they have a better one.
-fn find(old: &mut [Unit], name: &str, doc: &Document, fate: &Fate) {
-    let own = units(doc);
+fn find(old: &mut [(Unit, Fate)], name: &str, doc: &Document, fate: &Fate) {
+    let own = units::of(doc);
     let mut copies: HashMap<&str, Vec<&Unit>> = HashMap::new();
     own.iter().for_each(|unit| copies.entry(&unit.key).or_default().push(unit));
-    let dated: std::collections::HashSet<String> =
+    let dated: HashSet<String> =
         doc.dated_items().iter().map(|entry| plain(&entry.key())).collect();
     let bodies: Vec<(&str, String)> =
         doc.entries().iter().map(|entry| (&*entry.date_text, plain(&entry.body))).collect();
-    let is_adopted = |key: &str| bodies.iter().any(|(date, body)| is_made_of(date, body, key));
-    let titles: Vec<String> = doc.outline.headings.iter().map(|it| title_key(&it.title)).collect();
-    let may_search = old.iter().filter(|unit| unit.fate == Fate::Lost).count() <= SEARCH_LIMIT;
-    let text = if may_search { plain(&doc.visible_text()) } else { String::new() };
-    for unit in old.iter_mut().filter(|unit| !unit.fate.is_sound()) {
-        let governed = |headings: &[String]| {
-            if unit.headings.iter().all(|it| headings.contains(it)) {
-                fate.clone()
-            } else {
-                Fate::Reframed(name.to_owned())
-            }
+    let titles: HashSet<String> =
+        doc.outline.headings.iter().map(|it| units::frame_key(&it.title)).collect();
+    let may_search = old.iter().filter(|(_, fate)| *fate == Fate::Lost).count() <= SEARCH_LIMIT;
+    for (unit, best) in old.iter_mut().filter(|(_, fate)| !fate.is_sound()) {
+        let if_framed = |is_framed: bool| {
+            if is_framed { fate.clone() } else { Fate::Reframed(name.to_owned()) }
         };
         // One copy of a repeated text is all that there is to keep.
-        let of_copy = |copy: &&Unit| match governed(&copy.headings) {
-            Fate::Kept if copy.fate == Fate::Struck => Fate::Struck,
+        let of_copy = |copy: &Unit| match if_framed(unit.fits_under(&copy.context)) {
+            Fate::Kept if copy.is_struck && !unit.is_struck => Fate::Struck,
             fate => fate,
         };
+        let is_adopted = || bodies.iter().any(|(date, body)| is_made_of(date, body, &unit.key));
         let words = plain(unit.text.trim_start_matches(['-', '*', '+', ' ']));
         let found = match copies.get(unit.key.as_str()) {
-            Some(copies) => copies.iter().map(of_copy).min(),
-            None if may_search && is_adopted(&unit.key) => Some(governed(&titles)),
+            Some(copies) => copies.iter().copied().map(of_copy).min(),
+            None if may_search && is_adopted() => {
+                let mut headings = unit.context.iter().filter(|it| it.is_heading && !it.is_title);
+                Some(if_framed(headings.all(|it| titles.contains(&it.key))))
+            }
             None if dated.contains(&unit.key) => Some(fate.clone()),
             // Right below a table, a lone tag was read as a row.
             None if words.starts_with("</") && doc.lines().any(|line| line.trim() == words) => {
                 Some(fate.clone())
             }
-            // It has become part of a longer text.
-            None => {
-                (words.len() >= DISTINCTIVE && text.contains(&words)).then(|| governed(&titles))
+            // It has become part of a longer text, which must not deny it.
+            None if may_search && words.len() >= DISTINCTIVE => {
+                let holders = own
+                    .iter()
+                    .filter(|it| it.key.contains(&words) && (unit.forbids || !it.forbids));
+                holders.map(of_copy).min()
             }
+            None => None,
         };
-        if let Some(found) = found.filter(|found| *found < unit.fate) {
-            unit.fate = found;
+        if let Some(found) = found.filter(|found| found < best) {
+            *best = found;
         }
     }
 }
@@ -168,60 +218,4 @@ fn is_made_of(date: &str, body: &str, bullet: &str) -> bool {
         bullet.strip_prefix(date).map(|it| it.trim_start_matches([' ', ':', '-', '–', '—']));
     let head = body.strip_suffix(undated.unwrap_or(bullet));
     head.is_some_and(|head| head.is_empty() || head.ends_with(": "))
-}
-
-fn title_key(title: &str) -> String {
-    one_line(title).to_lowercase()
-}
-
-fn headings_over(doc: &Document, offset: usize) -> Vec<String> {
-    let is_in_log =
-        |log: &crate::document::Log| log.parts.iter().any(|part| part.body.contains(&offset));
-    if doc.log().is_some_and(is_in_log) {
-        return Vec::new();
-    }
-    doc.outline.headings_over(offset).map(|heading| title_key(&heading.title)).collect()
-}
-
-/// Entries, and the paragraphs, items, rows and code blocks around them.
-fn units(doc: &Document) -> Vec<Unit> {
-    let unit = |span: &Span, key: String, is_struck, is_entry| Unit {
-        text: doc.slice(span).trim_end().to_owned(),
-        is_entry,
-        fate: if is_struck { Fate::Struck } else { Fate::Kept },
-        headings: if is_entry { Vec::new() } else { headings_over(doc, span.start) },
-        key,
-    };
-    let teasers =
-        doc.log().into_iter().flat_map(|log| &log.teasers).map(|teaser| teaser.span.clone());
-    let mut in_log: Vec<Span> =
-        doc.entries().iter().map(|entry| entry.span.clone()).chain(teasers).collect();
-    in_log.sort_by_key(|span| span.start);
-    let blocks = doc
-        .outline
-        .blocks
-        .iter()
-        .filter(|block| block.kind != BlockKind::Heading)
-        .map(|block| &block.span);
-    let rules = blocks
-        .chain(doc.outline.fences.iter().map(|fence| &fence.body))
-        .filter(|span| !span.is_empty() && !covers(&in_log, span.start));
-    let entries = doc
-        .entries()
-        .iter()
-        .map(|entry| unit(&entry.span, plain(&entry.key()), entry.is_struck, true));
-    entries
-        .chain(rules.map(|span| {
-            unit(span, plain(doc.slice(span)), covers(&doc.outline.struck, span.start), false)
-        }))
-        .collect()
-}
-
-/// The text without its wrapping, strikes and link targets.
-pub(super) fn plain(text: &str) -> String {
-    let text = text.replace("~~", "").replace("\n>", "\n");
-    let mut pieces = text.split("](");
-    let first = pieces.next().unwrap_or_default();
-    let rest = pieces.map(|piece| piece.split_once(')').map_or(piece, |(_, after)| after));
-    one_line(&[first].into_iter().chain(rest).collect::<Vec<_>>().join("]"))
 }

@@ -58,8 +58,7 @@ pub fn plan(project: &Project, title: Option<&str>) -> Result<Adoption> {
         }
         let mut moved = Vec::new();
         for item in &list.items {
-            let date = item.date.filter(|date| *date <= project.env().today());
-            let date = date.unwrap_or_else(|| dating.since(doc.slice(&item.words)));
+            let date = item.date.unwrap_or_else(|| dating.since(doc.slice(&item.words)));
             match drafts.add(&list, item, date)? {
                 Some(reason) => left.push((doc.line(item.span.start).to_owned(), reason)),
                 None => moved.push(item.span.clone()),
@@ -171,7 +170,9 @@ impl Drafts<'_> {
         let line_above = doc.full_line(span.start - 1).start;
         let comments = &doc.outline.comments;
         let next_comment = comments.get(comments.partition_point(|it| it.end <= line_above));
-        if self.imports.range(span.clone()).next().is_some() {
+        if item.date.is_some_and(|date| date > self.project.env().today()) {
+            Some("its date is in the future, so that is part of what it says")
+        } else if self.imports.range(span.clone()).next().is_some() {
             Some("it imports a file")
         } else if !secrets::find(doc.slice(span)).is_empty() {
             Some("it holds a credential")

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::account::plain;
+use super::units::plain;
 use crate::project::{OpenFile, Project, Writer};
 use crate::store::{Change, Changes, State};
 use crate::text::quote;
@@ -23,7 +23,10 @@ pub struct Compaction {
     /// `None` in a state that version 0.1 stored.
     branch: Option<String>,
     is_verified: bool,
-    /// The log's file first. `before` is how each began, and `after` how the compaction left it.
+    /// The files that were compacted after the first.
+    #[serde(default)]
+    later_sources: Vec<PathBuf>,
+    /// The first that was compacted comes first. `before` is how each began, and `after` how the compaction left it.
     files: Vec<Change>,
     /// The lines that have appeared in them since, other than by `compact` or `archive`.
     edits: BTreeMap<String, Edited>,
@@ -94,31 +97,41 @@ impl Compaction {
         Ok(())
     }
 
-    /// The compaction under way, or a new one. A commit, another branch, a day, or an edit after
-    /// a successful verification ends one.
+    /// The compaction under way, with this file in it, or a new one. A commit, another branch, a
+    /// day, or an edit after a successful verification ends one.
     pub fn resume(project: &Project, file: &OpenFile) -> Self {
+        let is_untouched =
+            |own: &Change| Change::open(&own.path).is_ok_and(|now| now.before == own.after);
         let is_open = |last: &Self| {
-            let is_untouched = last.files[0].after == file.change.before;
-            last.files[0].path == file.change.path
-                && last.ensure_current(project).is_ok()
-                && (!last.is_verified || is_untouched)
+            last.ensure_current(project).is_ok()
+                && (!last.is_verified || last.sources().all(is_untouched))
         };
-        Self::last(project).filter(is_open).unwrap_or(Self {
+        let mut compaction = Self::last(project).filter(is_open).unwrap_or(Self {
             began: project.env().now.as_second(),
             head: head(project),
             branch: Some(branch(project)),
             is_verified: false,
-            files: vec![file.change.clone()],
+            later_sources: Vec::new(),
+            files: Vec::new(),
             edits: BTreeMap::new(),
-        })
+        });
+        if compaction.files.iter().all(|own| own.path != file.change.path) {
+            compaction.files.push(file.change.clone());
+        }
+        if compaction.sources().all(|own| own.path != file.change.path) {
+            compaction.later_sources.push(file.change.path.clone());
+        }
+        compaction
     }
 
-    pub fn path(&self) -> &PathBuf {
-        &self.files[0].path
-    }
-
-    pub fn starting_text(&self) -> &str {
-        self.files[0].before.as_deref().unwrap_or_default()
+    /// The files that text may have left.
+    pub fn sources(&self) -> impl Iterator<Item = &Change> {
+        let is_source = |file: &&Change| {
+            file.path == self.files[0].path
+                || self.later_sources.contains(&file.path)
+                || file.after.is_none()
+        };
+        self.files.iter().filter(is_source)
     }
 
     /// Makes changes as a step of the compaction. Returns whether an undo will be possible.
@@ -169,12 +182,16 @@ impl Compaction {
         }
     }
 
-    /// Counts the file as it stands as the compaction's result.
-    pub fn conclude(&mut self, text: &str, is_whole: bool) {
-        Self::observe(&mut self.edits, &self.files[0], text);
+    /// Counts some files as they stand as the compaction's result.
+    pub fn conclude(&mut self, results: &[Change], is_whole: bool) {
+        for file in &mut self.files {
+            if let Some(now) = results.iter().find(|now| now.path == file.path) {
+                Self::observe(&mut self.edits, file, now.text());
+                file.after.clone_from(&now.before);
+            }
+        }
         let unclaimed = self.edits.values_mut().filter(|edited| **edited == Edited::Unclaimed);
         unclaimed.for_each(|edited| *edited = Edited::Claimed);
-        self.files[0].after = Some(text.to_owned());
         self.is_verified = is_whole;
     }
 
@@ -192,7 +209,8 @@ impl Compaction {
         // A later step may have struck a new line, or archived it with its links adjusted.
         let reworded: HashMap<String, &Edited> =
             last.edits.iter().map(|(line, edited)| (plain(line), edited)).collect();
-        let at_start: HashSet<String> = filled_lines(last.starting_text()).map(plain).collect();
+        let starting_texts = last.sources().filter_map(|file| file.before.as_deref());
+        let at_start: HashSet<String> = starting_texts.flat_map(filled_lines).map(plain).collect();
         let origin = |line: &str| {
             let words = plain(line);
             let is_old = at_start.contains(&words);
@@ -220,6 +238,8 @@ impl Compaction {
             }
             changes.push(Change { after: file.before.clone(), ..now });
         }
+        // A file that gets its text back comes before one that loses its copy.
+        changes.0.sort_by_key(|change| last.sources().all(|source| source.path != change.path));
         if !changes.is_empty() {
             state(project).save(UNDONE, &changes.0);
         }

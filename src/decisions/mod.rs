@@ -16,4 +16,5 @@ pub mod note;
 pub mod plan;
 mod subjects;
 mod topics;
+pub mod units;
 pub mod verify;

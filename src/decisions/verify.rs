@@ -4,9 +4,12 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::account::{self, Unit};
+use super::account::{self, Fate};
 use super::compaction::Compaction;
+use super::units::Unit;
+use crate::checks::{self, Request};
 use crate::document::Document;
+use crate::finding::{Action, Edit, apply_edits};
 use crate::project::Project;
 use crate::store::Change;
 
@@ -14,7 +17,7 @@ pub struct Accounts {
     pub file: String,
     /// What the file was compared with, to follow "since".
     pub since: String,
-    pub units: Vec<Unit>,
+    pub units: Vec<(Unit, Fate)>,
     pub is_whole: bool,
     /// In bytes, before and after.
     pub sizes: [usize; 2],
@@ -23,37 +26,80 @@ pub struct Accounts {
 fn compare(project: &Project, now: &Change, before: &str, since: &str) -> Accounts {
     let (before, after) = (Document::parse(before), Document::parse(now.text()));
     let file = project.repo().display(&now.path);
-    let units = account::settle(project, &file, &before, &after);
-    let is_whole = units.iter().all(|unit| unit.fate.is_sound());
+    let mut units = account::settle(project, &file, &before, &after);
+    let is_whole = |units: &[(Unit, Fate)]| units.iter().all(|(_, fate)| fate.is_sound());
+    if !is_whole(&units) {
+        let corrected = corrected(project, &now.path, before.text());
+        if corrected != before.text() {
+            account::excuse(
+                &mut units,
+                &account::settle(project, &file, &Document::parse(corrected), &after),
+            );
+        }
+    }
     Accounts {
         file,
         since: since.to_owned(),
+        is_whole: is_whole(&units),
         units,
-        is_whole,
         sizes: [before.size(), after.size()],
     }
 }
 
-/// Accounts for the compaction's file, and counts it as it stands as the result. Where none has
+/// A file's old text, with every edit that `check` offers for it today. Those of a review are among them.
+fn corrected(project: &Project, path: &Path, text: &str) -> String {
+    let mut old = Project::open(project.env(), project.repo().root());
+    old.set_unsaved(path, text.into());
+    let name = project.repo().display(path);
+    let report = checks::run(&old, &Request { within: &name, hints: true, ..Request::default() });
+    let mut edits = Vec::new();
+    for finding in report.findings.into_iter().filter(|finding| finding.file == name) {
+        match finding.fix.or(finding.suggestion).map(|fix| fix.action) {
+            Some(Action::Edit(edit)) => edits.push(edit),
+            Some(Action::Delete(spans)) => edits.extend(spans.into_iter().map(Edit::delete)),
+            Some(Action::RenameFile) | None => {}
+        }
+    }
+    apply_edits(text, edits)
+}
+
+/// Accounts for the compaction's files, and counts them as they stand as the result. Where none has
 /// begun, the last commit is the start.
-pub fn run(project: &Project, only: Option<&Path>) -> Result<Accounts> {
+pub fn run(project: &Project, only: Option<&Path>) -> Result<Vec<Accounts>> {
     let repo = project.repo();
-    let is_meant = |last: &Compaction| {
-        last.is_on_this_branch(project) && only.is_none_or(|it| it == last.path())
-    };
+    let is_wanted = |file: &Change| only.is_none_or(|it| it == file.path);
+    let is_meant =
+        |last: &Compaction| last.is_on_this_branch(project) && last.sources().any(is_wanted);
     if let Some(mut compaction) = Compaction::last(project).filter(is_meant) {
-        let now = Change::open(compaction.path())?;
-        let accounts = compare(project, &now, compaction.starting_text(), "the compaction began");
-        compaction.conclude(now.text(), accounts.is_whole);
+        let (mut all, mut results) = (Vec::new(), Vec::new());
+        for start in compaction.sources().filter(|file| is_wanted(file)) {
+            let now = Change::open(&start.path)?;
+            all.push(compare(
+                project,
+                &now,
+                start.before.as_deref().unwrap_or(""),
+                "the compaction began",
+            ));
+            results.push(now);
+        }
+        let is_whole =
+            all.len() == compaction.sources().count() && all.iter().all(|it| it.is_whole);
+        compaction.conclude(&results, is_whole);
         compaction.save(project);
-        return Ok(accounts);
+        return Ok(all);
     }
     let path = only.map(Path::to_owned).or_else(|| Some(project.main_file()?.path.clone()));
     let path = path.context("there is no instruction file here; `evolve-md init` adds one")?;
     let committed =
         repo.head().and_then(|head| repo.git().ok()?.text_at(head, &repo.display(&path)));
     let text = committed.context("no compaction has begun here; `evolve-md compact` begins one")?;
-    Ok(compare(project, &Change::open(&path)?, &text, "the last commit"))
+    let mut all = vec![compare(project, &Change::open(&path)?, &text, "the last commit")];
+    if only.is_none() {
+        let others =
+            since(project, "HEAD", None)?.into_iter().filter(|it| it.file != repo.display(&path));
+        all.extend(others.map(|it| Accounts { since: "the last commit".to_owned(), ..it }));
+    }
+    Ok(all)
 }
 
 /// Accounts for each instruction file of a revision that has changed since. It needs no saved state.
@@ -62,7 +108,9 @@ pub fn since(project: &Project, revision: &str, only: Option<&Path>) -> Result<V
     let commit = git.resolve(revision)?;
     let paths = match only {
         Some(path) => vec![path.to_owned()],
-        None => project.at(commit).files().iter().map(|file| file.source.path.clone()).collect(),
+        None => {
+            project.at(commit).instructions().iter().map(|file| file.source.path.clone()).collect()
+        }
     };
     let mut all = Vec::new();
     for path in paths {

@@ -9,7 +9,8 @@ entry (`~~…~~`) rather than delete it. `evolve-md note` writes an entry for yo
 Where a statement of fact here disagrees with the code, the code is right: mend the line.
 ";
 
-/// Stands above the list of the files that a compaction has moved text to.
+/// These stand above the list of the files that a compaction has moved text to.
+pub const INDEX_TITLE: &str = "More instructions";
 pub const INDEX_LEAD: &str = "Before you work on one of these subjects, read its file.";
 
 /// The names of the blocks that hold generated tables.

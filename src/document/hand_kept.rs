@@ -142,8 +142,12 @@ impl Document {
         let end = headings.get(index + 1).map_or(self.text().len(), |next| next.span.start);
         let body = headings[index].span.end..end;
         let chain = std::iter::successors(Some(index), |it| headings[*it].parent);
+        // A heading above the section, such as "Windows", limits its lessons too.
+        let is_title = |it: &usize| {
+            *it < top && self.title().is_some_and(|title| title.span == headings[*it].span)
+        };
         let mut titles: Vec<&str> =
-            chain.take_while(|it| *it >= top).map(|it| headings[it].title.trim()).collect();
+            chain.filter(|it| !is_title(it)).map(|it| headings[it].title.trim()).collect();
         titles.reverse();
         titles.retain(|title| !is_general(title));
         // People file decisions under the day on which they were made.

@@ -99,10 +99,30 @@ impl<'a> Lines<'a> {
         self.sections[section].heading.map_or("", |index| &self.doc.outline.headings[index].title)
     }
 
-    /// Whether the section's heading is the document's title, which says nothing about its parts.
+    /// Whether the section is the whole document, whose title says nothing about its parts.
     pub fn is_title(&self, section: usize) -> bool {
-        self.sections[section]
-            .heading
-            .is_none_or(|index| self.doc.outline.headings[index].level == 1)
+        self.sections[section].heading.is_none_or(|index| index == 0 && self.doc.title().is_some())
+    }
+
+    /// Whether a line is neither blank nor a heading.
+    pub fn is_text(&self, line: usize) -> bool {
+        !self.is_blank(line) && !self.sections[self.section_at(line)].head.contains(&line)
+    }
+
+    /// Where the first block or fence in some lines starts.
+    pub fn first_block(&self, lines: &Range<usize>) -> Option<usize> {
+        let (outline, span) = (&self.doc.outline, self.span(lines));
+        let block =
+            outline.blocks.get(outline.blocks.partition_point(|it| it.span.start < span.start));
+        let fence =
+            outline.fences.get(outline.fences.partition_point(|it| it.span.start < span.start));
+        let starts = [block.map(|it| it.span.start), fence.map(|it| it.span.start)];
+        starts.into_iter().flatten().min().filter(|start| *start < span.end)
+    }
+
+    /// The lines of the paragraph that has a line, which may be a tag's.
+    pub fn unsplittable(&self, line: usize) -> Range<usize> {
+        let start = self.doc.span_of(self.all[line]).start;
+        self.doc.outline.block_at(start).map_or(line..line + 1, |block| self.covering(&block.span))
     }
 }

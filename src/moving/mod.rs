@@ -1,15 +1,21 @@
 //! Shrinks an instruction file by moving its text, word for word, to where it loads when needed.
 //!
-//! `lines` and `pins` say what may move, `scope` which files a text is about, `planner` where each
-//! part goes, and `rewrite` makes the files.
+//! `blocks` and `contents` say what a file has. A plan comes from a reader, through `script`, or
+//! from `planner`. `destination` refuses what cannot work, and `rewrite` makes the files.
 
-mod homes;
+pub mod blocks;
+pub mod contents;
+pub mod destination;
+mod imports;
+pub mod launch;
 mod lines;
 mod pins;
 mod plan;
 pub mod planner;
 pub mod rewrite;
 mod scope;
+pub mod script;
 
-pub use homes::Kind;
+pub use destination::Kind;
+pub use lines::Lines;
 pub use plan::{Move, Plan};

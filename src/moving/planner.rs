@@ -1,72 +1,70 @@
-//! Chooses what moves, and where to.
+//! The plan that needs no model. It moves only whole sections that no session needs before it
+//! touches a file, as far as words can tell, and leaves the rest to a reader.
 
-use std::collections::HashMap;
+use std::collections::HashSet;
 use std::ops::Range;
 
-use anyhow::{Result, bail};
+use anyhow::Result;
 
-use super::homes::{Homes, Kind};
+use super::contents::{Contents, Mark};
 use super::lines::Lines;
 use super::plan::{Move, Plan};
-use super::scope::{Scope, Scopes};
-use super::{pins, rewrite};
-use crate::claims::{Purpose, Stances};
-use crate::project::{OpenFile, Project, Source};
-use crate::text::{clip, list, quote, tokens};
+use super::{imports, pins, rewrite, scope};
+use crate::agents::{Place, is_instruction_name};
+use crate::paths;
+use crate::project::{OpenFile, Project, Visibility};
+use crate::text::{clip, tokens};
 
-/// A larger section is divided among its subsections, and a doc takes no more neighbours.
-const PART_LIMIT: usize = 6000;
-/// Less text than this is not worth a file and a line in the index.
-const OWN_FILE: usize = 700;
-/// A scope with a larger share of the code loads in most sessions.
-const BROAD: f64 = 0.2;
-/// So each package's files with a broad scope get only this share of the text, in percent.
-const BROAD_ALLOWANCE: usize = 22;
-/// And less than this saves hardly more than that line costs.
-const INDEX_LINE: usize = 300;
-const TITLE_LIMIT: usize = 44;
+/// Bytes. A shorter section is often one rule for all work, and saves little.
+const LEAST_SECTION: usize = 400;
+/// Less is not worth a file and a line in the index.
+const LEAST_FILE: usize = 600;
+/// A longer section gets a file of its own.
+const LARGEST_SHARED: usize = 4000;
+const TITLE_LIMIT: usize = 60;
+const SLUG_LIMIT: usize = 40;
 
-/// A section, with or without its subsections.
+/// A section with all its subsections.
 struct Part {
     section: usize,
-    /// Its lines that may move.
-    lines: Vec<Range<usize>>,
+    lines: Range<usize>,
     size: usize,
-    kind: Kind,
-    scope: Option<Scope>,
-    /// It holds for all work, so it is the last to move.
-    is_general: bool,
+    /// Empty for a doc.
+    globs: Vec<String>,
 }
 
 struct Planner<'a> {
     project: &'a Project,
-    source: &'a Source,
     lines: Lines<'a>,
+    contents: Contents,
+    /// For each line, whether its section has to stay.
     pinned: Vec<bool>,
+    has_rules: bool,
 }
 
-/// Moves as little as it takes to bring the file, with its new skills' descriptions, within the budget.
+/// Moves as little as it takes to bring the file itself within the budget.
 pub fn within(project: &Project, file: &OpenFile, budget: usize) -> Result<Plan> {
-    let source = read(project, file)?;
-    let lines = Lines::of(&source.doc);
-    let mut pinned = pins::bound(project, file, &lines);
-    pins::add_essentials(&source, &lines, &mut pinned);
-    let planner = Planner { project, source: &source, lines, pinned };
-    if source.doc.size() <= budget {
-        return Ok(Plan::new(file, Vec::new()));
+    let (lines, contents) = (Lines::of(&file.doc), Contents::of(project, file)?);
+    let mut pinned = pins::bound(project, file, &lines, &imports::find(project, file));
+    for ends in pins::wrappers(&lines) {
+        if lines.section_at(ends[0]) != lines.section_at(ends[1]) {
+            ends.iter().for_each(|line| pinned[*line] = true);
+        }
     }
+    let mut planner = Planner { project, lines, contents, pinned, has_rules: false };
+    planner.has_rules = planner.can_make_rules();
     let mut parts = Vec::new();
-    planner.divide(0, &mut parts);
-    planner.place(&mut parts)?;
+    if planner.is_as_visible("docs/agents/any.md") {
+        planner.collect(0, &mut parts);
+    }
+    let mut groups = planner.groups(parts);
     // What loads by itself when it is needed goes first; then the largest.
-    parts.sort_by_key(|part| {
-        (part.kind == Kind::Doc, part.is_general, std::cmp::Reverse(part.size))
-    });
-    let plan_of = |count: usize| Plan::new(file, planner.moves(&parts[..count]));
-    let (mut low, mut high) = (0, parts.len());
+    groups.sort_by_key(|group| (group[0].globs.is_empty(), std::cmp::Reverse(size(group))));
+    let plan_of = |count: usize| Plan::new(file, planner.moves(&groups[..count]));
+    let (mut low, mut high) = (0, groups.len());
     while low < high {
         let middle = low.midpoint(high);
-        if rewrite::launch_size(project, file, &plan_of(middle))? <= budget {
+        if rewrite::remaining_size(project, file, &plan_of(middle))? <= budget {
             high = middle;
         } else {
             low = middle + 1;
@@ -75,238 +73,191 @@ pub fn within(project: &Project, file: &OpenFile, budget: usize) -> Result<Plan>
     Ok(plan_of(high))
 }
 
-/// The plan for one section, named by its title.
-pub fn by_hand(project: &Project, file: &OpenFile, title: &str, to: Move) -> Result<Plan> {
-    let lines = Lines::of(&file.doc);
-    let wanted = title.trim_start_matches('#').trim().to_lowercase();
-    let all = || 1..lines.sections.len();
-    let line_of = |section: usize| (lines.sections[section].head.start + 1).to_string();
-    let found: Vec<usize> = all()
-        .filter(|it| lines.title(*it).to_lowercase() == wanted || line_of(*it) == wanted)
-        .collect();
-    let number = match found[..] {
-        [number] => number,
-        [] => bail!(
-            "{} has no heading {}; it has {}",
-            file.name,
-            quote(title),
-            list(all().map(|it| lines.title(it)), 12)
-        ),
-        _ => bail!(
-            "several headings are {}; give the line of one instead: {}",
-            quote(title),
-            list(found.iter().map(|it| line_of(*it)), 12)
-        ),
-    };
-    let own = lines.sections[number].head.start..lines.sections[number].end;
-    let mut one =
-        Move { lines: vec![[own.start + 1, own.end]], reason: "you chose it".to_owned(), ..to };
-    one.tokens = tokens(file.doc.slice(&lines.span(&own)));
-    if one.about.is_empty() {
-        one.about = lines.title(number).to_owned();
-    }
-    if Kind::of(&one.to) == Kind::Rule && one.paths.is_empty() {
-        let source = read(project, file)?;
-        let scope =
-            Scopes::new(project, &source)?.of(&lines.span(&own), &[lines.title(number)], false);
-        one.paths = scope.map(|scope| scope.globs).unwrap_or_default();
-    }
-    Ok(Plan::new(file, vec![one]))
-}
-
-fn read(project: &Project, file: &OpenFile) -> Result<std::rc::Rc<Source>> {
-    match project.loader.source(&file.change.path) {
-        Some(source) if source.was_read_from(file.doc.text()) => Ok(source),
-        _ => bail!("cannot read {}", file.name),
-    }
+fn size(group: &[Part]) -> usize {
+    group.iter().map(|part| part.size).sum()
 }
 
 impl Planner<'_> {
-    fn divide(&self, number: usize, parts: &mut Vec<Part>) {
-        let (lines, section) = (&self.lines, &self.lines.sections[number]);
-        let is_whole =
-            !lines.is_title(number) && lines.size(&(section.body.start..section.end)) <= PART_LIMIT;
-        let end = if is_whole { section.end } else { section.body.end };
-        let mut runs: Vec<Range<usize>> = Vec::new();
-        for line in (section.body.start..end).filter(|line| !self.pinned[*line]) {
-            match runs.last_mut() {
-                Some(run) if run.end == line => run.end += 1,
-                _ => runs.push(line..line + 1),
+    fn in_home(&self, path: &str) -> String {
+        paths::child(self.contents.source.home(), path)
+    }
+
+    /// Whether the same people would see it as see the file itself.
+    fn is_as_visible(&self, path: &str) -> bool {
+        let repo = self.project.repo();
+        Visibility::of(repo, &repo.absolute(&self.in_home(path)))
+            == Visibility::of(repo, &self.contents.source.path)
+    }
+
+    /// A project with only an AGENTS.md may not be using Claude Code at all.
+    fn can_make_rules(&self) -> bool {
+        let (repo, agent) = (self.project.repo(), self.project.agent());
+        let has_own_file =
+            agent.files().any(|name| repo.kind(&repo.absolute(&self.in_home(name))).is_some());
+        let reads_rules = agent.places.iter().any(|place| matches!(place, Place::Rules(_)));
+        reads_rules && has_own_file && self.is_as_visible(".claude/rules/any.md")
+    }
+
+    /// The largest sections below this one that can move whole.
+    fn collect(&self, number: usize, parts: &mut Vec<Part>) {
+        let section = &self.lines.sections[number];
+        let own = section.head.start..section.body.end;
+        if !self.lines.is_title(number) {
+            if let Some(part) = self.part(number) {
+                return parts.push(part);
+            }
+            // The subsections may be what it forbids.
+            if self.contents.has(&own, &[Mark::Prohibition]) {
+                return;
             }
         }
-        let is_text = |line: usize| {
-            !lines.is_blank(line) && !lines.sections[lines.section_at(line)].head.contains(&line)
+        section.children.iter().for_each(|child| self.collect(*child, parts));
+    }
+
+    fn part(&self, number: usize) -> Option<Part> {
+        const STAY: [Mark; 4] =
+            [Mark::Prohibition, Mark::BuildCommand, Mark::Unread, Mark::Generated];
+        let section = &self.lines.sections[number];
+        let lines = section.head.start..section.end;
+        let size = self.lines.size(&lines);
+        let is_pinned = self.pinned[lines.clone()].contains(&true)
+            || self.contents.imports(&lines).next().is_some();
+        if size < LEAST_SECTION
+            || is_pinned
+            || self.contents.has(&lines, &STAY)
+            || self.is_introduction(number)
+        {
+            return None;
+        }
+        let globs = scope::globs(self.project, &self.contents, &lines).filter(|_| self.has_rules);
+        // Nobody looks up an order. It has to load, at launch or with its files.
+        if globs.is_none() && self.contents.has(&lines, &[Mark::Order]) {
+            return None;
+        }
+        Some(Part { section: number, lines, size, globs: globs.unwrap_or_default() })
+    }
+
+    /// The first section, if it is a short one, says what the project is.
+    fn is_introduction(&self, number: usize) -> bool {
+        const LARGEST: usize = 1500;
+        let sections = &self.lines.sections;
+        let is_first = (0..number).all(|earlier| self.lines.is_title(earlier));
+        is_first
+            && sections.len() > number + 1
+            && self.lines.size(&sections[number].body) <= LARGEST
+    }
+
+    /// Short sections of one parent share a file, if they load alike.
+    fn groups(&self, parts: Vec<Part>) -> Vec<Vec<Part>> {
+        let parent = |part: &Part| {
+            self.lines.sections[part.section].parent.filter(|it| !self.lines.is_title(*it))
         };
-        runs.retain(|run| run.clone().any(is_text));
-        if !runs.is_empty() {
-            let size = runs.iter().map(|run| lines.size(run)).sum();
-            parts.push(Part {
-                section: number,
-                lines: runs,
-                size,
-                kind: Kind::Doc,
-                scope: None,
-                is_general: false,
-            });
-        }
-        if !is_whole {
-            section.children.iter().for_each(|child| self.divide(*child, parts));
-        }
-    }
-
-    /// The sections whose titles describe a part, innermost first.
-    fn over(&self, part: &Part) -> Vec<usize> {
-        self.lines.chain(part.section).filter(|it| !self.lines.is_title(*it)).collect()
-    }
-
-    fn place(&self, parts: &mut [Part]) -> Result<()> {
-        let (scopes, homes) =
-            (Scopes::new(self.project, self.source)?, Homes::new(self.project, self.source));
-        let (prose, has_rules, has_skills) =
-            (Stances::new(self.lines.doc), homes.offers(Kind::Rule), homes.offers(Kind::Skill));
-        let mut broad = Vec::new();
-        for part in parts.iter_mut() {
-            let over = self.over(part);
-            let headings = over.iter().filter_map(|it| self.lines.sections[*it].heading);
-            let purposes: Vec<Purpose> = headings.map(|index| prose.purpose(index)).collect();
-            part.is_general = purposes.contains(&Purpose::General);
-            if purposes.contains(&Purpose::Procedure) {
-                part.kind =
-                    if has_skills && part.size >= OWN_FILE { Kind::Skill } else { Kind::Doc };
-                continue;
-            }
-            let titles: Vec<&str> = over.iter().map(|it| self.lines.title(*it)).collect();
-            let span =
-                self.lines.span(&(part.lines[0].start..part.lines[part.lines.len() - 1].end));
-            let Some(mut scope) = scopes.of(&span, &titles, part.is_general) else { continue };
-            if !has_rules {
-                let Some(dir) = homes
-                    .package(&scope.dir)
-                    .and(crate::paths::below(self.source.home(), &scope.dir))
-                else {
-                    continue;
-                };
-                scope.globs = vec![format!("{dir}/**/*")];
-            }
-            part.kind = if has_rules { Kind::Rule } else { Kind::Package };
-            let breadth = scopes.breadth(&scope.globs);
-            part.scope = Some(scope);
-            if breadth > BROAD {
-                broad.push(part);
-            }
-        }
-        // Short sections are conventions, which have to load; long ones are mostly examples.
-        broad.sort_by_key(|part| part.size);
-        let mut totals: HashMap<String, usize> = HashMap::new();
-        for part in broad {
-            let total = totals
-                .entry(part.scope.as_ref().map(|it| it.dir.clone()).unwrap_or_default())
-                .or_default();
-            *total += part.size;
-            if *total * 100 > BROAD_ALLOWANCE * self.lines.doc.size() && *total > PART_LIMIT {
-                (part.kind, part.scope) = (Kind::Doc, None);
-            }
-        }
-        Ok(())
-    }
-
-    /// Parts with one scope share a file. So do small ones, with the doc before them.
-    fn groups<'p>(&self, parts: &'p [Part]) -> Vec<(Kind, Vec<&'p Part>)> {
-        let mut in_order: Vec<&Part> = parts.iter().collect();
-        in_order.sort_by_key(|part| part.section);
-        let size = |group: &[&Part]| group.iter().map(|it| it.size).sum::<usize>();
-        let globs = |part: &'p Part| part.scope.as_ref().map(|scope| &scope.globs);
-        let mut groups: Vec<(Kind, Vec<&Part>)> = Vec::new();
-        for part in &in_order {
-            let is_alike = |other: &'p Part| match part.kind {
-                Kind::Skill => self.over(other).last() == self.over(part).last(),
-                _ => globs(other) == globs(part),
+        let mut groups: Vec<Vec<Part>> = Vec::new();
+        for part in parts {
+            let is_alike = |other: &Part| {
+                parent(other) == parent(&part)
+                    && other.globs == part.globs
+                    && other.size.max(part.size) <= LARGEST_SHARED
             };
-            match groups.iter_mut().find(|(kind, group)| *kind == part.kind && is_alike(group[0])) {
-                Some((_, group)) => group.push(part),
-                None => groups.push((part.kind, vec![part])),
+            match groups.iter_mut().rfind(|group| parent(&part).is_some() && is_alike(&group[0])) {
+                Some(group) => group.push(part),
+                None => groups.push(vec![part]),
             }
         }
-        let is_doc =
-            |(kind, group): &mut (Kind, Vec<&Part>)| *kind == Kind::Doc || size(group) < OWN_FILE;
-        let mut rest: Vec<&Part> =
-            groups.extract_if(.., is_doc).flat_map(|(_, group)| group).collect();
-        rest.sort_by_key(|part| part.section);
-        for part in rest {
-            let fits = |group: &[&Part]| {
-                let is_related = self.over(group[group.len() - 1]).last() == self.over(part).last();
-                size(group) + part.size <= if is_related { 4 * PART_LIMIT } else { PART_LIMIT }
-            };
-            match groups.last_mut() {
-                Some((Kind::Doc, group)) if fits(group) => group.push(part),
-                _ => groups.push((Kind::Doc, vec![part])),
-            }
-        }
-        groups.retain(|(_, group)| size(group) >= INDEX_LINE);
+        groups.retain(|group| size(group) >= LEAST_FILE);
         groups
     }
 
-    fn moves(&self, parts: &[Part]) -> Vec<Move> {
-        let (mut homes, lines) = (Homes::new(self.project, self.source), &self.lines);
-        let to_move = |(kind, group): (Kind, Vec<&Part>)| {
-            let scope =
-                group[0].scope.as_ref().filter(|_| matches!(kind, Kind::Rule | Kind::Package));
-            let largest = group.iter().max_by_key(|part| part.size).unwrap_or(&group[0]);
-            let shared = self
-                .over(largest)
-                .into_iter()
-                .find(|it| group.iter().all(|part| self.over(part).contains(it)));
-            let package =
-                scope.filter(|_| kind == Kind::Package).and_then(|scope| homes.package(&scope.dir));
-            let mut titles: Vec<String> = shared
-                .into_iter()
-                .chain(group.iter().map(|part| part.section))
-                .map(|it| short(lines.title(it)))
-                .collect();
-            let mut seen = std::collections::HashSet::new();
-            titles.retain(|title| !title.is_empty() && seen.insert(title.clone()));
-            let name = match (shared, kind) {
-                (Some(section), _) => lines.title(section),
-                (None, Kind::Doc) => "reference",
-                (None, _) => lines.title(largest.section),
+    fn moves(&self, groups: &[Vec<Part>]) -> Vec<Move> {
+        let mut in_order: Vec<&Vec<Part>> = groups.iter().collect();
+        in_order.sort_by_key(|group| group[0].section);
+        let (lines, mut taken) = (&self.lines, HashSet::new());
+        let to_move = |group: &Vec<Part>| {
+            let titles: Vec<String> =
+                group.iter().map(|part| short(lines.title(part.section))).collect();
+            let parent = lines.sections[group[0].section].parent.filter(|it| !lines.is_title(*it));
+            let parent = parent.map(|it| short(lines.title(it)));
+            let names = match (&parent, &titles[..]) {
+                (Some(parent), [own]) => vec![own.clone(), format!("{parent} {own}")],
+                (Some(parent), [first, ..]) => vec![parent.clone(), format!("{parent} {first}")],
+                _ => titles.clone(),
             };
-            let runs = || group.iter().flat_map(|part| &part.lines);
+            let is_rule = !group[0].globs.is_empty();
             Move {
-                to: package.unwrap_or_else(|| homes.claim(kind, name)),
-                lines: runs().map(|run| [run.start + 1, run.end]).collect(),
-                about: if titles.is_empty() {
-                    "General notes".to_owned()
-                } else {
-                    titles.join("; ")
-                },
-                paths: scope
-                    .filter(|_| kind == Kind::Rule)
-                    .map(|it| it.globs.clone())
-                    .unwrap_or_default(),
-                reason: match (kind, scope) {
-                    (_, Some(scope)) => scope.reason.clone(),
-                    (Kind::Skill, _) => "it is a procedure for an occasional task".to_owned(),
-                    _ => "it is reference, or about no particular files".to_owned(),
-                },
-                tokens: runs().map(|run| tokens(lines.doc.slice(&lines.span(run)))).sum(),
+                to: self.free_path(
+                    if is_rule { ".claude/rules" } else { "docs/agents" },
+                    &names,
+                    group,
+                    &mut taken,
+                ),
+                lines: group.iter().map(|part| [part.lines.start + 1, part.lines.end]).collect(),
+                about: parent.map_or(String::new(), |parent| format!("{parent}: "))
+                    + &titles.join("; "),
+                paths: group[0].globs.clone(),
+                reason: if is_rule { "it cites these files" } else { "it gives no order" }
+                    .to_owned(),
+                tokens: group
+                    .iter()
+                    .map(|part| tokens(lines.doc.slice(&lines.span(&part.lines))))
+                    .sum(),
             }
         };
-        self.groups(parts).into_iter().map(to_move).collect()
+        in_order.into_iter().map(to_move).collect()
+    }
+
+    /// Under the first of some titles that is not in use, or else the last with a number.
+    fn free_path(
+        &self,
+        dir: &str,
+        titles: &[String],
+        group: &[Part],
+        taken: &mut HashSet<String>,
+    ) -> String {
+        let repo = self.project.repo();
+        let slugs: Vec<String> = titles.iter().map(|title| slug(title)).collect();
+        let numbered = (2..).map(|number| format!("{}-{number}", slugs[slugs.len() - 1]));
+        // An interrupted run may have written the file already.
+        let is_ours = |text: String| {
+            let mut own = group.iter().flat_map(|part| &self.lines.all[part.lines.clone()]);
+            own.all(|line| line.contains("](") || text.contains(line.trim()))
+        };
+        let is_free = |path: &String| {
+            repo.kind(&repo.absolute(path)).is_none() || repo.text(path).is_some_and(is_ours)
+        };
+        let paths = slugs
+            .iter()
+            .cloned()
+            .chain(numbered)
+            .map(|slug| self.in_home(&format!("{dir}/{slug}.md")));
+        paths
+            .filter(is_free)
+            .find(|path| taken.insert(path.clone()))
+            .expect("numbers do not run out")
     }
 }
 
 /// A title without its number, emblem and aside.
 fn short(title: &str) -> String {
-    let title = title.trim_start_matches(|c: char| !c.is_alphabetic());
-    clip(
-        title
-            .split(['(', '（', '—'])
-            .next()
-            .unwrap_or(title)
-            .split(" - ")
-            .next()
-            .unwrap_or(title)
-            .trim(),
-        TITLE_LIMIT,
-    )
+    let bare = title.trim_start_matches(|c: char| !c.is_alphabetic());
+    let first = bare.split(['(', '（']).next().unwrap_or(bare).trim();
+    clip(if first.is_empty() { title } else { first }, TITLE_LIMIT)
+}
+
+/// A title's first words, as a file's name.
+fn slug(title: &str) -> String {
+    let mut slug = String::new();
+    for word in title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
+        if !slug.is_empty() && slug.len() + word.len() > SLUG_LIMIT {
+            break;
+        }
+        slug += if slug.is_empty() { "" } else { "-" };
+        slug += &word.to_lowercase();
+    }
+    // On a disk that ignores case, `claude.md` would load as instructions.
+    let would_load = is_instruction_name(&format!("{}.md", slug.to_uppercase()));
+    if slug.is_empty() || would_load {
+        format!("about-{slug}").trim_end_matches('-').to_owned()
+    } else {
+        slug
+    }
 }

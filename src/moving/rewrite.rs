@@ -1,20 +1,21 @@
-//! Carries a plan out: each line goes to one file, below the headings that it had.
+//! Carries a plan out: each line goes to one file, below the headings and parents that it had.
 
 use std::collections::{HashMap, HashSet};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::homes::Kind;
+use super::destination::{self, Kind};
+use super::imports::{self, Import};
 use super::lines::Lines;
-use super::pins::{self, INDEX_TITLE};
+use super::pins;
 use super::plan::{Move, Plan};
-use crate::agents::claude::rules;
-use crate::document::boilerplate::INDEX_LEAD;
-use crate::document::{anchor_key, link_path};
+use crate::document::boilerplate::{INDEX_LEAD, INDEX_TITLE};
+use crate::document::{BlockKind, Document, anchor_key, link_path};
 use crate::finding::{Edit, apply_edits};
 use crate::paths;
+use crate::project::cost::Weight;
 use crate::project::{OpenFile, Project};
-use crate::store::{Change, Changes};
+use crate::store::Changes;
 use crate::text::{markdown_code, one_line, printable, quote};
 
 /// A move's index; `None` is the file itself.
@@ -28,69 +29,107 @@ struct Rewrite<'a> {
     places: Vec<Place>,
     /// The sections, by the anchors of their headings.
     anchors: HashMap<String, usize>,
+    /// The imports that no longer load, by their lines.
+    leaving: HashMap<usize, Vec<Leaving>>,
 }
 
-/// What would still load at launch: the file, and the descriptions of the new skills.
-pub fn launch_size(project: &Project, file: &OpenFile, plan: &Plan) -> Result<usize> {
+struct Leaving {
+    import: Import,
+    /// The index of its move.
+    to: usize,
+    fate: Fate,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+enum Fate {
+    /// The move is to the imported file, which the index then names.
+    Indexed,
+    /// The imported text goes into the move's file, and its own file is removed.
+    Absorbed,
+    /// The move's file refers to the imported one, and so does the index.
+    Referenced,
+}
+
+/// The bytes that a session would be sent of the file itself.
+pub fn remaining_size(project: &Project, file: &OpenFile, plan: &Plan) -> Result<usize> {
     let remains = Rewrite::new(project, file, plan)?.remains(&anchors_in_use(project, file));
-    let skills = plan.moves.iter().filter(|one| Kind::of(&one.to) == Kind::Skill);
-    let listed: usize = skills.map(|one| skill_name(one).len() + description(one).len()).sum();
-    Ok(remains.replace("\r\n", "\n").len() + listed)
+    Ok(Weight::of(&Document::parse(remains).visible_text()).bytes)
 }
 
-/// The file itself comes last, so that an interruption leaves a copy and never a hole.
+/// Files that lose text come last, so that an interruption leaves a copy and never a hole.
 pub fn changes(project: &Project, file: &OpenFile, plan: &Plan) -> Result<Changes> {
     let (rewrite, mut changes) = (Rewrite::new(project, file, plan)?, Changes::default());
-    let mut seen = HashSet::from([file.change.path.clone()]);
+    let (mut seen, mut removals) = (HashSet::from([file.change.path.clone()]), Vec::new());
     for (index, one) in plan.moves.iter().enumerate() {
         let path = project.repo().absolute(&one.to);
         let real = project.repo().real_path(&path).unwrap_or(path);
         ensure!(
             seen.insert(real.clone()),
-            "{} is the file itself, or the end of two moves",
+            "{} is the file itself, or the end of two moves; name all its blocks in one",
             quote(&one.to)
         );
-        let target = OpenFile::at(project, &real)?;
-        let text = rewrite.moved(index);
-        changes.push(match target.change.before {
-            None => Change::open(&real)?.to(rewrite.in_its_newline(&frontmatter(one)?) + &text),
-            Some(_) => target.extended(&text).change,
+        let mut parts = Vec::new();
+        for leaving in rewrite.imports_of(index).into_iter().filter(|it| it.fate == Fate::Absorbed)
+        {
+            let imported = OpenFile::at(project, &leaving.import.source.path)?;
+            ensure!(
+                seen.insert(imported.change.path.clone()),
+                "{} both gains text and is moved",
+                quote(&imported.name)
+            );
+            parts.push(
+                imports::relinked(&imported, paths::parent(&one.to))
+                    .replace("\r\n", "\n")
+                    .trim_end()
+                    .to_owned()
+                    + "\n",
+            );
+            removals.push(imported.change.to_nothing());
+        }
+        // After the file's own text, an import's first lines would fall under its last heading.
+        parts.push(rewrite.moved(index).replace("\r\n", "\n"));
+        parts.retain(|part| !part.trim().is_empty());
+        if parts.is_empty() {
+            continue;
+        }
+        let (target, text) = (OpenFile::at(project, &real)?, parts.join("\n"));
+        destination::vet(project, file, one, &target, &text)?;
+        changes.push(match &target.change.before {
+            None => {
+                target.change.to(rewrite.in_its_newline(&(destination::frontmatter(one) + &text)))
+            }
+            // An interrupted run has written it.
+            Some(old) if old.replace("\r\n", "\n").ends_with(&text) => target.change,
+            Some(_) => {
+                ensure_own_heading(&target, &text)?;
+                target.extended(&text).change
+            }
         });
     }
     changes.push(file.change.clone().to(rewrite.remains(&anchors_in_use(project, file))));
+    changes.0.extend(removals);
     Ok(changes)
 }
 
-fn skill_name(one: &Move) -> &str {
-    paths::name(paths::parent(&one.to))
-}
-
-fn description(one: &Move) -> String {
-    format!("This project's procedure: {}", one_line(&one.about))
-}
-
-/// A JSON string is a YAML string too, so a title or a glob stays text.
-fn frontmatter(one: &Move) -> Result<String> {
-    let string = |text: &str| serde_json::Value::from(text).to_string();
-    Ok(match Kind::of(&one.to) {
-        Kind::Rule => {
-            let globs: String =
-                one.paths.iter().map(|glob| format!("  - {}\n", string(glob))).collect();
-            let text = format!("---\npaths:\n{globs}---\n\n");
-            ensure!(
-                !rules::globs(&text).is_empty(),
-                "the rule {} would load in every session; give it paths",
-                quote(&one.to)
-            );
-            text
-        }
-        Kind::Skill => format!(
-            "---\nname: {}\ndescription: {}\n---\n\n",
-            string(skill_name(one)),
-            string(&description(one))
-        ),
-        Kind::Package | Kind::Doc => String::new(),
-    })
+/// Text that is added to a file must not come under that file's last section.
+fn ensure_own_heading(target: &OpenFile, text: &str) -> Result<()> {
+    let added = Document::parse(text);
+    let level = added
+        .outline
+        .headings
+        .first()
+        .filter(|it| it.span.start == 0)
+        .map_or(u8::MAX, |it| it.level);
+    let title = target.doc.title().map(|it| &it.span);
+    let mut open = target.doc.outline.headings_over(target.doc.text().len());
+    if let Some(heading) = open.find(|it| it.level < level && Some(&it.span) != title) {
+        bail!(
+            "in {} the text would come under {}; choose a new file",
+            quote(&target.name),
+            quote(&heading.title)
+        );
+    }
+    Ok(())
 }
 
 /// The anchors of this file that the project's other documents link to.
@@ -129,12 +168,15 @@ impl<'a> Rewrite<'a> {
     fn new(project: &Project, file: &'a OpenFile, plan: &'a Plan) -> Result<Self> {
         plan.ensure_made_for(file)?;
         let lines = Lines::of(&file.doc);
-        let (bound, mut places) = (pins::bound(project, file, &lines), vec![None; lines.all.len()]);
+        let imports = imports::find(project, file);
+        let bound = pins::bound(project, file, &lines, &imports);
+        let mut places = vec![None; lines.all.len()];
         for (index, one) in plan.moves.iter().enumerate() {
+            let is_imported = imports.iter().any(|it| it.source.name == one.to);
             let is_plain = paths::join("", &one.to).as_ref() == Some(&one.to)
                 && !one.to.contains(char::is_control);
             ensure!(
-                is_plain && paths::extension(&one.to) == "md",
+                is_plain && (is_imported || paths::extension(&one.to) == "md"),
                 "{} is not a path from the root to a .md file",
                 quote(&one.to)
             );
@@ -154,10 +196,10 @@ impl<'a> Rewrite<'a> {
             }
         }
         if let Some(line) =
-            (0..bound.len()).find(|at| bound[*at] && places[*at].is_some() && !lines.is_blank(*at))
+            (0..bound.len()).find(|at| bound[*at] && places[*at].is_some() && lines.is_text(*at))
         {
             bail!(
-                "{}:{} belongs to an import, the log, the index, a link's definition or a generated table, which work only there",
+                "{}:{} belongs to the log, the index, a link's definition, a generated table or an import from outside the project, which work only there",
                 file.name,
                 line + 1
             );
@@ -180,7 +222,77 @@ impl<'a> Rewrite<'a> {
         }
         let anchors =
             (1..lines.sections.len()).rev().map(|it| (anchor_key(lines.title(it)), it)).collect();
-        Ok(Self { file, lines, moves: &plan.moves, places, anchors })
+        let leaving = HashMap::new();
+        let mut rewrite = Self { file, lines, moves: &plan.moves, places, anchors, leaving };
+        rewrite.settle_imports(project, imports)?;
+        Ok(rewrite)
+    }
+
+    fn settle_imports(&mut self, project: &Project, imports: Vec<Import>) -> Result<()> {
+        let mut staying = Vec::new();
+        for import in imports {
+            let line = self.file.doc.line_number(import.span.start) - 1;
+            let Some(to) = self.places[line] else { continue };
+            let path = &self.moves[to].to;
+            let fate = if *path == import.source.name {
+                Fate::Indexed
+            } else if matches!(Kind::of(path), Kind::Rule | Kind::Package)
+                && import.can_be_absorbed(project, self.file)?
+            {
+                Fate::Absorbed
+            } else {
+                Fate::Referenced
+            };
+            if fate == Fate::Indexed && !import.is_alone {
+                // A sentence about a file does not belong in that file.
+                let block = self.file.doc.outline.block_at(import.span.start);
+                staying.push(block.map_or(line..line + 1, |it| self.lines.covering(&it.span)));
+            }
+            self.leaving.entry(line).or_default().push(Leaving { import, to, fate });
+        }
+        staying.into_iter().for_each(|own| self.places[own].fill(None));
+        for (index, one) in
+            self.moves.iter().enumerate().filter(|(_, one)| !paths::is_markdown(&one.to))
+        {
+            ensure!(
+                self.moved(index).trim().is_empty(),
+                "{} is not Markdown, so only its import can go there",
+                quote(&one.to)
+            );
+        }
+        Ok(())
+    }
+
+    /// In the order of the text.
+    fn imports_of(&self, index: usize) -> Vec<&Leaving> {
+        let mut own: Vec<&Leaving> =
+            self.leaving.values().flatten().filter(|it| it.to == index).collect();
+        own.sort_by_key(|leaving| leaving.import.span.start);
+        own
+    }
+
+    /// Whether a line goes to a place. One with only an import may go nowhere.
+    fn goes_to(&self, line: usize, place: Place) -> bool {
+        let is_spent = |it: &Leaving| it.import.is_alone && it.fate != Fate::Referenced;
+        self.places[line] == place
+            && !self.leaving.get(&line).is_some_and(|own| own.iter().any(is_spent))
+    }
+
+    /// The lines of a place, with the labels, items and table heads that its blocks are under.
+    fn lines_of(&self, place: Place) -> Vec<bool> {
+        let (doc, lines) = (&self.file.doc, &self.lines);
+        let mut is_shown: Vec<bool> =
+            (0..lines.all.len()).map(|it| self.goes_to(it, place)).collect();
+        let blocks = doc.outline.blocks.iter().map(|block| block.span.start);
+        let starts = blocks.chain(doc.outline.fences.iter().map(|fence| fence.span.start));
+        for start in starts.filter(|start| self.goes_to(doc.line_number(*start) - 1, place)) {
+            for parent in doc.parents(start) {
+                let own = lines.covering(&parent.span);
+                let underline = usize::from(parent.kind == BlockKind::Row);
+                is_shown[own.start..lines.all.len().min(own.end + underline)].fill(true);
+            }
+        }
+        is_shown
     }
 
     fn in_its_newline(&self, text: &str) -> String {
@@ -192,7 +304,7 @@ impl<'a> Rewrite<'a> {
         let section = &self.lines.sections[number];
         let mut text = section.body.clone().filter(|line| !self.lines.is_blank(*line)).peekable();
         match text.peek() {
-            Some(_) => text.any(|line| self.places[line] == place),
+            Some(_) => text.any(|line| self.goes_to(line, place)),
             None => {
                 section.children.is_empty()
                     && section.head.clone().any(|line| self.places[line] == place)
@@ -215,7 +327,7 @@ impl<'a> Rewrite<'a> {
         place.map_or(&self.file.name, |index| &self.moves[index].to)
     }
 
-    /// A line, with its links made to work from its new place.
+    /// A line, with its links made to work from its new place, and without an import that leaves.
     fn relinked(&self, line: usize, place: Place) -> String {
         let (doc, span) = (&self.file.doc, self.lines.span(&(line..line + 1)));
         let (links, dir) = (&doc.outline.links, paths::parent(self.name(place)));
@@ -235,6 +347,10 @@ impl<'a> Rewrite<'a> {
             let start = link.target.start - span.start;
             edits.push(Edit::replace(start..start + path.len(), new));
         }
+        for Leaving { import, .. } in self.leaving.get(&line).into_iter().flatten() {
+            let own = import.span.start - span.start..import.span.end - span.start;
+            edits.push(Edit::replace(own, import.as_reference(self.file)));
+        }
         apply_edits(self.lines.all[line], edits)
     }
 
@@ -249,9 +365,9 @@ impl<'a> Rewrite<'a> {
         if lines.sections.len() > 1 && lines.is_title(1) {
             is_shown[1] = place.is_none();
         }
-        let (mut text, mut next) = (String::new(), 0);
+        let (is_own, mut text, mut next) = (self.lines_of(place), String::new(), 0);
         for (section, is_shown) in lines.sections.iter().zip(is_shown) {
-            let own = section.body.clone().filter(|line| self.places[*line] == place);
+            let own = section.body.clone().filter(|line| is_own[*line]);
             for line in section.head.clone().filter(|_| is_shown).chain(own) {
                 let ends_in_gap = text.is_empty()
                     || text.trim_end_matches('\n').trim_end_matches('\r').len() + newline.len()
@@ -260,9 +376,18 @@ impl<'a> Rewrite<'a> {
                     continue;
                 }
                 // Lines that were apart must not run together.
-                let is_item = |line: &str| line.starts_with("- ") || line.starts_with("* ");
-                let continues_list =
-                    is_item(lines.all[line]) && text.lines().next_back().is_some_and(is_item);
+                let last = text.lines().next_back().unwrap_or("");
+                let continues = |marks: &[&str]| {
+                    [last, lines.all[line]]
+                        .iter()
+                        .all(|it| marks.iter().any(|mark| it.trim_start().starts_with(mark)))
+                };
+                let is_in_table = lines
+                    .doc
+                    .outline
+                    .block_at(lines.doc.span_of(lines.all[line]).start)
+                    .is_some_and(|it| it.lead_in.is_some());
+                let continues_list = continues(&["- ", "* "]) || is_in_table && continues(&["|"]);
                 if line != next && !lines.is_blank(line) && !ends_in_gap && !continues_list {
                     text += newline;
                 }
@@ -291,6 +416,16 @@ impl<'a> Rewrite<'a> {
         text
     }
 
+    fn index_line(&self, stubs: &str, path: &str, about: &str) -> String {
+        // In a list item, even a code span imports what follows " @".
+        let about = printable(&one_line(about)).replace(['<', '[', '@', '`'], "");
+        let colon = if about.is_empty() { "" } else { ": " };
+        format!(
+            "- {stubs}{}{colon}{about}\n",
+            markdown_code(&paths::relative(self.file.dir(), path))
+        )
+    }
+
     /// The file itself, with its index. `linked` are the anchors that have to stay in it.
     fn remains(&self, linked: &[String]) -> String {
         if self.moves.is_empty() {
@@ -304,21 +439,20 @@ impl<'a> Rewrite<'a> {
             };
             let stubs: String =
                 linked.iter().filter(has_moved).map(|it| format!("<a id=\"{it}\"></a>")).collect();
-            // In a list item, even a code span imports what follows " @".
-            let about = printable(&one_line(&one.about)).replace(['<', '[', '@', '`'], "");
-            format!(
-                "- {stubs}{}: {about}\n",
-                markdown_code(&paths::relative(self.file.dir(), &one.to))
-            )
+            let mut entries = self.index_line(&stubs, &one.to, &one.about);
+            for leaving in
+                self.imports_of(index).into_iter().filter(|it| it.fate == Fate::Referenced)
+            {
+                entries += &self.index_line("", &leaving.import.source.name, &one.about);
+            }
+            entries
         };
         let entries =
             self.in_its_newline(&self.moves.iter().enumerate().map(entry).collect::<String>());
         let bom = if self.file.doc.text().starts_with('\u{feff}') { "\u{feff}" } else { "" };
         let (text, newline) = (self.text(None), self.file.doc.newline());
-        let doc = crate::document::Document::parse(text.as_str());
-        let headings = &doc.outline.headings;
-        let (at, index) = match headings.iter().position(|heading| heading.title == INDEX_TITLE) {
-            Some(old) => (doc.section_end(old), entries),
+        let (at, index) = match Document::parse(text.as_str()).index() {
+            Some(old) => (old.end, entries),
             None => {
                 let head = self.in_its_newline(&format!("\n## {INDEX_TITLE}\n\n{INDEX_LEAD}\n\n"));
                 (text.len(), head + &entries)

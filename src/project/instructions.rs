@@ -48,7 +48,7 @@ pub struct Project {
     launch: OnceCell<Vec<Loaded>>,
     loadable: OnceCell<Vec<Loaded>>,
     files: OnceCell<Vec<Loaded>>,
-    pub(super) readings: OnceCell<Vec<Reading>>,
+    pub(super) readings: OnceCell<(Vec<Reading>, usize)>,
     nested_dirs: OnceCell<Vec<PathBuf>>,
     pub(super) places: OnceCell<Places>,
     excluded: OnceCell<Patterns>,

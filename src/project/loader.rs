@@ -8,6 +8,7 @@ use std::rc::Rc;
 
 use serde::Serialize;
 
+use super::indexes::Indexes;
 use super::owner::{BrokenLockfile, Installs};
 use super::{Role, Source};
 use crate::agents::claude::{self, rules, settings::ClientSettings};
@@ -88,6 +89,7 @@ pub struct Loader {
     excludes: Vec<String>,
     configured_names: Vec<String>,
     installs: Installs,
+    indexes: Indexes,
     sources: RefCell<HashMap<PathBuf, Rc<Source>>>,
     unreadable: RefCell<BTreeMap<String, io::Error>>,
 }
@@ -104,6 +106,7 @@ impl Loader {
             settings,
             excludes,
             installs: Installs::default(),
+            indexes: Indexes::default(),
             sources: RefCell::default(),
             unreadable: RefCell::default(),
         }
@@ -121,6 +124,7 @@ impl Loader {
                 let mut role =
                     Role::of(&name, |other| self.repo.kind(&self.repo.located(other)).is_some());
                 role.is_installed = self.is_installed(&name, &role);
+                self.indexes.adjust(&self.repo, &name, &mut role);
                 let source = Rc::new(Source::in_role(real.clone(), name, bytes.into(), role));
                 self.sources.borrow_mut().insert(real, Rc::clone(&source));
                 Some(source)

@@ -23,7 +23,13 @@ const SHIPPED_DIRS: &[&str] = &["assets", "docs", "example", "examples", "resour
 impl Project {
     /// Its instruction files, and every other that an agent is given to read.
     pub fn readings(&self) -> &[Reading] {
-        self.readings.get_or_init(|| find(self))
+        &self.readings.get_or_init(|| find(self)).0
+    }
+
+    /// Its instruction files, and those that a compaction has moved their text to.
+    pub fn instructions(&self) -> &[Reading] {
+        let (all, count) = self.readings.get_or_init(|| find(self));
+        &all[..*count]
     }
 }
 
@@ -33,13 +39,15 @@ struct Collector<'a> {
     seen: HashSet<PathBuf>,
 }
 
-/// Each file once, under the strongest reason for reading it.
-fn find(project: &Project) -> Vec<Reading> {
+/// Each file once, under the strongest reason for reading it, and how many are instructions.
+fn find(project: &Project) -> (Vec<Reading>, usize) {
     let mut all = Collector { project, found: Vec::new(), seen: HashSet::new() };
     for file in project.files() {
         all.seen.insert(file.source.path.clone());
         all.found.push(Rc::clone(&file.source).into());
     }
+    let loading = all.found.len();
+    all.indexed_files();
     let instructions = all.found.len();
     let Places { bases, plugins } = project.places.get_or_init(|| all.places());
     let own = project.agent();
@@ -52,7 +60,7 @@ fn find(project: &Project) -> Vec<Reading> {
     for plugin in plugins {
         all.extensions(plugin, false);
     }
-    all.bundled_files(instructions);
+    all.bundled_files(loading);
     all.included();
     all.linked_documents(instructions);
     for (peer, base) in PEERS.iter().flat_map(|peer| bases.iter().map(move |base| (peer, base))) {
@@ -62,7 +70,7 @@ fn find(project: &Project) -> Vec<Reading> {
             peer.files.iter().map(|name| paths::child(base, name)).chain(rules).collect();
         names.iter().for_each(|name| all.add(name, false, true));
     }
-    all.found
+    (all.found, instructions)
 }
 
 impl Collector<'_> {
@@ -98,6 +106,19 @@ impl Collector<'_> {
             && self.seen.insert(source.path.clone())
         {
             self.found.push(Reading { source, is_linked, is_for_others });
+        }
+    }
+
+    fn indexed_files(&mut self) {
+        let mut next = 0;
+        while let Some(reading) = self.found.get(next).cloned() {
+            next += 1;
+            let (dir, written) = (reading.source.dir(), reading.source.doc.indexed_paths());
+            for path in written.into_iter().filter_map(|path| paths::join(dir, path)) {
+                if paths::is_markdown(&path) {
+                    self.add(&path, false, false);
+                }
+            }
         }
     }
 

@@ -19,6 +19,8 @@ pub struct Role {
     pub is_portable: bool,
     /// It came from another repository, and an update would overwrite it.
     pub is_installed: bool,
+    /// The instruction file whose index names it, and whose text it holds.
+    pub moved_from: Option<String>,
 }
 
 impl Role {

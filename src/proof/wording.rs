@@ -76,6 +76,7 @@ impl<'a> Wordings<'a> {
             let siblings = ["CLAUDE.md", "AGENTS.md"].map(|name| paths::child(file.home(), name));
             names.extend(siblings.into_iter().filter(|name| *name != file.name));
         }
+        names.extend(file.role.moved_from.clone());
         if !texts.is_empty() {
             names.extend(former_names(history, file));
         }

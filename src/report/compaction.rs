@@ -2,8 +2,9 @@
 
 use std::collections::BTreeMap;
 
-use crate::decisions::account::{Fate, Unit};
+use crate::decisions::account::Fate;
 use crate::decisions::plan::{Item, Plan, Size};
+use crate::decisions::units::Unit;
 use crate::decisions::verify::Accounts;
 use crate::document::secrets;
 use crate::text::{
@@ -86,10 +87,10 @@ pub fn plan(plan: &Plan) -> String {
 }
 
 /// Each fate, with how many entries and rules met it.
-fn tally(units: &[Unit]) -> Vec<(&Fate, String)> {
+fn tally(units: &[(Unit, Fate)]) -> Vec<(&Fate, String)> {
     let mut tally: BTreeMap<&Fate, [usize; 2]> = BTreeMap::new();
-    for unit in units {
-        tally.entry(&unit.fate).or_default()[usize::from(!unit.is_entry)] += 1;
+    for (unit, fate) in units {
+        tally.entry(fate).or_default()[usize::from(!unit.is_entry)] += 1;
     }
     let phrase = |[entries, rules]: [usize; 2]| {
         let parts = [(entries, "entry"), (rules, "rule")].into_iter().filter(|(n, _)| *n > 0);
@@ -104,31 +105,41 @@ fn words(fate: &Fate) -> (String, String) {
         Fate::Kept => ("kept".to_owned(), String::new()),
         Fate::Struck => ("struck".to_owned(), String::new()),
         Fate::Moved(file, when) => (format!("moved to {file}"), format!("it {when}")),
+        Fate::Corrected => {
+            ("corrected".to_owned(), "as a check or a review would have it".to_owned())
+        }
         Fate::Stranded(file, why) => (format!("stranded in {file}"), (*why).to_owned()),
-        Fate::Reframed(file) => (format!("under other headings in {file}"), String::new()),
+        Fate::Reframed(file) => {
+            (format!("under other headings or parents in {file}"), String::new())
+        }
         Fate::Lost => ("lost".to_owned(), String::new()),
     }
 }
 
-fn cure(unit: &Unit) -> Option<String> {
-    Some(match &unit.fate {
+fn cure(unit: &Unit, fate: &Fate) -> Option<String> {
+    let frames = unit.context.iter().rev().filter(|it| !it.is_title);
+    let frames = list(frames.map(|frame| &frame.key), 6);
+    Some(match fate {
         Fate::Lost => {
             "These are in no file of the project. Put each back, or into an archive".to_owned()
         }
-        Fate::Reframed(file) => {
-            format!("In {file}, put these back under {}", list(unit.headings.iter().rev(), 6))
+        Fate::Reframed(file) if frames.is_empty() => {
+            format!("In {file}, these have come under a prohibition")
         }
+        Fate::Reframed(file) => format!("In {file}, put these back under {frames}"),
         Fate::Stranded(file, why) => {
-            format!("These are only in {file}, and {why}. Share it and name it in the instructions")
+            format!(
+                "These are only in {file}, and {why}. Put each where it loads, or in a shared doc that the instructions name"
+            )
         }
-        Fate::Kept | Fate::Struck | Fate::Moved(..) => return None,
+        Fate::Kept | Fate::Struck | Fate::Moved(..) | Fate::Corrected => return None,
     })
 }
 
 /// The texts that failed, by what to do about them.
-fn failures(units: &[Unit]) -> BTreeMap<String, Vec<String>> {
+fn failures(units: &[(Unit, Fate)]) -> BTreeMap<String, Vec<String>> {
     let mut failures: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for (cure, unit) in units.iter().filter_map(|unit| Some((cure(unit)?, unit))) {
+    for (cure, unit) in units.iter().filter_map(|(unit, fate)| Some((cure(unit, fate)?, unit))) {
         failures.entry(secrets::masked(&cure)).or_default().push(secrets::masked(&unit.text));
     }
     failures

@@ -13,6 +13,7 @@ pub mod json;
 pub mod manual;
 pub mod model;
 pub mod moves;
+pub mod outline;
 pub mod review;
 pub mod revision;
 pub mod screen;

@@ -1,19 +1,33 @@
-//! A plan of moves, for the terminal.
+//! A plan of moves, for the terminal: what leaves, where it loads, and what stays.
 
-use crate::moving::{Kind, Move, Plan};
+use std::ops::Range;
+
+use super::outline;
+use crate::document::{Document, secrets};
+use crate::moving::contents::{Contents, Mark};
+use crate::moving::launch::Launch;
+use crate::moving::{Kind, Move, Plan, destination};
 use crate::paths;
-use crate::project::cost::Part;
-use crate::text::{count, kilobytes, list, printable};
+use crate::project::{Project, cost};
+use crate::store::Changes;
+use crate::text::{clip, count, kilobytes, list, printable_lines, quote};
 
-pub struct Sizes {
-    pub before: usize,
-    /// With the descriptions of new skills.
-    pub after: usize,
+/// Characters of a prohibition or a command that are shown.
+const TEXT_LIMIT: usize = 100;
+
+pub struct Preview<'a> {
+    pub project: &'a Project,
+    pub contents: &'a Contents,
+    pub plan: &'a Plan,
+    pub changes: &'a Changes,
+    pub before: Launch,
+    pub after: Launch,
     pub budget: Option<usize>,
 }
 
 pub(super) fn loading(one: &Move) -> String {
     match Kind::of(&one.to) {
+        Kind::Rule if one.paths.is_empty() => "a rule, for the globs that it has".to_owned(),
         Kind::Rule => format!("a rule, for {}", list(&one.paths, 6)),
         Kind::Package => format!("loads with the files of {}/", paths::parent(&one.to)),
         Kind::Skill => "a skill".to_owned(),
@@ -21,40 +35,159 @@ pub(super) fn loading(one: &Move) -> String {
     }
 }
 
-pub fn plan(plan: &Plan, sizes: &Sizes, cuts: &[Part]) -> String {
-    let mut lines = Vec::new();
-    for one in &plan.moves {
-        let ranges = one.lines.iter().map(|[first, last]| format!("{first}-{last}"));
-        lines.push(format!("{}: {} saved", one.to, count(one.tokens, "token")));
-        lines.push(format!("   {} (lines {})", one.about, ranges.collect::<Vec<_>>().join(", ")));
-        lines.push(format!("   {}; {}", loading(one), one.reason));
-    }
-    if !cuts.is_empty() {
-        lines.extend([String::new(), "You could also cut these by hand:".to_owned()]);
-    }
-    for cut in cuts {
-        let saved = count(cut.weight.tokens, "token");
-        lines.push(format!("   lines {}-{}, {saved}: {}", cut.line, cut.end_line, cut.title));
-    }
-    let text: String = lines.iter().map(|line| printable(line) + "\n").collect();
-    text + if lines.is_empty() { "" } else { "\n" } + &result(plan, sizes)
+fn ranges(one: &Move) -> impl Iterator<Item = Range<usize>> {
+    one.lines.iter().map(|[first, last]| first - 1..*last)
 }
 
-pub fn result(plan: &Plan, sizes: &Sizes) -> String {
-    let (file, before) = (printable(&plan.file), kilobytes(sizes.before));
-    let mut out = match plan.moves.len() {
-        0 => format!("{file}: {before}, and nothing to move.\n"),
-        moves => format!(
-            "{file}: {before} → {} at launch, with {} to load later.\n",
-            kilobytes(sizes.after),
-            count(moves, "file")
-        ),
-    };
-    if let Some(budget) = sizes.budget.filter(|budget| sizes.after > *budget) {
-        out += &format!(
-            "That is over the budget of {}. What is left has to stay: prohibitions, the commands to build and test, imports, the log and the index.\n",
-            kilobytes(budget)
-        );
+impl Preview<'_> {
+    pub fn whole(&self) -> String {
+        let mut lines = Vec::new();
+        for one in &self.plan.moves {
+            lines.extend(self.heading(one));
+            lines.extend(self.matches(one));
+            lines.extend(self.departures(one));
+            lines.push(String::new());
+        }
+        if !self.plan.moves.is_empty() {
+            lines.extend(self.remains());
+        }
+        let cuts =
+            if self.budget.is_some() { cost::cuts(&self.contents.source.doc) } else { Vec::new() };
+        if !cuts.is_empty() {
+            lines.push("You could also cut these by hand:".to_owned());
+            let line = |cut: &cost::Part| {
+                format!(
+                    "   lines {}-{}, {}: {}",
+                    cut.line,
+                    cut.end_line,
+                    count(cut.weight.tokens, "token"),
+                    cut.title
+                )
+            };
+            lines.extend(cuts.iter().map(line).chain([String::new()]));
+        }
+        text(&lines) + &self.result()
     }
-    out
+
+    /// For a plan that is being carried out.
+    pub fn summary(&self) -> String {
+        let lines: Vec<String> = self.plan.moves.iter().flat_map(|one| self.heading(one)).collect();
+        text(&lines) + if lines.is_empty() { "" } else { "\n" } + &self.result()
+    }
+
+    fn heading(&self, one: &Move) -> Vec<String> {
+        let numbers: Vec<String> =
+            one.lines.iter().map(|[first, last]| format!("{first}-{last}")).collect();
+        let mut lines = vec![
+            format!("{}: {} saved", one.to, count(one.tokens, "token")),
+            format!("   {} (lines {})", one.about, numbers.join(", ")),
+            format!("   {}; {}", loading(one), one.reason),
+        ];
+        for (name, size) in ranges(one).flat_map(|own| self.contents.imports(&own)) {
+            let path = self.project.repo().absolute(name);
+            let is_absorbed = self.changes.0.iter().any(|it| it.path == path && it.after.is_none());
+            let fate = if is_absorbed {
+                "its text moves here, and it is removed"
+            } else {
+                "it stays where it is, and the index names it"
+            };
+            lines.push(format!(
+                "   {}, {}, is no longer imported: {fate}",
+                quote(name),
+                kilobytes(size)
+            ));
+        }
+        lines
+    }
+
+    fn matches(&self, one: &Move) -> Vec<String> {
+        let line = |glob: &String| {
+            let files = destination::matching(self.project, &one.to, glob);
+            // From the start, the middle and the end, which shows a glob that is too wide.
+            let mut samples = [0, files.len() / 2, files.len().saturating_sub(1)].to_vec();
+            samples.dedup();
+            let samples = list(samples.into_iter().filter_map(|at| files.get(at)), 3);
+            format!("   {} matches {}: {samples}", quote(glob), count(files.len(), "file"))
+        };
+        one.paths.iter().filter(|glob| !glob.starts_with('!')).map(line).collect()
+    }
+
+    /// The prohibitions and commands that a session will no longer have from its start.
+    fn departures(&self, one: &Move) -> Vec<String> {
+        let (doc, mut lines) = (&self.contents.source.doc, Vec::new());
+        let (mut last_start, mut last_fence) = (None, None);
+        for (mark, span) in ranges(one).flat_map(|own| self.contents.marks(&own)) {
+            let fence = doc.outline.fence_at(span.start).map(|it| it.span.start);
+            let noun = match mark {
+                Mark::Prohibition => "prohibition",
+                // A fence's first command stands for the others, unless they build or test.
+                Mark::Command if fence == last_fence => continue,
+                Mark::BuildCommand | Mark::Command => "command",
+                _ => continue,
+            };
+            if last_start != Some(span.start) {
+                let number = doc.line_number(span.start);
+                lines.push(format!(
+                    "   leaves the launch, line {number}, a {noun}: {}",
+                    clip(doc.slice(span), TEXT_LIMIT)
+                ));
+            }
+            (last_start, last_fence) = (Some(span.start), fence);
+        }
+        if ranges(one).any(|own| self.contents.has(&own, &[Mark::Generated])) {
+            lines.push("   a tool wrote some of this, and may write it back".to_owned());
+        }
+        lines
+    }
+
+    fn remains(&self) -> Vec<String> {
+        let own = self.changes.0.iter().find(|change| change.path == self.contents.source.path);
+        let doc = Document::parse(own.map_or("", |change| change.text()));
+        let mut lines = vec![format!("What stays in {}:", self.plan.file)];
+        let mut headings = doc.outline.headings.iter().peekable();
+        for section in doc.sections(6) {
+            let level =
+                headings.next_if(|it| it.span.start == section.span.start).map_or(1, |it| it.level);
+            let size = kilobytes(doc.visible(&section.span).len());
+            lines.push(format!(
+                "   {size:>8} {}{}",
+                "  ".repeat(usize::from(level) - 1),
+                clip(section.title, 70)
+            ));
+        }
+        lines.push(String::new());
+        lines
+    }
+
+    fn result(&self) -> String {
+        let (file, [before, after]) =
+            (&self.plan.file, [&self.before, &self.after].map(|it| kilobytes(it.total())));
+        let later = count(self.plan.moves.len(), "file");
+        let mut lines = vec![match (self.plan.moves.is_empty(), self.after.others.is_empty()) {
+            (true, _) => outline::total(file, &self.before) + " There is nothing to move.",
+            (false, true) => {
+                format!("{file}: {before} → {after} at launch, with {later} to load later.")
+            }
+            (false, false) => format!(
+                "{before} → {after} at launch, with {later} to load later. That is {file} {}, {}.",
+                kilobytes(self.after.own),
+                outline::others(&self.after)
+            ),
+        }];
+        if let Some(budget) = self.budget.filter(|budget| self.after.total() > *budget) {
+            lines.push(format!(
+                "That is over the budget of {}, and as far as moves go that need no judgement. For the rest, run \
+                `/evolving-claude-md:compact` in Claude Code, or write moves from `evolve-md compact --outline`.",
+                kilobytes(budget)
+            ));
+        }
+        text(&lines)
+    }
+}
+
+fn text(lines: &[String]) -> String {
+    lines
+        .iter()
+        .map(|line| printable_lines(&format!("{}\n", secrets::masked(&line.replace('\n', " ")))))
+        .collect()
 }

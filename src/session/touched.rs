@@ -11,7 +11,7 @@ use super::changes::{ChangeSet, Cursor};
 use super::index::{self, Index};
 use crate::agents::is_config_dir;
 use crate::claims::statements::wording;
-use crate::project::{Project, Reading, is_instruction_name};
+use crate::project::{Project, is_instruction_name};
 use crate::repo::{FileDiff, Repo, glob_matches};
 use crate::report::model;
 use crate::review::touch::{self, Age, Watchlist};
@@ -224,8 +224,7 @@ impl<'a> Look<'a> {
 }
 
 fn watched(project: &Project) -> (Watchlist<'static>, Quotes) {
-    let files: Vec<Reading> = project.files().iter().map(|it| it.source.clone().into()).collect();
-    let mut statements = Ledger::of(project.repo(), &files).statements;
+    let mut statements = Ledger::of(project.repo(), project.instructions()).statements;
     statements.retain(|one| {
         touch::is_watched(one.file(), &one.statement)
             && !matches!(one.standing, Standing::Judged(Judgement::False | Judgement::NoClaim))

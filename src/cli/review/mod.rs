@@ -111,7 +111,7 @@ impl Scope<'_> {
         } else if self.args.all {
             self.maintained()
         } else {
-            self.project.files().iter().map(|file| file.source.clone().into()).collect()
+            self.project.instructions().to_vec()
         }
     }
 

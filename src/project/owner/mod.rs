@@ -5,6 +5,7 @@ mod generated;
 mod installed;
 mod records;
 
+pub use blocks::find as marked_blocks;
 pub(super) use installed::{BrokenLockfile, Installs};
 pub use records::is_named_as_record;
 

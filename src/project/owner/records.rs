@@ -65,6 +65,7 @@ pub fn is_dated(name: &str, role: &Role, doc: &Document) -> bool {
     let file_name = paths::name(name);
     // What an agent loads by its name or its place is read as true today, whatever its date.
     let is_loaded = is_instruction_name(name)
+        || role.moved_from.is_some()
         || PEERS.iter().any(|peer| peer.files.iter().any(|file| paths::ends_with(name, file)))
         || role.is_portable && (role.skill.is_none() || file_name == SKILL_FILE);
     if is_loaded || !paths::is_markdown(name) || doc.log().is_some() {

@@ -6,6 +6,7 @@ use maud::{Markup, html};
 use super::parts::{Privacy, WITHHELD, bar, folded, prose};
 use crate::decisions::plan::{Plan, Size};
 use crate::document::secrets;
+use crate::moving::launch::Launch;
 use crate::moving::{Move, planner, rewrite};
 use crate::project::cost::Weight;
 use crate::project::{OpenFile, Project, Source};
@@ -40,10 +41,16 @@ pub fn render(project: &Project, privacy: Privacy) -> Markup {
 fn moves(project: &Project, source: &Source, budget: usize) -> Result<Markup> {
     let file = OpenFile::at(project, &source.path)?;
     let plan = planner::within(project, &file, budget)?;
-    let after = rewrite::launch_size(project, &file, &plan)?;
-    let rows = [("Before", file.doc.size()), ("After", after), ("The budget for one file", budget)];
+    let after = rewrite::remaining_size(project, &file, &plan)?;
+    let rows = [
+        ("Before", Weight::of_file(source).bytes),
+        ("After", after),
+        ("The budget for one file", budget),
+    ];
+    let launch = Launch::of(project, &file);
     let name = shlex::try_quote(&source.name)?;
-    let command = format!("evolve-md compact {name} --budget {}KB", project.config().file_warn_kb);
+    let command =
+        format!("evolve-md compact {name} --budget {}", budget + launch.total() - launch.own);
     let table = |moves: &[Move]| {
         html! {
             table.destinations aria-label="Moves" { @for one in moves { tr {
@@ -57,8 +64,7 @@ fn moves(project: &Project, source: &Source, budget: usize) -> Result<Markup> {
     };
     Ok(html! {
         (sizes(&rows.map(|(label, bytes)| (html! { (label) }, bytes))))
-        (unsent(source))
-        @if after > budget { p { "What is left is over the budget, and has to stay: prohibitions, the commands to build and test, imports, the log and the index." } }
+        @if after > budget { p { "That is as far as moves go that need no judgement. " code { "/evolving-claude-md:compact" } " has a model plan the rest." } }
         @if !plan.moves.is_empty() {
             p { code { (printable(&command)) } " shows this plan, and " code { "--apply" } " carries it out. It moves text, word for word, to " (count(plan.moves.len(), "file")) ":" }
             (folded(&plan.moves, table))

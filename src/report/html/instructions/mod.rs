@@ -25,8 +25,8 @@ use parts::Privacy;
 pub fn render(project: &Project, report: Report, may_be_committed: bool) -> String {
     let privacy = Privacy { repo: project.repo(), may_be_committed };
     let costs = Costs::of(project, None);
-    let files = Vec::from_iter(project.files().iter().map(|file| file.source.clone().into()));
-    let known = Queue::of(project.repo(), &files).coverage;
+    let files = project.instructions();
+    let known = Queue::of(project.repo(), files).coverage;
     let entries = project.log_file().map_or(0, |log| log.doc.entries().len());
     let launch = costs.total.bytes;
     let sections = [

@@ -1,0 +1,95 @@
+//! Which statements tell the reader what to do, or what not to. In doubt, one does.
+
+use super::cues::Role;
+use super::passage::Passage;
+use super::stance::Stances;
+use super::tokens::Piece;
+use crate::text::Span;
+
+/// Weakest first.
+#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Mood {
+    Description,
+    Order,
+    /// Its language has no cues here, so it may be anything.
+    Unread,
+    Prohibition,
+}
+
+impl Stances<'_> {
+    pub fn mood(&self, span: &Span) -> Mood {
+        if self.doc.outline.fence_at(span.start).is_none() {
+            return self.mood_of_prose(span);
+        }
+        // Code gives no orders, but its comments may.
+        let comments = self.doc.slice(span).lines().filter_map(|line| {
+            ["# ", "// ", "-- "].iter().find_map(|mark| Some(line.split_once(mark)?.1))
+        });
+        let moods = comments.map(|comment| self.mood_of_prose(&self.doc.span_of(comment)));
+        if moods.max() == Some(Mood::Prohibition) { Mood::Prohibition } else { Mood::Description }
+    }
+
+    fn mood_of_prose(&self, span: &Span) -> Mood {
+        let passage = self.read(span);
+        let has = |role| passage.has(&passage.all(), role);
+        let opens_with = |role| openings(&passage).any(|at| passage.starts(at, role));
+        let is_order = has(Role::Duty) || opens_with(Role::Order);
+        let is_shouted = passage.all().any(|at| {
+            let word = self.doc.slice(&passage.tokens[at].span);
+            passage.starts(at, Role::Negation)
+                && word.len() > 1
+                && word.bytes().all(|it| it.is_ascii_uppercase())
+        });
+        let is_negative =
+            is_order && has(Role::Negation) || opens_with(Role::Negation) || is_shouted;
+        if has(Role::Prohibition) || has(Role::NegativeHeading) || is_negative {
+            Mood::Prohibition
+        } else if passage.is_unread {
+            Mood::Unread
+        } else if is_order {
+            Mood::Order
+        } else {
+            Mood::Description
+        }
+    }
+}
+
+/// The first word, and the first after a label.
+fn openings(passage: &Passage) -> impl Iterator<Item = usize> {
+    let label = passage.until(passage.all(), &Piece::Colon);
+    let starts = [0, label.end].into_iter();
+    starts.filter_map(|from| passage.first_word(from..passage.tokens.len()))
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+    use crate::claims::statements;
+    use crate::document::Document;
+
+    #[test]
+    fn a_prohibition_is_found_wherever_its_cue_stands() {
+        let mood = |text: &str| {
+            let doc = Document::parse(text);
+            statements::find(&doc).iter().map(|it| Stances::new(&doc).mood(&it.span)).max().unwrap()
+        };
+        for text in [
+            "You must not drop the table.",
+            "Backups are slow, so never drop it.",
+            "Handlers should not log.",
+            "**Style**: no semicolons",
+            "Use `a`, not `b`.",
+            "Raw SQL is forbidden.",
+            "This is NOT for production.",
+            "```sh\nmake drop # never in production\n```",
+            "本番では禁止です。",
+        ] {
+            assert_eq!(mood(text), Mood::Prohibition, "{text}");
+        }
+        assert_eq!(mood("Errors: use `anyhow`."), Mood::Order);
+        for text in ["The cache is not shared.", "The type is `never`.", "```ts\nlet a: never\n```"]
+        {
+            assert_eq!(mood(text), Mood::Description, "{text}");
+        }
+    }
+}
