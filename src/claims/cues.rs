@@ -56,6 +56,7 @@ roles! {
     Duty = "duty",
     Bad = "bad",
     Prohibition = "prohibition",
+    Ban = "ban",
     ChangelogHeading = "changelog heading",
     AccountHeading = "account heading",
     PastHeading = "past heading",

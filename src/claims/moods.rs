@@ -10,7 +10,10 @@ use crate::text::Span;
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Mood {
     Description,
+    /// As a step of a procedure is.
     Order,
+    /// It says "always" or "must".
+    Duty,
     /// Its language has no cues here, so it may be anything.
     Unread,
     Prohibition,
@@ -34,24 +37,40 @@ impl Stances<'_> {
         let has = |role| passage.has(&passage.all(), role);
         let opens_with = |role| openings(&passage).any(|at| passage.starts(at, role));
         let is_order = has(Role::Duty) || opens_with(Role::Order);
-        let is_shouted = passage.all().any(|at| {
-            let word = self.doc.slice(&passage.tokens[at].span);
-            passage.starts(at, Role::Negation)
-                && word.len() > 1
-                && word.bytes().all(|it| it.is_ascii_uppercase())
-        });
-        let is_negative =
-            is_order && has(Role::Negation) || opens_with(Role::Negation) || is_shouted;
-        if has(Role::Prohibition) || has(Role::NegativeHeading) || is_negative {
+        let is_negative = |at: usize| {
+            let follows_duty = at > 0 && passage.starts(at - 1, Role::Duty);
+            let is_negation = passage.starts(at, Role::Negation);
+            let bans = passage.starts(at, Role::Ban) || is_negation && is_order;
+            is_negation && follows_duty || bans && opens_clause(&passage, at)
+        };
+        let is_title = self
+            .doc
+            .outline
+            .headings_over(span.start)
+            .next()
+            .is_some_and(|it| it.span.contains(&span.start));
+        if has(Role::Prohibition)
+            || opens_with(Role::Negation)
+            || passage.all().any(is_negative)
+            || is_title && has(Role::NegativeHeading)
+        {
             Mood::Prohibition
         } else if passage.is_unread {
             Mood::Unread
+        } else if has(Role::Duty) {
+            Mood::Duty
         } else if is_order {
             Mood::Order
         } else {
             Mood::Description
         }
     }
+}
+
+fn opens_clause(passage: &Passage, at: usize) -> bool {
+    let Some(before) = at.checked_sub(1) else { return true };
+    !matches!(passage.tokens[before].piece, Piece::Word(_) | Piece::Code)
+        || [Role::Conjunction, Role::Turn].iter().any(|role| passage.starts(before, *role))
 }
 
 /// The first word, and the first after a label.
@@ -80,15 +99,23 @@ mod tests {
             "**Style**: no semicolons",
             "Use `a`, not `b`.",
             "Raw SQL is forbidden.",
-            "This is NOT for production.",
+            "It is generated; do not edit it.",
+            "It is shared, so don't delete it.",
+            "## What NOT to do",
             "```sh\nmake drop # never in production\n```",
             "本番では禁止です。",
         ] {
             assert_eq!(mood(text), Mood::Prohibition, "{text}");
         }
+        assert_eq!(mood("Commits must be signed."), Mood::Duty);
         assert_eq!(mood("Errors: use `anyhow`."), Mood::Order);
-        for text in ["The cache is not shared.", "The type is `never`.", "```ts\nlet a: never\n```"]
-        {
+        for text in [
+            "The cache is not shared.",
+            "Tests do not need it.",
+            "It waits, to avoid a race.",
+            "The type is `never`.",
+            "```ts\nlet a: never\n```",
+        ] {
             assert_eq!(mood(text), Mood::Description, "{text}");
         }
     }

@@ -43,6 +43,13 @@ pub struct Statement {
 /// In the order of the text.
 pub fn find(doc: &Document) -> Vec<Statement> {
     let prose = Stances::new(doc);
+    let mut found = with_void(doc, &prose);
+    found.retain(|it| prose.at(&it.span) != Stance::Void);
+    found
+}
+
+/// Also those that claim nothing of today's project, as in a changelog. They may still give orders.
+pub fn with_void(doc: &Document, prose: &Stances) -> Vec<Statement> {
     let blocks = &doc.outline.blocks;
     let mut found = Vec::new();
     for (index, block) in blocks.iter().enumerate() {
@@ -69,9 +76,7 @@ pub fn find(doc: &Document) -> Vec<Statement> {
     }
     found.extend(doc.outline.fences.iter().flat_map(|fence| in_fence(doc, fence)));
     found.extend(doc.outline.html.iter().flat_map(|block| between_tags(doc, block)));
-    found.retain(|it| {
-        doc.slice(&it.span).contains(char::is_alphanumeric) && prose.at(&it.span) != Stance::Void
-    });
+    found.retain(|it| doc.slice(&it.span).contains(char::is_alphanumeric));
     found.sort_by_key(|statement| statement.span.start);
     found
 }

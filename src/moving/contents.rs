@@ -25,6 +25,7 @@ pub enum Mark {
     BuildCommand,
     Command,
     Order,
+    Duty,
     /// Its language has no cues here.
     Unread,
     /// Another tool writes it, and would write it back.
@@ -98,12 +99,12 @@ fn marks(source: &Source) -> Vec<(Mark, Span)> {
         .iter()
         .filter(|it| matches!(it.kind, ClaimKind::Task(_)) && it.stance > Stance::Void);
     let tasks: Vec<usize> = tasks.map(|claim| claim.span.start).collect();
-    let builds = |command: &str| BUILDS.iter().any(|word| command.contains(word));
-    for statement in statements::find(doc) {
+    for statement in statements::with_void(doc, &prose) {
         let span = statement.span;
         let mood = match prose.mood(&span) {
             Mood::Prohibition => Some(Mark::Prohibition),
             Mood::Unread => Some(Mark::Unread),
+            Mood::Duty => Some(Mark::Duty),
             Mood::Order => Some(Mark::Order),
             Mood::Description => None,
         };
@@ -137,6 +138,12 @@ fn marks(source: &Source) -> Vec<(Mark, Span)> {
         marks.extend(own.into_iter().flatten().map(|mark| (mark, span.clone())));
     }
     marks
+}
+
+/// By a word's end, so that `pytest` and `phpunit` count and `checkout` does not.
+fn builds(command: &str) -> bool {
+    let mut words = command.split(|c: char| !c.is_alphabetic());
+    words.any(|word| BUILDS.iter().any(|end| word.trim_end_matches('s').ends_with(end)))
 }
 
 /// Whether code has the shape of a program's name with arguments.

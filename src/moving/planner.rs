@@ -16,7 +16,7 @@ use crate::project::{OpenFile, Project, Visibility};
 use crate::text::{clip, tokens};
 
 /// Bytes. A shorter section is often one rule for all work, and saves little.
-const LEAST_SECTION: usize = 400;
+const LEAST_SECTION: usize = 300;
 /// Less is not worth a file and a line in the index.
 const LEAST_FILE: usize = 600;
 /// A longer section gets a file of its own.
@@ -130,8 +130,15 @@ impl Planner<'_> {
             return None;
         }
         let globs = scope::globs(self.project, &self.contents, &lines).filter(|_| self.has_rules);
-        // Nobody looks up an order. It has to load, at launch or with its files.
-        if globs.is_none() && self.contents.has(&lines, &[Mark::Order]) {
+        // An order may be for all work, unless it cites code in one corner of the project.
+        let code = self.contents.cited(&lines).filter(|path| scope::is_code(path));
+        let tops: HashSet<&str> = code.filter_map(|path| path.split('/').next()).collect();
+        let is_confined = tops.len() == 1;
+        if globs.is_none() && !is_confined && self.contents.has(&lines, &[Mark::Order]) {
+            return None;
+        }
+        // Nobody looks up a duty, so it has to load with that code.
+        if !(globs.is_some() && is_confined) && self.contents.has(&lines, &[Mark::Duty]) {
             return None;
         }
         Some(Part { section: number, lines, size, globs: globs.unwrap_or_default() })
@@ -194,8 +201,12 @@ impl Planner<'_> {
                 about: parent.map_or(String::new(), |parent| format!("{parent}: "))
                     + &titles.join("; "),
                 paths: group[0].globs.clone(),
-                reason: if is_rule { "it cites these files" } else { "it gives no order" }
-                    .to_owned(),
+                reason: if is_rule {
+                    "it cites these files"
+                } else {
+                    "no prohibition or build command is in it"
+                }
+                .to_owned(),
                 tokens: group
                     .iter()
                     .map(|part| tokens(lines.doc.slice(&lines.span(&part.lines))))

@@ -17,9 +17,7 @@ pub fn globs(project: &Project, contents: &Contents, lines: &Range<usize>) -> Op
     let home = contents.source.home();
     let cited: Option<BTreeSet<&str>> =
         contents.cited(lines).map(|path| paths::below(home, path)).collect();
-    // A document or a file at the root may be cited by any text, so it shows no subject.
-    let (code, others): (Vec<&str>, Vec<&str>) =
-        cited?.into_iter().partition(|path| path.contains('/') && !is_prose(path));
+    let (code, others): (Vec<&str>, Vec<&str>) = cited?.into_iter().partition(|path| is_code(path));
     // One file may be only where a thing is defined, or an example.
     let is_enough = code.len() > 1 || code.first().is_some_and(|path| path.ends_with('/'));
     if !is_enough || contents.has(lines, &[Mark::Ambiguous]) {
@@ -35,6 +33,11 @@ pub fn globs(project: &Project, contents: &Contents, lines: &Range<usize>) -> Op
     globs.extend(others.into_iter().filter(|path| !is_inside(path)).map(literal));
     let is_narrow = !inside.is_empty() && inside.len() <= outside.len().max(1);
     (is_narrow && dirs.len() <= DIRECTORY_LIMIT && globs.len() <= GLOB_LIMIT).then_some(globs)
+}
+
+/// A document or a file at the root may be cited by any text, so it shows no subject.
+pub fn is_code(path: &str) -> bool {
+    path.contains('/') && !is_prose(path)
 }
 
 /// For each top directory, the deepest one that holds all of these paths in it.
