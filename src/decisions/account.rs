@@ -185,10 +185,12 @@ fn find(old: &mut [(Unit, Fate)], name: &str, doc: &Document, fate: &Fate) {
             fate => fate,
         };
         let is_adopted = || bodies.iter().any(|(date, body)| is_made_of(date, body, &unit.key));
+        // An empty heading is no unit once it has text or the index below it.
+        let is_heading = unit.title.as_ref().is_some_and(|title| titles.contains(title));
         let words = plain(unit.text.trim_start_matches(['-', '*', '+', ' ']));
         let found = match copies.get(unit.key.as_str()) {
             Some(copies) => copies.iter().copied().map(of_copy).min(),
-            None if may_search && is_adopted() => {
+            None if is_heading || may_search && is_adopted() => {
                 let mut headings = unit.context.iter().filter(|it| it.is_heading && !it.is_title);
                 Some(if_framed(headings.all(|it| titles.contains(&it.key))))
             }

@@ -12,6 +12,8 @@ pub struct Unit {
     pub text: String,
     pub is_entry: bool,
     pub is_struck: bool,
+    /// Its title, if it is a heading.
+    pub title: Option<String>,
     /// Its parents and then its headings, innermost first. An entry has none.
     pub context: Vec<Rc<Frame>>,
     /// What it says, whatever its wrapping, strikes and link targets.
@@ -76,6 +78,7 @@ pub fn of(doc: &Document) -> Vec<Unit> {
             text,
             is_entry: true,
             is_struck,
+            title: None,
             context: Vec::new(),
             key,
             import: None,
@@ -84,10 +87,12 @@ pub fn of(doc: &Document) -> Vec<Unit> {
     }
     for span in rules(doc, &prose) {
         let text = doc.slice(&span).trim_end();
+        let heading = outline.headings_over(span.start).next().filter(|it| it.span == span);
         units.push(Unit {
             text: text.to_owned(),
             is_entry: false,
             is_struck: covers(&outline.struck, span.start),
+            title: heading.map(|it| frame_key(&it.title)),
             context: context(span.start),
             key: plain(text.trim_start_matches('#')),
             import: imports

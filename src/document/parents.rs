@@ -30,8 +30,14 @@ impl Document {
     fn parent(&self, offset: usize) -> Option<&Block> {
         let outline = &self.outline;
         if let Some(lead_in) = outline.lead_in_at(offset) {
-            let governs =
-                matches!(lead_in.kind, BlockKind::Item | BlockKind::Row) || self.is_label(lead_in);
+            let governs = match lead_in.kind {
+                // People often leave out the indent below an item.
+                BlockKind::Item => true,
+                BlockKind::Row => {
+                    outline.block_at(offset).is_some_and(|it| it.kind == BlockKind::Row)
+                }
+                _ => self.is_label(lead_in),
+            };
             return governs.then_some(lead_in);
         }
         let index = outline.block_index_at(offset)?;
@@ -58,6 +64,7 @@ mod tests {
         assert_eq!(parents("**Allowed**\n\nX\n"), ["**Allowed**"]);
         assert_eq!(parents("Run:\n\n```\nX\n```\n"), ["Run:"]);
         assert_eq!(parents("| A |\n|-|\n| X |\n"), ["| A |"]);
+        assert_eq!(parents("| A |\n|-|\n| b |\n\n- X\n"), [""; 0]);
         assert_eq!(parents("It is so.\n\n- X\n"), [""; 0]);
     }
 }

@@ -136,6 +136,10 @@ impl<'a> Facts<'a> {
         self.root_text.get_or_init(|| {
             let mut text: String =
                 self.project.shared().map(|file| file.source.doc.visible_text() + "\n").collect();
+            let instructions = self.project.instructions().iter().map(|file| &file.source);
+            for moved in instructions.filter(|source| source.role.moved_from.is_some()) {
+                text += &(moved.doc.visible_text() + "\n");
+            }
             if text.contains("AGENTS.md") {
                 text += &self.repo.text("AGENTS.md").unwrap_or_default();
             }

@@ -109,6 +109,13 @@ impl<'a> Lines<'a> {
         !self.is_blank(line) && !self.sections[self.section_at(line)].head.contains(&line)
     }
 
+    /// Where each block and fence starts.
+    pub fn block_starts(&self) -> impl Iterator<Item = usize> {
+        let outline = &self.doc.outline;
+        let blocks = outline.blocks.iter().map(|block| block.span.start);
+        blocks.chain(outline.fences.iter().map(|fence| fence.span.start))
+    }
+
     /// Where the first block or fence in some lines starts.
     pub fn first_block(&self, lines: &Range<usize>) -> Option<usize> {
         let (outline, span) = (&self.doc.outline, self.span(lines));

@@ -1,11 +1,14 @@
 //! Shrinks an instruction file by moving its text, word for word, to where it loads when needed.
 //!
 //! `blocks` and `contents` say what a file has. A plan comes from a reader, through `script`, or
-//! from `planner`. `destination` refuses what cannot work, and `rewrite` makes the files.
+//! from `planner`. `destination` refuses what cannot work, `division` makes each file's text, and
+//! `rewrite` the changes.
 
 pub mod blocks;
 pub mod contents;
 pub mod destination;
+mod division;
+mod excerpt;
 mod imports;
 pub mod launch;
 mod lines;

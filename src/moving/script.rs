@@ -2,6 +2,7 @@
 //!
 //! `12 40-61 except 52 -> .claude/rules/api.md api/**/* : before changing a handler`
 
+use std::collections::BTreeMap;
 use std::ops::Range;
 
 use anyhow::{Context, Result, bail, ensure};
@@ -98,6 +99,13 @@ fn draft(blocks: &Blocks, text: &str) -> Result<Draft> {
     };
     let (taken, left) = (ranges(taken)?, ranges(left)?);
     ensure!(!taken.is_empty(), FORM);
+    for own in &left {
+        ensure!(
+            taken.iter().any(|outer| outer.contains(&own.start)),
+            "block {} is in none of those before `except`; every number after that word is kept back",
+            own.start + 1
+        );
+    }
     Ok(Draft { taken, left, to })
 }
 
@@ -118,8 +126,8 @@ fn range(blocks: &Blocks, name: &str) -> Result<Range<usize>> {
     Ok(start.start..end)
 }
 
-/// Gives each line to the smallest block that names it, and leaves out those that have to stay.
-fn settle(project: &Project, file: &OpenFile, lines: &Lines, drafts: Vec<Draft>) -> Result<Plan> {
+/// Gives each line to the smallest block that names it.
+fn named_places(file: &OpenFile, lines: &Lines, drafts: &[Draft]) -> Result<Vec<Option<usize>>> {
     let mut named: Vec<(&Range<usize>, Option<usize>)> = Vec::new();
     for (index, draft) in drafts.iter().enumerate() {
         named.extend(draft.left.iter().map(|range| (range, None)));
@@ -140,17 +148,49 @@ fn settle(project: &Project, file: &OpenFile, lines: &Lines, drafts: Vec<Draft>)
         own.with_context(|| format!("{} has only {} lines", file.name, lines.all.len()))?
             .fill(index);
     }
+    Ok(places)
+}
+
+/// Takes the lines that have to stay out of their moves.
+fn keep_pinned(project: &Project, file: &OpenFile, lines: &Lines, places: &mut [Option<usize>]) {
     let bound = pins::bound(project, file, lines, &imports::find(project, file));
-    places
-        .iter_mut()
-        .zip(bound)
-        .filter(|(_, is_bound)| *is_bound)
-        .for_each(|(place, _)| *place = None);
+    for line in (0..places.len()).filter(|line| bound[*line]) {
+        places[line] = None;
+    }
     for ends in pins::wrappers(lines) {
         if places[ends[0]..=ends[1]].iter().any(|place| *place != places[ends[0]]) {
             ends.iter().for_each(|line| places[lines.unsplittable(*line)].fill(None));
         }
     }
+}
+
+/// A label that would stay without anything that it introduces goes along with that.
+fn take_labels(lines: &Lines, places: &mut [Option<usize>]) {
+    let doc = lines.doc;
+    let mut introduced: BTreeMap<usize, (Range<usize>, Vec<usize>)> = BTreeMap::new();
+    for start in lines.block_starts() {
+        if let Some(label) = doc.parents(start).next().filter(|parent| doc.is_label(parent)) {
+            let own = lines.covering(&label.span);
+            introduced
+                .entry(own.start)
+                .or_insert((own, Vec::new()))
+                .1
+                .push(doc.line_number(start) - 1);
+        }
+    }
+    for (label, children) in introduced.into_values() {
+        if places[label.start].is_none() && children.iter().all(|line| places[*line].is_some()) {
+            let place = places[children[0]];
+            places[label].fill(place);
+        }
+    }
+}
+
+fn settle(project: &Project, file: &OpenFile, lines: &Lines, drafts: Vec<Draft>) -> Result<Plan> {
+    let mut named = named_places(file, lines, &drafts)?;
+    take_labels(lines, &mut named);
+    let mut places = named.clone();
+    keep_pinned(project, file, lines, &mut places);
 
     let mut moves: Vec<Move> = drafts.into_iter().map(|draft| draft.to).collect();
     let mut start = 0;
@@ -160,12 +200,11 @@ fn settle(project: &Project, file: &OpenFile, lines: &Lines, drafts: Vec<Draft>)
         let Some(one) = run[0].map(|index| &mut moves[index]) else { continue };
         one.lines.push([own.start + 1, own.end]);
         one.tokens += tokens(file.doc.slice(&lines.span(&own)));
-        one.reason = "you chose it".to_owned();
         if one.about.is_empty() {
             one.about = lines.title(lines.section_at(own.start)).to_owned();
         }
     }
-    for one in &moves {
+    for (index, one) in moves.iter_mut().enumerate() {
         let has_text =
             |[first, last]: &[usize; 2]| (first - 1..*last).any(|line| lines.is_text(line));
         ensure!(
@@ -173,6 +212,15 @@ fn settle(project: &Project, file: &OpenFile, lines: &Lines, drafts: Vec<Draft>)
             "no text is left to move to {}: the log, the index, generated tables, links' definitions and imports from outside the project work only where they are",
             quote(&one.to)
         );
+        let is_kept =
+            |at: &usize| named[*at] == Some(index) && places[*at].is_none() && lines.is_text(*at);
+        one.reason = match (0..places.len()).find(is_kept) {
+            Some(line) => format!(
+                "you chose it, but the text at line {} works only where it is, and stays",
+                line + 1
+            ),
+            None => "you chose it".to_owned(),
+        };
     }
     Ok(Plan::new(file, moves))
 }

@@ -6,7 +6,7 @@ use super::outline;
 use crate::document::{Document, secrets};
 use crate::moving::contents::{Contents, Mark};
 use crate::moving::launch::Launch;
-use crate::moving::{Kind, Move, Plan, destination};
+use crate::moving::{Kind, Lines, Move, Plan, destination};
 use crate::paths;
 use crate::project::{Project, cost};
 use crate::store::Changes;
@@ -54,7 +54,7 @@ impl Preview<'_> {
         let cuts =
             if self.budget.is_some() { cost::cuts(&self.contents.source.doc) } else { Vec::new() };
         if !cuts.is_empty() {
-            lines.push("You could also cut these by hand:".to_owned());
+            lines.push("These could be cut by hand:".to_owned());
             let line = |cut: &cost::Part| {
                 format!(
                     "   lines {}-{}, {}: {}",
@@ -78,8 +78,11 @@ impl Preview<'_> {
     fn heading(&self, one: &Move) -> Vec<String> {
         let numbers: Vec<String> =
             one.lines.iter().map(|[first, last]| format!("{first}-{last}")).collect();
+        let own = Lines::of(&self.contents.source.doc);
+        let imported = ranges(one).flat_map(|it| self.contents.imports(&it)).map(|(_, size)| size);
+        let size: usize = ranges(one).map(|it| own.size(&it)).chain(imported).sum();
         let mut lines = vec![
-            format!("{}: {} saved", one.to, count(one.tokens, "token")),
+            format!("{}: {}", one.to, kilobytes(size)),
             format!("   {} (lines {})", one.about, numbers.join(", ")),
             format!("   {}; {}", loading(one), one.reason),
         ];
@@ -112,7 +115,7 @@ impl Preview<'_> {
         one.paths.iter().filter(|glob| !glob.starts_with('!')).map(line).collect()
     }
 
-    /// The prohibitions and commands that a session will no longer have from its start.
+    /// The prohibitions, requirements and commands that a session will no longer have from its start.
     fn departures(&self, one: &Move) -> Vec<String> {
         let (doc, mut lines) = (&self.contents.source.doc, Vec::new());
         let (mut last_start, mut last_fence) = (None, None);
@@ -120,6 +123,7 @@ impl Preview<'_> {
             let fence = doc.outline.fence_at(span.start).map(|it| it.span.start);
             let noun = match mark {
                 Mark::Prohibition => "prohibition",
+                Mark::Duty => "requirement",
                 // A fence's first command stands for the others, unless they build or test.
                 Mark::Command if fence == last_fence => continue,
                 Mark::BuildCommand | Mark::Command => "command",
@@ -164,7 +168,7 @@ impl Preview<'_> {
             (&self.plan.file, [&self.before, &self.after].map(|it| kilobytes(it.total())));
         let later = count(self.plan.moves.len(), "file");
         let mut lines = vec![match (self.plan.moves.is_empty(), self.after.others.is_empty()) {
-            (true, _) => outline::total(file, &self.before) + " There is nothing to move.",
+            (true, _) => outline::total(file, &self.before),
             (false, true) => {
                 format!("{file}: {before} → {after} at launch, with {later} to load later.")
             }
@@ -174,12 +178,17 @@ impl Preview<'_> {
                 outline::others(&self.after)
             ),
         }];
-        if let Some(budget) = self.budget.filter(|budget| self.after.total() > *budget) {
-            lines.push(format!(
-                "That is over the budget of {}, and as far as moves go that need no judgement. For the rest, run \
+        match self.budget {
+            Some(budget) if self.after.total() > budget => lines.push(format!(
+                "That is over the budget of {}, and what is left takes judgement to move. Run \
                 `/evolving-claude-md:compact` in Claude Code, or write moves from `evolve-md compact --outline`.",
                 kilobytes(budget)
-            ));
+            )),
+            Some(budget) if self.plan.moves.is_empty() => lines.push(format!(
+                "That is within the budget of {}, so there is nothing to move. `--budget SIZE` sets another.",
+                kilobytes(budget)
+            )),
+            _ => {}
         }
         text(&lines)
     }

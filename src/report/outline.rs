@@ -21,7 +21,7 @@ pub fn render(project: &Project, contents: &Contents, launch: &Launch) -> String
         out += "The project has no CLAUDE.md, so a directory's own file is an AGENTS.md, and rules serve only Claude Code.\n";
     }
     if project.repo().is_ignored(".claude/rules/any.md", false) {
-        out += "Git ignores .claude/rules/, so use a directory's own file in place of a rule.\n";
+        out += "Git ignores .claude/rules/, so use a directory's own file in place of a rule, and a doc in place of a skill.\n";
     }
     out += "A block's number is its first line, and its size includes the blocks indented below it.\n\n";
     for block in Blocks::of(&lines).listed {

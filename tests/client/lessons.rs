@@ -32,15 +32,15 @@ fn moved_sections_load_when_they_are_needed() {
         );
         let project =
             Sandbox::with(&[("CLAUDE.md", &text), ("api/a.py", "a"), ("web/api/a.ts", "b")]);
-        let plan = project.run("compact --budget 500 --json").json();
-        let apply = bash(&format!("evolve-md compact --plan - --apply <<< '{plan}'"));
+        let moves = "9 -> .claude/rules/api.md api/**/* : handlers\n74 -> .claude/skills/release/SKILL.md : when releasing";
+        let apply = bash(&format!("evolve-md compact --plan - --apply <<< '{moves}'"));
         let client = project.install();
         let first = client.session(&["/evolving-claude-md:compact yes"], vec![apply]);
         assert!(first.prompts.is_empty(), "{:?}", first.prompts);
         let script = ["web/api/a.ts", "api/a.py"]
             .map(|path| call("Read", json!({"file_path": project.path(path)})));
         let second = client.session(&["go"], script.into());
-        assert!(second.sent(0).contains("This project's procedure: Releasing"));
+        assert!(second.sent(0).contains("when releasing"));
         assert!(!second.sent(1).contains("Walrus") && second.sent(2).contains("Walrus"));
         assert!(!second.last_sent().contains("Heron"));
     });

@@ -122,3 +122,16 @@ fn the_full_text_of_a_private_list_is_not_shared() {
     project.run("init --adopt").exits(2).says("--change-visibility");
     assert!(!project.has("docs") && project.read("CLAUDE.md") == text);
 }
+
+#[test]
+fn a_heading_above_the_section_and_a_future_date_are_kept() {
+    let text = "# App\n\n## Windows\n\n### Gotchas\n\n- Skip the symlink tests.\n- Use cmd.\n- 2031-01-01: the key expires.\n";
+    let project = Sandbox::with(&[("CLAUDE.md", text)]);
+    project.run("init --adopt").exits(0).says("in the future");
+    let file = project.read("CLAUDE.md");
+    assert!(
+        file.contains("— Windows: Skip the symlink tests.")
+            && file.contains("\n- 2031-01-01: the key"),
+        "{file}"
+    );
+}
