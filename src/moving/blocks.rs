@@ -3,7 +3,7 @@
 use std::ops::Range;
 
 use super::lines::Lines;
-use crate::document::{BlockKind, imports};
+use crate::document::BlockKind;
 
 pub struct Block {
     /// From 0.
@@ -22,15 +22,8 @@ pub struct Blocks {
 }
 
 impl Blocks {
-    pub fn of(lines: &Lines) -> Self {
-        let (doc, elements) = (lines.doc, elements(lines));
-        let importing: Vec<usize> =
-            imports::find(doc).iter().map(|it| doc.line_number(it.span.start) - 1).collect();
-        let has_import = |own: &Range<usize>| {
-            importing
-                .get(importing.partition_point(|line| *line < own.start))
-                .is_some_and(|line| *line < own.end)
-        };
+    pub fn of(lines: &Lines, has_import: impl Fn(&Range<usize>) -> bool) -> Self {
+        let elements = elements(lines);
         let mut listed = Vec::new();
         for (number, section) in lines.sections.iter().enumerate() {
             let mut depth = lines.chain(number).count() - 1;
@@ -141,7 +134,7 @@ mod tests {
         let doc = Document::parse(
             "# T\n## A\nText.\n\n**Bold:** one\n\nRun:\n- a\n  - b\n- c\n\nMore.\n\n**Next**\n\n@x.md\n### B\n| h |\n|-|\n| r |\n",
         );
-        let blocks = Blocks::of(&Lines::of(&doc));
+        let blocks = Blocks::of(&Lines::of(&doc), |lines| lines.contains(&15));
         let listed: Vec<_> = blocks.listed.iter().map(|it| (it.lines.clone(), it.depth)).collect();
         assert_eq!(
             listed,

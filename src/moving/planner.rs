@@ -137,8 +137,10 @@ impl Planner<'_> {
         if globs.is_none() && !is_confined && self.contents.has(&lines, &[Mark::Order]) {
             return None;
         }
-        // Nobody looks up a duty, so it has to load with that code.
-        if !(globs.is_some() && is_confined) && self.contents.has(&lines, &[Mark::Duty]) {
+        // Nobody looks up a duty, so it has to load with its code. Single files may be examples.
+        let names_its_place = self.contents.cited(&lines).any(|path| path.ends_with('/'));
+        let loads_with_its_code = globs.is_some() && is_confined && names_its_place;
+        if !loads_with_its_code && self.contents.has(&lines, &[Mark::Duty]) {
             return None;
         }
         Some(Part { section: number, lines, size, globs: globs.unwrap_or_default() })

@@ -28,7 +28,7 @@ struct Draft {
 
 pub fn parse(project: &Project, file: &OpenFile, script: &str) -> Result<Plan> {
     let lines = Lines::of(&file.doc);
-    let (blocks, mut drafts) = (Blocks::of(&lines), Vec::new());
+    let (blocks, mut drafts) = (Blocks::of(&lines, |_| false), Vec::new());
     for (text, number) in script.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..) {
         if !text.is_empty() && !text.starts_with('#') && !text.starts_with("```") {
             drafts

@@ -24,7 +24,7 @@ pub fn render(project: &Project, contents: &Contents, launch: &Launch) -> String
         out += "Git ignores .claude/rules/, so use a directory's own file in place of a rule, and a doc in place of a skill.\n";
     }
     out += "A block's number is its first line, and its size includes the blocks indented below it.\n\n";
-    for block in Blocks::of(&lines).listed {
+    for block in Blocks::of(&lines, |own| contents.imports(own).next().is_some()).listed {
         let imported: usize = contents.imports(&block.lines).map(|(_, size)| size).sum();
         let size = kilobytes(lines.size(&block.lines) + imported);
         let title = clip(lines.all[block.lines.start], TITLE_LIMIT);

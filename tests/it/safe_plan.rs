@@ -38,6 +38,7 @@ fn a_section_with_a_prohibition_a_build_command_or_a_general_order_stays() {
         "## Storage\n\nThe suite is `php bin/phpunit`.",
         "## Storage\n\nUse tabs.",
         "## Storage\n\nCommits must be signed, as `api/a.py` shows.",
+        "## Storage\n\nAlways split a module. Two good ones: `api/a.py`, `api/v1/b.py`.",
         "## Storage\n\n@docs/a.md",
     ] {
         let project = project("CLAUDE.md", section);
@@ -57,7 +58,7 @@ fn a_section_is_scoped_only_by_all_that_it_cites() {
     for (section, to, globs) in [
         ("## Handlers\n\nSee `api/`.", ".claude/rules/handlers.md", json!(["api/**/*"])),
         (
-            "## Handlers\n\nAlways use `api/a.py` and `api/v1/b.py`.",
+            "## Handlers\n\nAlways use `api/a.py` in `api/v1/`.",
             ".claude/rules/handlers.md",
             json!(["api/**/*"]),
         ),
