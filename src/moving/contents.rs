@@ -3,7 +3,7 @@
 use std::ops::Range;
 use std::rc::Rc;
 
-use anyhow::{Result, bail};
+use anyhow::{Result, bail, ensure};
 
 use super::imports::{self, Import};
 use crate::claims::{ClaimKind, Mood, Stance, Stances, statements};
@@ -58,6 +58,11 @@ impl Contents {
             Some(source) if source.was_read_from(file.doc.text()) => source,
             _ => bail!("cannot read {}", file.name),
         };
+        ensure!(
+            file.doc.text().contains('\n') || !file.doc.text().contains('\r'),
+            "{} ends its lines with carriage returns alone; save it with LF or CRLF",
+            file.name
+        );
         let line = |span: &Span| source.doc.line_number(span.start) - 1;
         let (cited, ambiguous) = citations(project, &source);
         let mut marks = marks(&source);

@@ -29,7 +29,8 @@ struct Draft {
 pub fn parse(project: &Project, file: &OpenFile, script: &str) -> Result<Plan> {
     let lines = Lines::of(&file.doc);
     let (blocks, mut drafts) = (Blocks::of(&lines, |_| false), Vec::new());
-    for (text, number) in script.trim_start_matches('\u{feff}').lines().map(str::trim).zip(1..) {
+    let script = script.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
+    for (text, number) in script.lines().map(str::trim).zip(1..) {
         if !text.is_empty() && !text.starts_with('#') && !text.starts_with("```") {
             drafts
                 .push(draft(&blocks, text).with_context(|| format!("line {number} of the plan"))?);

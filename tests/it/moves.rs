@@ -69,6 +69,8 @@ fn the_outline_numbers_sections_labels_and_imports_with_what_each_holds() {
         "  28   2.0 KB       @docs/style.md  [imports `docs/style.md`, 2.0 KB]",
     ];
     assert_eq!(Vec::from_iter(outline.lines()), expected);
+    project.write("CLAUDE.md", TEXT.replace('\n', "\r"));
+    project.run("compact --outline").exits(2).says("carriage returns alone");
 }
 
 #[test]
@@ -78,7 +80,7 @@ fn each_move_is_one_line_and_each_kind_of_file_loads_in_its_way() {
     apply(
         &project,
         "\u{feff}# A remark\r\n5 except 10 -> .claude/rules/api.md api/**/* : before changing a handler\r\n\r\n\
-         - 18 → `.claude/skills/release/SKILL.md`: when releasing\r\n22 -> ./docs/past.md\r\n",
+         - 18 → `.claude/skills/release/SKILL.md`: when releasing\r22\u{a0}-> ./docs/past.md\r\n",
     );
     let left = project.read("CLAUDE.md");
     assert!(
