@@ -92,7 +92,9 @@ enum Command {
 /// What a command has to say, and how it ends.
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 struct Outcome {
+    #[serde(with = "screen::stored")]
     stdout: String,
+    #[serde(with = "screen::stored")]
     stderr: String,
     status: u8,
 }

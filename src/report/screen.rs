@@ -40,6 +40,21 @@ pub fn finish(text: &str, is_terminal: bool) -> String {
     pieces.join(ESCAPE)
 }
 
+/// For `#[serde(with)]`. Another process has another mark, so text is stored as the pieces between marks.
+pub mod stored {
+    use serde::{Deserialize, Deserializer, Serializer};
+
+    use super::MARK;
+
+    pub fn serialize<S: Serializer>(text: &str, serializer: S) -> Result<S::Ok, S::Error> {
+        serializer.collect_seq(Vec::from_iter(text.split(MARK.as_str())))
+    }
+
+    pub fn deserialize<'a, D: Deserializer<'a>>(deserializer: D) -> Result<String, D::Error> {
+        Ok(Vec::<String>::deserialize(deserializer)?.join(&MARK))
+    }
+}
+
 fn spell_out(text: &str, is_terminal: bool) -> String {
     let mut out = String::with_capacity(text.len());
     for (at, c) in text.char_indices() {

@@ -132,12 +132,14 @@ fn list_others(cause: &Cause, first: &Finding, others: &[&Finding]) -> String {
     };
     let mut out = format!("{} more {cause_in_words}:", others.len());
     let listed = others.iter().filter(|it| it.is_at_launch).count().max(LISTED).min(others.len());
+    let mut above = &first.message;
     for other in &others[..listed] {
         let mut line = format!("{}{}", other.path(), other.line_suffix());
         if (other.severity, &other.check) != (first.severity, &first.check) {
             line += &format!(" {}[{}]", level_name(other), other.check);
         }
-        let message = if other.message == first.message { "likewise" } else { &other.message };
+        let message = if other.message == *above { "likewise" } else { &other.message };
+        above = &other.message;
         out += &format!("\n{}", printable(&format!("{line} {message}")));
     }
     if let Some(rest) = super::tally(others[listed..].iter().map(|it| it.severity)) {

@@ -158,3 +158,24 @@ fn a_remembered_result_never_hides_a_change() {
         assert_eq!(after, project.report("."), "{path}");
     }
 }
+
+#[test]
+fn a_remembered_result_is_printed_as_the_first_was() {
+    let project = faulty();
+    std::thread::sleep(std::time::Duration::from_millis(60));
+    for project in [project.var("NO_COLOR", "1"), project.var("CLICOLOR_FORCE", "1")] {
+        let afresh = project.run("check .").exits(1).stdout;
+        for _ in 0..3 {
+            assert_eq!(project.run("check").exits(1).stdout, afresh);
+        }
+    }
+}
+
+#[test]
+fn likewise_means_the_line_above() {
+    let text = "Use `OrderCache`.\n\nUse `UserCache`.\n\nKeep `OrderCache`.\n\nFill `OrderCache`.\n";
+    let code = "class OrderCache {}\nclass UserCache {}\n";
+    let project = Sandbox::with(&[("CLAUDE.md", text), ("a.ts", code)]);
+    project.write("a.ts", "").commit();
+    project.run("check").says("CLAUDE.md:5 `OrderCache`").says("CLAUDE.md:7 likewise");
+}
