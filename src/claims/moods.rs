@@ -32,6 +32,24 @@ impl Stances<'_> {
         if moods.max() == Some(Mood::Prohibition) { Mood::Prohibition } else { Mood::Description }
     }
 
+    /// Whether a label such as "Never:" forbids what it introduces. A longer one may go on to say
+    /// what to do instead.
+    pub fn is_bare_prohibition(&self, label: &Span) -> bool {
+        const WORD_LIMIT: usize = 5;
+        self.doc.slice(label).split_whitespace().count() <= WORD_LIMIT
+            && self.mood(label) == Mood::Prohibition
+    }
+
+    /// The first cell, clause or line of code that has a statement's mood by itself, or else all of it.
+    pub fn part_with_mood(&self, span: &Span) -> Span {
+        let mood = self.mood(span);
+        let is_code = self.doc.outline.fence_at(span.start).is_some();
+        let separators: &[char] = if is_code { &['\n'] } else { &['|', ';', '—'] };
+        let parts = self.doc.slice(span).split(separators).map(str::trim);
+        let mut spans = parts.filter(|part| !part.is_empty()).map(|part| self.doc.span_of(part));
+        spans.find(|part| self.mood(part) == mood).unwrap_or(span.clone())
+    }
+
     fn mood_of_prose(&self, span: &Span) -> Mood {
         let passage = self.read(span);
         let has = |role| passage.has(&passage.all(), role);

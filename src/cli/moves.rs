@@ -111,7 +111,7 @@ pub fn run(env: &Env, writer: &Writer, project: &Project, request: &Request) -> 
             let to = repo.relative(&crate::paths::normalize(&env.locate(to)));
             let to = to.context("--to is outside this project")?;
             let to = Move { to, paths: args.paths.clone(), ..Move::default() };
-            script::for_section(project, &file, title, to)?
+            script::for_section(project, &file, &contents, title, to)?
         }
         _ => {
             // The setting is for one file, and --budget is for all that loads with it.
@@ -119,7 +119,7 @@ pub fn run(env: &Env, writer: &Writer, project: &Project, request: &Request) -> 
             let total =
                 *budget.insert(args.budget.unwrap_or(project.config().file_budget() + others));
             progress::during("planning", || {
-                planner::within(project, &file, total.saturating_sub(others))
+                planner::within(project, &file, &contents, total.saturating_sub(others))
             })?
         }
     };

@@ -6,6 +6,7 @@ use std::rc::Rc;
 use anyhow::{Result, bail, ensure};
 
 use super::imports::{self, Import};
+use super::mentions::{self, Mention};
 use crate::claims::{ClaimKind, Mood, Stance, Stances, statements};
 use crate::project::{OpenFile, Owner, Project, Source};
 use crate::proof::Locator;
@@ -41,7 +42,15 @@ pub struct Contents {
     marks: Vec<(usize, (Mark, Span))>,
     /// Paths from the root. A directory ends in a slash.
     cited: Vec<(usize, String)>,
-    pub(super) imports: Vec<(usize, Import)>,
+    imports: Vec<(usize, Import)>,
+    /// The documents that those load, directly or not.
+    imported: Vec<(usize, Imported)>,
+    mentions: Vec<(usize, Mention)>,
+}
+
+pub struct Imported {
+    pub source: Rc<Source>,
+    pub marks: Vec<(Mark, Span)>,
 }
 
 fn within<'a, T>(
@@ -65,16 +74,24 @@ impl Contents {
         );
         let line = |span: &Span| source.doc.line_number(span.start) - 1;
         let (cited, ambiguous) = citations(project, &source);
+        let imports: Vec<(usize, Import)> =
+            imports::find(project, file).into_iter().map(|it| (line(&it.span), it)).collect();
+        let mut imported = Vec::new();
+        for (line, import) in &imports {
+            let loaded = project.loader.with_imports(&import.source.path).into_iter();
+            for own in loaded.filter(|it| it.is_markdown() && it.path != source.path) {
+                imported.push((*line, Imported { marks: marks(&own), source: own }));
+            }
+        }
         let mut marks = marks(&source);
         marks.extend(ambiguous.into_iter().map(|span| (Mark::Ambiguous, span)));
         marks.sort_by_key(|(mark, span)| (span.start, *mark));
         Ok(Self {
             marks: marks.into_iter().map(|mark| (line(&mark.1), mark)).collect(),
             cited: cited.into_iter().map(|(span, path)| (line(&span), path)).collect(),
-            imports: imports::find(project, file)
-                .into_iter()
-                .map(|it| (line(&it.span), it))
-                .collect(),
+            imports,
+            imported,
+            mentions: mentions::find(project, &source),
             source,
         })
     }
@@ -95,6 +112,15 @@ impl Contents {
     pub fn imports(&self, lines: &Range<usize>) -> impl Iterator<Item = (&str, usize)> + use<'_> {
         within(&self.imports, lines).map(|import| (import.source.name.as_str(), import.size))
     }
+
+    pub fn imported(&self, lines: &Range<usize>) -> impl Iterator<Item = &Imported> + use<'_> {
+        within(&self.imported, lines)
+    }
+
+    /// Where other files refer to the headings among these lines.
+    pub fn mentions(&self, lines: &Range<usize>) -> impl Iterator<Item = &Mention> + use<'_> {
+        within(&self.mentions, lines)
+    }
 }
 
 fn marks(source: &Source) -> Vec<(Mark, Span)> {
@@ -106,7 +132,11 @@ fn marks(source: &Source) -> Vec<(Mark, Span)> {
     let tasks: Vec<usize> = tasks.map(|claim| claim.span.start).collect();
     for statement in statements::with_void(doc, &prose) {
         let span = statement.span;
+        // An item below "Never:" has no cue of its own.
+        let label = doc.parents(span.start).next().filter(|it| doc.is_label(it));
+        let is_forbidden = label.is_some_and(|it| prose.is_bare_prohibition(&it.span));
         let mood = match prose.mood(&span) {
+            _ if is_forbidden => Some(Mark::Prohibition),
             Mood::Prohibition => Some(Mark::Prohibition),
             Mood::Unread => Some(Mark::Unread),
             Mood::Duty => Some(Mark::Duty),

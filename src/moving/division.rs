@@ -37,6 +37,8 @@ pub struct Leaving {
     /// The index of its move.
     to: usize,
     pub fate: Fate,
+    /// Nothing is left of its line.
+    is_spent: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
@@ -128,12 +130,21 @@ impl<'a> Division<'a> {
             } else {
                 Fate::Referenced
             };
-            if fate == Fate::Indexed && !import.is_alone {
-                // A sentence about a file does not belong in that file.
-                let block = self.file.doc.outline.block_at(import.span.start);
-                staying.push(block.map_or(line..line + 1, |it| self.lines.covering(&it.span)));
+            let mut is_spent = import.is_alone && fate != Fate::Referenced;
+            if fate == Fate::Indexed {
+                // A sentence or a label about a file does not belong in that file.
+                let (doc, at) = (&self.file.doc, import.span.start);
+                let parents = doc.parents(at).map(|parent| self.lines.covering(&parent.span));
+                let parents =
+                    Vec::from_iter(parents.filter(|it| self.places[it.start] == Some(to)));
+                if !import.is_alone || !parents.is_empty() {
+                    let block = doc.outline.block_at(at);
+                    staying.push(block.map_or(line..line + 1, |it| self.lines.covering(&it.span)));
+                    staying.extend(parents);
+                    is_spent = false;
+                }
             }
-            self.leaving.entry(line).or_default().push(Leaving { import, to, fate });
+            self.leaving.entry(line).or_default().push(Leaving { import, to, fate, is_spent });
         }
         staying.into_iter().for_each(|own| self.places[own].fill(None));
         for (index, one) in
@@ -158,9 +169,8 @@ impl<'a> Division<'a> {
 
     /// Whether a line goes to a place. One with only an import may go nowhere.
     fn goes_to(&self, line: usize, place: Place) -> bool {
-        let is_spent = |it: &Leaving| it.import.is_alone && it.fate != Fate::Referenced;
         self.places[line] == place
-            && !self.leaving.get(&line).is_some_and(|own| own.iter().any(is_spent))
+            && !self.leaving.get(&line).is_some_and(|own| own.iter().any(|it| it.is_spent))
     }
 
     /// The lines of a place, with the labels, items and table heads that its blocks are under.

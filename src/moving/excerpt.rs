@@ -48,7 +48,13 @@ impl<'a> Excerpt<'a> {
         };
         let has_head =
             doc.outline.block_at(doc.span_of(own).start).is_some_and(|it| it.lead_in.is_some());
-        both_start(&["- ", "* "]) || has_head && both_start(&["|"])
+        let is_numbered = |line: &&str| {
+            let (number, _) = line.trim_start().split_once(". ").unwrap_or_default();
+            number.parse::<u32>().is_ok()
+        };
+        both_start(&["- ", "* "])
+            || [last, own].iter().all(is_numbered)
+            || has_head && both_start(&["|"])
     }
 
     /// A block that would come under another's label or item gets a rule above it.
@@ -89,6 +95,7 @@ mod tests {
     fn what_is_left_out_does_not_join_its_neighbours() {
         assert_eq!(without("A\n\nB\n\nC\n", &[1, 2, 3]), "A\n\nC\n");
         assert_eq!(without("Never:\n- a\n- b\n- c\n", &[2]), "Never:\n- a\n- c\n");
+        assert_eq!(without("1. a\n2. b\n3. c\n", &[1]), "1. a\n3. c\n");
         assert_eq!(
             without("Never:\n- a\n\nThese are fine.\n\n- b\n", &[3, 4]),
             "Never:\n- a\n\n---\n\n- b\n"

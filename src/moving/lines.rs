@@ -99,6 +99,14 @@ impl<'a> Lines<'a> {
         self.sections[section].heading.map_or("", |index| &self.doc.outline.headings[index].title)
     }
 
+    /// Its title without a number, an emblem or an aside.
+    pub fn subject(&self, section: usize) -> &'a str {
+        let title = self.title(section);
+        let bare = title.trim_start_matches(|c: char| !c.is_alphabetic());
+        let first = bare.split(['(', '（']).next().unwrap_or(bare).trim();
+        if first.is_empty() { title } else { first }
+    }
+
     /// Whether the section is the whole document, whose title says nothing about its parts.
     pub fn is_title(&self, section: usize) -> bool {
         self.sections[section].heading.is_none_or(|index| index == 0 && self.doc.title().is_some())

@@ -12,6 +12,7 @@ mod excerpt;
 mod imports;
 pub mod launch;
 mod lines;
+pub mod mentions;
 mod pins;
 mod plan;
 pub mod planner;

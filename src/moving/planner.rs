@@ -36,15 +36,20 @@ struct Part {
 struct Planner<'a> {
     project: &'a Project,
     lines: Lines<'a>,
-    contents: Contents,
+    contents: &'a Contents,
     /// For each line, whether its section has to stay.
     pinned: Vec<bool>,
     has_rules: bool,
 }
 
 /// Moves as little as it takes to bring the file itself within the budget.
-pub fn within(project: &Project, file: &OpenFile, budget: usize) -> Result<Plan> {
-    let (lines, contents) = (Lines::of(&file.doc), Contents::of(project, file)?);
+pub fn within(
+    project: &Project,
+    file: &OpenFile,
+    contents: &Contents,
+    budget: usize,
+) -> Result<Plan> {
+    let lines = Lines::of(&file.doc);
     let mut pinned = pins::bound(project, file, &lines, &imports::find(project, file));
     for ends in pins::wrappers(&lines) {
         if lines.section_at(ends[0]) != lines.section_at(ends[1]) {
@@ -121,15 +126,17 @@ impl Planner<'_> {
         let lines = section.head.start..section.end;
         let size = self.lines.size(&lines);
         let is_pinned = self.pinned[lines.clone()].contains(&true)
-            || self.contents.imports(&lines).next().is_some();
+            || self.contents.imports(&lines).next().is_some()
+            || self.contents.mentions(&lines).next().is_some();
         if size < LEAST_SECTION
             || is_pinned
             || self.contents.has(&lines, &STAY)
             || self.is_introduction(number)
+            || self.is_step(number)
         {
             return None;
         }
-        let globs = scope::globs(self.project, &self.contents, &lines).filter(|_| self.has_rules);
+        let globs = scope::globs(self.project, self.contents, &lines).filter(|_| self.has_rules);
         // An order may be for all work, unless it cites code in one corner of the project.
         let code = self.contents.cited(&lines).filter(|path| scope::is_code(path));
         let tops: HashSet<&str> = code.filter_map(|path| path.split('/').next()).collect();
@@ -154,6 +161,13 @@ impl Planner<'_> {
         is_first
             && sections.len() > number + 1
             && self.lines.size(&sections[number].body) <= LARGEST
+    }
+
+    /// A numbered subsection would leave a gap in its section's steps.
+    fn is_step(&self, number: usize) -> bool {
+        let parent = self.lines.sections[number].parent;
+        parent.is_some_and(|it| !self.lines.is_title(it))
+            && self.lines.title(number).starts_with(|c: char| c.is_ascii_digit())
     }
 
     /// Short sections of one parent share a file, if they load alike.
@@ -182,10 +196,10 @@ impl Planner<'_> {
         in_order.sort_by_key(|group| group[0].section);
         let (lines, mut taken) = (&self.lines, HashSet::new());
         let to_move = |group: &Vec<Part>| {
-            let titles: Vec<String> =
-                group.iter().map(|part| short(lines.title(part.section))).collect();
+            let short = |section: usize| clip(lines.subject(section), TITLE_LIMIT);
+            let titles: Vec<String> = group.iter().map(|part| short(part.section)).collect();
             let parent = lines.sections[group[0].section].parent.filter(|it| !lines.is_title(*it));
-            let parent = parent.map(|it| short(lines.title(it)));
+            let parent = parent.map(short);
             let names = match (&parent, &titles[..]) {
                 (Some(parent), [own]) => vec![own.clone(), format!("{parent} {own}")],
                 (Some(parent), [first, ..]) => vec![parent.clone(), format!("{parent} {first}")],
@@ -247,13 +261,6 @@ impl Planner<'_> {
             .find(|path| taken.insert(path.clone()))
             .expect("numbers do not run out")
     }
-}
-
-/// A title without its number, emblem and aside.
-fn short(title: &str) -> String {
-    let bare = title.trim_start_matches(|c: char| !c.is_alphabetic());
-    let first = bare.split(['(', '（']).next().unwrap_or(bare).trim();
-    clip(if first.is_empty() { title } else { first }, TITLE_LIMIT)
 }
 
 /// A title's first words, as a file's name.

@@ -41,7 +41,13 @@ pub fn parse(project: &Project, file: &OpenFile, script: &str) -> Result<Plan> {
 }
 
 /// The plan for one section, named by its title or its line.
-pub fn for_section(project: &Project, file: &OpenFile, title: &str, to: Move) -> Result<Plan> {
+pub fn for_section(
+    project: &Project,
+    file: &OpenFile,
+    contents: &Contents,
+    title: &str,
+    to: Move,
+) -> Result<Plan> {
     let lines = Lines::of(&file.doc);
     let wanted = title.trim_start_matches('#').trim().to_lowercase();
     let all = || 1..lines.sections.len();
@@ -68,8 +74,7 @@ pub fn for_section(project: &Project, file: &OpenFile, title: &str, to: Move) ->
         && to.paths.is_empty()
         && !project.repo().absolute(&to.to).exists()
     {
-        let contents = Contents::of(project, file)?;
-        to.paths = scope::globs(project, &contents, &own).unwrap_or_default();
+        to.paths = scope::globs(project, contents, &own).unwrap_or_default();
     }
     settle(project, file, &lines, vec![Draft { taken: vec![own], left: Vec::new(), to }])
 }

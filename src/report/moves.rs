@@ -1,19 +1,23 @@
 //! A plan of moves, for the terminal: what leaves, where it loads, and what stays.
 
+use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
 use super::outline;
+use crate::claims::Stances;
 use crate::document::{Document, secrets};
-use crate::moving::contents::{Contents, Mark};
+use crate::moving::contents::{Contents, Imported, Mark};
 use crate::moving::launch::Launch;
+use crate::moving::mentions::Mention;
 use crate::moving::{Kind, Lines, Move, Plan, destination};
 use crate::paths;
 use crate::project::{Project, cost};
 use crate::store::Changes;
-use crate::text::{clip, count, kilobytes, list, printable_lines, quote};
+use crate::text::{Span, clip, count, kilobytes, list, printable_lines, quote};
 
 /// Characters of a prohibition or a command that are shown.
 const TEXT_LIMIT: usize = 100;
+const MENTION_LIMIT: usize = 10;
 
 pub struct Preview<'a> {
     pub project: &'a Project,
@@ -41,15 +45,17 @@ fn ranges(one: &Move) -> impl Iterator<Item = Range<usize>> {
 
 impl Preview<'_> {
     pub fn whole(&self) -> String {
-        let mut lines = Vec::new();
+        let (left, mut lines) = (self.remaining(), Vec::new());
         for one in &self.plan.moves {
             lines.extend(self.heading(one));
+            lines.extend(self.borrowed_headings(one));
             lines.extend(self.matches(one));
+            lines.extend(self.mentions(one, &left));
             lines.extend(self.departures(one));
             lines.push(String::new());
         }
         if !self.plan.moves.is_empty() {
-            lines.extend(self.remains());
+            lines.extend(self.remains(&left));
         }
         let cuts =
             if self.budget.is_some() { cost::cuts(&self.contents.source.doc) } else { Vec::new() };
@@ -71,36 +77,69 @@ impl Preview<'_> {
 
     /// For a plan that is being carried out.
     pub fn summary(&self) -> String {
-        let lines: Vec<String> = self.plan.moves.iter().flat_map(|one| self.heading(one)).collect();
+        let left = self.remaining();
+        let own = |one: &Move| [self.heading(one), self.mentions(one, &left)].concat();
+        let lines: Vec<String> = self.plan.moves.iter().flat_map(own).collect();
         text(&lines) + if lines.is_empty() { "" } else { "\n" } + &self.result()
     }
 
     fn heading(&self, one: &Move) -> Vec<String> {
-        let numbers: Vec<String> =
-            one.lines.iter().map(|[first, last]| format!("{first}-{last}")).collect();
+        let range = |[first, last]: &[usize; 2]| {
+            if first == last { first.to_string() } else { format!("{first}-{last}") }
+        };
         let own = Lines::of(&self.contents.source.doc);
-        let imported = ranges(one).flat_map(|it| self.contents.imports(&it)).map(|(_, size)| size);
-        let size: usize = ranges(one).map(|it| own.size(&it)).chain(imported).sum();
+        let mut size: usize = ranges(one).map(|it| own.size(&it)).sum();
+        let mut imports = Vec::new();
+        for (name, bytes) in ranges(one).flat_map(|own| self.contents.imports(&own)) {
+            let path = self.project.repo().absolute(name);
+            let is_absorbed = self.changes.0.iter().any(|it| it.path == path && it.after.is_none());
+            let fate = if is_absorbed {
+                size += bytes;
+                "its text moves here, and it is removed"
+            } else {
+                "it stays where it is, and is read only if the model follows the index"
+            };
+            imports.push(format!(
+                "   {}, {}, is no longer imported: {fate}",
+                quote(name),
+                kilobytes(bytes)
+            ));
+        }
+        let numbers: Vec<String> = one.lines.iter().map(range).collect();
         let mut lines = vec![
             format!("{}: {}", one.to, kilobytes(size)),
             format!("   {} (lines {})", one.about, numbers.join(", ")),
             format!("   {}; {}", loading(one), one.reason),
         ];
-        for (name, size) in ranges(one).flat_map(|own| self.contents.imports(&own)) {
-            let path = self.project.repo().absolute(name);
-            let is_absorbed = self.changes.0.iter().any(|it| it.path == path && it.after.is_none());
-            let fate = if is_absorbed {
-                "its text moves here, and it is removed"
-            } else {
-                "it stays where it is, and the index names it"
-            };
-            lines.push(format!(
-                "   {}, {}, is no longer imported: {fate}",
-                quote(name),
-                kilobytes(size)
-            ));
-        }
+        lines.extend(imports);
         lines
+    }
+
+    /// The headings that the move does not name, and that its text takes along.
+    fn borrowed_headings(&self, one: &Move) -> Option<String> {
+        let lines = Lines::of(&self.contents.source.doc);
+        let above = ranges(one).flat_map(|own| lines.chain(lines.section_at(own.start)));
+        let is_named =
+            |section: usize| ranges(one).any(|it| it.contains(&lines.sections[section].head.start));
+        let borrowed: BTreeSet<usize> =
+            above.filter(|it| !lines.is_title(*it) && !is_named(*it)).collect();
+        let titles = borrowed.iter().map(|it| lines.title(*it));
+        (!borrowed.is_empty()).then(|| format!("   also gets the headings {}", list(titles, 8)))
+    }
+
+    /// The other files that refer to a heading which will no longer be in the file.
+    fn mentions(&self, one: &Move, left: &Document) -> Vec<String> {
+        let mut places: BTreeMap<&str, Vec<String>> = BTreeMap::new();
+        for Mention { title, path, line } in ranges(one).flat_map(|it| self.contents.mentions(&it))
+        {
+            if left.outline.headings.iter().all(|it| it.title != *title) {
+                places.entry(title).or_default().push(format!("{path}:{line}"));
+            }
+        }
+        let line = |(title, places): (&str, Vec<String>)| {
+            format!("   {} is named by {}", quote(title), list(places, MENTION_LIMIT))
+        };
+        places.into_iter().map(line).collect()
     }
 
     fn matches(&self, one: &Move) -> Vec<String> {
@@ -117,26 +156,12 @@ impl Preview<'_> {
 
     /// The prohibitions, requirements and commands that a session will no longer have from its start.
     fn departures(&self, one: &Move) -> Vec<String> {
-        let (doc, mut lines) = (&self.contents.source.doc, Vec::new());
-        let (mut last_start, mut last_fence) = (None, None);
-        for (mark, span) in ranges(one).flat_map(|own| self.contents.marks(&own)) {
-            let fence = doc.outline.fence_at(span.start).map(|it| it.span.start);
-            let noun = match mark {
-                Mark::Prohibition => "prohibition",
-                Mark::Duty => "requirement",
-                // A fence's first command stands for the others, unless they build or test.
-                Mark::Command if fence == last_fence => continue,
-                Mark::BuildCommand | Mark::Command => "command",
-                _ => continue,
-            };
-            if last_start != Some(span.start) {
-                let number = doc.line_number(span.start);
-                lines.push(format!(
-                    "   leaves the launch, line {number}, a {noun}: {}",
-                    clip(doc.slice(span), TEXT_LIMIT)
-                ));
+        let marks = ranges(one).flat_map(|own| self.contents.marks(&own));
+        let mut lines = departures(&self.contents.source.doc, "line ", marks);
+        for Imported { source, marks } in ranges(one).flat_map(|own| self.contents.imported(&own)) {
+            if self.after.others.iter().all(|(name, _)| *name != source.name) {
+                lines.extend(departures(&source.doc, &format!("{}:", source.name), marks.iter()));
             }
-            (last_start, last_fence) = (Some(span.start), fence);
         }
         if ranges(one).any(|own| self.contents.has(&own, &[Mark::Generated])) {
             lines.push("   a tool wrote some of this, and may write it back".to_owned());
@@ -144,9 +169,13 @@ impl Preview<'_> {
         lines
     }
 
-    fn remains(&self) -> Vec<String> {
+    /// The file as the plan leaves it.
+    fn remaining(&self) -> Document {
         let own = self.changes.0.iter().find(|change| change.path == self.contents.source.path);
-        let doc = Document::parse(own.map_or("", |change| change.text()));
+        Document::parse(own.map_or("", |change| change.text()))
+    }
+
+    fn remains(&self, doc: &Document) -> Vec<String> {
         let mut lines = vec![format!("What stays in {}:", self.plan.file)];
         let mut headings = doc.outline.headings.iter().peekable();
         for section in doc.sections(6) {
@@ -192,6 +221,40 @@ impl Preview<'_> {
         }
         text(&lines)
     }
+}
+
+/// `place` comes before each line's number.
+fn departures<'a>(
+    doc: &Document,
+    place: &str,
+    marks: impl Iterator<Item = &'a (Mark, Span)>,
+) -> Vec<String> {
+    let (prose, mut lines) = (Stances::new(doc), Vec::new());
+    let (mut last_start, mut last_fence) = (None, None);
+    for (mark, span) in marks {
+        let fence = doc.outline.fence_at(span.start).map(|it| it.span.start);
+        // The words that matter may come after the cut.
+        let is_cut = span.len() > TEXT_LIMIT;
+        let telling = || if is_cut { prose.part_with_mood(span) } else { span.clone() };
+        let (noun, shown) = match mark {
+            Mark::Prohibition => ("prohibition", telling()),
+            Mark::Duty => ("requirement", telling()),
+            // A fence's first command stands for the others, unless they build or test.
+            Mark::Command if fence == last_fence => continue,
+            Mark::BuildCommand | Mark::Command => ("command", span.clone()),
+            _ => continue,
+        };
+        if last_start != Some(span.start) {
+            lines.push(format!(
+                "   leaves the launch, {place}{}, a {noun}: {}{}",
+                doc.line_number(shown.start),
+                if shown.start > span.start { "… " } else { "" },
+                clip(doc.slice(&shown), TEXT_LIMIT)
+            ));
+        }
+        (last_start, last_fence) = (Some(span.start), fence);
+    }
+    lines
 }
 
 fn text(lines: &[String]) -> String {

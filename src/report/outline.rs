@@ -3,10 +3,11 @@
 use std::collections::BTreeSet;
 use std::ops::Range;
 
-use crate::moving::Lines;
+use crate::agents::codex;
 use crate::moving::blocks::Blocks;
 use crate::moving::contents::{Contents, Mark};
 use crate::moving::launch::Launch;
+use crate::moving::{Lines, mentions};
 use crate::project::Project;
 use crate::text::{clip, count, kilobytes, list, printable, quote};
 
@@ -19,6 +20,9 @@ pub fn render(project: &Project, contents: &Contents, launch: &Launch) -> String
     let agents_only = !project.agent().files().any(|name| project.repo().tree().has(name));
     if agents_only {
         out += "The project has no CLAUDE.md, so a directory's own file is an AGENTS.md, and rules serve only Claude Code.\n";
+    }
+    if !agents_only && mentions::names(project, source).contains(&codex::AGENT.new_file) {
+        out += "Other agents read this file too. They load no rule, and will have only the index to lead them there.\n";
     }
     if project.repo().is_ignored(".claude/rules/any.md", false) {
         out += "Git ignores .claude/rules/, so use a directory's own file in place of a rule, and a doc in place of a skill.\n";
@@ -58,8 +62,10 @@ pub(super) fn others(launch: &Launch) -> String {
 }
 
 fn holdings(contents: &Contents, lines: &Range<usize>) -> String {
-    let number =
-        |wanted: &[Mark]| contents.marks(lines).filter(|(mark, _)| wanted.contains(mark)).count();
+    let number = |wanted: &[Mark]| {
+        let imported = contents.imported(lines).flat_map(|it| &it.marks);
+        contents.marks(lines).chain(imported).filter(|(mark, _)| wanted.contains(mark)).count()
+    };
     let counts = [
         ("prohibition", number(&[Mark::Prohibition])),
         ("command", number(&[Mark::BuildCommand, Mark::Command])),
@@ -78,6 +84,10 @@ fn holdings(contents: &Contents, lines: &Range<usize>) -> String {
     let cited: Vec<&String> = contents.cited(lines).filter(|path| seen.insert(*path)).collect();
     if !cited.is_empty() {
         parts.push(format!("cites {}", list(cited, CITATION_LIMIT)));
+    }
+    let mentions: Vec<&String> = contents.mentions(lines).map(|it| &it.path).collect();
+    if !mentions.is_empty() {
+        parts.push(format!("named by {}", list(mentions, CITATION_LIMIT)));
     }
     if parts.is_empty() { String::new() } else { format!("  [{}]", parts.join("; ")) }
 }

@@ -120,6 +120,49 @@ fn the_preview_shows_what_leaves_what_matches_and_what_stays() {
 }
 
 #[test]
+fn the_preview_shows_the_headings_that_a_part_takes_along() {
+    let project = shop("CLAUDE.md", TEXT);
+    project.pipe("compact --plan -", "24 -> docs/a.md").says("also gets the headings `Background`");
+    project.pipe("compact --plan -", "22 -> docs/a.md").exits(0).omits("also gets");
+}
+
+#[test]
+fn the_preview_shows_the_words_that_forbid() {
+    let long = "The pool pairs one token with another, ".repeat(4);
+    let text = format!(
+        "## A\n\n**Never:**\n\n- Return rows (always use a view).\n\nIt is so.\n\n{long}and so on; never copy its address.\n\n\
+        Use a view, not a row, in each of these:\n\n- Lists of orders.\n"
+    );
+    shop("CLAUDE.md", &text)
+        .pipe("compact --plan -", "5 9 13 -> docs/a.md")
+        .says("line 5, a prohibition: Return rows")
+        .says("line 9, a prohibition: … never copy its address.")
+        .omits("Lists of orders");
+}
+
+#[test]
+fn a_heading_that_another_file_names_is_shown_when_it_leaves() {
+    let project = shop("AGENTS.md", TEXT);
+    project.link("CLAUDE.md", "AGENTS.md").write_all(&[
+        ("api/a.py", "# See CLAUDE.md § Handlers.\n"),
+        ("api/test_docs.py", "text = read('AGENTS.md')\nassert '## Releasing' in text\n"),
+        ("web/a.ts", "title = 'Background'\n"),
+        ("README.md", "Agents read AGENTS.md.\n\nThe \"Background\" is blue.\n"),
+    ]);
+    project.commit();
+    project
+        .write("notes.txt", "AGENTS.md: Background\n")
+        .run("compact --outline")
+        .says("Other agents read this file too")
+        .says("## Releasing  [named by `api/test_docs.py`]")
+        .says("## Background\n");
+    let preview = |moves| project.pipe("compact --plan -", moves).exits(0);
+    preview("5 -> docs/a.md").says("`Handlers` is named by `api/a.py:1`");
+    preview("5 except 10 -> docs/a.md").omits("named by");
+    project.pipe("compact --plan - --apply", "18 -> docs/a.md").says("`api/test_docs.py:2`");
+}
+
+#[test]
 fn a_block_takes_its_label_along_and_the_smaller_block_wins() {
     let project = shop("CLAUDE.md", TEXT);
     apply(&project, "5 except 10 -> docs/api.md\n11 -> docs/mask.md");
@@ -246,6 +289,31 @@ fn an_import_becomes_a_line_in_the_index() {
         assert!(file.contains(left) && file.ends_with("- `docs/api.md`: handlers\n"), "{file}");
         assert_eq!((status(&project).as_str(), launch_files(&project)), ("M CLAUDE.md", 1));
     }
+}
+
+#[test]
+fn a_label_does_not_follow_its_import_into_the_imported_file() {
+    for (text, left) in
+        [("", "- Read `docs/api.md`.\n"), (" (shared)", "- `docs/api.md` (shared)\n")]
+    {
+        let project = importing(&format!("Also read these:\n\n- @docs/api.md{text}"));
+        apply(&project, "7 -> docs/api.md : handlers");
+        assert!(project.read("CLAUDE.md").contains(&format!("Also read these:\n\n{left}")));
+        assert_eq!((status(&project).as_str(), launch_files(&project)), ("M CLAUDE.md", 1));
+    }
+}
+
+#[test]
+fn the_prohibitions_of_an_import_are_counted_and_shown_when_they_leave() {
+    let project = importing("@docs/api.md");
+    project
+        .write("docs/api.md", "It is JSON.\n\n@more.md\n")
+        .write("docs/more.md", "Never log it.\n");
+    project.run("compact --outline").says("@docs/api.md  [1 prohibition; imports");
+    let preview = || project.pipe("compact --plan -", "5 -> docs/api.md : handlers").exits(0);
+    preview().says("leaves the launch, docs/more.md:1, a prohibition: Never log it.");
+    project.write("CLAUDE.md", project.read("CLAUDE.md") + "\n@docs/more.md\n");
+    preview().omits("leaves the launch");
 }
 
 #[test]

@@ -47,6 +47,22 @@ fn a_section_with_a_prohibition_a_build_command_or_a_general_order_stays() {
 }
 
 #[test]
+fn a_numbered_subsection_does_not_leave_its_neighbours() {
+    let steps = |number: &str| {
+        format!("## Steps\n\n### {number}Ask\n\nNever guess.\n\n### {number}Storage\n\nIt is slow.")
+    };
+    assert!(destination(&project("CLAUDE.md", &steps(""))).is_some());
+    assert_eq!(destination(&project("CLAUDE.md", &steps("1. "))), None);
+}
+
+#[test]
+fn a_section_that_another_file_names_stays() {
+    let project = project("CLAUDE.md", "## Storage\n\nIt is slow.");
+    project.write("api/a.py", "# CLAUDE.md explains it under Storage.\n").commit();
+    assert_eq!(destination(&project), None);
+}
+
+#[test]
 fn text_that_a_tool_writes_stays() {
     let project = project("CLAUDE.md", "<!-- BEGIN tool -->\n\n## Storage\n\nIt is slow.");
     project.write("CLAUDE.md", project.read("CLAUDE.md") + "\n## Last\n\n<!-- END tool -->\n");

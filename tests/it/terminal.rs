@@ -173,7 +173,8 @@ fn a_remembered_result_is_printed_as_the_first_was() {
 
 #[test]
 fn likewise_means_the_line_above() {
-    let text = "Use `OrderCache`.\n\nUse `UserCache`.\n\nKeep `OrderCache`.\n\nFill `OrderCache`.\n";
+    let text =
+        "Use `OrderCache`.\n\nUse `UserCache`.\n\nKeep `OrderCache`.\n\nFill `OrderCache`.\n";
     let code = "class OrderCache {}\nclass UserCache {}\n";
     let project = Sandbox::with(&[("CLAUDE.md", text), ("a.ts", code)]);
     project.write("a.ts", "").commit();

@@ -6,6 +6,7 @@ use maud::{Markup, html};
 use super::parts::{Privacy, WITHHELD, bar, folded, prose};
 use crate::decisions::plan::{Plan, Size};
 use crate::document::secrets;
+use crate::moving::contents::Contents;
 use crate::moving::launch::Launch;
 use crate::moving::{Move, planner, rewrite};
 use crate::project::cost::Weight;
@@ -40,7 +41,7 @@ pub fn render(project: &Project, privacy: Privacy) -> Markup {
 
 fn moves(project: &Project, source: &Source, budget: usize) -> Result<Markup> {
     let file = OpenFile::at(project, &source.path)?;
-    let plan = planner::within(project, &file, budget)?;
+    let plan = planner::within(project, &file, &Contents::of(project, &file)?, budget)?;
     let after = rewrite::remaining_size(project, &file, &plan)?;
     let rows = [
         ("Before", Weight::of_file(source).bytes),
