@@ -1,6 +1,9 @@
+use std::rc::Rc;
+
 use super::{Check, Facts, Findings, Subject};
 use crate::document::secrets::home_paths;
 use crate::finding::Severity;
+use crate::project::Source;
 use crate::text::{count, quote};
 
 pub const CHECK: Check = Check {
@@ -12,7 +15,11 @@ pub const CHECK: Check = Check {
 };
 
 fn run(facts: &Facts, out: &mut Findings) {
-    for file in facts.files().iter().filter(|file| !file.name.ends_with(".local.md")) {
+    let is_moved = |file: &&Rc<Source>| {
+        file.role.moved_from.is_some() && facts.files().iter().all(|it| it.path != file.path)
+    };
+    let moved = facts.readings().iter().map(|it| &it.source).filter(is_moved);
+    for file in facts.files().iter().chain(moved).filter(|file| !file.name.ends_with(".local.md")) {
         let found = home_paths(file.doc.text());
         let is_shown = |span: &&std::ops::Range<usize>| {
             !file.doc.suppressions().covers(CHECK.id, file.doc.line_number(span.start))

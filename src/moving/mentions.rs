@@ -12,9 +12,8 @@ use crate::text::Span;
 pub struct Mention {
     /// The heading's, in full.
     pub title: String,
-    pub path: String,
-    /// From 1.
-    pub line: usize,
+    /// `PATH:LINE`.
+    pub place: String,
 }
 
 /// The file's own name, and those of the links to it that agents load.
@@ -62,9 +61,9 @@ pub fn find(project: &Project, source: &Source) -> Vec<(usize, Mention)> {
             }
         }
         for (index, line) in own {
-            let (section, path) = (sections[index], path.to_owned());
+            let (section, place) = (sections[index], format!("{path}:{line}"));
             let title = lines.title(section).to_owned();
-            found.push((lines.sections[section].head.start, Mention { title, path, line }));
+            found.push((lines.sections[section].head.start, Mention { title, place }));
         }
     }
     found.sort_by_key(|(heading, _)| *heading);

@@ -1,6 +1,6 @@
 //! A plan of moves, for the terminal: what leaves, where it loads, and what stays.
 
-use std::collections::{BTreeMap, BTreeSet};
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
 
 use super::outline;
@@ -45,13 +45,13 @@ fn ranges(one: &Move) -> impl Iterator<Item = Range<usize>> {
 
 impl Preview<'_> {
     pub fn whole(&self) -> String {
-        let (left, mut lines) = (self.remaining(), Vec::new());
+        let (left, staying, mut lines) = (self.remaining(), self.staying_commands(), Vec::new());
         for one in &self.plan.moves {
             lines.extend(self.heading(one));
             lines.extend(self.borrowed_headings(one));
             lines.extend(self.matches(one));
             lines.extend(self.mentions(one, &left));
-            lines.extend(self.departures(one));
+            lines.extend(self.departures(one, &staying));
             lines.push(String::new());
         }
         if !self.plan.moves.is_empty() {
@@ -129,14 +129,13 @@ impl Preview<'_> {
 
     /// The other files that refer to a heading which will no longer be in the file.
     fn mentions(&self, one: &Move, left: &Document) -> Vec<String> {
-        let mut places: BTreeMap<&str, Vec<String>> = BTreeMap::new();
-        for Mention { title, path, line } in ranges(one).flat_map(|it| self.contents.mentions(&it))
-        {
+        let mut places: BTreeMap<&str, Vec<&String>> = BTreeMap::new();
+        for Mention { title, place } in ranges(one).flat_map(|it| self.contents.mentions(&it)) {
             if left.outline.headings.iter().all(|it| it.title != *title) {
-                places.entry(title).or_default().push(format!("{path}:{line}"));
+                places.entry(title).or_default().push(place);
             }
         }
-        let line = |(title, places): (&str, Vec<String>)| {
+        let line = |(title, places): (&str, Vec<&String>)| {
             format!("   {} is named by {}", quote(title), list(places, MENTION_LIMIT))
         };
         places.into_iter().map(line).collect()
@@ -155,9 +154,11 @@ impl Preview<'_> {
     }
 
     /// The prohibitions, requirements and commands that a session will no longer have from its start.
-    fn departures(&self, one: &Move) -> Vec<String> {
+    fn departures(&self, one: &Move, staying: &HashSet<&str>) -> Vec<String> {
+        let doc = &self.contents.source.doc;
         let marks = ranges(one).flat_map(|own| self.contents.marks(&own));
-        let mut lines = departures(&self.contents.source.doc, "line ", marks);
+        let leaving = marks.filter(|(_, span)| !staying.contains(doc.slice(span)));
+        let mut lines = departures(doc, "line ", leaving);
         for Imported { source, marks } in ranges(one).flat_map(|own| self.contents.imported(&own)) {
             if self.after.others.iter().all(|(name, _)| *name != source.name) {
                 lines.extend(departures(&source.doc, &format!("{}:", source.name), marks.iter()));
@@ -167,6 +168,17 @@ impl Preview<'_> {
             lines.push("   a tool wrote some of this, and may write it back".to_owned());
         }
         lines
+    }
+
+    /// A second copy of one of these can leave unmissed.
+    fn staying_commands(&self) -> HashSet<&str> {
+        let moved = self.plan.moves.iter().flat_map(ranges).flat_map(|it| self.contents.marks(&it));
+        let moved: HashSet<usize> = moved.map(|(_, span)| span.start).collect();
+        let stays = |(mark, span): &&(Mark, Span)| {
+            matches!(mark, Mark::BuildCommand | Mark::Command) && !moved.contains(&span.start)
+        };
+        let all = self.contents.marks(&(0..usize::MAX));
+        all.filter(stays).map(|(_, span)| self.contents.source.doc.slice(span)).collect()
     }
 
     /// The file as the plan leaves it.

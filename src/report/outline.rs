@@ -85,7 +85,7 @@ fn holdings(contents: &Contents, lines: &Range<usize>) -> String {
     if !cited.is_empty() {
         parts.push(format!("cites {}", list(cited, CITATION_LIMIT)));
     }
-    let mentions: Vec<&String> = contents.mentions(lines).map(|it| &it.path).collect();
+    let mentions: Vec<&String> = contents.mentions(lines).map(|it| &it.place).collect();
     if !mentions.is_empty() {
         parts.push(format!("named by {}", list(mentions, CITATION_LIMIT)));
     }

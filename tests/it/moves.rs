@@ -127,6 +127,15 @@ fn the_preview_shows_the_headings_that_a_part_takes_along() {
 }
 
 #[test]
+fn a_command_that_also_stays_is_not_shown_as_leaving() {
+    let project = shop("CLAUDE.md", &format!("{TEXT}\n```sh\nmake test\n```\n"));
+    project.pipe("compact --plan -", "5 -> docs/a.md").says("a prohibition").omits("a command");
+    project.pipe("compact --plan -", "5 22 -> docs/a.md").says("line 15, a command: make test");
+    project.write("CLAUDE.md", format!("{TEXT}\n```sh\nmake test-all\n```\n"));
+    project.pipe("compact --plan -", "5 -> docs/a.md").says("line 15, a command: make test");
+}
+
+#[test]
 fn the_preview_shows_the_words_that_forbid() {
     let long = "The pool pairs one token with another, ".repeat(4);
     let text = format!(
@@ -154,7 +163,7 @@ fn a_heading_that_another_file_names_is_shown_when_it_leaves() {
         .write("notes.txt", "AGENTS.md: Background\n")
         .run("compact --outline")
         .says("Other agents read this file too")
-        .says("## Releasing  [named by `api/test_docs.py`]")
+        .says("## Releasing  [named by `api/test_docs.py:2`]")
         .says("## Background\n");
     let preview = |moves| project.pipe("compact --plan -", moves).exits(0);
     preview("5 -> docs/a.md").says("`Handlers` is named by `api/a.py:1`");
@@ -401,7 +410,7 @@ fn a_plan_is_read_before_the_lock_is_taken() {
 
 #[test]
 fn moved_text_is_checked_as_strictly_and_keeps_its_verdict() {
-    const SECTION: &str = "# Web\n\n## Pages\n\nThe page is `src/a.ts`, as it always was.\n\nSee `src/b.ts`.\n\nRun `npm run nope`.\n";
+    const SECTION: &str = "# Web\n\n## Pages\n\nThe page is `src/a.ts`, as it always was.\n\nSee `src/b.ts`.\n\nRun `npm run nope` in /home/maria/web.\n";
     for to in [
         "web/docs/plans.md",
         "web/.claude/skills/pages/SKILL.md",
@@ -422,6 +431,7 @@ fn moved_text_is_checked_as_strictly_and_keeps_its_verdict() {
         project.pipe("compact web/CLAUDE.md --plan - --apply", &format!("3 -> {to}")).exits(0);
         project.commit();
         assert_eq!((project.errors(), project.found("refuted").len()), (errors, 1), "{to}");
+        assert_eq!(project.found("home-path").len(), 1, "{to}");
         project.rename("web/src/a.ts", "web/src/c.ts").commit();
         assert_eq!(project.errors().len(), 3, "{to}");
     }
