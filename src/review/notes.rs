@@ -5,8 +5,9 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 use super::leads::{self, Holders};
 use super::ledger::{Reviewed, Standing};
 use super::queue::Waiting;
+use super::rewording::TREE_LINES;
 use crate::claims::{Claim, ClaimKind, Stance};
-use crate::document::secrets;
+use crate::document::{Document, secrets};
 use crate::paths;
 use crate::project::Source;
 use crate::proof::{Level, Locator, Proof, Prover, Verdict};
@@ -108,14 +109,29 @@ fn on_claims(
 
 /// The same words may mean something else in another place, and one verdict counts for all.
 fn repeats(one: &Reviewed) -> Option<String> {
-    let place = |file: &Source, offset| match file.doc.outline.headings_over(offset).next() {
-        _ if file.name != one.file().name => file.name.clone(),
-        heading => heading.map_or(String::new(), |it| it.title.clone()),
+    let place = |file: &Source, offset| {
+        if file.name != one.file().name {
+            return file.name.clone();
+        }
+        let heading = file.doc.outline.headings_over(offset).next().map(|it| it.title.as_str());
+        branch(&file.doc, offset).or(heading).unwrap_or_default().to_owned()
     };
     let own = place(one.file(), one.span().start);
     let others = one.repeats.iter().map(|(file, start)| place(file, *start));
     let others: BTreeSet<String> = others.filter(|other| *other != own).collect();
-    (!others.is_empty()).then(|| format!("also said in {}", list(others, 3)))
+    let note = format!("also said in {}; a replacement is made in each", list(&others, 6));
+    (!others.is_empty()).then_some(note)
+}
+
+/// The first word of the line that a line of a tree or a diagram hangs from.
+fn branch(doc: &Document, offset: usize) -> Option<&str> {
+    const LINE_LIMIT: usize = 500;
+    let is_margin = |c: char| c.is_whitespace() || TREE_LINES.contains(&c);
+    let depth = |line: &str| line.chars().take_while(|c| is_margin(*c)).count();
+    let (fence, own) = (doc.outline.fence_at(offset)?, doc.full_line(offset));
+    let above = doc.text().get(fence.body.start..own.start)?.lines().rev().take(LINE_LIMIT);
+    let mut outer = above.filter(|line| depth(line) < depth(doc.slice(&own)));
+    outer.find_map(|line| line.split(is_margin).find(|word| !word.is_empty()))
 }
 
 /// Whether its absence is worth telling. Any word in code is tried as a path, and most are none.

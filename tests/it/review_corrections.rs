@@ -98,6 +98,17 @@ fn a_repeat_is_asked_once_with_a_note_and_corrected_everywhere() {
 }
 
 #[test]
+fn a_reader_is_told_of_the_same_name_in_another_branch_of_a_tree() {
+    let tree = |second: &str| {
+        format!(
+            "## Layout\n\n```text\nsrc/\n├── ui/  # Views\n│   └── index.ts\n│\n└── hooks/\n    └── {second}\n```\n"
+        )
+    };
+    app(&tree("index.ts")).run("review --prompt").says("also said in `hooks/`; a replacement");
+    app(&tree("main.ts")).run("review --prompt").says("main.ts").omits("also said");
+}
+
+#[test]
 fn the_same_words_in_a_skill_or_a_scoped_rule_are_corrected_only_by_name() {
     const PORT: &str = "The server listens on port 3000.\n";
     let [api, web] = ["api", "web"].map(|name| format!(".claude/skills/{name}/SKILL.md"));
