@@ -4,7 +4,7 @@ use super::cues::Role;
 use super::passage::Passage;
 use super::stance::Stances;
 use super::tokens::Piece;
-use crate::text::Span;
+use crate::text::{Span, covers};
 
 /// Weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -45,9 +45,16 @@ impl Stances<'_> {
         let mood = self.mood(span);
         let is_code = self.doc.outline.fence_at(span.start).is_some();
         let separators: &[char] = if is_code { &['\n'] } else { &['|', ';', '—'] };
-        let parts = self.doc.slice(span).split(separators).map(str::trim);
-        let mut spans = parts.filter(|part| !part.is_empty()).map(|part| self.doc.span_of(part));
-        spans.find(|part| self.mood(part) == mood).unwrap_or(span.clone())
+        let (text, mut start) = (self.doc.slice(span), 0);
+        let cuts = text.match_indices(separators).chain([(text.len(), "")]);
+        for (at, mark) in cuts.filter(|(at, _)| !covers(&self.doc.outline.code, span.start + at)) {
+            let part = self.doc.span_of(text[start..at].trim());
+            if !part.is_empty() && self.mood(&part) == mood {
+                return part;
+            }
+            start = at + mark.len();
+        }
+        span.clone()
     }
 
     fn mood_of_prose(&self, span: &Span) -> Mood {

@@ -139,13 +139,13 @@ fn a_command_that_also_stays_is_not_shown_as_leaving() {
 fn the_preview_shows_the_words_that_forbid() {
     let long = "The pool pairs one token with another, ".repeat(4);
     let text = format!(
-        "## A\n\n**Never:**\n\n- Return rows (always use a view).\n\nIt is so.\n\n{long}and so on; never copy its address.\n\n\
+        "## A\n\n**Never:**\n\n- Return rows (always use a view).\n\nIt is so.\n\n{long}and so on; never copy `a; b` from it.\n\n\
         Use a view, not a row, in each of these:\n\n- Lists of orders.\n"
     );
     shop("CLAUDE.md", &text)
         .pipe("compact --plan -", "5 9 13 -> docs/a.md")
         .says("line 5, a prohibition: Return rows")
-        .says("line 9, a prohibition: … never copy its address.")
+        .says("line 9, a prohibition: … never copy `a; b` from it.")
         .omits("Lists of orders");
 }
 

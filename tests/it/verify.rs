@@ -63,6 +63,10 @@ fn a_change_of_form_is_none() {
     for (before, after) in [
         ("# App\n\n## A\n\nOne\ntwo.", "# Shop\n\n## Outer\n\n### A\n\nOne two."),
         ("**Allowed:**\n- a", "## Allowed\n\n**Allowed:**\n\n* a"),
+        (
+            "- Releases follow the steps below.",
+            "- Releases follow the steps below. They are in `a.md`.",
+        ),
         ("## Empty\n\n## B\n\nb", "## B\n\nb\n\n## Empty"),
     ] {
         verify(&edited(before, after)).exits(0);
