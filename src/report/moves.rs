@@ -170,7 +170,7 @@ impl Preview<'_> {
         lines
     }
 
-    /// A second copy of one of these can leave unmissed.
+    /// The commands that no move takes. Another copy of one is not shown as leaving.
     fn staying_commands(&self) -> HashSet<&str> {
         let moved = self.plan.moves.iter().flat_map(ranges).flat_map(|it| self.contents.marks(&it));
         let moved: HashSet<usize> = moved.map(|(_, span)| span.start).collect();
