@@ -2,7 +2,7 @@ CLAUDE ?= claude
 HOST := $(shell rustc -vV | sed -n 's/^host: //p')
 BUILT := target/$(HOST)/release
 LINT_TOOLS := target/lint/node_modules/.bin
-PAGE_SCRIPT := $(wildcard src/report/html/atlas/script/*.js)
+PAGE_SCRIPT := $(wildcard src/output/html/atlas/script/*.js)
 
 # Linked statically, the executables start sooner and run on any Linux or Windows.
 ifeq ($(findstring apple,$(HOST)),)
@@ -29,7 +29,7 @@ test-windows test-arm64 check-macos:
 
 # rustfmt cannot see the modules that the registry of checks declares.
 lint:
-	cargo fmt --check -- src/checks/*.rs
+	cargo fmt --check -- src/check/rules/*.rs
 	rustfmt --check --edition 2024 fuzz/targets/*.rs packaging/windows/*.rs
 	clippy-driver --edition 2024 -D warnings --emit metadata --out-dir target/lint packaging/windows/launcher.rs
 	cargo check --locked

@@ -1,8 +1,9 @@
 //! Every claim is a whole slice of its document.
 #![no_main]
 
-use evolving_claude_md::document::Document;
-use evolving_claude_md::{claims, ecosystems};
+use evolving_claude_md::markdown::Document;
+use evolving_claude_md::markdown::claims;
+use evolving_claude_md::repo::ecosystems;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     let doc = Document::parse(text);

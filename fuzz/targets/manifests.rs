@@ -1,7 +1,7 @@
 //! One text as every kind of manifest.
 #![no_main]
 
-use evolving_claude_md::ecosystems::{pins, runners, style};
+use evolving_claude_md::repo::ecosystems::{pins, runners, style};
 use evolving_claude_md::repo::MemoryFiles;
 
 const PINNING: &str = "package.json Cargo.toml pyproject.toml requirements.txt go.mod pom.xml \

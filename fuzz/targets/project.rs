@@ -6,11 +6,11 @@ use std::cell::RefCell;
 use std::path::Path;
 use std::process::Command;
 
-use evolving_claude_md::checks::{self, Request};
-use evolving_claude_md::env::Env;
-use evolving_claude_md::finding::{Edit, apply_edits};
+use evolving_claude_md::check::{self, Request};
+use evolving_claude_md::base::env::Env;
+use evolving_claude_md::base::finding::{Edit, apply_edits};
 use evolving_claude_md::project::Project;
-use evolving_claude_md::report::{ci, json, model, terminal};
+use evolving_claude_md::output::{ci, json, model, terminal};
 
 const SETUP: &str = r#"
 set -e
@@ -62,7 +62,7 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
     PROJECT.with_borrow_mut(|project| {
         let path = project.repo().absolute(name);
         project.set_unsaved(&path, bytes.to_vec());
-        let report = checks::run(project, &Request { hints: true, ..Request::default() });
+        let report = check::run(project, &Request { hints: true, ..Request::default() });
         let text = String::from_utf8_lossy(bytes);
         for finding in report.findings.iter().filter(|finding| finding.file == *name) {
             assert!(text.get(finding.span.clone()).is_some());

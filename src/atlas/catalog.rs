@@ -5,7 +5,7 @@ use std::collections::BTreeSet;
 use super::collection::Member;
 use super::curated::UNCATEGORIZED;
 use super::{Atlas, Tier};
-use crate::text::{clip, count, one_line, printable};
+use crate::base::text::{clip, count, one_line, printable};
 
 pub const INDEX: &str = "_index.md";
 const NOTICE: &str =

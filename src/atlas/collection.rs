@@ -8,13 +8,13 @@ use anyhow::Result;
 use serde::{Deserialize, Serialize};
 
 use super::legacy;
-use crate::agents::claude::listing::{BUILT_INS, Library, Standing, project_dirs};
-use crate::agents::claude::plugins::Plugin;
-use crate::agents::claude::settings::ClientSettings;
-use crate::agents::claude::skills::{Owner, SKILL_FILE, Skill};
-use crate::agents::claude::subagents;
+use crate::base::store::Kind;
+use crate::project::agents::claude::listing::{BUILT_INS, Library, Standing, project_dirs};
+use crate::project::agents::claude::plugins::Plugin;
+use crate::project::agents::claude::settings::ClientSettings;
+use crate::project::agents::claude::skills::{Owner, SKILL_FILE, Skill};
+use crate::project::agents::claude::subagents;
 use crate::repo::Repo;
-use crate::store::Kind;
 
 /// How far the search for unregistered skills goes in one plugin or skill.
 const SEARCH_DEPTH: usize = 5;

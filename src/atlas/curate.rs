@@ -7,7 +7,7 @@ use serde_json::Value;
 use super::Atlas;
 use super::collection::Member;
 use super::curated::{Assignment, Categories, Category, Violations};
-use crate::text::{count, list, quote};
+use crate::base::text::{count, list, quote};
 
 /// Fewer categories make long shards, and more make a long index.
 const USUAL_CATEGORIES: std::ops::RangeInclusive<usize> = 8..=12;

@@ -10,9 +10,9 @@ use anyhow::{Context, Result};
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 use serde_json::Value;
 
-use crate::agents::claude::plugins::Plugin;
-use crate::store::{Disk, PAYLOAD_LIMIT, parse_json};
-use crate::text::{clip, quote};
+use crate::base::store::{Disk, PAYLOAD_LIMIT, parse_json};
+use crate::base::text::{clip, quote};
+use crate::project::agents::claude::plugins::Plugin;
 
 pub const CATEGORIES: &str = "categories.json";
 pub const CONFIG: &str = "config.json";
@@ -131,7 +131,7 @@ impl Categories {
             disk,
             &dir.join(CATEGORIES),
             Self::parse,
-            "mend it, or replace it with `evolve-md atlas import`",
+            "fix it, or replace it with `evolve-md atlas import`",
         )
     }
 
@@ -177,7 +177,7 @@ pub struct OptIns {
 
 impl OptIns {
     pub fn read(disk: &Disk, dir: &Path) -> Result<Self> {
-        read(disk, &dir.join(CONFIG), Self::parse, "mend it, or delete it to opt every plugin out")
+        read(disk, &dir.join(CONFIG), Self::parse, "fix it, or delete it to opt every plugin out")
     }
 
     fn parse(bytes: &[u8]) -> Result<Self, Violations> {

@@ -10,11 +10,11 @@ use serde_json::{Value, json};
 use super::curated::{CATEGORIES, CONFIG};
 use super::graph::Graph;
 use super::{Atlas, catalog, dir, format};
-use crate::env::Env;
+use crate::base::env::Env;
+use crate::base::store::{Cache, PAYLOAD_LIMIT, Witnesses, digest, read_bounded};
+use crate::base::text::clip;
 use crate::project::Writer;
 use crate::repo::Layout;
-use crate::store::{Cache, PAYLOAD_LIMIT, Witnesses, digest, read_bounded};
-use crate::text::clip;
 
 pub const GRAPH: &str = "graph.json";
 pub const PAGE: &str = "atlas.html";
@@ -125,7 +125,7 @@ impl Folder {
             path.display()
         );
         // The packages of one project may share such a file by linking to it.
-        let linked = crate::env::canonical(&path).ok().filter(|real| real.ends_with(name));
+        let linked = crate::base::env::canonical(&path).ok().filter(|real| real.ends_with(name));
         self.writer.overwrite(&linked.unwrap_or(path), format::text(value).as_bytes(), true)
     }
 }

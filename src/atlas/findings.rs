@@ -7,8 +7,8 @@ use serde::Serialize;
 use super::Atlas;
 use super::collection::{Member, Scope};
 use super::graph::{Edge, Fault, Graph, Node};
-use crate::agents::claude::listing::{BUDGET, BUILT_IN_COST, LARGE_BUDGET};
-use crate::text::{quote, similar_pairs};
+use crate::base::text::{quote, similar_pairs};
+use crate::project::agents::claude::listing::{BUDGET, BUILT_IN_COST, LARGE_BUDGET};
 
 /// The share of their terms that two descriptions must have in common to compete for a task.
 const SIMILARITY: f64 = 0.7;
@@ -28,7 +28,7 @@ pub fn defects(atlas: &Atlas, graph: &Graph) -> Vec<Defect> {
         let Node::Member(source) = graph.nodes[edge.source] else { return None };
         let name = quote(&source.id);
         let message = match &graph.nodes[edge.target] {
-            Node::File { .. } => edge.account.clone()?,
+            Node::File { .. } => edge.message.clone()?,
             Node::Member(member) => {
                 format!("{name} names {}, but {}", quote(&member.id), member.standing.explanation())
             }

@@ -12,7 +12,7 @@ use super::curated::UNCATEGORIZED;
 use super::findings::{self, Listing};
 use super::graph::{Edge, Graph, Node};
 use super::{Atlas, Tier, catalog, legacy};
-use crate::text::ascii_json;
+use crate::base::text::ascii_json;
 
 pub const GENERATED_AT: &str = "generated_at";
 
@@ -153,8 +153,8 @@ fn edge(graph: &Graph, edge: &Edge) -> Value {
     value["source"] = graph.nodes[edge.source].id().into();
     value["target"] = graph.nodes[edge.target].id().into();
     value["line"] = edge.line.into();
-    if let Some(account) = &edge.account {
-        value["message"] = account.as_str().into();
+    if let Some(message) = &edge.message {
+        value["message"] = message.as_str().into();
     }
     value
 }

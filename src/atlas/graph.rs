@@ -8,8 +8,8 @@ use super::mentions::Names;
 use super::pointer::{Body, Pointer};
 pub use super::pointer::{Fault, Node};
 use super::references;
-use crate::claims::Stances;
-use crate::document::Document;
+use crate::markdown::Document;
+use crate::markdown::claims::Stances;
 
 pub struct Graph<'a> {
     /// The skills first and the subagents next, in their own order.
@@ -26,7 +26,7 @@ pub struct Edge {
     /// In the source's file.
     pub line: usize,
     /// What `check` says of a missing file.
-    pub account: Option<String>,
+    pub message: Option<String>,
 }
 
 impl<'a> Graph<'a> {
@@ -46,14 +46,14 @@ impl<'a> Graph<'a> {
             let body = Body { doc: &doc, stances: Stances::new(&doc), lines_above };
             let files = references.get(file.path.as_path()).into_iter().flatten().cloned();
             let named = names.declared(member, file).into_iter().chain(names.find(member, &body));
-            for Pointer { target, fault, line, account } in files.chain(named) {
+            for Pointer { target, fault, line, message } in files.chain(named) {
                 let target = *places.entry(target.id()).or_insert_with(|| {
                     nodes.push(target);
                     nodes.len() - 1
                 });
                 let known = edges.get(&(source, target));
                 if known.is_none_or(|edge| edge.fault.is_none() && fault.is_some()) {
-                    edges.insert((source, target), Edge { source, target, fault, line, account });
+                    edges.insert((source, target), Edge { source, target, fault, line, message });
                 }
             }
         }

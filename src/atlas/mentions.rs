@@ -11,12 +11,12 @@ use regex::Regex;
 use super::Atlas;
 use super::collection::{Member, Scope, Unregistered};
 use super::pointer::{Body, Fault, Node, Pointer};
-use crate::agents::claude::listing::{OTHER_BUILT_INS, Standing};
-use crate::agents::claude::plugins::Plugin;
-use crate::agents::claude::skills::Skill;
-use crate::agents::claude::subagents;
-use crate::claims::{Stance, paths::has_placeholder};
-use crate::text::{Span, covers, has_any_word};
+use crate::base::text::{Span, covers, has_any_word};
+use crate::markdown::claims::{Stance, paths::has_placeholder};
+use crate::project::agents::claude::listing::{OTHER_BUILT_INS, Standing};
+use crate::project::agents::claude::plugins::Plugin;
+use crate::project::agents::claude::skills::Skill;
+use crate::project::agents::claude::subagents;
 
 static NAME: LazyLock<Regex> =
     LazyLock::new(|| Regex::new(r"\w+(?:[-:]\w+)*").expect("the pattern is valid"));
@@ -78,7 +78,7 @@ impl<'a, 'u> Names<'a, 'u> {
         let point = |name: &String| {
             let (target, fault, _) = self.resolve(source, name, !source.is_subagent)?;
             let line = 1 + file.text.lines().position(is_key).unwrap_or(0);
-            Some(Pointer { target, fault, line, account: None })
+            Some(Pointer { target, fault, line, message: None })
         };
         subagents::items(file, key).iter().filter_map(point).collect()
     }
@@ -100,7 +100,7 @@ impl<'a, 'u> Names<'a, 'u> {
             None => mention.is_compound() || is_certain(),
         };
         let line = body.lines_above + body.doc.line_number(mention.span.start);
-        counts.then_some(Pointer { target, fault, line, account: None })
+        counts.then_some(Pointer { target, fault, line, message: None })
     }
 
     /// A subagent has no slash command, and yields its name to a skill unless it is called an agent.

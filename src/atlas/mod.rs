@@ -20,10 +20,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 use serde::Serialize;
 
-use crate::agents::claude::listing::OTHER_BUILT_INS;
-use crate::env::Env;
+use crate::base::env::Env;
+use crate::base::store::Disk;
+use crate::project::agents::claude::listing::OTHER_BUILT_INS;
 use crate::repo::{Layout, Repo};
-use crate::store::Disk;
 use collection::{Collection, Member, Scope};
 use curated::{Assignment, Categories, OptIns};
 

@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use serde::Serialize;
 
 use super::collection::Member;
-use crate::claims::Stances;
-use crate::document::Document;
+use crate::markdown::Document;
+use crate::markdown::claims::Stances;
 
 #[derive(Clone)]
 pub enum Node<'a> {
@@ -50,7 +50,7 @@ pub(super) struct Pointer<'a> {
     pub fault: Option<Fault>,
     pub line: usize,
     /// What `check` says of a missing file.
-    pub account: Option<String>,
+    pub message: Option<String>,
 }
 
 /// A skill's text below its frontmatter.

@@ -8,13 +8,13 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::pointer::{Fault, Node, Pointer};
-use crate::agents::claude::skills::{Owner, SKILL_FILE, Skill};
-use crate::claims::{Base, Binding, Claim, Origin, PathClaim, Stance};
-use crate::paths;
-use crate::project::{Project, Reading, Role, Source};
-use crate::proof::{Level, Prover, Verdict};
+use crate::base::paths;
+use crate::base::store::Disk;
+use crate::markdown::claims::{Base, Binding, Claim, Origin, PathClaim, Stance};
+use crate::project::agents::claude::skills::{Owner, SKILL_FILE, Skill};
+use crate::project::{AgentFile, Project, Role, Source};
+use crate::proof::{ClaimResult, Level, Prover};
 use crate::repo::{Layout, Repo};
-use crate::store::Disk;
 
 /// The files against which a skill's paths are judged.
 #[derive(PartialEq, Eq, PartialOrd, Ord)]
@@ -48,10 +48,10 @@ pub(super) fn find<'a>(repo: &Repo, files: &[&'a Skill]) -> HashMap<&'a Path, Ve
             }
         };
         for (file, source) in sources {
-            let own = errors.iter().filter(|verdict| Rc::ptr_eq(&verdict.file, &source));
+            let own = errors.iter().filter(|result| Rc::ptr_eq(&result.file, &source));
             let is_foreign = ground != Ground::Project;
             let mut pointers = bundled(repo, file, &source);
-            pointers.extend(own.filter_map(|verdict| broken(repo, file, verdict, is_foreign)));
+            pointers.extend(own.filter_map(|result| broken(repo, file, result, is_foreign)));
             found.insert(file.path.as_path(), pointers);
         }
     }
@@ -74,7 +74,7 @@ fn ground(repo: &Repo, file: &Skill, real: &Path) -> Ground {
     }
 }
 
-type Judged<'a> = (Vec<(&'a Skill, Rc<Source>)>, Vec<Verdict>);
+type Judged<'a> = (Vec<(&'a Skill, Rc<Source>)>, Vec<ClaimResult>);
 
 fn in_project<'a>(repo: &Repo, group: &[(&'a Skill, PathBuf)]) -> Judged<'a> {
     repo.layout.config_files(&repo.env).iter().for_each(|file| repo.disk.witness(file));
@@ -83,8 +83,8 @@ fn in_project<'a>(repo: &Repo, group: &[(&'a Skill, PathBuf)]) -> Judged<'a> {
     let read = |(file, real): &(&'a Skill, PathBuf)| Some((*file, project.loader.source(real)?));
     let sources: Vec<_> = group.iter().filter_map(read).collect();
     let mut errors = errors(project.repo(), &sources);
-    errors.retain(|verdict| {
-        !project.config().is_disabled(verdict.check()) && !project.excludes(&verdict.file.name)
+    errors.retain(|result| {
+        !project.config().is_disabled(result.check()) && !project.excludes(&result.file.name)
     });
     (sources, errors)
 }
@@ -113,21 +113,21 @@ fn outside(file: &Skill, real: &Path, root: &Path) -> Rc<Source> {
     Rc::new(Source::in_role(real.to_owned(), name, file.text.clone().into_bytes().into(), role))
 }
 
-fn errors(repo: &Repo, sources: &[(&Skill, Rc<Source>)]) -> Vec<Verdict> {
+fn errors(repo: &Repo, sources: &[(&Skill, Rc<Source>)]) -> Vec<ClaimResult> {
     let prover = Prover::new(repo, false);
-    let readings: Vec<Reading> = sources.iter().map(|(_, it)| Rc::clone(it).into()).collect();
+    let agent_files: Vec<AgentFile> = sources.iter().map(|(_, it)| Rc::clone(it).into()).collect();
     let is_wanted =
         |file: &Source, claim: &Claim| claim.path().is_some() && prover.may_report(file, claim);
-    let mut verdicts = prover.judge(&readings, &is_wanted);
-    verdicts.retain(|verdict| {
-        let doc = &verdict.file.doc;
-        let line = doc.line_number(verdict.claim().span.start);
-        let is_proved = verdict.decision.level >= Level::Warning
-            && verdict.binding() == Binding::Exact
-            && verdict.claim().stance >= Stance::Hedged;
-        is_proved && !doc.suppressions().covers(verdict.check(), line)
+    let mut results = prover.judge(&agent_files, &is_wanted);
+    results.retain(|result| {
+        let doc = &result.file.doc;
+        let line = doc.line_number(result.claim().span.start);
+        let is_proved = result.decision.level >= Level::Warning
+            && result.binding() == Binding::Exact
+            && result.claim().stance >= Stance::Hedged;
+        is_proved && !doc.suppressions().covers(result.check(), line)
     });
-    verdicts
+    results
 }
 
 /// Where a path leads if it means one of the files that come with `file`.
@@ -148,7 +148,7 @@ fn bundled<'a>(repo: &Repo, file: &Skill, source: &Source) -> Vec<Pointer<'a>> {
         let path = own_path(file, claim.path()?).filter(|it| *it != file.path && it.is_file())?;
         let bytes = Some(repo.disk.metadata(&path)?.len());
         let line = source.doc.line_number(claim.span.start);
-        Some(Pointer { target: Node::File { path, bytes }, fault: None, line, account: None })
+        Some(Pointer { target: Node::File { path, bytes }, fault: None, line, message: None })
     };
     source.claims().iter().filter(|claim| claim.stance > Stance::Void).filter_map(point).collect()
 }
@@ -156,10 +156,10 @@ fn bundled<'a>(repo: &Repo, file: &Skill, source: &Source) -> Vec<Pointer<'a>> {
 fn broken<'a>(
     repo: &Repo,
     file: &Skill,
-    verdict: &Verdict,
+    result: &ClaimResult,
     is_foreign: bool,
 ) -> Option<Pointer<'a>> {
-    let (claim, account) = (verdict.claim(), verdict.account.as_ref()?);
+    let (claim, diagnostic) = (result.claim(), result.diagnostic.as_ref()?);
     let cited = claim.path()?;
     let in_project =
         |home: &str| repo.absolute(&paths::join(home, &cited.path).unwrap_or_default());
@@ -169,17 +169,17 @@ fn broken<'a>(
     }
     let is_own = |path: &PathBuf| {
         is_foreign
-            || account.is_intrinsic
+            || diagnostic.is_intrinsic
             || cited.origin == Origin::Link
             || cited.is_nested() && path.parent().is_some_and(Path::is_dir)
     };
     let path =
-        own_path(file, cited).filter(is_own).unwrap_or_else(|| in_project(verdict.file.home()));
+        own_path(file, cited).filter(is_own).unwrap_or_else(|| in_project(result.file.home()));
     repo.disk.witness(&path);
     Some(Pointer {
         target: Node::File { path, bytes: None },
         fault: Some(Fault::Missing),
-        line: verdict.file.doc.line_number(claim.span.start),
-        account: Some(account.message.clone()),
+        line: result.file.doc.line_number(claim.span.start),
+        message: Some(diagnostic.message.clone()),
     })
 }

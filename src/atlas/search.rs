@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap};
 
 use super::Atlas;
 use super::collection::Member;
-use crate::text::terms;
+use crate::base::text::terms;
 
 /// BM25's usual constants: how soon repeats stop counting, and how much length is held against a text.
 const SATURATION: f64 = 1.2;

@@ -14,12 +14,12 @@ use crate::atlas::curated::{Category, Violations};
 use crate::atlas::files::Folder;
 use crate::atlas::findings::Listing;
 use crate::atlas::graph::Graph;
-use crate::env::Env;
+use crate::base::env::Env;
+use crate::base::store::{PAYLOAD_LIMIT, read_bounded};
+use crate::base::text::{printable, printable_lines};
+use crate::output::{self, html};
 use crate::project::Writer;
 use crate::repo::Layout;
-use crate::report::{self, html};
-use crate::store::{PAYLOAD_LIMIT, read_bounded};
-use crate::text::{printable, printable_lines};
 
 const REJECTED: u8 = 3;
 
@@ -116,11 +116,11 @@ pub fn run(env: &Env, args: Args) -> Result<Outcome> {
     match args.command {
         Command::Build(args) => place.build(&args),
         Command::Search { task } => {
-            Ok(report::atlas::matches(&place.read()?, &task.join(" ")).into())
+            Ok(output::atlas::matches(&place.read()?, &task.join(" ")).into())
         }
         Command::Render => place.render(),
         Command::Status { full } => {
-            Ok(json(&report::atlas::status(&place.open()?.1, full))?.into())
+            Ok(json(&output::atlas::status(&place.open()?.1, full))?.into())
         }
         Command::Bootstrap => {
             payload().and_then(|input| place.categorize(|atlas| curate::bootstrap(atlas, &input)))
@@ -174,14 +174,14 @@ impl Place<'_> {
         if let Some(folder) = folder {
             folder.publish(&atlas, &graph, on_disk.map(|files| ("skillmd_on_disk", files)))?;
         }
-        let mut text = report::atlas::defects(&atlas, &graph);
+        let mut text = output::atlas::defects(&atlas, &graph);
         if !args.quiet {
             let mut lines = vec![
-                report::atlas::summary(&atlas, &graph),
-                report::atlas::listing(&Listing::of(&atlas)),
+                output::atlas::summary(&atlas, &graph),
+                output::atlas::listing(&Listing::of(&atlas)),
             ];
             lines.extend(on_disk.map(|files| format!("SKILL.md files on disk: {files}.")));
-            text += &(report::atlas::advice(&atlas) + &printable_lines(&lines.join("\n")));
+            text += &(output::atlas::advice(&atlas) + &printable_lines(&lines.join("\n")));
         }
         Ok(Outcome::from(text).failing_if(graph.faults().next().is_some()))
     }
@@ -220,7 +220,7 @@ impl Place<'_> {
         let result = match (&args.add_searchable, &args.remove_searchable) {
             (Some(name), _) => curate::opt_in(&mut atlas, name, args.force),
             (_, Some(name)) => curate::opt_out(&mut atlas, name),
-            _ if args.list => return Ok(json(&report::atlas::plugins(&atlas))?.into()),
+            _ if args.list => return Ok(json(&output::atlas::plugins(&atlas))?.into()),
             _ => return Ok(json(&atlas.opt_ins)?.into()),
         };
         conclude(result, &folder, &atlas, Folder::save_opt_ins)

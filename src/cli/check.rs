@@ -7,17 +7,17 @@ use clap::ValueEnum;
 use clap::builder::PossibleValuesParser;
 
 use super::{Outcome, dropped, progress, read_input};
-use crate::checked::{Checked, Options};
-use crate::checks::CHECKS;
-use crate::env::Env;
-use crate::finding::{Report, Severity};
-use crate::fix::{self, Fixes};
-use crate::paths;
+use crate::base::env::Env;
+use crate::base::finding::{Report, Severity};
+use crate::base::paths;
+use crate::base::store::{Changes, Memo, Witnesses};
+use crate::base::text::{count, printable};
+use crate::check::CHECKS;
+use crate::check::fix::{self, Fixes};
+use crate::check::{Checked, Options};
+use crate::output::{ci, diff, json, review, terminal};
 use crate::repo::Layout;
-use crate::report::{ci, diff, json, review, terminal};
 use crate::review::queue::Coverage;
-use crate::store::{Changes, Memo, Witnesses};
-use crate::text::{count, printable};
 
 #[derive(clap::Args, Hash)]
 pub struct Args {

@@ -7,15 +7,15 @@ use anyhow::{Result, anyhow, ensure};
 use jiff::civil::Date;
 
 use super::{Outcome, dropped, moves, progress, writer};
-use crate::decisions::archive::{self, Archival};
-use crate::decisions::compaction::{Compaction, Undo};
-use crate::decisions::plan::{self, Plan, Size};
-use crate::decisions::verify;
-use crate::document::secrets;
-use crate::env::Env;
+use crate::base::env::Env;
+use crate::base::text::{count, list, printable, quote};
+use crate::compact::compaction::{Compaction, Undo};
+use crate::compact::verify;
+use crate::log::archive::{self, Archival};
+use crate::log::plan::{self, Plan, Size};
+use crate::markdown::secrets;
+use crate::output::compaction as render;
 use crate::project::{OpenFile, Project, Source, VisibilityChange, Writer};
-use crate::report::compaction as render;
-use crate::text::{count, list, printable, quote};
 
 #[derive(clap::Args)]
 pub struct ArchiveArgs {

@@ -1,9 +1,9 @@
 //! `evolve-md doctor`.
 
 use super::{Outcome, open, progress};
-use crate::doctor;
-use crate::env::Env;
-use crate::text::printable;
+use crate::base::env::Env;
+use crate::base::text::printable;
+use crate::hooks::doctor;
 
 pub fn run(env: &Env) -> Outcome {
     let sections = progress::during("checking", || doctor::diagnose(&open(env)));

@@ -3,11 +3,11 @@
 use anyhow::{Context, Result, bail};
 
 use super::{Outcome, progress};
-use crate::checks::{self, CHECKS};
-use crate::env::Env;
-use crate::explanation::Explanation;
-use crate::report::{explanation, manual};
-use crate::text::quote;
+use crate::base::env::Env;
+use crate::base::text::quote;
+use crate::check::explain::Explanation;
+use crate::check::{self, CHECKS};
+use crate::output::{explanation, manual};
 
 pub fn list() -> Outcome {
     let rows = CHECKS
@@ -24,7 +24,7 @@ pub struct Args {
 }
 
 pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
-    if let Some(check) = checks::find(&args.subject) {
+    if let Some(check) = check::find(&args.subject) {
         let entry = manual::entry(check.id).context("the manual has no entry for that check")?;
         return Ok(format!("{}: {}.\n\n{entry}\n", check.id, check.about).into());
     }

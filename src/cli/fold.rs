@@ -6,16 +6,16 @@ use anyhow::Result;
 
 use super::compact::{Consent, offering_consent};
 use super::{Outcome, dropped};
-use crate::decisions::accept;
-use crate::decisions::compaction::Compaction;
-use crate::decisions::fold::{self, Pending};
-use crate::document::secrets;
-use crate::env::Env;
-use crate::finding::{Edit, apply_edits};
-use crate::paths;
+use crate::base::env::Env;
+use crate::base::finding::{Edit, apply_edits};
+use crate::base::paths;
+use crate::base::store::Changes;
+use crate::base::text::{count, printable, printable_lines};
+use crate::compact::compaction::Compaction;
+use crate::log::accept;
+use crate::log::fold::{self, Pending};
+use crate::markdown::secrets;
 use crate::project::{Project, Source, Writer};
-use crate::store::Changes;
-use crate::text::{count, printable, printable_lines};
 
 const NONE: &str = "No lane has pending notes.\n";
 

@@ -6,17 +6,17 @@ use anyhow::{Result, ensure};
 use clap::builder::PossibleValuesParser;
 
 use super::{Outcome, json, open, progress};
-use crate::agents::AGENTS;
-use crate::checks::{self, Request};
-use crate::env::Env;
-use crate::paths;
+use crate::base::env::Env;
+use crate::base::paths;
+use crate::base::store::FileChange;
+use crate::base::text::printable;
+use crate::check::{self, Request};
+use crate::compact::revision::{Comparison, Revision};
+use crate::output::{context, html, revision};
+use crate::project::agents::AGENTS;
 use crate::project::bill::Bill;
 use crate::project::{Visibility, Writer};
 use crate::repo::Layout;
-use crate::report::{context, html, revision};
-use crate::revision::{Comparison, Revision};
-use crate::store::Change;
-use crate::text::printable;
 
 #[derive(clap::Args)]
 pub struct ContextArgs {
@@ -94,11 +94,11 @@ pub fn report(env: &Env, args: &ReportArgs) -> Result<Outcome> {
         && path.starts_with(repo.root())
         && Visibility::of(repo, &path) != Visibility::Private;
     let page = progress::during("checking", || {
-        let report = checks::run(&project, &Request::default());
+        let report = check::run(&project, &Request::default());
         html::instructions::render(&project, report, may_be_committed)
     });
     let writer = Writer::wait(env, &layout);
-    let old = Change::open(&path)?;
+    let old = FileChange::open(&path)?;
     ensure!(
         old.text().is_empty() || old.text().starts_with(html::SIGNATURE),
         "{name} exists and is not a report; name another file with --output"

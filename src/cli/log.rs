@@ -4,15 +4,15 @@ use anyhow::Result;
 
 use super::compact::{Consent, offering_consent};
 use super::{Outcome, writer};
-use crate::decisions::compaction::Compaction;
-use crate::decisions::note::{self, Note, Refusal};
-use crate::decisions::{adopt, init};
-use crate::document::{Reference, secrets};
-use crate::env::Env;
+use crate::base::env::Env;
+use crate::base::store::Changes;
+use crate::base::text::{count, printable, quote};
+use crate::compact::compaction::Compaction;
+use crate::log::note::{self, Note, Refusal};
+use crate::log::{adopt, init};
+use crate::markdown::{Reference, secrets};
+use crate::output::diff;
 use crate::project::{Project, Writer};
-use crate::report::diff;
-use crate::store::Changes;
-use crate::text::{count, printable, quote};
 
 #[derive(clap::Args)]
 #[command(mut_arg("change_visibility", |arg| arg.requires("adopt")))]

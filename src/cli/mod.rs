@@ -21,12 +21,12 @@ use anyhow::Result;
 use clap::{Parser, Subcommand};
 use jiff::civil::Date;
 
-use crate::document::secrets;
-use crate::env::Env;
+use crate::base::env::Env;
+use crate::base::text::is_hidden;
+use crate::markdown::secrets;
+use crate::output::screen;
 use crate::project::{Project, Writer};
 use crate::repo::Layout;
-use crate::report::screen;
-use crate::text::is_hidden;
 
 /// Keeps a project's CLAUDE.md true, small and loaded.
 #[derive(Parser)]
@@ -131,7 +131,7 @@ fn read_input() -> Result<Vec<u8>> {
     use anyhow::Context;
     use std::io::Read;
 
-    let (mut bytes, limit) = (Vec::new(), crate::store::PAYLOAD_LIMIT);
+    let (mut bytes, limit) = (Vec::new(), crate::base::store::PAYLOAD_LIMIT);
     std::io::stdin().take(limit + 1).read_to_end(&mut bytes).context("cannot read the input")?;
     anyhow::ensure!(bytes.len() as u64 <= limit, "the input is larger than the limit of 32 MiB");
     Ok(bytes)

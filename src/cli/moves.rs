@@ -5,15 +5,15 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 
 use super::{Outcome, progress};
-use crate::decisions::compaction::Compaction;
-use crate::env::Env;
-use crate::moving::contents::Contents;
-use crate::moving::launch::Launch;
-use crate::moving::{Move, Plan, planner, rewrite, script};
+use crate::base::env::Env;
+use crate::base::store::{PAYLOAD_LIMIT, decode, read_bounded};
+use crate::compact::compaction::Compaction;
+use crate::compact::moves::contents::Contents;
+use crate::compact::moves::launch::Launch;
+use crate::compact::moves::{Move, Plan, planner, rewrite, script};
+use crate::output::moves::Preview;
+use crate::output::outline;
 use crate::project::{OpenFile, Project, Writer};
-use crate::report::moves::Preview;
-use crate::report::outline;
-use crate::store::{PAYLOAD_LIMIT, decode, read_bounded};
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Moving sections")]
@@ -108,7 +108,7 @@ pub fn run(env: &Env, writer: &Writer, project: &Project, request: &Request) -> 
         (Some(plan), ..) => plan,
         (_, Some(text), ..) => script::parse(project, &file, text)?,
         (_, _, Some(title), Some(to)) => {
-            let to = repo.relative(&crate::paths::normalize(&env.locate(to)));
+            let to = repo.relative(&crate::base::paths::normalize(&env.locate(to)));
             let to = to.context("--to is outside this project")?;
             let to = Move { to, paths: args.paths.clone(), ..Move::default() };
             script::for_section(project, &file, &contents, title, to)?

@@ -8,10 +8,10 @@ use clap_complete::Shell;
 use serde_json::json;
 
 use super::{Cli, Outcome};
-use crate::agents::{claude, codex};
-use crate::checks;
-use crate::config::Config;
+use crate::base::config::Config;
+use crate::check;
 use crate::hooks::wiring::{self, Route};
+use crate::project::agents::{claude, codex};
 
 #[derive(clap::Args)]
 pub struct HooksArgs {
@@ -45,7 +45,7 @@ pub fn completions(shell: Shell) -> Outcome {
 pub fn schema() -> Result<Outcome> {
     let mut schema = serde_json::to_value(schemars::schema_for!(Config))?;
     schema["properties"]["disabled_checks"]["items"]["enum"] =
-        checks::CHECKS.iter().map(|check| check.id).collect();
+        check::CHECKS.iter().map(|check| check.id).collect();
     schema["patternProperties"] = json!({"^[$_/]": {}});
     schema["additionalProperties"] = false.into();
     Ok(format!("{schema:#}\n").into())
@@ -53,7 +53,7 @@ pub fn schema() -> Result<Outcome> {
 
 pub fn own_dir() -> Result<PathBuf> {
     let program = std::env::current_exe()
-        .and_then(|program| crate::env::canonical(&program))
+        .and_then(|program| crate::base::env::canonical(&program))
         .context("cannot find this executable")?;
     Ok(program.parent().context("this executable is in no directory")?.to_owned())
 }

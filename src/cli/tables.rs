@@ -5,10 +5,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{Outcome, dropped, open};
-use crate::env::Env;
-use crate::report::diff;
+use crate::base::env::Env;
+use crate::base::text::{count, printable};
+use crate::output::diff;
 use crate::tables::files::{self, Regeneration};
-use crate::text::{count, printable};
 
 #[derive(clap::Args)]
 pub struct Args {

@@ -3,11 +3,11 @@
 use serde_json::Value;
 
 use super::{Payload, Reply};
-use crate::agents;
-use crate::env::Env;
-use crate::session::briefing::{self, Briefing};
-use crate::session::reviewer::{self, REVIEWER};
-use crate::session::{Call, events};
+use crate::base::env::Env;
+use crate::hooks::session::briefing::{self, Briefing};
+use crate::hooks::session::reviewer::{self, REVIEWER};
+use crate::hooks::session::{Call, events};
+use crate::project::agents;
 
 pub fn run(env: &Env, payload: &Payload) -> Option<Reply> {
     let session = payload.session(env);

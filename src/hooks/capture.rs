@@ -1,8 +1,8 @@
 //! The capture hook: asks for a lesson while it is fresh.
 
 use super::{Payload, Reply};
-use crate::env::Env;
-use crate::session::capture;
+use crate::base::env::Env;
+use crate::hooks::session::capture;
 
 pub fn run(env: &Env, payload: &Payload) -> Option<Reply> {
     let session = payload.session(env);

@@ -6,7 +6,7 @@ use std::path::PathBuf;
 
 use simplelog::{ConfigBuilder, LevelFilter, WriteLogger};
 
-use crate::env::Env;
+use crate::base::env::Env;
 
 const SIZE_LIMIT: u64 = 64 * 1024;
 

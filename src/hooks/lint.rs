@@ -1,8 +1,8 @@
 //! The lint hook: denies an edit that would damage the log.
 
 use super::{Payload, Reply};
-use crate::env::Env;
-use crate::session::lint::{self, Verdict};
+use crate::base::env::Env;
+use crate::hooks::session::lint::{self, Verdict};
 
 pub fn run(env: &Env, payload: &Payload) -> Option<Reply> {
     Some(match lint::judge_call(&payload.session(env), &payload.tool_input)? {

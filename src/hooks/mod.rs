@@ -3,10 +3,12 @@
 pub mod audit;
 pub mod capture;
 mod debug_log;
+pub mod doctor;
 pub mod lint;
 mod payload;
 pub mod record_loads;
 mod reply;
+pub mod session;
 pub mod wiring;
 
 use std::io::{Read, Write};
@@ -16,10 +18,10 @@ use std::time::{Duration, Instant};
 pub use payload::Payload;
 pub use reply::Reply;
 
-use crate::agents::AGENT_IDS;
-use crate::env::{Deadline, Env};
-use crate::session::briefing::CUT_SHORT;
-use crate::store::{PAYLOAD_LIMIT, parse_json};
+use crate::base::env::{Deadline, Env};
+use crate::base::store::{PAYLOAD_LIMIT, parse_json};
+use crate::hooks::session::briefing::CUT_SHORT;
+use crate::project::agents::AGENT_IDS;
 
 /// Work stops here, which leaves time to save progress and reply within two seconds.
 const TIME_BUDGET: Duration = Duration::from_millis(1600);

@@ -5,8 +5,8 @@ use std::path::{Path, PathBuf};
 use serde::Deserialize;
 use serde_json::{Map, Value};
 
-use crate::env::Env;
-use crate::session::Session;
+use crate::base::env::Env;
+use crate::hooks::session::Session;
 
 #[derive(Debug, Default, Deserialize)]
 #[serde(default)]

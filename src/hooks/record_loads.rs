@@ -3,8 +3,8 @@
 use serde_json::Value;
 
 use super::{Payload, Reply};
-use crate::env::Env;
-use crate::session::loads;
+use crate::base::env::Env;
+use crate::hooks::session::loads;
 
 /// Clients have named the file under each of these.
 const FILE_KEYS: [&str; 6] = ["file_path", "filePath", "path", "file", "files", "paths"];

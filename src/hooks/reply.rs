@@ -3,7 +3,7 @@
 
 use serde_json::{Value, json};
 
-use crate::report::model::bounded;
+use crate::output::model::bounded;
 
 #[derive(Debug)]
 pub enum Reply {

@@ -4,8 +4,8 @@ use std::path::Path;
 
 use serde_json::{Value, json};
 
-use crate::agents::{Agent, Handler};
-use crate::session::reviewer::REVIEWER;
+use crate::hooks::session::reviewer::REVIEWER;
+use crate::project::agents::{Agent, Handler};
 
 /// One hook on one event.
 struct Wire {

@@ -4,8 +4,8 @@ use serde_json::{Value, json};
 
 use super::buffer::Buffer;
 use super::uri;
-use crate::finding::{Action, Finding, Fix};
-use crate::text::{Span, quote};
+use crate::base::finding::{Action, Finding, Fix};
+use crate::base::text::{Span, quote};
 
 const QUICK_FIX: &str = "quickfix";
 const FIX_ALL: &str = "source.fixAll.evolve-md";

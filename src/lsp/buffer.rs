@@ -4,8 +4,8 @@ use std::path::PathBuf;
 
 use serde_json::{Value, json};
 
-use crate::finding::{Finding, Severity};
-use crate::text::{Span, printable};
+use crate::base::finding::{Finding, Severity};
+use crate::base::text::{Span, printable};
 
 pub struct Buffer {
     pub uri: String,

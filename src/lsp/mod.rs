@@ -13,7 +13,7 @@ use anyhow::{Context, Result};
 use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde_json::{Value, json};
 
-use crate::env::Env;
+use crate::base::env::Env;
 use actions::Abilities;
 use workspace::Workspace;
 

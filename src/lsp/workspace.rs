@@ -9,11 +9,11 @@ use serde_json::{Value, json};
 
 use super::buffer::Buffer;
 use super::uri;
-use crate::checks::{self, Request};
-use crate::env::Env;
+use crate::base::env::Env;
+use crate::base::store::Disk;
+use crate::check::{self, Request};
 use crate::project::Project;
 use crate::repo::{Layout, Repo};
-use crate::store::Disk;
 
 pub struct Workspace {
     env: Env,
@@ -112,7 +112,7 @@ fn check(project: &Project, buffer: &mut Buffer) {
     let real = repo.real_path(&buffer.path).unwrap_or_else(|| buffer.path.clone());
     let Some(name) = repo.relative(&real) else { return };
     buffer.findings =
-        checks::run(project, &Request { within: &name, ..Request::default() }).findings;
+        check::run(project, &Request { within: &name, ..Request::default() }).findings;
     buffer.is_private = repo.keeps_private(&real);
     let unreadable = project.loader.unreadable().into_iter().filter(|(file, ..)| *file == name);
     buffer.obstacles =

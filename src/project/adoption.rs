@@ -4,11 +4,11 @@
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
 
-use crate::agents::{Place, claude};
-use crate::document::{Document, imports};
-use crate::env::Env;
+use crate::base::env::Env;
+use crate::base::store::{INSTRUCTION_LIMIT, read_bounded};
+use crate::markdown::{Document, imports};
+use crate::project::agents::{Place, claude};
 use crate::repo::Layout;
-use crate::store::{INSTRUCTION_LIMIT, read_bounded};
 
 // Constants of their own, since naming the whole agent at run time links all that it can do.
 const PLACES: &[Place] = claude::AGENT.places;
@@ -33,7 +33,7 @@ pub fn keeps_a_log(env: &Env, layout: &Layout, loaded: &[String]) -> bool {
     let mut seen = HashSet::new();
     for _ in 0..=claude::IMPORTS.hops {
         for path in std::mem::take(&mut files) {
-            let Ok(real) = crate::env::canonical(&path) else { continue };
+            let Ok(real) = crate::base::env::canonical(&path) else { continue };
             if !real.starts_with(&layout.root) || !seen.insert(real.clone()) {
                 continue;
             }

@@ -7,7 +7,7 @@ use serde::Serialize;
 use super::cost::{Costs, Weight};
 use super::listings::{self, Listing};
 use super::{Project, cutoff, memory};
-use crate::agents::claude;
+use crate::project::agents::claude;
 
 #[derive(Serialize)]
 pub struct Bill {

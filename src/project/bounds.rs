@@ -5,14 +5,14 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use crate::env::canonical;
+use crate::base::env::canonical;
 
 /// `path` behind every link, if that is inside `root` and outside git's own directory.
 pub(super) fn resolve(root: &Path, path: &Path) -> Result<PathBuf> {
     let existing = path.ancestors().find(|path| path.symlink_metadata().is_ok());
     let existing = existing.context("no part of the path exists")?;
     let mut real = canonical(existing)
-        .with_context(|| format!("{} is a link to nothing; mend it first", existing.display()))?;
+        .with_context(|| format!("{} is a link to nothing; fix it first", existing.display()))?;
     real.extend(path.strip_prefix(existing)?);
     let is_way_out = |part: &std::ffi::OsStr| part == ".." || part.eq_ignore_ascii_case(".git");
     let is_inside = real.strip_prefix(root).is_ok_and(|rest| !rest.iter().any(is_way_out));

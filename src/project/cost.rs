@@ -5,8 +5,8 @@ use std::path::Path;
 use serde::Serialize;
 
 use super::{Loaded, Project, Reason, Scope, Source, unloaded};
-use crate::document::{Document, repeats};
-use crate::text::{Span, list, tokens};
+use crate::base::text::{Span, list, tokens};
+use crate::markdown::{Document, repeats};
 
 #[derive(Serialize)]
 pub struct Costs {

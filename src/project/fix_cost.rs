@@ -5,8 +5,8 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::{IMPORT_HOPS, Project, Source};
-use crate::document::{Document, imports};
-use crate::finding::{Action, Finding, apply_edits};
+use crate::base::finding::{Action, Finding, apply_edits};
+use crate::markdown::{Document, imports};
 
 /// The files that do not load at launch, and would once the fix or the suggestion is taken.
 pub fn newly_loaded(project: &Project, finding: &Finding) -> Vec<Rc<Source>> {
@@ -16,11 +16,11 @@ pub fn newly_loaded(project: &Project, finding: &Finding) -> Vec<Rc<Source>> {
     let (Some(Action::Edit(edit)), Some(file)) = (fix.map(|fix| &fix.action), file) else {
         return Vec::new();
     };
-    let mended = Document::parse(apply_edits(file.source.doc.text(), vec![edit.clone()]));
+    let fixed = Document::parse(apply_edits(file.source.doc.text(), vec![edit.clone()]));
     let mut seen: HashSet<PathBuf> = launch.iter().map(|it| it.source.path.clone()).collect();
     let old: HashSet<String> =
         imports::find(&file.source.doc).into_iter().map(|import| import.path).collect();
-    imports::find(&mended)
+    imports::find(&fixed)
         .iter()
         .filter(|import| !old.contains(&import.path))
         .filter_map(|import| loader.resolve_import(&file.source, &import.path))

@@ -1,7 +1,7 @@
 //! Whether a rule's globs reach any of the project's files.
 
-use crate::agents::claude::rules::Matcher;
-use crate::paths;
+use crate::base::paths;
+use crate::project::agents::claude::rules::Matcher;
 use crate::repo::Repo;
 
 /// Files that git ignores come and go, so a glob for them may match on another day.

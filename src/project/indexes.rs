@@ -4,9 +4,9 @@ use std::cell::RefCell;
 use std::collections::HashMap;
 
 use super::Role;
-use crate::agents::{self, AGENTS};
-use crate::document::Document;
-use crate::paths;
+use crate::base::paths;
+use crate::markdown::Document;
+use crate::project::agents::{self, AGENTS};
 use crate::repo::Repo;
 
 /// For each directory, the files that its instructions' indexes name, each with that index's file.

@@ -7,8 +7,8 @@ use anyhow::Result;
 use serde_json::Value;
 
 use super::Project;
-use crate::agents::claude::{plugins, settings::ClientSettings};
-use crate::env::PLUGIN;
+use crate::base::env::PLUGIN;
+use crate::project::agents::claude::{plugins, settings::ClientSettings};
 
 pub const HOOKS: [&str; 4] = ["audit", "lint", "capture", "record-loads"];
 

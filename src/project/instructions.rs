@@ -6,13 +6,13 @@ use std::rc::Rc;
 
 use once_cell::unsync::OnceCell;
 
-use super::{Loaded, Loader, Reading, Scope, Source, is_instruction_name};
-use crate::agents::Agent;
-use crate::config::{Config, Settings};
-use crate::env::Env;
-use crate::paths;
+use super::{AgentFile, Loaded, Loader, Scope, Source, is_instruction_name};
+use crate::base::config::{Config, Settings};
+use crate::base::env::Env;
+use crate::base::paths;
+use crate::base::store::{Disk, Kind};
+use crate::project::agents::Agent;
 use crate::repo::{CommitId, Layout, Patterns, Repo};
-use crate::store::{Disk, Kind};
 
 /// Where entries go when they leave the log, from the directory that the log is for.
 pub const ARCHIVE_DIR: &str = "docs/decisions";
@@ -48,7 +48,7 @@ pub struct Project {
     launch: OnceCell<Vec<Loaded>>,
     loadable: OnceCell<Vec<Loaded>>,
     files: OnceCell<Vec<Loaded>>,
-    pub(super) readings: OnceCell<(Vec<Reading>, usize)>,
+    pub(super) agent_files: OnceCell<(Vec<AgentFile>, usize)>,
     nested_dirs: OnceCell<Vec<PathBuf>>,
     pub(super) places: OnceCell<Places>,
     excluded: OnceCell<Patterns>,
@@ -67,7 +67,7 @@ impl Project {
             launch: OnceCell::new(),
             loadable: OnceCell::new(),
             files: OnceCell::new(),
-            readings: OnceCell::new(),
+            agent_files: OnceCell::new(),
             nested_dirs: OnceCell::new(),
             places: OnceCell::new(),
             excluded: OnceCell::new(),
@@ -86,7 +86,7 @@ impl Project {
         self.launch.take();
         self.loadable.take();
         self.files.take();
-        self.readings.take();
+        self.agent_files.take();
     }
 
     pub fn repo(&self) -> &Repo {

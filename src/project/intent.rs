@@ -1,10 +1,10 @@
 //! Whether a file among the skills or subagents was meant to be one, or is only kept there.
 
 use super::{Project, Source};
-use crate::agents::claude::skills::SKILL_FILE;
-use crate::claims::{ClaimKind, Extension, Stance};
-use crate::paths;
-use crate::text::has_word;
+use crate::base::paths;
+use crate::base::text::has_word;
+use crate::markdown::claims::{ClaimKind, Extension, Stance};
+use crate::project::agents::claude::skills::SKILL_FILE;
 
 /// A file or folder of such a name supports the others, or has been put aside.
 const ASIDE: &[&str] = &[
@@ -88,7 +88,7 @@ pub fn is_a_plugins(project: &Project, dir: &str) -> bool {
 
 /// What the agent reads, but for the file itself and the READMEs that merely list it.
 fn texts_beside<'a>(project: &'a Project, path: &'a str) -> impl Iterator<Item = &'a Source> {
-    let read = project.readings().iter().filter(|it| !it.is_for_others && !it.is_linked);
+    let read = project.agent_files().iter().filter(|it| !it.is_for_others && !it.is_linked);
     read.map(|it| &*it.source)
         .filter(move |source| source.name != path && paths::name(&source.name) != "README.md")
 }

@@ -4,10 +4,10 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::{Project, Source, Visibility};
-use crate::config::LaneSpool;
-use crate::paths;
+use crate::base::config::LaneSpool;
+use crate::base::paths;
+use crate::base::store::CONFIG_LIMIT;
 use crate::repo::Git;
-use crate::store::CONFIG_LIMIT;
 
 pub(super) const SPOOL_DIR: &str = ".claude/evolving-claude-md/incoming";
 const NAME_LIMIT: usize = 60;

@@ -5,9 +5,9 @@ use serde::Serialize;
 
 use super::Project;
 use super::cost::Weight;
-use crate::agents::claude::listing::{BUDGET, BUILT_IN_COST, LARGE_BUDGET, Library};
-use crate::agents::claude::skills::Skill;
-use crate::agents::claude::subagents;
+use crate::project::agents::claude::listing::{BUDGET, BUILT_IN_COST, LARGE_BUDGET, Library};
+use crate::project::agents::claude::skills::Skill;
+use crate::project::agents::claude::subagents;
 
 #[derive(Serialize)]
 pub struct Listing {

@@ -11,13 +11,13 @@ use serde::Serialize;
 use super::indexes::Indexes;
 use super::owner::{BrokenLockfile, Installs};
 use super::{Role, Source};
-use crate::agents::claude::{self, rules, settings::ClientSettings};
-use crate::agents::{self, AGENTS, Agent, Place};
-use crate::document::imports::{self, FORGIVEN_PUNCTUATION};
+use crate::markdown::imports::{self, FORGIVEN_PUNCTUATION};
+use crate::project::agents::claude::{self, rules, settings::ClientSettings};
+use crate::project::agents::{self, AGENTS, Agent, Place};
 
-use crate::paths;
+use crate::base::paths;
+use crate::base::store::Kind;
 use crate::repo::{Repo, expand_braces, glob_matches};
-use crate::store::Kind;
 
 /// How many imports deep Claude Code goes.
 pub const IMPORT_HOPS: usize = claude::IMPORTS.hops;

@@ -12,10 +12,10 @@ use anyhow::{Result, bail, ensure};
 use serde::Deserialize;
 
 use super::Writer;
-use crate::env::Env;
+use crate::base::env::Env;
+use crate::base::store::MIB;
+use crate::base::text::ascii_json;
 use crate::repo::Layout;
-use crate::store::MIB;
-use crate::text::ascii_json;
 
 const NAME: &str = "loads.jsonl";
 const MOST_LINES: usize = 800;

@@ -4,9 +4,9 @@ use std::path::{Path, PathBuf};
 use std::rc::Rc;
 
 use super::{Project, Source};
-use crate::agents::claude::{self, MEMORY_LINES, MEMORY_UNITS};
-use crate::document::Document;
-use crate::text::{Span, covers};
+use crate::base::text::{Span, covers};
+use crate::markdown::Document;
+use crate::project::agents::claude::{self, MEMORY_LINES, MEMORY_UNITS};
 
 pub struct Memory {
     pub source: Rc<Source>,

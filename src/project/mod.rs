@@ -1,6 +1,8 @@
 //! One project's instruction files: which of them load, when, and at what cost.
 
 pub mod adoption;
+mod agent_files;
+pub mod agents;
 pub mod bill;
 mod bounds;
 pub mod cost;
@@ -20,7 +22,6 @@ pub mod loads;
 pub mod memory;
 mod open_file;
 mod owner;
-mod readings;
 mod role;
 mod source;
 pub mod stray_skills;
@@ -30,13 +31,13 @@ mod visibility;
 pub mod wiring;
 mod writer;
 
-pub use crate::agents::is_instruction_name;
+pub use crate::project::agents::is_instruction_name;
 pub use instructions::{ARCHIVE_DIR, Project};
 pub use loader::{IMPORT_HOPS, Loaded, Loader, Reason, Scope, is_importable};
 pub use open_file::OpenFile;
 pub use owner::{Owner, is_named_as_record, marked_blocks};
 pub use role::Role;
-pub use source::{Reading, Source};
+pub use source::{AgentFile, Source};
 pub use triggers::LoadTrigger;
 pub use visibility::{Visibility, VisibilityChange};
 pub use writer::Writer;

@@ -5,13 +5,13 @@ use std::path::Path;
 use anyhow::{Context, Result, bail, ensure};
 
 use super::Project;
-use crate::document::{Document, Log, imports};
-use crate::finding::{Edit, apply_edits};
-use crate::paths;
-use crate::store::{Change, INSTRUCTION_LIMIT};
+use crate::base::finding::{Edit, apply_edits};
+use crate::base::paths;
+use crate::base::store::{FileChange, INSTRUCTION_LIMIT};
+use crate::markdown::{Document, Log, imports};
 
 pub struct OpenFile {
-    pub change: Change,
+    pub change: FileChange,
     /// The text as it will be, credentials and all.
     pub doc: Document,
     /// From the root.
@@ -27,7 +27,7 @@ impl OpenFile {
                 bail!("cannot read {name}: {error}");
             }
             // A file in another encoding hides its log.
-            project.main_file().map(|main| Change::open(&main.path)).transpose()?;
+            project.main_file().map(|main| FileChange::open(&main.path)).transpose()?;
             bail!("there is no Decisions & Learnings log here; `evolve-md init` adds one");
         };
         Ok(Self { archive_dir: project.archive_dir(&file), ..Self::at(project, &file.path)? })
@@ -35,7 +35,7 @@ impl OpenFile {
 
     /// Any file, which need not exist yet.
     pub fn at(project: &Project, path: &Path) -> Result<Self> {
-        let (change, name) = (Change::open(path)?, project.repo().display(path));
+        let (change, name) = (FileChange::open(path)?, project.repo().display(path));
         ensure!(
             change.text().len() as u64 <= INSTRUCTION_LIMIT,
             "{name} is larger than the limit of 4 MiB; split it"
@@ -90,7 +90,7 @@ impl OpenFile {
         )
     }
 
-    fn with(&self, change: Change) -> Self {
+    fn with(&self, change: FileChange) -> Self {
         Self {
             doc: Document::parse(change.text()),
             change,

@@ -1,8 +1,8 @@
 //! What a file is to an agent, which decides what its paths are relative to.
 
-use crate::agents::claude::skills::SKILL_FILE;
-use crate::agents::{self, PEERS};
-use crate::paths;
+use crate::base::paths;
+use crate::project::agents::claude::skills::SKILL_FILE;
+use crate::project::agents::{self, PEERS};
 
 const PLUGIN_MANIFEST: &str = ".claude-plugin/plugin.json";
 

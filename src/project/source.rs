@@ -7,14 +7,14 @@ use once_cell::unsync::OnceCell;
 
 use super::Role;
 use super::owner::{Owner, Owners};
-use crate::agents::PEERS;
-use crate::agents::claude::wiring;
-use crate::claims::{self, Claim};
-use crate::document::Document;
-use crate::document::secrets::{self, Secret};
-use crate::ecosystems;
-use crate::paths;
-use crate::store::Text;
+use crate::base::paths;
+use crate::base::store::Text;
+use crate::markdown::Document;
+use crate::markdown::claims::{self, Claim};
+use crate::markdown::secrets::{self, Secret};
+use crate::project::agents::PEERS;
+use crate::project::agents::claude::wiring;
+use crate::repo::ecosystems;
 
 #[derive(Debug)]
 pub struct Source {
@@ -84,7 +84,7 @@ impl Source {
 
 /// A file whose claims are checked.
 #[derive(Clone)]
-pub struct Reading {
+pub struct AgentFile {
     pub source: Rc<Source>,
     /// It is a document that the instructions only point to.
     pub is_linked: bool,
@@ -92,7 +92,7 @@ pub struct Reading {
     pub is_for_others: bool,
 }
 
-impl From<Rc<Source>> for Reading {
+impl From<Rc<Source>> for AgentFile {
     fn from(source: Rc<Source>) -> Self {
         Self { source, is_linked: false, is_for_others: false }
     }

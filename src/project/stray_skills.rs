@@ -5,12 +5,12 @@ use std::path::PathBuf;
 use std::rc::Rc;
 
 use super::{Project, Source, intent};
-use crate::agents::claude::skills::SKILL_FILE;
-use crate::claims::Extension;
-use crate::document::frontmatter::Frontmatter;
-use crate::paths;
-use crate::store::Kind;
-use crate::text::has_word;
+use crate::base::paths;
+use crate::base::store::Kind;
+use crate::base::text::has_word;
+use crate::markdown::claims::Extension;
+use crate::markdown::frontmatter::Frontmatter;
+use crate::project::agents::claude::skills::SKILL_FILE;
 
 /// How many folders deep a group of skills is searched.
 const GROUP_DEPTH: usize = 3;

@@ -5,10 +5,10 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{Project, Reason, Role, Source};
-use crate::agents::claude::rules::Matcher;
-use crate::agents::claude::skills::SKILL_FILE;
-use crate::document::frontmatter::Frontmatter;
-use crate::paths;
+use crate::base::paths;
+use crate::markdown::frontmatter::Frontmatter;
+use crate::project::agents::claude::rules::Matcher;
+use crate::project::agents::claude::skills::SKILL_FILE;
 
 /// Besides this, any file loads when the model reads it.
 #[derive(Clone, Debug, PartialEq, Serialize, Deserialize)]
@@ -46,11 +46,11 @@ impl Project {
     pub fn load_triggers(&self) -> HashMap<&str, LoadTrigger> {
         let repo = self.repo();
         let mut triggers: HashMap<&str, LoadTrigger> = HashMap::new();
-        for reading in self.readings() {
-            let names = called_by(&reading.source);
+        for agent_file in self.agent_files() {
+            let names = called_by(&agent_file.source);
             let trigger =
                 if names.is_empty() { LoadTrigger::Reading } else { LoadTrigger::Call(names) };
-            triggers.insert(&reading.source.name, trigger);
+            triggers.insert(&agent_file.source.name, trigger);
         }
         for file in self.files() {
             let trigger = match &file.reason {

@@ -7,10 +7,10 @@ use std::path::Path;
 use once_cell::unsync::OnceCell;
 
 use super::{IMPORT_HOPS, Loaded, Project, Reason, Source, is_instruction_name};
-use crate::document::imports;
-use crate::paths;
-use crate::store::Kind;
-use crate::text::{has_word, one_line, quote};
+use crate::base::paths;
+use crate::base::store::Kind;
+use crate::base::text::{has_word, one_line, quote};
+use crate::markdown::imports;
 
 pub struct Unloaded {
     /// From the root.

@@ -2,13 +2,15 @@
 
 use std::collections::BTreeSet;
 
-use super::{Project, Reading};
-use crate::agents::claude;
-use crate::agents::claude::wiring::{PLUGIN_FILES, PLUGIN_MANIFEST, PROJECT_FILES, format_of};
-use crate::paths;
+use super::{AgentFile, Project};
+use crate::base::paths;
+use crate::project::agents::claude;
+use crate::project::agents::claude::wiring::{
+    PLUGIN_FILES, PLUGIN_MANIFEST, PROJECT_FILES, format_of,
+};
 
 /// Settings in other directories are left out: most are samples, to be copied somewhere else.
-pub fn files(project: &Project) -> Vec<Reading> {
+pub fn files(project: &Project) -> Vec<AgentFile> {
     let repo = project.repo();
     let start = repo.relative(&repo.layout.start).unwrap_or_default();
     let mut names = BTreeSet::new();
@@ -28,7 +30,7 @@ pub fn files(project: &Project) -> Vec<Reading> {
         if let Some(source) = project.loader.source(&repo.absolute(name))
             && source.name == *name
         {
-            found.push(Reading { is_for_others, ..source.into() });
+            found.push(AgentFile { is_for_others, ..source.into() });
         }
     }
     found

@@ -13,12 +13,12 @@ use anyhow::{Context, Result, ensure};
 
 use super::lanes::SPOOL_DIR;
 use super::{ARCHIVE_DIR, Project, bounds, visibility};
-use crate::env::Env;
-use crate::repo::{Layout, Repo};
-use crate::store::{
-    Change, Changes, Disk, Lock, PAYLOAD_LIMIT, clear_temporary_files, read_bounded, write_atomic,
-    write_with_mode_of,
+use crate::base::env::Env;
+use crate::base::store::{
+    Changes, Disk, FileChange, Lock, PAYLOAD_LIMIT, clear_temporary_files, read_bounded,
+    write_atomic, write_with_mode_of,
 };
+use crate::repo::{Layout, Repo};
 
 pub struct Writer {
     env: Env,
@@ -116,10 +116,10 @@ impl Writer {
     }
 
     /// The file to replace or remove, if it is inside the project and as it was read.
-    fn target(&self, change: &Change) -> Result<PathBuf> {
+    fn target(&self, change: &FileChange) -> Result<PathBuf> {
         let real = bounds::resolve(&self.layout.root, &change.path)?;
         ensure!(
-            Change::open(&real)?.before == change.before,
+            FileChange::open(&real)?.before == change.before,
             "{} changed while it was being edited; run the command again",
             change.path.display()
         );

@@ -5,11 +5,11 @@ use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
 use super::locate::Locator;
-use super::oracle::{Account, Break, Fit, Oracle};
-use crate::document::{Document, anchor_key};
-use crate::paths;
+use super::oracle::{Break, Diagnostic, Fit, Oracle};
+use crate::base::paths;
+use crate::base::text::quote;
+use crate::markdown::{Document, anchor_key};
 use crate::repo::{Files, Known, Unknown, When};
-use crate::text::quote;
 
 /// The anchors of each file that has been read.
 pub type Anchors = RefCell<HashMap<(When, String), Rc<HashSet<String>>>>;
@@ -43,13 +43,13 @@ impl AnchorOracle<'_> {
         Ok(anchors)
     }
 
-    fn account(&self, now: &dyn Files, since: &str) -> Known<Option<Account>> {
+    fn diagnostic(&self, now: &dyn Files, since: &str) -> Known<Option<Diagnostic>> {
         let path = self.target(now)?;
         let heading = quote(&format!("#{}", self.anchor));
         let message =
             format!("{} has no heading {heading}{since}; link to one that it has", quote(&path));
-        let account = Account::new("broken-link", message).in_closed_set().shown_by(&path);
-        Ok(Some(Account { is_intrinsic: true, ..account }))
+        let diagnostic = Diagnostic::new("broken-link", message).in_closed_set().shown_by(&path);
+        Ok(Some(Diagnostic { is_intrinsic: true, ..diagnostic }))
     }
 }
 
@@ -62,12 +62,12 @@ impl Oracle for AnchorOracle<'_> {
         Ok(if is_there { Fit::Holds } else { Fit::Fails })
     }
 
-    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
-        self.account(change.now, &format!(", which went {}", change.when))
+    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
+        self.diagnostic(change.now, &format!(", which went {}", change.when))
     }
 
-    fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
-        self.account(now, "")
+    fn never_held(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
+        self.diagnostic(now, "")
     }
 }
 

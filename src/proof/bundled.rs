@@ -1,17 +1,17 @@
 //! The files that a skill or a plugin says it ships.
 
 use super::locate::{Locator, check_for};
-use super::oracle::Account;
-use crate::claims::{Base, Claim, Origin};
-use crate::paths;
+use super::oracle::Diagnostic;
+use crate::base::paths;
+use crate::base::text::quote;
+use crate::markdown::claims::{Base, Claim, Origin};
 use crate::repo::{Files, Known};
-use crate::text::quote;
 
 /// The folder in which skills keep their documents by convention.
 const REFERENCES: &str = "references";
 
 /// An account of a missing path that can only be one of the skill's or the plugin's own.
-pub fn missing(claim: &Claim, locator: &Locator, now: &dyn Files) -> Known<Option<Account>> {
+pub fn missing(claim: &Claim, locator: &Locator, now: &dyn Files) -> Known<Option<Diagnostic>> {
     let (cited, role) = (locator.cited, &locator.file.role);
     let folder = locator.tail.split_once('/').map(|(folder, _)| folder);
     let owner = match (cited.base, &role.skill, folder) {
@@ -42,6 +42,6 @@ pub fn missing(claim: &Claim, locator: &Locator, now: &dyn Files) -> Known<Optio
     };
     let written = quote(locator.file.doc.slice(&claim.span));
     let message = format!("this {owner} has no {written}; {advice}");
-    let account = Account::new(check_for(cited.origin), message);
-    Ok(Some(Account { is_intrinsic: true, is_closed_set: locator.must_exist(), ..account }))
+    let diagnostic = Diagnostic::new(check_for(cited.origin), message);
+    Ok(Some(Diagnostic { is_intrinsic: true, is_closed_set: locator.must_exist(), ..diagnostic }))
 }

@@ -3,15 +3,15 @@
 use std::cell::Cell;
 
 use super::manifests::Manifests;
-use super::oracle::{Account, Break, Fit, Oracle};
+use super::oracle::{Break, Diagnostic, Fit, Oracle};
 use super::own::OwnOracle;
 use super::task::TaskOracle;
-use crate::claims::{Claim, TaskClaim};
-use crate::ecosystems::{MANAGERS, OWN_PROGRAMS};
-use crate::paths;
+use crate::base::paths;
+use crate::base::text::quote;
+use crate::markdown::claims::{Claim, TaskClaim};
 use crate::project::Source;
+use crate::repo::ecosystems::{MANAGERS, OWN_PROGRAMS};
 use crate::repo::{Change, Files, History, Known, Unknown, When};
-use crate::text::quote;
 
 pub fn oracle<'a>(
     history: &'a History<'a>,
@@ -41,10 +41,10 @@ struct CommandOracle<'a> {
 }
 
 impl CommandOracle<'_> {
-    fn broken_step(&self, files: &dyn Files) -> Known<Option<Account>> {
+    fn broken_step(&self, files: &dyn Files) -> Known<Option<Diagnostic>> {
         let Some(definition) = self.name.definition(files)? else { return Ok(None) };
         let fault = definition.fault(self.history, files)?;
-        Ok(fault.map(|fault| definition.account(self.history, self.written, &fault)))
+        Ok(fault.map(|fault| definition.diagnostic(self.history, self.written, &fault)))
     }
 
     /// Whether it was defined so many commits ago; `None` before the first.
@@ -73,7 +73,7 @@ impl Oracle for CommandOracle<'_> {
         Ok(fit)
     }
 
-    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
         if self.is_defined_now.get() {
             self.broken_step(change.now)
         } else {
@@ -81,7 +81,7 @@ impl Oracle for CommandOracle<'_> {
         }
     }
 
-    fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
+    fn never_held(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
         if self.is_defined_now.get() { self.broken_step(now) } else { self.name.never_held(now) }
     }
 
@@ -112,7 +112,7 @@ impl Oracle for CommandOracle<'_> {
         Ok(ends.map(|(before, after)| Change { before, after: When::At(after) }))
     }
 
-    fn lost_earlier(&self, change: &Break) -> Known<Option<Account>> {
+    fn lost_earlier(&self, change: &Break) -> Known<Option<Diagnostic>> {
         // A name that another script starts as a program is an executable.
         let starts_it = |body: &String| {
             let mut commands = body.split(['&', '|', ';']);
@@ -133,7 +133,7 @@ struct ManagerOracle<'a> {
 
 impl ManagerOracle<'_> {
     /// `when` is the change that ended the use of this one.
-    fn account(&self, now: &dyn Files, when: Option<&str>) -> Known<Option<Account>> {
+    fn diagnostic(&self, now: &dyn Files, when: Option<&str>) -> Known<Option<Diagnostic>> {
         let Some(used) = self.name.nearest(now)? else { return Ok(None) };
         let is_declared = |path: &str| paths::name(path) == "package.json";
         let Some((manager, path)) = used.bodies.iter().max_by_key(|(_, path)| is_declared(path))
@@ -147,9 +147,9 @@ impl ManagerOracle<'_> {
             quote(path),
             quote(manager)
         );
-        let account = Account::new("dead-command", message).shown_by(path);
+        let diagnostic = Diagnostic::new("dead-command", message).shown_by(path);
         // A lockfile alone may be one person's habit, and rules out no other manager.
-        Ok(Some(Account { is_closed_set: is_declared(path), ..account }))
+        Ok(Some(Diagnostic { is_closed_set: is_declared(path), ..diagnostic }))
     }
 }
 
@@ -158,11 +158,11 @@ impl Oracle for ManagerOracle<'_> {
         self.name.ask(files)
     }
 
-    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
-        self.account(change.now, Some(change.when))
+    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
+        self.diagnostic(change.now, Some(change.when))
     }
 
-    fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
-        self.account(now, None)
+    fn never_held(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
+        self.diagnostic(now, None)
     }
 }

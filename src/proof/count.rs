@@ -3,12 +3,12 @@
 use globset::GlobBuilder;
 
 use super::locate::Locator;
-use super::oracle::{Account, Break, Fit, Oracle};
-use crate::claims::{CountClaim, Unit};
-use crate::paths;
+use super::oracle::{Break, Diagnostic, Fit, Oracle};
+use crate::base::paths;
+use crate::base::store::Kind;
+use crate::base::text::quote;
+use crate::markdown::claims::{CountClaim, Unit};
 use crate::repo::{Files, Known, Unknown, When};
-use crate::store::Kind;
-use crate::text::quote;
 
 /// Entries of a directory that are walked.
 const ENTRY_LIMIT: usize = 600;
@@ -112,7 +112,7 @@ impl Oracle for CountOracle<'_> {
         Ok(if fits { Fit::Holds } else { Fit::Fails })
     }
 
-    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
         let ((was, then), (path, now)) = (self.measure(change.before)?, self.measure(change.now)?);
         let meant = then.into_iter().zip(now).find(|(then, _)| self.matches(*then));
         let Some((_, measure)) = meant.filter(|_| was == path) else { return Ok(None) };
@@ -130,11 +130,11 @@ impl Oracle for CountOracle<'_> {
             quote(&shown),
             self.count.number
         );
-        Ok(Some(Account::new("stale-number", message).shown_by(&path)))
+        Ok(Some(Diagnostic::new("stale-number", message).shown_by(&path)))
     }
 
     /// A number that never matched counts something else.
-    fn never_held(&self, _now: &dyn Files) -> Known<Option<Account>> {
+    fn never_held(&self, _now: &dyn Files) -> Known<Option<Diagnostic>> {
         Ok(None)
     }
 }

@@ -1,9 +1,9 @@
 //! From a proof to a finding: the one table that sets the severity, and says whether a fix is safe.
 
-use super::oracle::Account;
+use super::oracle::Diagnostic;
 use super::prove::Proof;
-use crate::claims::{Binding, Claim, Stance};
-use crate::project::{Owner, Reading};
+use crate::markdown::claims::{Binding, Claim, Stance};
+use crate::project::{AgentFile, Owner};
 
 /// Weakest first.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -47,15 +47,15 @@ pub struct Context {
 }
 
 impl Context {
-    pub fn of(reading: &Reading, claim: &Claim) -> Self {
+    pub fn of(agent_file: &AgentFile, claim: &Claim) -> Self {
         Self {
             binding: claim.binding,
             stance: claim.stance,
             may_be_misread: claim.may_be_misread,
             is_measure: claim.kind.is_measure(),
-            owner: reading.source.owner_at(claim.span.start),
-            is_portable: reading.source.role.is_portable,
-            is_linked: reading.is_linked,
+            owner: agent_file.source.owner_at(claim.span.start),
+            is_portable: agent_file.source.role.is_portable,
+            is_linked: agent_file.is_linked,
         }
     }
 
@@ -72,7 +72,7 @@ impl Context {
     }
 }
 
-pub fn decide(context: Context, proof: &Proof, account: Option<&Account>) -> Decision {
+pub fn decide(context: Context, proof: &Proof, diagnostic: Option<&Diagnostic>) -> Decision {
     let nothing = |reason| Decision { level: Level::Nothing, offer: Offer::Nothing, reason };
     if let Some(reason) = context.exemption() {
         return nothing(reason);
@@ -83,21 +83,21 @@ pub fn decide(context: Context, proof: &Proof, account: Option<&Account>) -> Dec
         Proof::WentStale(_) => true,
         Proof::NeverHeld(_) => false,
     };
-    let Some(account) = account else {
+    let Some(diagnostic) = diagnostic else {
         return nothing("nothing shows that the words mean something of this project's");
     };
-    let binding = context.binding.and(account.binding);
-    let (mut level, mut reason) = by_table(binding, context.stance, went_stale, account);
+    let binding = context.binding.and(diagnostic.binding);
+    let (mut level, mut reason) = by_table(binding, context.stance, went_stale, diagnostic);
     let mut lower = |most: Level, why: &'static str| {
         if most < level {
             (level, reason) = (most, why);
         }
     };
-    if let Some(doubt) = account.doubt {
+    if let Some(doubt) = diagnostic.doubt {
         lower(Level::Hint, doubt);
     }
     let may_be_foreign = context.is_portable || context.is_linked;
-    if may_be_foreign && *proof == Proof::NeverHeld(None) && !account.is_intrinsic {
+    if may_be_foreign && *proof == Proof::NeverHeld(None) && !diagnostic.is_intrinsic {
         lower(Level::Hint, "a file of this kind may speak of another project");
     }
     if context.is_linked && context.is_measure {
@@ -113,10 +113,10 @@ pub fn decide(context: Context, proof: &Proof, account: Option<&Account>) -> Dec
     let is_safe = level == Level::Error
         && !context.may_be_misread
         && context.owner == Owner::Maintainer
-        && (went_stale || account.mends_syntax);
+        && (went_stale || diagnostic.fixes_syntax);
     // "Never create `a.js`" with the file's new name would say something else.
     let would_invert = matches!(context.stance, Stance::Negated | Stance::Past);
-    let offer = if account.edit.is_none() || would_invert {
+    let offer = if diagnostic.edit.is_none() || would_invert {
         Offer::Nothing
     } else if is_safe {
         Offer::SafeFix
@@ -130,18 +130,18 @@ fn by_table(
     binding: Binding,
     stance: Stance,
     went_stale: bool,
-    account: &Account,
+    diagnostic: &Diagnostic,
 ) -> (Level, &'static str) {
     use Binding::{Exact, Inferred};
     use Stance::{Asserted, Hedged};
     match (binding, stance, went_stale) {
         (Exact, Asserted | Hedged, true) => (Level::Error, "it was true, and is no longer"),
-        (Exact, Asserted, false) if account.is_closed_set => {
+        (Exact, Asserted, false) if diagnostic.is_closed_set => {
             (Level::Error, "it is stated as a fact, and cannot work")
         }
         (Exact, Asserted, false) => (Level::Warning, "it is stated as a fact, and was not true"),
         (Exact, Hedged, false) => (Level::Hint, "it is hedged, and was not true when written"),
-        (Exact, _, true) if account.has_moved => {
+        (Exact, _, true) if diagnostic.has_moved => {
             (Level::Warning, "it has moved, though the words may not need it to exist")
         }
         (Inferred(_), Asserted | Hedged, true) => {
@@ -159,7 +159,7 @@ fn by_table(
 mod tests {
     use super::Level::{Error, Hint, Nothing, Warning};
     use super::*;
-    use crate::finding::Edit;
+    use crate::base::finding::Edit;
     use crate::repo::{Change, Unknown, When};
 
     const NEVER: Proof = Proof::NeverHeld(None);
@@ -178,19 +178,19 @@ mod tests {
         Proof::WentStale(Change { before: "1".repeat(40).parse().unwrap(), after: When::Now })
     }
 
-    fn gone() -> Account {
-        Account { edit: Some(Edit::insert(0, "x")), ..Account::new("id", String::new()) }
+    fn gone() -> Diagnostic {
+        Diagnostic { edit: Some(Edit::insert(0, "x")), ..Diagnostic::new("id", String::new()) }
     }
 
-    fn moved() -> Account {
-        Account { has_moved: true, ..gone() }
+    fn moved() -> Diagnostic {
+        Diagnostic { has_moved: true, ..gone() }
     }
 
     /// For a thing that moved, one that was deleted, one that a closed set never had, and one that
     /// an open set never had.
-    fn levels(context: Context, adjust: fn(Account) -> Account) -> [Level; 4] {
+    fn levels(context: Context, adjust: fn(Diagnostic) -> Diagnostic) -> [Level; 4] {
         [(stale(), moved()), (stale(), gone()), (NEVER, gone().in_closed_set()), (NEVER, gone())]
-            .map(|(proof, account)| decide(context, &proof, Some(&adjust(account))).level)
+            .map(|(proof, diagnostic)| decide(context, &proof, Some(&adjust(diagnostic))).level)
     }
 
     #[test]
@@ -233,7 +233,7 @@ mod tests {
     fn a_portable_or_a_linked_file_needs_history_or_a_fault_of_its_own() {
         let (portable, linked) =
             (Context { is_portable: true, ..PLAIN }, Context { is_linked: true, ..PLAIN });
-        let own = |it| Account { is_intrinsic: true, ..it };
+        let own = |it| Diagnostic { is_intrinsic: true, ..it };
         assert_eq!(levels(portable, |it| it), [Error, Error, Hint, Hint]);
         assert_eq!(levels(portable, own), [Error, Error, Error, Warning]);
         assert_eq!(levels(linked, |it| it), [Warning, Warning, Hint, Hint]);
@@ -251,11 +251,11 @@ mod tests {
 
     #[test]
     fn a_fix_is_safe_only_if_every_condition_holds() {
-        let offer = |context, proof, account| decide(context, &proof, Some(&account)).offer;
+        let offer = |context, proof, diagnostic| decide(context, &proof, Some(&diagnostic)).offer;
         for context in [PLAIN, Context { stance: Stance::Hedged, ..PLAIN }] {
             assert_eq!(offer(context, stale(), moved()), Offer::SafeFix);
         }
-        let slip = Account { mends_syntax: true, ..gone().in_closed_set() };
+        let slip = Diagnostic { fixes_syntax: true, ..gone().in_closed_set() };
         assert_eq!(offer(PLAIN, NEVER, slip), Offer::SafeFix);
 
         for context in [
@@ -271,7 +271,7 @@ mod tests {
         assert_eq!(offer(PLAIN, NEVER, moved()), Offer::Suggestion);
         assert_eq!(offer(PLAIN, stale(), moved().doubted_if(true, "why")), Offer::Suggestion);
 
-        assert_eq!(offer(PLAIN, stale(), Account { edit: None, ..moved() }), Offer::Nothing);
+        assert_eq!(offer(PLAIN, stale(), Diagnostic { edit: None, ..moved() }), Offer::Nothing);
         for stance in [Stance::Negated, Stance::Past] {
             assert_eq!(offer(Context { stance, ..PLAIN }, stale(), moved()), Offer::Nothing);
         }

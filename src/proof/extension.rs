@@ -5,17 +5,17 @@
 
 use serde_json::Value;
 
-use super::oracle::{Account, Break, Fit, Oracle};
-use crate::agents::AGENTS;
-use crate::agents::claude::skills::SKILL_FILE;
-use crate::agents::claude::{listing, provided};
-use crate::claims::{Claim, Extension};
-use crate::document::frontmatter::Frontmatter;
-use crate::finding::Edit;
-use crate::paths;
+use super::oracle::{Break, Diagnostic, Fit, Oracle};
+use crate::base::finding::Edit;
+use crate::base::paths;
+use crate::base::text::quote;
+use crate::markdown::claims::{Claim, Extension};
+use crate::markdown::frontmatter::Frontmatter;
 use crate::project::Source;
+use crate::project::agents::AGENTS;
+use crate::project::agents::claude::skills::SKILL_FILE;
+use crate::project::agents::claude::{listing, provided};
 use crate::repo::{Change, Fate, Files, History, Known, Moves, Unknown, When};
-use crate::text::quote;
 
 const SERVERS: &str = ".mcp.json";
 const SETTINGS: &str = ".claude/settings.json";
@@ -191,7 +191,7 @@ impl Oracle for ExtensionOracle<'_> {
         Ok(losses.min_by_key(|removal| removal.age).map(|removal| removal.change))
     }
 
-    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
         let Some(old) = self.definition(change.before)? else { return Ok(None) };
         if self.is_defined_elsewhere(change.now)?
             || provided::by_user(self.history.repo, self.short_name())
@@ -211,18 +211,20 @@ impl Oracle for ExtensionOracle<'_> {
             let is_plain = new.chars().all(|c| c.is_ascii_alphanumeric() || "-_:".contains(c));
             let span = self.claim.span.end - self.name.len()..self.claim.span.end;
             let edit = is_plain.then(|| Edit::replace(span, new));
-            let account = Account::new("missing-skill", message).shown_by(&old);
-            return Ok(Some(Account { has_moved: true, edit, ..account }));
+            let diagnostic = Diagnostic::new("missing-skill", message).shown_by(&old);
+            return Ok(Some(Diagnostic { has_moved: true, edit, ..diagnostic }));
         }
         // A project that takes up a plugin often drops its own copy of what the plugin brings.
         let plugins = |files| json(files, SETTINGS).map(|mut it| it["enabledPlugins"].take());
         let has_new_plugin = matches!((plugins(change.before), plugins(change.now)), (Ok(old), Ok(new)) if new.is_object() && old != new);
         let message = format!("{subject} was removed {when}; remove or rewrite this");
-        let account = Account::new("missing-skill", message).shown_by(&old);
-        Ok(Some(account.doubted_if(has_new_plugin, "a plugin that was enabled since may have it")))
+        let diagnostic = Diagnostic::new("missing-skill", message).shown_by(&old);
+        Ok(Some(
+            diagnostic.doubted_if(has_new_plugin, "a plugin that was enabled since may have it"),
+        ))
     }
 
-    fn never_held(&self, _now: &dyn Files) -> Known<Option<Account>> {
+    fn never_held(&self, _now: &dyn Files) -> Known<Option<Diagnostic>> {
         Ok(None)
     }
 }

@@ -3,8 +3,8 @@
 
 use super::locate::Locator;
 use super::oracle::Fit;
-use crate::claims::Origin;
-use crate::paths;
+use crate::base::paths;
+use crate::markdown::claims::Origin;
 use crate::repo::{GENERATED_DIRS, is_source};
 
 /// Names, in lower case and up to the first dot, that any project may have.

@@ -3,12 +3,12 @@
 use globset::{GlobBuilder, GlobMatcher};
 use once_cell::unsync::OnceCell;
 
-use super::oracle::{Account, Break, Fit, Oracle};
-use crate::paths;
+use super::oracle::{Break, Diagnostic, Fit, Oracle};
+use crate::base::paths;
+use crate::base::store::Kind;
+use crate::base::text::quote;
 use crate::project::Source;
 use crate::repo::{Change, Files, History, Known, Unknown, When};
-use crate::store::Kind;
-use crate::text::quote;
 
 pub struct GlobOracle<'a> {
     history: &'a History<'a>,
@@ -88,13 +88,13 @@ impl<'a> GlobOracle<'a> {
     }
 
     /// `files` are those in which the pattern's directory was last there.
-    fn account(&self, files: &dyn Files, why: &str) -> Known<Account> {
+    fn diagnostic(&self, files: &dyn Files, why: &str) -> Known<Diagnostic> {
         let mut is_anchored = false;
         for base in [self.file.dir(), self.file.home(), ""] {
             is_anchored |= !self.dir().is_empty() && files.has(&paths::child(base, self.dir()))?;
         }
         let message = format!("no file matches {}{why}", quote(self.pattern));
-        Ok(Account::new("missing-path", message)
+        Ok(Diagnostic::new("missing-path", message)
             .inferred_if(!is_anchored, "a pattern that is matched in any directory"))
     }
 }
@@ -119,23 +119,25 @@ impl Oracle for GlobOracle<'_> {
         Ok(removals.find(|(path, it)| !it.is_dir && self.matches(path)).map(|(_, it)| it.change))
     }
 
-    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
         let advice = match self.other_extension(change.now)? {
             Some(other) => format!("files match {}", quote(&other)),
             None => "correct or remove this".to_owned(),
         };
         let why = format!(": the last went {}; {advice}", change.when);
         let is_generic = self.dir().is_empty() && self.is_foreign;
-        let account = self.account(change.before, &why)?;
-        Ok(Some(account.doubted_if(is_generic, "it may be a rule for naming files in any project")))
+        let diagnostic = self.diagnostic(change.before, &why)?;
+        Ok(Some(
+            diagnostic.doubted_if(is_generic, "it may be a rule for naming files in any project"),
+        ))
     }
 
-    fn lost_earlier(&self, change: &Break) -> Known<Option<Account>> {
+    fn lost_earlier(&self, change: &Break) -> Known<Option<Diagnostic>> {
         if self.dir().is_empty() || self.is_foreign { Ok(None) } else { self.went_stale(change) }
     }
 
-    fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
+    fn never_held(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
         let Some(other) = self.other_extension(now)? else { return Ok(None) };
-        self.account(now, &format!("; files match {}", quote(&other))).map(Some)
+        self.diagnostic(now, &format!("; files match {}", quote(&other))).map(Some)
     }
 }

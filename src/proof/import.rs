@@ -1,15 +1,15 @@
 //! The oracle for an `@` import: does it name a file?
 
-use super::oracle::{Account, Break, Fit, Oracle};
+use super::oracle::{Break, Diagnostic, Fit, Oracle};
 use super::path::tell;
-use crate::claims::{Claim, paths::has_placeholder};
-use crate::document::imports::FORGIVEN_PUNCTUATION;
-use crate::finding::Edit;
-use crate::paths;
+use crate::base::finding::Edit;
+use crate::base::paths;
+use crate::base::store::Kind;
+use crate::base::text::quote;
+use crate::markdown::claims::{Claim, paths::has_placeholder};
+use crate::markdown::imports::FORGIVEN_PUNCTUATION;
 use crate::project::Source;
 use crate::repo::{Change, Fate, Files, History, Known, Moves, Unknown};
-use crate::store::Kind;
-use crate::text::quote;
 
 /// Nobody wants all of a source file in every session.
 const POINTER: &str = "it may only point at code, as `@src/a.rs:12` does";
@@ -35,9 +35,9 @@ impl ImportOracle<'_> {
         }
     }
 
-    fn account(&self, cause: &str) -> Account {
+    fn diagnostic(&self, cause: &str) -> Diagnostic {
         let message = format!("{} loads nothing: {cause}", quote(&format!("@{}", self.written)));
-        Account::new("dead-import", message).in_closed_set()
+        Diagnostic::new("dead-import", message).in_closed_set()
     }
 
     fn respelled(&self, target: &str) -> String {
@@ -50,7 +50,7 @@ impl ImportOracle<'_> {
     }
 
     /// A file's name with other characters stuck to it.
-    fn with_a_tail(&self, now: &dyn Files) -> Known<Option<Account>> {
+    fn with_a_tail(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
         let written = self.file.doc.slice(&self.claim.span);
         let breaks =
             written.match_indices(|c: char| !c.is_ascii_alphanumeric() && !"._-/\\".contains(c));
@@ -62,17 +62,17 @@ impl ImportOracle<'_> {
             let cause =
                 format!("{} is read as part of the name; put a space before it", quote(tail));
             if !is_markdown(path) {
-                return Ok(Some(Account { doubt: Some(POINTER), ..self.account(&cause) }));
+                return Ok(Some(Diagnostic { doubt: Some(POINTER), ..self.diagnostic(&cause) }));
             }
             let edit = Some(Edit::replace(self.claim.span.clone(), format!("{path} {tail}")));
-            let account = self.account(&cause).shown_by(&target);
-            return Ok(Some(Account { edit, mends_syntax: true, ..account }));
+            let diagnostic = self.diagnostic(&cause).shown_by(&target);
+            return Ok(Some(Diagnostic { edit, fixes_syntax: true, ..diagnostic }));
         }
         Ok(None)
     }
 
     /// The file is there, in other letter case or from another directory.
-    fn misdirected(&self, now: &dyn Files) -> Known<Option<Account>> {
+    fn misdirected(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
         let own = self.target()?;
         let mut namesakes = now.named(paths::name(&own))?.into_iter().map(|(path, _)| path);
         let mut found = namesakes
@@ -89,10 +89,10 @@ impl ImportOracle<'_> {
         }
         let Some((target, why)) = found else { return Ok(None) };
         let cause = format!("{why}; write {}", quote(&format!("@{}", self.respelled(&target))));
-        let account = self.account(&cause).shown_by(&target);
+        let diagnostic = self.diagnostic(&cause).shown_by(&target);
         let edit = Some(self.pointing_at(&target));
-        let account = Account { edit, mends_syntax: true, ..account };
-        Ok(Some(account.doubted_if(!is_markdown(&target), POINTER)))
+        let diagnostic = Diagnostic { edit, fixes_syntax: true, ..diagnostic };
+        Ok(Some(diagnostic.doubted_if(!is_markdown(&target), POINTER)))
     }
 }
 
@@ -112,42 +112,42 @@ impl Oracle for ImportOracle<'_> {
         Ok(self.history.removals()?.of(&self.target()?).next().map(|removal| removal.change))
     }
 
-    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
         let Some(step) = change.change() else { return Ok(None) };
         let fate = self.moves.fate(self.history, &self.target()?, false, step)?;
         let cause = format!("the file {}", tell(self.history, &fate, change.when));
-        let account = self.account(&cause);
+        let diagnostic = self.diagnostic(&cause);
         Ok(Some(match &fate {
-            Fate::Moved(new) => Account {
+            Fate::Moved(new) => Diagnostic {
                 has_moved: true,
                 edit: Some(self.pointing_at(new)),
-                ..account.shown_by(new)
+                ..diagnostic.shown_by(new)
             },
-            _ => account,
+            _ => diagnostic,
         }))
     }
 
-    fn lost_earlier(&self, change: &Break) -> Known<Option<Account>> {
+    fn lost_earlier(&self, change: &Break) -> Known<Option<Diagnostic>> {
         match self.misdirected(change.now)? {
             Some(_) => Ok(None),
             None => self.went_stale(change),
         }
     }
 
-    fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
+    fn never_held(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
         let path = self.path();
-        if let Some(account) = self.with_a_tail(now)? {
-            return Ok(Some(account));
+        if let Some(diagnostic) = self.with_a_tail(now)? {
+            return Ok(Some(diagnostic));
         }
         if path.contains('.')
-            && let Some(account) = self.misdirected(now)?
+            && let Some(diagnostic) = self.misdirected(now)?
         {
-            return Ok(Some(account));
+            return Ok(Some(diagnostic));
         }
         // With no history to show it, only a Markdown name is surely an import.
         let is_pattern = path.contains(['*', '<', '{', '[', '$']) || has_placeholder(path);
         let is_meant = is_markdown(path) && !is_pattern && !path.starts_with('/');
-        Ok(is_meant.then(|| self.account("there is no such file; correct or remove the import")))
+        Ok(is_meant.then(|| self.diagnostic("there is no such file; correct or remove the import")))
     }
 }
 

@@ -1,13 +1,13 @@
 //! A file that a command must read, and that history does not speak for.
 
 use super::locate::Locator;
-use super::oracle::Account;
-use crate::claims::shell::inputs;
-use crate::paths;
+use super::oracle::Diagnostic;
+use crate::base::paths;
+use crate::base::text::quote;
+use crate::markdown::claims::shell::inputs;
 use crate::repo::{Files, Known};
-use crate::text::quote;
 
-pub fn missing(locator: &Locator, now: &dyn Files) -> Known<Option<Account>> {
+pub fn missing(locator: &Locator, now: &dyn Files) -> Known<Option<Diagnostic>> {
     let (cited, doc) = (locator.cited, &locator.file.doc);
     // The command may run in a project that the reader has just made or cloned.
     let mut is_here = false;
@@ -28,5 +28,5 @@ pub fn missing(locator: &Locator, now: &dyn Files) -> Known<Option<Account>> {
         Some(twin) => message += &format!("; did you mean {}?", quote(&twin)),
         None => message += "; add it, or correct the command",
     }
-    Ok(Some(Account::new("dead-command", message).in_closed_set()))
+    Ok(Some(Diagnostic::new("dead-command", message).in_closed_set()))
 }

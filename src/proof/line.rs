@@ -1,9 +1,9 @@
 //! The oracle for a line number after a path.
 
 use super::locate::{Locator, check_for};
-use super::oracle::{Account, Break, Fit, Oracle};
+use super::oracle::{Break, Diagnostic, Fit, Oracle};
+use crate::base::text::quote;
 use crate::repo::{Files, Known, Unknown};
-use crate::text::quote;
 
 pub struct LineOracle<'a> {
     pub locator: Locator<'a>,
@@ -26,11 +26,11 @@ impl Oracle for LineOracle<'_> {
         Ok(if self.line > length + 1 { Fit::Fails } else { Fit::Holds })
     }
 
-    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
         self.never_held(change.now)
     }
 
-    fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
+    fn never_held(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
         let (path, length) = self.measure(now)?;
         let message = format!(
             "line {} of {} is cited, but it ends at line {length}; cite a name instead",
@@ -38,6 +38,6 @@ impl Oracle for LineOracle<'_> {
             quote(&path)
         );
         let check = check_for(self.locator.cited.origin);
-        Ok(Some(Account::new(check, message).shown_by(&path)))
+        Ok(Some(Diagnostic::new(check, message).shown_by(&path)))
     }
 }

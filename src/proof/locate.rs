@@ -2,11 +2,11 @@
 
 use unicode_normalization::UnicodeNormalization;
 
-use crate::claims::{Base, Origin, PathClaim};
-use crate::paths;
+use crate::base::paths;
+use crate::base::store::Kind;
+use crate::markdown::claims::{Base, Origin, PathClaim};
 use crate::project::Source;
 use crate::repo::{Files, GENERATED_DIRS, Known, Unknown};
-use crate::store::Kind;
 
 /// Imports leave these out.
 const IMPLIED_EXTENSIONS: &[&str] =

@@ -5,8 +5,8 @@ use std::collections::HashMap;
 use std::hash::Hash;
 use std::rc::Rc;
 
-use crate::ecosystems::{self, Pin, Runner, Sharing, Tasks};
-use crate::paths;
+use crate::base::paths;
+use crate::repo::ecosystems::{self, Pin, Runner, Sharing, Tasks};
 use crate::repo::{Files, Known, Unknown, When};
 
 /// Directories of other projects' files, or of a test's input.
@@ -138,10 +138,10 @@ impl Manifests {
 #[cfg(test)]
 pub(super) mod testing {
     use super::*;
+    use crate::base::store::Kind;
     use crate::project::Source;
-    use crate::proof::{Account, Break, Oracle};
+    use crate::proof::{Break, Diagnostic, Oracle};
     use crate::repo::{CommitId, MemoryFiles};
-    use crate::store::Kind;
 
     pub type Listing<'a> = &'a [(&'a str, &'a str)];
 
@@ -163,7 +163,7 @@ pub(super) mod testing {
     }
 
     /// The account of a claim whose fit drops from `before` to `after`, which is the present.
-    pub fn broken_by(oracle: &dyn Oracle, before: Listing, after: Listing) -> Option<Account> {
+    pub fn broken_by(oracle: &dyn Oracle, before: Listing, after: Listing) -> Option<Diagnostic> {
         let (before, after) = (past(before), now(after));
         assert!(oracle.ask(&after).unwrap() < oracle.ask(&before).unwrap());
         let change = Break { before: &before, after: &after, now: &after, when: "in 1111111" };

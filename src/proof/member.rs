@@ -2,15 +2,15 @@
 
 use once_cell::unsync::OnceCell;
 
-use super::oracle::{Account, Break, Fit, Oracle};
+use super::oracle::{Break, Diagnostic, Fit, Oracle};
 use super::symbol::SymbolOracle;
-use crate::claims::SymbolClaim;
-use crate::paths;
+use crate::base::paths;
+use crate::base::text::{has_word, quote};
+use crate::markdown::claims::SymbolClaim;
 use crate::repo::{
     Change, Files, Known, Symbols, Unknown, When, blocks_around, declares, has_type,
     is_closed_file, is_closed_type, is_sample, uses,
 };
-use crate::text::{has_word, quote};
 
 /// More definitions than this, and the name is too common to mean one of them.
 const HOME_LIMIT: usize = 12;
@@ -179,7 +179,7 @@ impl<'a> MemberOracle<'a> {
     }
 
     /// The account of a member that a closed set lacks.
-    fn lacking(&self, now: &dyn Files) -> Known<Option<Account>> {
+    fn lacking(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
         let (claim, homes) = (self.claim, self.find_homes(now)?);
         let Some(home) = homes.iter().find(|path| !is_sample(path)) else { return Ok(None) };
         // A word before a dot may be a variable, so only a name that is nowhere counts against it.
@@ -204,7 +204,7 @@ impl<'a> MemberOracle<'a> {
             quote(home),
             quote(self.owner)
         );
-        Ok(Some(Account::new("missing-symbol", message).shown_by(home)))
+        Ok(Some(Diagnostic::new("missing-symbol", message).shown_by(home)))
     }
 }
 
@@ -225,7 +225,7 @@ impl Oracle for MemberOracle<'_> {
                 Fit::Fails
             });
         }
-        if claim.is_telling && !self.symbols.is_held(name)? {
+        if claim.is_distinctive && !self.symbols.is_held(name)? {
             return Ok(Fit::Fails);
         }
         let is_built_in = BUILT_IN.contains(&name) || name.starts_with("__");
@@ -233,7 +233,7 @@ impl Oracle for MemberOracle<'_> {
             return Ok(Fit::Holds);
         }
         let homes = self.find_homes(files)?;
-        if homes.is_empty() && !claim.is_telling {
+        if homes.is_empty() && !claim.is_distinctive {
             return Err(Unknown::Vague("the project does not define what it is a member of"));
         }
         if homes.is_empty() || self.is_mentioned(files, &homes)? {
@@ -254,7 +254,7 @@ impl Oracle for MemberOracle<'_> {
         if self.homes.get().is_some() { Ok(false) } else { self.bare.follows(change) }
     }
 
-    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
         let Some(homes) = self.homes.get() else { return self.bare.went_stale(change) };
         let Some(path) = self.declarer(change.before, homes)? else { return Ok(None) };
         self.symbols.witness_code();
@@ -263,17 +263,17 @@ impl Oracle for MemberOracle<'_> {
             "{written} is no longer defined; it left {} {when}; name its successor, or remove this",
             quote(&path)
         );
-        Ok(Some(Account::new("missing-symbol", message).shown_by(&path)))
+        Ok(Some(Diagnostic::new("missing-symbol", message).shown_by(&path)))
     }
 
-    fn lost_earlier(&self, change: &Break) -> Known<Option<Account>> {
+    fn lost_earlier(&self, change: &Break) -> Known<Option<Diagnostic>> {
         self.bare.lost_earlier(change)
     }
 
-    fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
+    fn never_held(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
         match self.lacking(now)? {
             None if self.homes.get().is_none() => self.bare.never_held(now),
-            account => Ok(account),
+            diagnostic => Ok(diagnostic),
         }
     }
 }

@@ -39,7 +39,7 @@ mod wording;
 
 pub use decide::{Decision, Level, Offer};
 pub use locate::Locator;
-pub use oracle::{Account, Break, Fit, Oracle};
+pub use oracle::{Break, Diagnostic, Fit, Oracle};
 pub use prove::{Age, Proof, prove};
-pub use prover::{Prover, Verdict, check_of};
+pub use prover::{ClaimResult, Prover, check_of};
 pub use wording::Wordings;

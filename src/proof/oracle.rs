@@ -1,7 +1,7 @@
 //! What each kind of claim supplies. An oracle sees files; only `prove` searches history.
 
-use crate::claims::Binding;
-use crate::finding::Edit;
+use crate::base::finding::Edit;
+use crate::markdown::claims::Binding;
 use crate::repo::{Change, Files, Known, When};
 
 /// How well the files bear a claim out. A claim has gone stale when its fit has dropped.
@@ -35,7 +35,7 @@ impl Break<'_> {
 
 /// What is wrong with a claim. It holds facts only: `decide` makes a severity of them.
 #[derive(Clone, Debug)]
-pub struct Account {
+pub struct Diagnostic {
     /// The id of the check that reports it.
     pub check: &'static str,
     pub message: String,
@@ -51,13 +51,13 @@ pub struct Account {
     pub has_moved: bool,
     /// What would make the claim true. `decide` says whether it is safe.
     pub edit: Option<Edit>,
-    /// The edit leaves the meaning alone and only mends the way it is written.
-    pub mends_syntax: bool,
+    /// The edit leaves the meaning alone and only fixes the way it is written.
+    pub fixes_syntax: bool,
     /// It is a fault in whatever project the file stands, as a skill's missing script is.
     pub is_intrinsic: bool,
 }
 
-impl Account {
+impl Diagnostic {
     pub fn new(check: &'static str, message: String) -> Self {
         Self {
             check,
@@ -68,7 +68,7 @@ impl Account {
             path: None,
             has_moved: false,
             edit: None,
-            mends_syntax: false,
+            fixes_syntax: false,
             is_intrinsic: false,
         }
     }
@@ -97,10 +97,10 @@ pub trait Oracle {
     fn ask(&self, files: &dyn Files) -> Known<Fit>;
 
     /// What a change did to the claim; `None` if the words may well stand all the same.
-    fn went_stale(&self, change: &Break) -> Known<Option<Account>>;
+    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>>;
 
     /// What the present alone shows against a claim that fails; `None` if that is nothing.
-    fn never_held(&self, now: &dyn Files) -> Known<Option<Account>>;
+    fn never_held(&self, now: &dyn Files) -> Known<Option<Diagnostic>>;
 
     /// False spares the search, for a claim that cannot have fitted better than it does now.
     fn may_have_held(&self, _now: Fit) -> Known<bool> {
@@ -114,7 +114,7 @@ pub trait Oracle {
     }
 
     /// What that loss shows against a claim that was written after it.
-    fn lost_earlier(&self, _change: &Break) -> Known<Option<Account>> {
+    fn lost_earlier(&self, _change: &Break) -> Known<Option<Diagnostic>> {
         Ok(None)
     }
 

@@ -1,12 +1,12 @@
 //! A subcommand or a flag of the project's own program, which its source once declared.
 
 use super::manifests::{Manifests, Search, is_foreign};
-use super::oracle::{Account, Break, Fit, Oracle};
-use crate::claims::{Binding, TaskClaim};
-use crate::ecosystems::OWN_PROGRAMS;
-use crate::paths;
+use super::oracle::{Break, Diagnostic, Fit, Oracle};
+use crate::base::paths;
+use crate::base::text::quote;
+use crate::markdown::claims::{Binding, TaskClaim};
+use crate::repo::ecosystems::OWN_PROGRAMS;
 use crate::repo::{Files, Known, Unknown, When};
-use crate::text::quote;
 
 const SOURCES: &[&str] = &["js", "mjs", "cjs", "ts", "tsx", "py", "rs", "go"];
 /// A path with one of these is where a command line is parsed.
@@ -91,7 +91,7 @@ impl Oracle for OwnOracle<'_> {
         Ok(if holds { Fit::Holds } else { Fit::Fails })
     }
 
-    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
         let Some(path) = self.declarer(change.before)? else { return Ok(None) };
         // The parser may have moved anywhere.
         if self.is_mentioned(change.now, &is_source)? {
@@ -106,10 +106,10 @@ impl Oracle for OwnOracle<'_> {
             change.when
         );
         let binding = Binding::Inferred("a name that is searched for in the program's source");
-        Ok(Some(Account { binding, ..Account::new("dead-command", message).shown_by(&path) }))
+        Ok(Some(Diagnostic { binding, ..Diagnostic::new("dead-command", message).shown_by(&path) }))
     }
 
-    fn never_held(&self, _: &dyn Files) -> Known<Option<Account>> {
+    fn never_held(&self, _: &dyn Files) -> Known<Option<Diagnostic>> {
         Ok(None)
     }
 }

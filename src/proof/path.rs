@@ -4,16 +4,16 @@ use serde_json::Value;
 
 use super::citations::PastCitations;
 use super::locate::{Locator, check_for, ends_like, is_like};
-use super::oracle::{Account, Break, Fit, Oracle};
+use super::oracle::{Break, Diagnostic, Fit, Oracle};
 use super::{bundled, foreign, siblings, suspicion};
-use crate::claims::{Claim, Origin, PathClaim};
-use crate::document::Link;
-use crate::finding::Edit;
-use crate::paths;
+use crate::base::finding::Edit;
+use crate::base::paths;
+use crate::base::store::Kind;
+use crate::base::text::quote;
+use crate::markdown::Link;
+use crate::markdown::claims::{Claim, Origin, PathClaim};
 use crate::project::{Source, is_named_as_record};
 use crate::repo::{Change, Fate, Files, History, Known, Moves, Removal, Unknown, When};
-use crate::store::Kind;
-use crate::text::quote;
 
 /// Bytes of a block above which it is no longer the context of one path.
 const CONTEXT_LIMIT: usize = 4000;
@@ -64,7 +64,7 @@ impl Oracle for PathOracle<'_> {
         Ok(losses.into_iter().min_by_key(rank).map(|(_, removal, _)| removal.change))
     }
 
-    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
         let (Some((fit_then, old, kind)), Some(step)) = (self.lost_in(change)?, change.change())
         else {
             return Ok(None);
@@ -102,26 +102,26 @@ impl Oracle for PathOracle<'_> {
             self.may_be_foreign && foreign::fits_by_chance(&self.locator, &old, fit_now);
         let had_namesakes = !cited.is_nested() && self.locator.elsewhere(change.before)?.len() > 1;
         let times_emptied = self.history.removals()?.of(&old).filter(|it| it.is_dir).count();
-        let mut account = Account::new(check_for(cited.origin), message)
+        let mut diagnostic = Diagnostic::new(check_for(cited.origin), message)
             .inferred_if(fit_then < Fit::Holds, "a part of a path, found by search")
             .inferred_if(had_namesakes && !self.has_one_place(), "a name that several paths had")
             .doubted_if(times_emptied > 1 && new.is_none(), "the folder has been empty before")
             .doubted_if(is_chance, "any project may have had such a path")
             .doubted_if(self.may_be_a_filter(change.now)?, "a file's name still contains it");
-        account.is_closed_set = self.locator.must_exist();
+        diagnostic.is_closed_set = self.locator.must_exist();
         if let Some(new) = new {
-            account = Account { has_moved: true, ..account.shown_by(new) };
+            diagnostic = Diagnostic { has_moved: true, ..diagnostic.shown_by(new) };
             if new.eq_ignore_ascii_case(&old) {
-                account.check = "path-case";
+                diagnostic.check = "path-case";
             }
             if matches!(fate, Fate::Moved(_)) && self.can_follow(change, &old, new, kind)? {
-                account.edit = self.edit(&old, new);
+                diagnostic.edit = self.edit(&old, new);
             }
         }
-        Ok(Some(account))
+        Ok(Some(diagnostic))
     }
 
-    fn lost_earlier(&self, change: &Break) -> Known<Option<Account>> {
+    fn lost_earlier(&self, change: &Break) -> Known<Option<Diagnostic>> {
         let (cited, file) = (self.cited(), self.locator.file);
         let is_exact = self.lost_in(change)?.is_some_and(|(fit, ..)| fit == Fit::Holds);
         let is_untracked = !self.history.repo.is_committed(&file.name);
@@ -136,7 +136,7 @@ impl Oracle for PathOracle<'_> {
         if speaks_for_itself { self.went_stale(change) } else { Ok(None) }
     }
 
-    fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
+    fn never_held(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
         if let Some(path) =
             self.locator.exact.iter().find(|it| self.locator.is_beside_unseen_file(it, now))
         {
@@ -148,14 +148,14 @@ impl Oracle for PathOracle<'_> {
                 quote(self.written()),
                 quote(&path)
             );
-            let account = Account::new("path-case", message).shown_by(&path);
+            let diagnostic = Diagnostic::new("path-case", message).shown_by(&path);
             let (edit, is_closed_set) = (self.edit(&path, &path), self.locator.must_exist());
-            return Ok(Some(Account { edit, is_closed_set, ..account }));
+            return Ok(Some(Diagnostic { edit, is_closed_set, ..diagnostic }));
         }
         if self.link_around().is_none()
-            && let Some(account) = bundled::missing(self.claim, &self.locator, now)?
+            && let Some(diagnostic) = bundled::missing(self.claim, &self.locator, now)?
         {
-            return Ok(Some(account));
+            return Ok(Some(diagnostic));
         }
         match self.cited().origin {
             Origin::Link => self.missing_target(now),
@@ -385,7 +385,7 @@ impl PathOracle<'_> {
         next.filter(|link| link.span.start <= at && at < link.target.start)
     }
 
-    /// Whether this is the text of a link whose target would not be mended with it.
+    /// Whether this is the text of a link whose target would not be fixed with it.
     fn is_a_lone_label(&self, old: &str) -> bool {
         self.link_around().is_some_and(|link| {
             let target = self.file().doc.slice(&link.target).split('#').next().unwrap_or("");
@@ -395,7 +395,7 @@ impl PathOracle<'_> {
     }
 
     /// A link promises a file, so the tree is proof enough.
-    fn missing_target(&self, now: &dyn Files) -> Known<Option<Account>> {
+    fn missing_target(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
         let cited = self.cited();
         // A site's router, not the file system, answers for these.
         let extension = paths::extension(&cited.path);
@@ -413,10 +413,13 @@ impl PathOracle<'_> {
         // A link in a command is often part of what the model is to write.
         let is_intrinsic =
             !cited.is_dir && (!self.file().role.is_portable || cited.path.starts_with("../"));
-        Ok(Some(Account { is_intrinsic, ..Account::new("broken-link", message).in_closed_set() }))
+        Ok(Some(Diagnostic {
+            is_intrinsic,
+            ..Diagnostic::new("broken-link", message).in_closed_set()
+        }))
     }
 
-    fn missing_script(&self, now: &dyn Files) -> Known<Option<Account>> {
+    fn missing_script(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
         let cited = self.cited();
         let has_a_scripts_shape =
             cited.path.contains('/') && !paths::extension(&cited.path).is_empty();
@@ -430,7 +433,7 @@ impl PathOracle<'_> {
         }
         // Only a directory that the project really has shows that the script is meant to be its own.
         let is_own = !dir.is_empty() && cited.is_nested();
-        let account = Account::new("dead-command", message).in_closed_set();
-        Ok(Some(account.doubted_if(!is_own, "the script may be another project's")))
+        let diagnostic = Diagnostic::new("dead-command", message).in_closed_set();
+        Ok(Some(diagnostic.doubted_if(!is_own, "the script may be another project's")))
     }
 }

@@ -1,11 +1,11 @@
 //! The oracle for a `file:line` that is cited beside a name.
 
 use super::locate::{Locator, check_for};
-use super::oracle::{Account, Break, Fit, Oracle};
-use crate::claims::PlaceClaim;
-use crate::paths;
+use super::oracle::{Break, Diagnostic, Fit, Oracle};
+use crate::base::paths;
+use crate::base::text::{find_word, has_word, quote};
+use crate::markdown::claims::PlaceClaim;
 use crate::repo::{Files, Known, Unknown, blocks_around, declares, is_source, uses};
-use crate::text::{find_word, has_word, quote};
 
 /// A reader who opens the file this many lines off still sees the name.
 const SLACK: usize = 15;
@@ -57,11 +57,11 @@ impl Oracle for PlaceOracle<'_> {
         Ok(if self.drift(files)?.is_some() { Fit::Fails } else { Fit::Holds })
     }
 
-    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
         self.never_held(change.now)
     }
 
-    fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
+    fn never_held(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
         let Some(Drift { path, name, line }) = self.drift(now)? else { return Ok(None) };
         let message = format!(
             "{} is cited for {}, which is at line {line}; cite the name instead",
@@ -69,6 +69,6 @@ impl Oracle for PlaceOracle<'_> {
             quote(name)
         );
         let check = check_for(self.locator.cited.origin);
-        Ok(Some(Account::new(check, message).shown_by(&path)))
+        Ok(Some(Diagnostic::new(check, message).shown_by(&path)))
     }
 }

@@ -14,7 +14,7 @@ use super::line::LineOracle;
 use super::locate::{Locator, check_for};
 use super::manifests::Manifests;
 use super::member::MemberOracle;
-use super::oracle::{Account, Break, Fit, Oracle};
+use super::oracle::{Break, Diagnostic, Fit, Oracle};
 use super::path::PathOracle;
 use super::place::PlaceOracle;
 use super::prove::{Age, Proof, prove};
@@ -28,35 +28,36 @@ use super::value::{Sources, ValueOracle};
 use super::version::VersionOracle;
 use super::wiring::{self, WiringOracle};
 use super::wording::{self, Wordings};
-use crate::claims::{Binding, Claim, ClaimKind, Origin, Stance};
-use crate::ecosystems::{MANAGERS, OWN_PROGRAMS};
-use crate::finding::Evidence;
-use crate::project::{Reading, Source};
+use crate::base::finding::Evidence;
+use crate::markdown::claims::{Binding, Claim, ClaimKind, Origin, Stance};
+use crate::project::{AgentFile, Source};
+use crate::repo::ecosystems::{MANAGERS, OWN_PROGRAMS};
 use crate::repo::{History, Known, Moves, Repo, Symbols, Unknown, When};
 
 /// What became of one claim.
 #[derive(Clone)]
-pub struct Verdict {
+pub struct ClaimResult {
     pub file: Rc<Source>,
     /// Only other agents than the current one read the file.
     pub is_for_others: bool,
     index: usize,
     context: Context,
     pub proof: Proof,
-    pub account: Option<Account>,
+    pub diagnostic: Option<Diagnostic>,
     pub evidence: Option<Evidence>,
     pub decision: Decision,
     /// More history might have proved it false; why there is no more, and the cure.
     gap: Option<String>,
 }
 
-impl Verdict {
+impl ClaimResult {
     pub fn claim(&self) -> &Claim {
         &self.file.claims()[self.index]
     }
 
     pub fn binding(&self) -> Binding {
-        let found = self.account.as_ref().map_or(Binding::Exact, |account| account.binding);
+        let found =
+            self.diagnostic.as_ref().map_or(Binding::Exact, |diagnostic| diagnostic.binding);
         self.context.binding.and(found)
     }
 
@@ -71,13 +72,13 @@ impl Verdict {
     }
 
     /// The verdict by another account, from a check that knows more than the oracle did.
-    pub fn revised(&self, account: Account) -> Self {
+    pub fn revised(&self, diagnostic: Diagnostic) -> Self {
         let proof = match &self.proof {
             Proof::Holds | Proof::Unknown(_) => Proof::NeverHeld(None),
             failure => failure.clone(),
         };
-        let decision = decide(self.context, &proof, Some(&account));
-        Self { proof, account: Some(account), decision, ..self.clone() }
+        let decision = decide(self.context, &proof, Some(&diagnostic));
+        Self { proof, diagnostic: Some(diagnostic), decision, ..self.clone() }
     }
 
     /// What stood in the way of a proof, if the user can do something about it.
@@ -91,7 +92,9 @@ impl Verdict {
 
     /// The id of the check that speaks for it.
     pub fn check(&self) -> &'static str {
-        self.account.as_ref().map_or_else(|| check_of(self.claim()), |account| account.check)
+        self.diagnostic
+            .as_ref()
+            .map_or_else(|| check_of(self.claim()), |diagnostic| diagnostic.check)
     }
 }
 
@@ -158,7 +161,7 @@ impl<'a> Prover<'a> {
             || claim.stance > Stance::Void && (can_move || self.wants_hints)
     }
 
-    pub fn judge(&self, files: &[Reading], is_wanted: Filter) -> Vec<Verdict> {
+    pub fn judge(&self, files: &[AgentFile], is_wanted: Filter) -> Vec<ClaimResult> {
         // The examples in a file that may be meant for any project are many, and rarely of this one.
         let is_wanted: Filter = &|file, claim| {
             let is_example = matches!(&claim.kind, ClaimKind::Symbol(it) if it.is_in_example);
@@ -174,25 +177,30 @@ impl<'a> Prover<'a> {
             _ => None,
         });
         let symbols = super::symbol::search_for(&self.history, &cited.collect::<Vec<_>>());
-        let verdicts =
+        let results =
             in_time().flat_map(|file| self.judge_file(file, is_wanted, &symbols)).collect();
         symbols.save();
         self.history.save();
-        verdicts
+        results
     }
 
     /// What a claimed task runs, where one manifest settles that.
-    pub fn recipe(&self, verdict: &Verdict) -> Option<Definition> {
-        let ClaimKind::Task(task) = &verdict.claim().kind else { return None };
-        let oracle = TaskOracle::new(&verdict.file, verdict.claim(), task, &self.manifests);
+    pub fn recipe(&self, result: &ClaimResult) -> Option<Definition> {
+        let ClaimKind::Task(task) = &result.claim().kind else { return None };
+        let oracle = TaskOracle::new(&result.file, result.claim(), task, &self.manifests);
         // What stands in the way is in the verdict already.
         let definition = oracle.definition(&*self.history.files(When::Now)).ok()??;
         let is_a_task = ![MANAGERS.id, OWN_PROGRAMS.id].contains(&task.runner);
         (is_a_task && !definition.body.trim().is_empty()).then_some(definition)
     }
 
-    fn judge_file(&self, reading: &Reading, is_wanted: Filter, symbols: &Symbols) -> Vec<Verdict> {
-        let Reading { source: file, is_linked, is_for_others } = reading;
+    fn judge_file(
+        &self,
+        agent_file: &AgentFile,
+        is_wanted: Filter,
+        symbols: &Symbols,
+    ) -> Vec<ClaimResult> {
+        let AgentFile { source: file, is_linked, is_for_others } = agent_file;
         let now = self.history.files(When::Now);
         let claims = file.claims().iter().enumerate().filter(|(_, claim)| is_wanted(file, claim));
         let asked: Vec<_> = claims
@@ -203,7 +211,7 @@ impl<'a> Prover<'a> {
                 !(*is_linked && is_link && file.doc.is_in_image(claim.span.start))
             })
             .map(|(index, claim)| {
-                let oracle = self.oracle(reading, claim, symbols);
+                let oracle = self.oracle(agent_file, claim, symbols);
                 let fit = self.history.in_time().and_then(|()| oracle.ask(&*now));
                 // An oracle may have taken a read that was cut short for an answer.
                 let fit = self.history.in_time().and(fit);
@@ -216,7 +224,7 @@ impl<'a> Prover<'a> {
         });
         let wordings = Wordings::new(&self.history, file, in_doubt.collect());
 
-        let mut verdicts = Vec::new();
+        let mut results = Vec::new();
         for (index, claim, oracle, fit) in asked {
             let was_searched = fit.as_ref().is_ok_and(|fit| *fit != Fit::Holds);
             let proof = match fit {
@@ -234,42 +242,42 @@ impl<'a> Prover<'a> {
             if was_searched {
                 explained = self.history.in_time().and(explained);
             }
-            let (proof, account, evidence) = match explained {
-                Ok(Some((account, evidence))) => (proof, Some(account), evidence),
+            let (proof, diagnostic, evidence) = match explained {
+                Ok(Some((diagnostic, evidence))) => (proof, Some(diagnostic), evidence),
                 Ok(None) => (proof, None, None),
                 Err(unknown) => (Proof::Unknown(unknown), None, None),
             };
-            let context = Context::of(reading, claim);
-            let decision = decide(context, &proof, account.as_ref());
+            let context = Context::of(agent_file, claim);
+            let decision = decide(context, &proof, diagnostic.as_ref());
             let is_unproved = proof == Proof::NeverHeld(None) && decision.level < Level::Error;
             let gap = if is_unproved && needs_history(claim) { self.history.gap() } else { None };
-            verdicts.push(Verdict {
+            results.push(ClaimResult {
                 file: Rc::clone(file),
                 is_for_others: *is_for_others,
                 index,
                 context,
                 proof,
-                account,
+                diagnostic,
                 evidence,
                 decision,
                 gap,
             });
         }
-        verdicts
+        results
     }
 
     fn oracle<'o>(
         &'o self,
-        reading: &'o Reading,
+        agent_file: &'o AgentFile,
         claim: &'o Claim,
         symbols: &'o Symbols<'o>,
     ) -> Box<dyn Oracle + 'o> {
         let (history, moves, wants_hints) = (&self.history, &self.moves, self.wants_hints);
-        let file = &*reading.source;
+        let file = &*agent_file.source;
         match &claim.kind {
             ClaimKind::Path(path) => {
                 let locator = Locator::new(file, path);
-                let may_be_foreign = reading.is_linked || file.role.is_portable;
+                let may_be_foreign = agent_file.is_linked || file.role.is_portable;
                 Box::new(PathOracle {
                     history,
                     past_citations: &self.past_citations,
@@ -284,7 +292,7 @@ impl<'a> Prover<'a> {
                 history,
                 file,
                 pattern,
-                reading.is_linked || file.role.is_portable,
+                agent_file.is_linked || file.role.is_portable,
             )),
             ClaimKind::Line(path, line) => {
                 Box::new(LineOracle { locator: Locator::new(file, path), line: *line })
@@ -315,7 +323,7 @@ impl<'a> Prover<'a> {
                 Box::new(VersionOracle::new(file, claim, version, &self.manifests))
             }
             ClaimKind::Tool(tool) => {
-                Box::new(ToolOracle { reading, claim, tool, manifests: &self.manifests })
+                Box::new(ToolOracle { agent_file, claim, tool, manifests: &self.manifests })
             }
             ClaimKind::Count(count) => {
                 Box::new(CountOracle { locator: Locator::new(file, &count.of), count })
@@ -334,7 +342,7 @@ impl<'a> Prover<'a> {
         &self,
         oracle: &dyn Oracle,
         proof: &Proof,
-    ) -> Known<Option<(Account, Option<Evidence>)>> {
+    ) -> Known<Option<(Diagnostic, Option<Evidence>)>> {
         let now = self.history.files(When::Now);
         if let Proof::WentStale(change) | Proof::NeverHeld(Some(change)) = proof {
             let evidence = self.history.evidence(*change);
@@ -342,19 +350,19 @@ impl<'a> Prover<'a> {
             let (before, after) = (self.history.files(before), self.history.files(after));
             let change =
                 Break { before: &*before, after: &*after, now: &*now, when: &evidence.when() };
-            let account = match proof {
+            let diagnostic = match proof {
                 Proof::WentStale(_) => oracle.went_stale(&change)?,
                 _ => oracle.lost_earlier(&change)?,
             };
-            if let Some(account) = account {
-                let evidence = Evidence { path: account.path.clone(), ..evidence };
-                return Ok(Some((account, Some(evidence))));
+            if let Some(diagnostic) = diagnostic {
+                let evidence = Evidence { path: diagnostic.path.clone(), ..evidence };
+                return Ok(Some((diagnostic, Some(evidence))));
             }
         }
         let Proof::NeverHeld(_) = proof else { return Ok(None) };
-        Ok(oracle.never_held(&*now)?.map(|account| {
-            let evidence = account.path.as_deref().map(Evidence::in_file);
-            (account, evidence)
+        Ok(oracle.never_held(&*now)?.map(|diagnostic| {
+            let evidence = diagnostic.path.as_deref().map(Evidence::in_file);
+            (diagnostic, evidence)
         }))
     }
 }

@@ -2,12 +2,12 @@
 
 use std::collections::BTreeMap;
 
-use super::oracle::{Account, Break, Fit, Oracle};
-use crate::claims::{Claim, SequenceClaim};
-use crate::paths;
+use super::oracle::{Break, Diagnostic, Fit, Oracle};
+use crate::base::paths;
+use crate::base::text::{has_word, quote};
+use crate::markdown::claims::{Claim, SequenceClaim};
 use crate::project::Source;
 use crate::repo::{Files, Known, Unknown};
-use crate::text::{has_word, quote};
 
 /// The numbered files of one directory.
 type Series = BTreeMap<u64, String>;
@@ -68,11 +68,11 @@ impl Oracle for SequenceOracle<'_> {
         Ok(if self.passed_by(files)?.is_some() { Fit::Fails } else { Fit::Holds })
     }
 
-    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
         self.never_held(change.now)
     }
 
-    fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
+    fn never_held(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
         let Some(path) = self.passed_by(now)? else { return Ok(None) };
         let role = if self.sequence.is_next { "is taken" } else { "is no longer the latest" };
         let message = format!(
@@ -80,6 +80,6 @@ impl Oracle for SequenceOracle<'_> {
             quote(self.file.doc.slice(&self.claim.span)),
             quote(&path)
         );
-        Ok(Some(Account::new("stale-sequence", message).shown_by(&path)))
+        Ok(Some(Diagnostic::new("stale-sequence", message).shown_by(&path)))
     }
 }

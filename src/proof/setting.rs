@@ -1,13 +1,13 @@
 //! Whether a formatter's config agrees with what the text says of the code's style.
 
 use super::manifests::is_foreign;
-use super::oracle::{Account, Break, Fit, Oracle};
-use crate::claims::{Setting, SettingClaim};
-use crate::ecosystems::{self, Style};
-use crate::paths;
+use super::oracle::{Break, Diagnostic, Fit, Oracle};
+use crate::base::paths;
+use crate::base::text::{has_word, quote};
+use crate::markdown::claims::{Setting, SettingClaim};
 use crate::project::Source;
+use crate::repo::ecosystems::{self, Style};
 use crate::repo::{Files, Known, Unknown};
-use crate::text::{has_word, quote};
 
 /// The extension of a language's files, and what people call it.
 const LANGUAGES: &[(&str, &str)] = &[
@@ -91,11 +91,11 @@ impl Oracle for SettingOracle<'_> {
         Ok(if self.contradiction(files)?.is_some() { Fit::Fails } else { Fit::Holds })
     }
 
-    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
         self.never_held(change.now)
     }
 
-    fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
+    fn never_held(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
         let Some((path, stated)) = self.contradiction(now)? else { return Ok(None) };
         let message = format!(
             "{} sets {}, and this says {}; leave it to the formatter",
@@ -103,7 +103,7 @@ impl Oracle for SettingOracle<'_> {
             describe(stated),
             describe(self.claim.setting)
         );
-        Ok(Some(Account::new("setting-mismatch", message).shown_by(&path)))
+        Ok(Some(Diagnostic::new("setting-mismatch", message).shown_by(&path)))
     }
 }
 

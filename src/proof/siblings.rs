@@ -3,9 +3,9 @@
 //! Where the others exist, the whole describes this project, and the missing one is no example.
 
 use super::locate::Locator;
-use crate::claims::{Claim, Origin, PathClaim};
-use crate::document::{BlockKind, Document};
-use crate::paths;
+use crate::base::paths;
+use crate::markdown::claims::{Claim, Origin, PathClaim};
+use crate::markdown::{BlockKind, Document};
 use crate::repo::{Files, Known, Unknown};
 
 /// Claims on each side of an entry that may be its siblings.

@@ -1,12 +1,12 @@
 //! One step into a task that is defined: whether it can still do its work.
 
-use super::oracle::Account;
-use crate::claims::Binding;
-use crate::claims::shell::inputs;
-use crate::ecosystems::{PLAYWRIGHT, PROGRAMS};
-use crate::paths;
+use super::oracle::Diagnostic;
+use crate::base::paths;
+use crate::base::text::quote;
+use crate::markdown::claims::Binding;
+use crate::markdown::claims::shell::inputs;
+use crate::repo::ecosystems::{PLAYWRIGHT, PROGRAMS};
 use crate::repo::{Change, Files, History, Known, Unknown};
-use crate::text::quote;
 
 /// The runners whose tasks are shell commands, run beside the manifest.
 const SHELL_RUNNERS: [&str; 5] = ["script", "make", "just", "composer", "deno"];
@@ -92,7 +92,7 @@ impl Definition {
             && inputs::only_prints(&self.body)
     }
 
-    pub fn account(&self, history: &History, command: &str, fault: &Fault) -> Account {
+    pub fn diagnostic(&self, history: &History, command: &str, fault: &Fault) -> Diagnostic {
         let (command, manifest) = (quote(command), quote(&self.manifest));
         let message = match fault {
             Fault::Stub => {
@@ -104,12 +104,12 @@ impl Definition {
                 "{command} runs `vitest --coverage`, and no package.json has the provider that it needs; add `@vitest/coverage-v8`"
             ),
             Fault::Needs(path, change) => format!(
-                "{command} fails: in {manifest} it needs {}, which was removed {}; mend it there, or remove this",
+                "{command} fails: in {manifest} it needs {}, which was removed {}; fix it there, or remove this",
                 quote(path),
                 history.evidence(*change).when()
             ),
         };
         let binding = Binding::Inferred("what a task needs, read from its commands");
-        Account { binding, ..Account::new("dead-command", message).shown_by(&self.manifest) }
+        Diagnostic { binding, ..Diagnostic::new("dead-command", message).shown_by(&self.manifest) }
     }
 }

@@ -1,12 +1,12 @@
 //! What structure shows against a path that history knows nothing of.
 
 use super::locate::Locator;
-use super::oracle::Account;
+use super::oracle::Diagnostic;
 use super::siblings;
-use crate::claims::{Claim, Origin, Stance};
-use crate::paths;
+use crate::base::paths;
+use crate::base::text::quote;
+use crate::markdown::claims::{Claim, Origin, Stance};
 use crate::repo::{Files, GENERATED_DIRS, Known};
-use crate::text::quote;
 
 /// A project has these, or does not speak of them as being there.
 const WELL_KNOWN: &[&str] = &[
@@ -25,7 +25,7 @@ pub fn of_path(
     locator: &Locator,
     now: &dyn Files,
     wants_hints: bool,
-) -> Known<Option<Account>> {
+) -> Known<Option<Diagnostic>> {
     let cited = locator.cited;
     let extension = paths::extension(&cited.path);
     let is_well_known = WELL_KNOWN.contains(&locator.tail.as_str());
@@ -66,8 +66,8 @@ pub fn of_path(
     };
     let message =
         format!("{} does not exist{why}; {advice}", quote(locator.file.doc.slice(&claim.span)));
-    let account = Account::new("missing-path", message)
+    let diagnostic = Diagnostic::new("missing-path", message)
         .inferred_if(locator.home_dir(now)?.is_none(), "a path whose directory is not there either")
         .doubted_if(!is_expected, "nothing shows that it is meant to be in this project");
-    Ok(Some(account))
+    Ok(Some(diagnostic))
 }

@@ -2,11 +2,11 @@
 
 use std::cell::RefCell;
 
-use super::oracle::{Account, Break, Fit, Oracle};
-use crate::claims::SymbolClaim;
-use crate::paths;
+use super::oracle::{Break, Diagnostic, Fit, Oracle};
+use crate::base::paths;
+use crate::base::text::quote;
+use crate::markdown::claims::SymbolClaim;
 use crate::repo::{Change, Files, History, Known, Symbols, When, is_sample, reads_setting, uses};
-use crate::text::quote;
 
 /// How far back to look for a name whose citation has no date.
 const RECENT_COMMITS: usize = 100;
@@ -159,7 +159,7 @@ impl Oracle for SymbolOracle<'_> {
         Ok(self.watch(self.symbols.declared_after(change, self.name)?))
     }
 
-    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
         let Some(path) = self.holder(change.before)? else { return Ok(None) };
         // A test or a sample makes up names just as an example does.
         if self.claim.is_in_example && is_sample(&path) {
@@ -182,15 +182,15 @@ impl Oracle for SymbolOracle<'_> {
             quote(&path),
             change.when
         );
-        let account = Account::new("missing-symbol", message).shown_by(&path);
-        Ok(Some(account.doubted_if(may_work, "it may work without being spelled in the code")))
+        let diagnostic = Diagnostic::new("missing-symbol", message).shown_by(&path);
+        Ok(Some(diagnostic.doubted_if(may_work, "it may work without being spelled in the code")))
     }
 
-    fn lost_earlier(&self, change: &Break) -> Known<Option<Account>> {
+    fn lost_earlier(&self, change: &Break) -> Known<Option<Diagnostic>> {
         self.went_stale(change)
     }
 
-    fn never_held(&self, _now: &dyn Files) -> Known<Option<Account>> {
+    fn never_held(&self, _now: &dyn Files) -> Known<Option<Diagnostic>> {
         let SymbolClaim { is_call, is_in_example, owner, .. } = self.claim;
         if !self.wants_hints || *is_in_example || self.name.starts_with('-') {
             return Ok(None);
@@ -210,6 +210,6 @@ impl Oracle for SymbolOracle<'_> {
             None => return Ok(None),
         };
         self.symbols.witness_code();
-        Ok(Some(Account::new("missing-symbol", message)))
+        Ok(Some(Diagnostic::new("missing-symbol", message)))
     }
 }

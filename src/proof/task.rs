@@ -3,15 +3,15 @@
 use std::rc::Rc;
 
 use super::manifests::{Manifests, Search, is_foreign};
-use super::oracle::{Account, Break, Fit, Oracle};
+use super::oracle::{Break, Diagnostic, Fit, Oracle};
 use super::step::Definition;
-use crate::claims::{Claim, Stance, TaskClaim};
-use crate::ecosystems::{self, Reach, Runner, Tasks};
-use crate::finding::Edit;
-use crate::paths;
+use crate::base::finding::Edit;
+use crate::base::paths;
+use crate::base::text::{list, quote};
+use crate::markdown::claims::{Claim, Stance, TaskClaim};
 use crate::project::Source;
+use crate::repo::ecosystems::{self, Reach, Runner, Tasks};
 use crate::repo::{Files, Known, Unknown, When};
-use crate::text::{list, quote};
 
 const CHECK: &str = "dead-command";
 
@@ -92,15 +92,27 @@ impl<'a> TaskOracle<'a> {
         Err(Unknown::Vague("the command runs in a directory that the project does not have"))
     }
 
-    fn account(&self, now: &Run, verdict: &str, why: String, manifest: &str) -> Known<Account> {
+    fn diagnostic(
+        &self,
+        now: &Run,
+        result: &str,
+        why: String,
+        manifest: &str,
+    ) -> Known<Diagnostic> {
         let command = quote(self.file.doc.slice(&self.claim.span));
-        let account = Account::new(CHECK, format!("{command} {verdict}: {why}"));
+        let diagnostic = Diagnostic::new(CHECK, format!("{command} {result}: {why}"));
         let binding = now.runner.binding(now.files)?;
-        Ok(Account { binding, ..account.in_closed_set().shown_by(manifest) })
+        Ok(Diagnostic { binding, ..diagnostic.in_closed_set().shown_by(manifest) })
     }
 
     /// The change took away the workspace member that the command selects.
-    fn lost_package(&self, package: &str, was: &Manifest, now: &Run, when: &str) -> Known<Account> {
+    fn lost_package(
+        &self,
+        package: &str,
+        was: &Manifest,
+        now: &Run,
+        when: &str,
+    ) -> Known<Diagnostic> {
         let heir = now.manifest(&was.path)?.and_then(|now| now.tasks.package.clone());
         let fate = match &heir {
             Some(name) => format!("renamed to {}", quote(name)),
@@ -110,8 +122,8 @@ impl<'a> TaskOracle<'a> {
             "the package {} was {fate} {when}; correct or remove the command",
             quote(package)
         );
-        let account = self.account(now, "no longer works", why, &was.path)?;
-        Ok(Account { has_moved: heir.is_some(), ..account })
+        let diagnostic = self.diagnostic(now, "no longer works", why, &was.path)?;
+        Ok(Diagnostic { has_moved: heir.is_some(), ..diagnostic })
     }
 
     /// The edit that gives the command another name, if the claim ends in the old one.
@@ -119,7 +131,7 @@ impl<'a> TaskOracle<'a> {
         let span = &self.claim.span;
         let is_written = self.task.name == old && self.file.doc.slice(span).ends_with(old);
         // `npm test` and `pnpm lint` do not work for every name, as `npm run` does.
-        let is_sure = self.task.is_explicit && crate::claims::shell::is_task_name(new);
+        let is_sure = self.task.is_explicit && crate::markdown::claims::shell::is_task_name(new);
         let needs_run = old.contains(':') && !new.contains(':');
         (is_written && is_sure && !needs_run)
             .then(|| Edit::replace(span.end - old.len()..span.end, new))
@@ -131,7 +143,7 @@ impl Oracle for TaskOracle<'_> {
         Ok(self.run(files)?.fit()?.0)
     }
 
-    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
         let (before, now) = (self.run(change.before)?, self.run(change.now)?);
         let name = &before.task.name;
         let Some(was) = before.fit()?.1.filter(|_| *name == now.task.name) else {
@@ -167,18 +179,18 @@ impl Oracle for TaskOracle<'_> {
             }
             (None, None) => format!("{what} was removed {when}{}", choices(name, today.as_slice())),
         };
-        let mut account = self
-            .account(&now, "no longer works", why, &was.path)?
+        let mut diagnostic = self
+            .diagnostic(&now, "no longer works", why, &was.path)?
             .inferred_if(fit != Fit::Fails, "a command that may be meant for another directory");
-        account.has_moved = heir.is_some();
+        diagnostic.has_moved = heir.is_some();
         // While another manifest has the old name, the words may mean that one.
         if let (Some(heir), Fit::Fails) = (heir, fit) {
-            account.edit = self.rename(name, heir);
+            diagnostic.edit = self.rename(name, heir);
         }
-        Ok(Some(account))
+        Ok(Some(diagnostic))
     }
 
-    fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
+    fn never_held(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
         let run = self.run(now)?;
         let asked = run.asked()?;
         let Some(first) = asked.first().filter(|_| run.task.is_explicit) else { return Ok(None) };
@@ -196,11 +208,11 @@ impl Oracle for TaskOracle<'_> {
         let known = if is_workspace { run.readable(Search::TodaysPaths)? } else { asked.clone() };
         let (noun, name) = (run.runner.noun, &run.task.name);
         let why = format!("{holder} has no {noun} {}{}", quote(name), choices(name, &known));
-        let account = self.account(&run, "cannot run", why, &first.path)?;
+        let diagnostic = self.diagnostic(&run, "cannot run", why, &first.path)?;
         let is_sample = |dir: &str| dir.starts_with("test") || dir.starts_with("example");
         let is_sample =
             run.home.split('/').any(is_sample) && paths::parent(&first.path) != run.home;
-        Ok(Some(account.doubted_if(is_sample, "a file among tests may be for another project")))
+        Ok(Some(diagnostic.doubted_if(is_sample, "a file among tests may be for another project")))
     }
 }
 
@@ -395,19 +407,19 @@ fn choices(name: &str, manifests: &[Manifest]) -> String {
 mod tests {
     use super::super::manifests::testing::*;
     use super::*;
-    use crate::claims::{ClaimKind, shell};
+    use crate::markdown::claims::{ClaimKind, shell};
 
     /// Gives `judge` the oracle of each task in a script.
     fn judged<T>(script: &str, named: &[&str], judge: impl Fn(&TaskOracle) -> T) -> Vec<T> {
         let (file, manifests) = (source("CLAUDE.md", script), Manifests::default());
-        let mut verdicts = Vec::new();
+        let mut results = Vec::new();
         for claim in shell::read(&file.doc, file.doc.text(), &ecosystems::PROGRAMS) {
             if let ClaimKind::Task(mut task) = claim.kind.clone() {
                 task.named_dirs = named.iter().map(|dir| (*dir).to_owned()).collect();
-                verdicts.push(judge(&TaskOracle::new(&file, &claim, &task, &manifests)));
+                results.push(judge(&TaskOracle::new(&file, &claim, &task, &manifests)));
             }
         }
-        verdicts
+        results
     }
 
     fn fits(script: &str, files: Listing) -> String {
@@ -420,10 +432,10 @@ mod tests {
 
     fn never_held(script: &str, files: Listing) -> Option<String> {
         let mut accounts = judged(script, &[], |oracle| oracle.never_held(&now(files)).unwrap());
-        accounts.remove(0).map(|account| account.message)
+        accounts.remove(0).map(|diagnostic| diagnostic.message)
     }
 
-    fn stale(script: &str, before: Listing, after: Listing) -> Option<Account> {
+    fn stale(script: &str, before: Listing, after: Listing) -> Option<Diagnostic> {
         judged(script, &[], |oracle| broken_by(oracle, before, after)).remove(0)
     }
 

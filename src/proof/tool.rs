@@ -1,14 +1,14 @@
 //! Whether the project has a library or a tool that the text names.
 
 use super::manifests::{Manifests, PinIndex, Search, is_foreign};
-use super::oracle::{Account, Break, Fit, Oracle};
+use super::oracle::{Break, Diagnostic, Fit, Oracle};
 use super::version::is_namesake;
-use crate::claims::{Claim, Cue, Stance, ToolClaim};
-use crate::ecosystems::{self, Pin, PinKind, key};
-use crate::paths;
-use crate::project::Reading;
+use crate::base::paths;
+use crate::base::text::{has_word, quote};
+use crate::markdown::claims::{Claim, Cue, Stance, ToolClaim};
+use crate::project::AgentFile;
+use crate::repo::ecosystems::{self, Pin, PinKind, key};
 use crate::repo::{Files, Known, Unknown};
-use crate::text::{has_word, quote};
 
 const CHECK: &str = "missing-tool";
 const LOCKFILES: &str = "package-lock.json yarn.lock pnpm-lock.yaml bun.lock deno.lock Cargo.lock \
@@ -20,7 +20,7 @@ const SETUP_FILES: &str = "Makefile justfile Justfile Taskfile.yml .pre-commit-c
 const LOOKALIKES: [&str; 2] = ["jest-dom", "jest-axe"];
 
 pub struct ToolOracle<'a> {
-    pub reading: &'a Reading,
+    pub agent_file: &'a AgentFile,
     pub claim: &'a Claim,
     pub tool: &'a ToolClaim,
     pub manifests: &'a Manifests,
@@ -28,7 +28,7 @@ pub struct ToolOracle<'a> {
 
 impl ToolOracle<'_> {
     fn is_own(&self, path: &str) -> bool {
-        !is_foreign(path, self.reading.source.home())
+        !is_foreign(path, self.agent_file.source.home())
     }
 
     fn pin<'i>(&self, index: &'i PinIndex, name: &str) -> Option<&'i Pin> {
@@ -69,7 +69,7 @@ impl ToolOracle<'_> {
     /// The rival that the project uses, unless the line sets the two side by side.
     fn rival(&self, now: &dyn Files) -> Known<Option<(&'static str, Pin)>> {
         let index = self.manifests.pins(now, Search::TodaysPaths)?;
-        let line = self.reading.source.doc.near(&self.claim.span, 200).to_lowercase();
+        let line = self.agent_file.source.doc.near(&self.claim.span, 200).to_lowercase();
         let name = self.tool.name.to_lowercase();
         for rival in ecosystems::rivals_of(&name) {
             let other = rival.to_lowercase();
@@ -93,7 +93,7 @@ impl ToolOracle<'_> {
 
 impl Oracle for ToolOracle<'_> {
     fn ask(&self, files: &dyn Files) -> Known<Fit> {
-        if self.reading.is_linked || self.reading.source.role.is_portable {
+        if self.agent_file.is_linked || self.agent_file.source.role.is_portable {
             return Err(Unknown::Vague("a file of this kind may name the tools of any project"));
         }
         if is_namesake(&key(&self.tool.name)) {
@@ -103,7 +103,7 @@ impl Oracle for ToolOracle<'_> {
         Ok(if self.pin(&index, &self.tool.name).is_some() { Fit::Holds } else { Fit::Fails })
     }
 
-    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
         let before = self.manifests.pins(change.before, Search::TodaysPaths)?;
         let Some(pin) = self.pin(&before, &self.tool.name) else { return Ok(None) };
         if matches!(pin.kind, PinKind::Own | PinKind::Toolchain) || self.has_a_trace(change.now)? {
@@ -117,11 +117,11 @@ impl Oracle for ToolOracle<'_> {
         let message = format!("{name} was dropped from {manifest} {}; {cure}", change.when);
         let is_plain = self.claim.stance == Stance::Asserted
             || self.tool.is_listed && self.claim.cue == Some(Cue::UnreadLanguage);
-        let account = Account::new(CHECK, message).shown_by(&pin.manifest);
-        Ok(Some(account.doubted_if(!is_plain, "the words may not say that the project uses it")))
+        let diagnostic = Diagnostic::new(CHECK, message).shown_by(&pin.manifest);
+        Ok(Some(diagnostic.doubted_if(!is_plain, "the words may not say that the project uses it")))
     }
 
-    fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
+    fn never_held(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
         let Some((rival, pin)) = self.rival(now)? else { return Ok(None) };
         if self.has_a_trace(now)? {
             return Ok(None);
@@ -131,7 +131,7 @@ impl Oracle for ToolOracle<'_> {
             quote(&self.tool.name),
             quote(&pin.manifest)
         );
-        Ok(Some(Account::new(CHECK, message).shown_by(&pin.manifest)))
+        Ok(Some(Diagnostic::new(CHECK, message).shown_by(&pin.manifest)))
     }
 }
 

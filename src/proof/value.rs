@@ -4,11 +4,11 @@ use std::cell::OnceCell;
 use std::rc::Rc;
 
 use super::manifests::is_foreign;
-use super::oracle::{Account, Break, Fit, Oracle};
-use crate::claims::{ValueClaim, leading_number};
-use crate::paths;
+use super::oracle::{Break, Diagnostic, Fit, Oracle};
+use crate::base::paths;
+use crate::base::text::{find_word, has_word, quote};
+use crate::markdown::claims::{ValueClaim, leading_number};
 use crate::repo::{Files, Known, Unknown, When};
-use crate::text::{find_word, has_word, quote};
 
 const EXTENSIONS: &str = "py js mjs ts tsx rs go rb php java kt swift cs c h cpp ex exs dart toml";
 /// In a project with more files than this, only those with a name from `HOMES` are read.
@@ -107,7 +107,7 @@ impl Oracle for ValueOracle<'_> {
         Ok(if self.agreeing(files)?.is_some() { Fit::Holds } else { Fit::Fails })
     }
 
-    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
         let Some(path) = self.agreeing(change.before)? else { return Ok(None) };
         let Some(text) = change.now.text(path)? else { return Ok(None) };
         let [(written, _)] = self.numbers(&text)[..] else { return Ok(None) };
@@ -117,11 +117,11 @@ impl Oracle for ValueOracle<'_> {
             quote(path),
             change.when
         );
-        Ok(Some(Account::new("stale-number", message).shown_by(path)))
+        Ok(Some(Diagnostic::new("stale-number", message).shown_by(path)))
     }
 
     /// A number that never matched may be in another unit, or for another use.
-    fn never_held(&self, _now: &dyn Files) -> Known<Option<Account>> {
+    fn never_held(&self, _now: &dyn Files) -> Known<Option<Diagnostic>> {
         Ok(None)
     }
 }

@@ -3,14 +3,14 @@
 use std::cell::OnceCell;
 
 use super::manifests::{Manifests, PinIndex, Search, is_foreign};
-use super::oracle::{Account, Break, Fit, Oracle};
-use crate::claims::{Claim, Stance, VersionClaim};
-use crate::ecosystems::{Pin, PinKind, key};
-use crate::finding::Edit;
-use crate::paths;
+use super::oracle::{Break, Diagnostic, Fit, Oracle};
+use crate::base::finding::Edit;
+use crate::base::paths;
+use crate::base::text::{has_word, quote};
+use crate::markdown::claims::{Claim, Stance, VersionClaim};
 use crate::project::Source;
+use crate::repo::ecosystems::{Pin, PinKind, key};
 use crate::repo::{Files, Known, Unknown, When};
-use crate::text::{has_word, quote};
 
 const CHECK: &str = "version-mismatch";
 
@@ -192,7 +192,7 @@ impl<'a> VersionOracle<'a> {
     }
 
     /// `since` is empty, or says when the pin changed.
-    fn account(&self, pin: &Pin, since: &str, has_held: bool) -> Account {
+    fn diagnostic(&self, pin: &Pin, since: &str, has_held: bool) -> Diagnostic {
         let subject = match pin.kind {
             PinKind::Own => "the version".to_owned(),
             _ => quote(&pin.name),
@@ -212,7 +212,7 @@ impl<'a> VersionOracle<'a> {
             && *claimed < floor[..];
         let may_be_anothers = is_far_ahead || self.version.may_be_own && !self.version.is_own;
         let is_whole_name = key(&self.version.subject.concat()) == key(&pin.name);
-        Account::new(CHECK, message)
+        Diagnostic::new(CHECK, message)
             .shown_by(&pin.manifest)
             .inferred_if(!is_whole_name, "a number after more words than a name")
             .doubted_if(is_a_date, "it may say when a feature arrived")
@@ -256,7 +256,7 @@ impl Oracle for VersionOracle<'_> {
         Ok(Fit::Fails)
     }
 
-    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
         let pins = self.pins(change.now)?;
         let mut agreeing = self.pins(change.before)?;
         agreeing.retain(|pin| self.allows(pin) == Ok(true));
@@ -265,28 +265,28 @@ impl Oracle for VersionOracle<'_> {
         let Some(pin) = changed.or(pins.first()) else { return Ok(None) };
         let has_held = !agreeing.is_empty();
         let is_unfounded = !has_held && self.claim.stance < Stance::Asserted;
-        let mut account = self
-            .account(pin, &format!(", changed {}", change.when), has_held)
+        let mut diagnostic = self
+            .diagnostic(pin, &format!(", changed {}", change.when), has_held)
             .inferred_if(!has_held, "a name that no manifest had when it was written")
             .doubted_if(is_unfounded, "it is hedged, and no manifest ever agreed");
         // "Node 18" beside `>=16` was never the manifest's number, so the new floor is not its heir.
         let was_copied = agreeing.iter().any(|old| {
             self.as_written(old).is_some_and(|was| was == (old.normalize)(&self.version.parts))
         });
-        if was_copied && account.doubt.is_none() {
-            account.edit = self.edit(&pins);
+        if was_copied && diagnostic.doubt.is_none() {
+            diagnostic.edit = self.edit(&pins);
         }
-        Ok(Some(account))
+        Ok(Some(diagnostic))
     }
 
-    fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
+    fn never_held(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
         let pins = self.pins(now)?;
         let Some(pin) = pins.first() else { return Ok(None) };
-        let mut account = self.account(pin, "", false);
-        if account.doubt.is_none() {
-            account.edit = self.edit(&pins);
+        let mut diagnostic = self.diagnostic(pin, "", false);
+        if diagnostic.doubt.is_none() {
+            diagnostic.edit = self.edit(&pins);
         }
-        Ok(Some(account))
+        Ok(Some(diagnostic))
     }
 }
 
@@ -315,7 +315,7 @@ fn is_deployed(files: &dyn Files, tool: &str, number: &str) -> Known<bool> {
 mod tests {
     use super::super::manifests::testing::*;
     use super::*;
-    use crate::claims::ClaimKind;
+    use crate::markdown::claims::ClaimKind;
 
     /// Gives `judge` the oracle of a text such as "React 18" or "Go 1.21+".
     fn judged<T>(
@@ -461,10 +461,10 @@ mod tests {
             judged("React 18", adjust, |oracle| broken_by(oracle, &before, &after)).unwrap()
         };
         let (old, new) = (react("^18.2.0"), react("^19.1.0"));
-        let account = stale(|_| {}, &old, &new);
+        let diagnostic = stale(|_| {}, &old, &new);
         let message = "`react` is `^19.1.0` in `package.json`, changed in 1111111; this says 18, so correct or drop the number";
-        assert_eq!((&*account.message, account.doubt), (message, None));
-        assert_eq!(account.edit.map(|edit| (edit.span, edit.text)), Some((6..8, "19".into())));
+        assert_eq!((&*diagnostic.message, diagnostic.doubt), (message, None));
+        assert_eq!(diagnostic.edit.map(|edit| (edit.span, edit.text)), Some((6..8, "19".into())));
         assert!(stale(|version| version.is_decision = true, &old, &new).edit.is_none());
         assert!(stale(|_| {}, &react(">=16"), &new).edit.is_none());
         assert!(stale(|_| {}, &old, &react("^19 || ^20")).edit.is_none());
@@ -476,8 +476,8 @@ mod tests {
     fn a_date_a_comparison_or_a_number_far_ahead_proves_nothing() {
         let files = &[("go.mod", "go 1.26\nrequire x.com/ledger v2.0.0")];
         let is_doubted = |text, adjust| {
-            let account = judged(text, adjust, |oracle| oracle.never_held(&now(files)));
-            account.unwrap().unwrap().doubt.is_some()
+            let diagnostic = judged(text, adjust, |oracle| oracle.never_held(&now(files)));
+            diagnostic.unwrap().unwrap().doubt.is_some()
         };
         assert!(is_doubted("Go 1.23+", |it| it.may_date_a_feature = true));
         assert!(!is_doubted("Go 1.23+", |_| {}));

@@ -1,16 +1,16 @@
 //! The oracle for a script or a path that the client's settings name.
 
-use super::oracle::{Account, Break, Fit, Oracle};
+use super::oracle::{Break, Diagnostic, Fit, Oracle};
 use super::path::tell;
-use crate::agents::claude::wiring::{Format, PLUGIN_MANIFEST, format_of};
-use crate::claims::shell::launch::is_literal;
-use crate::claims::{Base, Claim, Need, WiringClaim};
-use crate::finding::Edit;
-use crate::paths;
+use crate::base::finding::Edit;
+use crate::base::paths;
+use crate::base::store::Kind;
+use crate::base::text::quote;
+use crate::markdown::claims::shell::launch::is_literal;
+use crate::markdown::claims::{Base, Claim, Need, WiringClaim};
 use crate::project::Source;
+use crate::project::agents::claude::wiring::{Format, PLUGIN_MANIFEST, format_of};
 use crate::repo::{Change, Fate, Files, GENERATED_DIRS, History, Known, Moves, Unknown, When};
-use crate::store::Kind;
-use crate::text::quote;
 
 pub struct WiringOracle<'a> {
     pub history: &'a History<'a>,
@@ -45,19 +45,19 @@ impl WiringOracle<'_> {
         })
     }
 
-    fn account(&self, what_is_wrong: &str) -> Account {
+    fn diagnostic(&self, what_is_wrong: &str) -> Diagnostic {
         let WiringClaim { need, user, path, .. } = self.wiring;
         let subject = match need {
             Need::Permitted => format!("this {user} matches nothing:"),
             _ => format!("the {user}'s script"),
         };
         let message = format!("{subject} {} {what_is_wrong}", quote(path));
-        Account::new(check_for(*need), message).in_closed_set()
+        Diagnostic::new(check_for(*need), message).in_closed_set()
     }
 
-    fn cannot_run(&self, cause: &str) -> Account {
+    fn cannot_run(&self, cause: &str) -> Diagnostic {
         let cure = "set it with `chmod +x`, and in git with `git add --chmod=+x`";
-        self.account(&format!("cannot be run: {cause}; {cure}")).shown_by(&self.wiring.path)
+        self.diagnostic(&format!("cannot be run: {cause}; {cure}")).shown_by(&self.wiring.path)
     }
 
     /// Only where the command around the path can stay as it is.
@@ -103,27 +103,29 @@ impl Oracle for WiringOracle<'_> {
         Ok(self.history.removals()?.of(&self.wiring.path).next().map(|removal| removal.change))
     }
 
-    fn went_stale(&self, change: &Break) -> Known<Option<Account>> {
+    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
         if self.wiring.need == Need::ExecuteBit {
             return Ok(Some(self.cannot_run(&format!("it lost its execute bit {}", change.when))));
         }
         let (path, Some(step)) = (&self.wiring.path, change.change()) else { return Ok(None) };
         let is_dir = change.before.kind(path)? == Some(Kind::Dir);
         let fate = self.moves.fate(self.history, path, is_dir, step)?;
-        let account = self.account(&tell(self.history, &fate, change.when));
+        let diagnostic = self.diagnostic(&tell(self.history, &fate, change.when));
         Ok(Some(match &fate {
-            Fate::Moved(new) => {
-                Account { has_moved: true, edit: self.pointing_at(new), ..account.shown_by(new) }
-            }
-            _ => account,
+            Fate::Moved(new) => Diagnostic {
+                has_moved: true,
+                edit: self.pointing_at(new),
+                ..diagnostic.shown_by(new)
+            },
+            _ => diagnostic,
         }))
     }
 
-    fn lost_earlier(&self, change: &Break) -> Known<Option<Account>> {
+    fn lost_earlier(&self, change: &Break) -> Known<Option<Diagnostic>> {
         self.went_stale(change)
     }
 
-    fn never_held(&self, now: &dyn Files) -> Known<Option<Account>> {
+    fn never_held(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
         let path = &self.wiring.path;
         let is_built = paths::parents(path)
             .any(|dir| GENERATED_DIRS.contains(&paths::name(dir)) || dir == ".git");
@@ -134,8 +136,8 @@ impl Oracle for WiringOracle<'_> {
                     [(namesake, _)] => format!("did you mean {}?", quote(namesake)),
                     _ => "add it, or remove this".to_owned(),
                 };
-                let account = self.account(&format!("does not exist; {advice}"));
-                Ok(Some(Account { is_intrinsic: true, ..account }))
+                let diagnostic = self.diagnostic(&format!("does not exist; {advice}"));
+                Ok(Some(Diagnostic { is_intrinsic: true, ..diagnostic }))
             }
             Need::Script | Need::Permitted => Ok(None),
         }

@@ -6,12 +6,12 @@ use std::collections::{HashMap, HashSet};
 use once_cell::unsync::OnceCell;
 
 use super::oracle::Fit;
-use crate::agents::is_instruction_name;
-use crate::claims::{Claim, Cue, Stance};
-use crate::paths;
+use crate::base::paths;
+use crate::base::text::Span;
+use crate::markdown::claims::{Claim, Cue, Stance};
 use crate::project::Source;
+use crate::project::agents::is_instruction_name;
 use crate::repo::{CommitId, History, Known, VersionId, words};
-use crate::text::Span;
 
 /// Bytes of a long line that stand for it, on each side of a claim.
 const LINE_REACH: usize = 200;
@@ -24,7 +24,7 @@ pub fn of<'a>(file: &'a Source, claim: &Claim, fit: Fit) -> &'a str {
     // A line that was reworded since may mean a namesake, or may tell of the very change.
     if fit != Fit::Fails || claim.stance < Stance::Hedged || claim.cue == Some(Cue::UnreadLanguage)
     {
-        let is_part = crate::text::is_word_char;
+        let is_part = crate::base::text::is_word_char;
         let mut window = doc.near(words, LINE_REACH);
         let Span { start, end } = doc.span_of(window);
         if start > line.start {

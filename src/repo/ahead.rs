@@ -9,7 +9,7 @@ use git2::Repository;
 
 use super::git::{CommitId, Git};
 use super::steps::Steps;
-use crate::store::Cache;
+use crate::base::store::Cache;
 
 pub(super) struct Ahead {
     is_called_off: Arc<AtomicBool>,

@@ -2,8 +2,8 @@
 
 use super::mentions::{around, blocks_around};
 use super::types::TYPE_KEYWORDS;
-use crate::paths;
-use crate::text::{Span, has_any_word, is_word_char};
+use crate::base::paths;
+use crate::base::text::{Span, has_any_word, is_word_char};
 
 const SOURCE_EXTENSIONS: &[&str] = &[
     "rs", "py", "js", "mjs", "cjs", "jsx", "ts", "mts", "tsx", "go", "java", "kt", "scala", "cs",

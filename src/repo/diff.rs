@@ -8,8 +8,8 @@ use jiff::Timestamp;
 use super::files::{Change, Known, Unknown, When};
 use super::objects::{Mode, Node};
 use super::{CommitId, Git, Repo};
-use crate::paths;
-use crate::store::{MIB, decode, last_modified, modified, read_text_file};
+use crate::base::paths;
+use crate::base::store::{MIB, decode, last_modified, modified, read_text_file};
 
 /// A larger file is data, and is compared as if it were empty.
 const FILE_LIMIT: u64 = MIB;

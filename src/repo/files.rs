@@ -3,8 +3,8 @@
 use std::rc::Rc;
 
 use super::git::CommitId;
-use crate::store::Kind;
-use crate::text::{clip, quote};
+use crate::base::store::Kind;
+use crate::base::text::{clip, quote};
 
 /// An answer, or why there can be none. What cannot be seen is never taken to be absent.
 pub type Known<T> = Result<T, Unknown>;
@@ -32,7 +32,7 @@ impl std::fmt::Display for Unknown {
             ),
             Self::Vague(why) => out.write_str(why),
             Self::Unreadable(path, why) => {
-                write!(out, "{} {}; mend it", quote(path), clip(why, 160))
+                write!(out, "{} {}; fix it", quote(path), clip(why, 160))
             }
             Self::Gap(why) => out.write_str(why),
             Self::OutOfTime => {
@@ -89,8 +89,8 @@ pub trait Files {
 
     /// The visible paths that end in the whole segments of `tail`.
     fn ending_with(&self, tail: &str) -> Known<Vec<String>> {
-        let named = self.named(crate::paths::name(tail))?.into_iter().map(|(path, _)| path);
-        Ok(named.filter(|path| crate::paths::ends_with(path, tail)).collect())
+        let named = self.named(crate::base::paths::name(tail))?.into_iter().map(|(path, _)| path);
+        Ok(named.filter(|path| crate::base::paths::ends_with(path, tail)).collect())
     }
 }
 
@@ -102,7 +102,7 @@ impl MemoryFiles {
     pub fn of(files: &[(&str, &str)]) -> Self {
         let mut entries = std::collections::BTreeMap::new();
         for (path, text) in files {
-            let dirs = crate::paths::parents(path).filter(|dir| !dir.is_empty());
+            let dirs = crate::base::paths::parents(path).filter(|dir| !dir.is_empty());
             entries.extend(dirs.map(|dir| (dir.to_owned(), None)));
             entries.insert((*path).to_owned(), Some(Rc::from(*text)));
         }
@@ -135,11 +135,11 @@ impl Files for MemoryFiles {
     }
 
     fn children(&self, dir: &str) -> Known<Listing> {
-        Ok(self.entries(|path| crate::paths::parent(path) == dir).into())
+        Ok(self.entries(|path| crate::base::paths::parent(path) == dir).into())
     }
 
     fn named(&self, name: &str) -> Known<Vec<(String, Kind)>> {
-        Ok(self.entries(|path| crate::paths::name(path).eq_ignore_ascii_case(name)))
+        Ok(self.entries(|path| crate::base::paths::name(path).eq_ignore_ascii_case(name)))
     }
 
     fn matching(&self, is_wanted: &dyn Fn(&str) -> bool) -> Known<Vec<String>> {

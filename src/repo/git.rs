@@ -8,8 +8,8 @@ use jiff::{Timestamp, civil::Date, tz::Offset};
 
 use super::layout::Layout;
 use super::settings::Settings;
-use crate::env::Env;
-use crate::store::{Disk, INSTRUCTION_LIMIT};
+use crate::base::env::Env;
+use crate::base::store::{Disk, INSTRUCTION_LIMIT};
 
 pub type CommitId = Oid;
 /// Names the content of a file.

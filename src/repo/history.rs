@@ -17,8 +17,8 @@ use super::objects::Node;
 use super::removals::{self, Removals};
 use super::steps::Steps;
 use super::{CommitId, Git, Repo};
-use crate::finding::Evidence;
-use crate::store::{Cache, decode};
+use crate::base::finding::Evidence;
+use crate::base::store::{Cache, decode};
 
 const SHALLOW: &str = "shallow clone; run `git fetch --unshallow`, or in CI set `fetch-depth: 0`";
 const PARTIAL: &str = "this clone lacks some of its history; run `git fetch --refetch --no-filter`";

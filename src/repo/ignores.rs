@@ -7,8 +7,8 @@ use std::rc::Rc;
 use once_cell::unsync::OnceCell;
 
 use super::{Patterns, Repo};
-use crate::paths;
-use crate::store::CONFIG_LIMIT;
+use crate::base::paths;
+use crate::base::store::CONFIG_LIMIT;
 
 #[derive(Default)]
 pub(super) struct Ignores {

@@ -2,8 +2,8 @@
 
 use std::path::{Path, PathBuf};
 
-use crate::env::{Env, PLUGIN, canonical};
-use crate::store::{CONFIG_LIMIT, read_bounded};
+use crate::base::env::{Env, PLUGIN, canonical};
+use crate::base::store::{CONFIG_LIMIT, read_bounded};
 
 #[derive(Clone, Debug, Hash)]
 pub struct Layout {

@@ -7,7 +7,7 @@ use git2::{Oid, Tree};
 use jiff::Timestamp;
 
 use super::{CommitId, Git};
-use crate::store::{MIB, last_modified, read_bounded};
+use crate::base::store::{MIB, last_modified, read_bounded};
 
 /// Commits of one branch that are compared one by one.
 const BRANCH_LIMIT: usize = 200;

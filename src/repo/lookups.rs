@@ -5,7 +5,7 @@ use std::collections::{HashMap, HashSet};
 
 use super::objects::{Mode, Node};
 use super::{CommitId, Repo};
-use crate::paths;
+use crate::base::paths;
 
 #[derive(Default)]
 pub(super) struct Lookups {

@@ -1,7 +1,7 @@
 //! Where a name stands in a file: in code or only in a remark, and inside which blocks.
 
-use crate::paths;
-use crate::text::{Span, find_word};
+use crate::base::paths;
+use crate::base::text::{Span, find_word};
 
 const HASH_COMMENTS: &[&str] = &["py", "rb", "sh", "bash", "ex", "exs", "php"];
 /// Comments that a tool reads, and that can bring a name into being.

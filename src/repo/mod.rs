@@ -3,6 +3,7 @@
 mod ahead;
 mod declarations;
 mod diff;
+pub mod ecosystems;
 mod files;
 mod git;
 mod history;
@@ -51,9 +52,9 @@ pub use symbols::Symbols;
 pub use tree::{GENERATED_DIRS, Tree};
 pub use types::{has_type, is_closed_file, is_closed_type};
 
-use crate::env::Env;
-use crate::paths;
-use crate::store::Disk;
+use crate::base::env::Env;
+use crate::base::paths;
+use crate::base::store::Disk;
 use objects::{Committed, Mode};
 
 /// A project's files, in the work tree or at one commit. Facts are computed on first use.

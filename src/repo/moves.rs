@@ -9,9 +9,9 @@ use git2::{ObjectType, Oid};
 use super::files::{Change, Known, Unknown, When};
 use super::history::History;
 use super::objects::{Mode, Node};
-use super::renames::{Exchange, is_same_kind, keeps_most_of};
-use crate::paths;
-use crate::store::CONFIG_LIMIT;
+use super::renames::{RenameCandidates, is_same_kind, keeps_most_of};
+use crate::base::paths;
+use crate::base::store::CONFIG_LIMIT;
 
 /// New files in the work tree that are read in search of a removed one.
 const UNTRACKED_LIMIT: usize = 2000;
@@ -33,7 +33,7 @@ pub enum Fate {
 }
 
 #[derive(Default)]
-pub struct Moves(RefCell<HashMap<Change, Rc<Exchange<Oid>>>>);
+pub struct Moves(RefCell<HashMap<Change, Rc<RenameCandidates<Oid>>>>);
 
 impl Moves {
     /// What became of a path that `change` removed.
@@ -101,12 +101,12 @@ impl Moves {
         change: Change,
     ) -> Known<Option<(String, bool)>> {
         let known = self.0.borrow().get(&change).cloned();
-        let exchange = match (known, change.after) {
-            (Some(exchange), _) => exchange,
+        let candidates = match (known, change.after) {
+            (Some(candidates), _) => candidates,
             (None, When::At(after)) => Rc::new(committed(history, change.before, after)?),
             (None, When::Now) => Rc::new(uncommitted(history)?),
         };
-        self.0.borrow_mut().insert(change, Rc::clone(&exchange));
+        self.0.borrow_mut().insert(change, Rc::clone(&candidates));
         let read = |path: &str, id: Oid| {
             history.in_time()?;
             let is_stored = change.after != When::Now || history.git()?.has(id);
@@ -118,8 +118,11 @@ impl Moves {
             // A file that cannot be read is like no other, and can still be found by its id.
             Ok(text.unwrap_or_else(|| id.to_string().into()))
         };
-        let new =
-            if is_dir { exchange.moved_dir(path, &read) } else { exchange.moved_file(path, &read) };
+        let new = if is_dir {
+            candidates.moved_dir(path, &read)
+        } else {
+            candidates.moved_file(path, &read)
+        };
         Ok(new?.map(|new| (new.path.to_owned(), new.is_whole)))
     }
 }
@@ -138,7 +141,7 @@ fn is_still_there(history: &History, old: &str, first: Change, new: &str) -> Kno
     }
 }
 
-fn committed(history: &History, before: Oid, after: Oid) -> Known<Exchange<Oid>> {
+fn committed(history: &History, before: Oid, after: Oid) -> Known<RenameCandidates<Oid>> {
     let (mut removed, mut added) = (BTreeMap::new(), Vec::new());
     let file = |node: Option<Node>| node.filter(|node| node.mode != Mode::Dir).map(|node| node.id);
     let compared = history.git()?.compare((Some(before), Some(after)), &mut |path, old, new| {
@@ -150,10 +153,10 @@ fn committed(history: &History, before: Oid, after: Oid) -> Known<Exchange<Oid>>
         true
     });
     compared.map_err(|_| history.lacking())?;
-    Ok(Exchange::new(removed, added))
+    Ok(RenameCandidates::new(removed, added))
 }
 
-fn uncommitted(history: &History) -> Known<Exchange<Oid>> {
+fn uncommitted(history: &History) -> Known<RenameCandidates<Oid>> {
     let (repo, format) = (history.repo, history.git()?.repository.object_format());
     let gone = history.removals()?.items().iter().take_while(|(_, gone)| gone.age == 0);
     let files = gone.filter(|(_, gone)| !gone.is_dir);
@@ -181,5 +184,5 @@ fn uncommitted(history: &History) -> Known<Exchange<Oid>> {
         }
         added.push((path.to_owned(), id));
     }
-    Ok(Exchange::new(removed, added))
+    Ok(RenameCandidates::new(removed, added))
 }

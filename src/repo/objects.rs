@@ -7,7 +7,7 @@ use std::collections::HashMap;
 use git2::{Odb, OdbObject, Oid};
 
 use super::git::{CommitId, Git};
-use crate::paths;
+use crate::base::paths;
 
 /// What a tree holds under one name.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]

@@ -2,7 +2,7 @@
 
 use std::collections::HashMap;
 
-use crate::paths;
+use crate::base::paths;
 
 #[derive(Debug)]
 pub struct PathIndex<T> {

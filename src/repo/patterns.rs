@@ -4,7 +4,7 @@
 use gix_glob::pattern::Case;
 use gix_glob::{Pattern, wildmatch};
 
-use crate::paths;
+use crate::base::paths;
 
 /// More alternatives than anyone writes; braces multiply.
 const EXPANSION_LIMIT: usize = 1000;

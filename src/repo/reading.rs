@@ -6,8 +6,8 @@ use std::path::{Path, PathBuf};
 
 use super::Repo;
 use super::objects::Mode;
-use crate::paths;
-use crate::store::{CONFIG_LIMIT, Kind};
+use crate::base::paths;
+use crate::base::store::{CONFIG_LIMIT, Kind};
 
 const LINK_HOPS: usize = 16;
 

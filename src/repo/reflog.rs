@@ -5,7 +5,7 @@ use std::collections::HashMap;
 use serde::{Deserialize, Serialize};
 
 use super::{CommitId, Git};
-use crate::store::MIB;
+use crate::base::store::MIB;
 
 /// A longer log is not read, since libgit2 reads all of it or nothing.
 const SIZE_LIMIT: u64 = 16 * MIB;

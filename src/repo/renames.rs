@@ -5,7 +5,7 @@ use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use super::files::Known;
-use crate::paths;
+use crate::base::paths;
 
 /// Git's own threshold for a rename.
 const LEAST_SIMILARITY: f64 = 0.5;
@@ -23,7 +23,7 @@ const VOTERS: usize = 15;
 const BACKUP_ENDINGS: [&str; 7] = [".orig", ".bak", ".backup", ".old", ".disabled", ".tmp", "~"];
 
 /// The files that one change removed and added. Equal contents have equal ids.
-pub(super) struct Exchange<Id> {
+pub(super) struct RenameCandidates<Id> {
     removed: BTreeMap<String, Id>,
     removed_names: HashSet<String>,
     /// Sorted by content, so that copies are found without a scan.
@@ -41,7 +41,7 @@ pub(super) struct Successor<'a> {
 /// Reads the text of a removed or an added file.
 pub(super) type Read<'a, Id> = &'a dyn Fn(&str, Id) -> Known<Rc<str>>;
 
-impl<Id: Copy + Ord> Exchange<Id> {
+impl<Id: Copy + Ord> RenameCandidates<Id> {
     pub fn new(removed: BTreeMap<String, Id>, mut added: Vec<(String, Id)>) -> Self {
         added.retain(|(path, _)| !BACKUP_ENDINGS.iter().any(|ending| path.ends_with(ending)));
         added.sort_by_key(|(_, id)| *id);
@@ -214,14 +214,14 @@ mod tests {
     type Listing = &'static [(&'static str, &'static str)];
 
     /// A text is its own id.
-    fn exchange(removed: Listing, added: Listing) -> Exchange<&'static str> {
+    fn candidates(removed: Listing, added: Listing) -> RenameCandidates<&'static str> {
         let own = |(path, text): &(&str, &'static str)| ((*path).to_owned(), *text);
-        Exchange::new(removed.iter().map(own).collect(), added.iter().map(own).collect())
+        RenameCandidates::new(removed.iter().map(own).collect(), added.iter().map(own).collect())
     }
 
     fn moved(removed: Listing, added: Listing) -> Option<String> {
-        let exchange = exchange(removed, added);
-        exchange
+        let candidates = candidates(removed, added);
+        candidates
             .moved_file(removed[0].0, &|_, text| Ok(text.into()))
             .unwrap()
             .map(|it| it.path.to_owned())
@@ -248,10 +248,14 @@ mod tests {
     }
 
     fn is_whole(path: &str, removed: Listing, added: Listing) -> bool {
-        let (exchange, read): (_, Read<&str>) = (exchange(removed, added), &|_, it| Ok(it.into()));
+        let (candidates, read): (_, Read<&str>) =
+            (candidates(removed, added), &|_, it| Ok(it.into()));
         let is_file = removed.iter().any(|(old, _)| *old == path);
-        let new =
-            if is_file { exchange.moved_file(path, read) } else { exchange.moved_dir(path, read) };
+        let new = if is_file {
+            candidates.moved_file(path, read)
+        } else {
+            candidates.moved_dir(path, read)
+        };
         new.unwrap().unwrap().is_whole
     }
 
@@ -289,8 +293,8 @@ mod tests {
     fn a_directory_goes_where_most_of_its_files_go() {
         let old: Listing = &[("d/a", "1"), ("d/b", "2"), ("d/c", "3")];
         let went = |added| {
-            let exchange = exchange(old, added);
-            exchange
+            let candidates = candidates(old, added);
+            candidates
                 .moved_dir("d", &|_, text| Ok(text.into()))
                 .unwrap()
                 .map(|it| it.path.to_owned())

@@ -15,8 +15,8 @@ use super::git::in_parallel;
 use super::mentions::is_remark;
 use super::types::gives_members;
 use super::words::{FEW_NAMES, Finder};
-use crate::paths;
-use crate::store::{Cache, MIB, decode, digest, read_text_file};
+use crate::base::paths;
+use crate::base::store::{Cache, MIB, decode, digest, read_text_file};
 
 const FILE_LIMIT: u64 = 4 * MIB;
 /// A saved report quotes the names that are gone, and would vouch for them in the next run.

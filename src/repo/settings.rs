@@ -4,8 +4,8 @@ use std::path::{Path, PathBuf};
 
 use git2::{Config, ConfigLevel, ErrorCode, Repository};
 
-use crate::env::Env;
-use crate::store::Disk;
+use crate::base::env::Env;
+use crate::base::store::Disk;
 
 pub(super) struct Settings {
     pub ignores_case: bool,

@@ -11,8 +11,8 @@ use serde::{Deserialize, Serialize};
 
 use super::git::{CommitId, Git};
 use super::objects::{self, Mode};
-use crate::env::Deadline;
-use crate::store::Cache;
+use crate::base::env::Deadline;
+use crate::base::store::Cache;
 
 const CACHE_NAME: &str = "history";
 /// Commits that one thread takes at a time. Neighbours share most of their objects.

@@ -15,7 +15,7 @@ use super::history::History;
 use super::objects::Mode;
 use super::scan::{Scan, Search, scan};
 use super::words::Finder;
-use crate::store::{Cache, decode, digest};
+use crate::base::store::{Cache, decode, digest};
 
 const CACHE_NAME: &str = "declared";
 /// The versions that a run had read when its time was up.

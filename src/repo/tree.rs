@@ -6,8 +6,8 @@ use std::collections::HashMap;
 use super::files::Listing;
 use super::objects::Mode;
 use super::{PathIndex, Repo};
-use crate::paths;
-use crate::store::Kind;
+use crate::base::paths;
+use crate::base::store::Kind;
 
 /// Directories that tools fill. They are not entered unless git tracks them.
 pub const GENERATED_DIRS: [&str; 10] = [

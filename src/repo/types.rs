@@ -1,8 +1,8 @@
 //! Where a type is given its members, and whether it may have others than its file shows.
 
 use super::mentions::{around, uses};
-use crate::paths;
-use crate::text::{Span, has_any_word, is_word_char};
+use crate::base::paths;
+use crate::base::text::{Span, has_any_word, is_word_char};
 
 pub(super) const TYPE_KEYWORDS: &[&str] = &[
     "class",

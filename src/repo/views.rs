@@ -6,8 +6,8 @@ use super::files::{Files, Known, Listing, Unknown, When};
 use super::git::CommitId;
 use super::history::History;
 use super::objects::Mode;
-use crate::paths;
-use crate::store::{INSTRUCTION_LIMIT, Kind, Text};
+use crate::base::paths;
+use crate::base::store::{INSTRUCTION_LIMIT, Kind, Text};
 
 impl History<'_> {
     pub fn files(&self, when: When) -> Box<dyn Files + '_> {

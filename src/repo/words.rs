@@ -4,7 +4,7 @@ use std::collections::HashMap;
 
 use memchr::memmem;
 
-use crate::text::{Span, is_word_char};
+use crate::base::text::{Span, is_word_char};
 
 /// Up to this many names, one vectorised search for each beats a pass over the words.
 pub const FEW_NAMES: usize = 24;

@@ -6,13 +6,13 @@ use anyhow::{Result, ensure};
 
 use super::ledger::Reviewed;
 use super::rewording;
-use crate::agents::is_instruction_name;
-use crate::document::frontmatter::Frontmatter;
-use crate::document::secrets;
-use crate::finding::{Edit, apply_edits};
-use crate::paths;
-use crate::store::{Change, Changes};
-use crate::text::{Span, is_hidden};
+use crate::base::finding::{Edit, apply_edits};
+use crate::base::paths;
+use crate::base::store::{Changes, FileChange};
+use crate::base::text::{Span, is_hidden};
+use crate::markdown::frontmatter::Frontmatter;
+use crate::markdown::secrets;
+use crate::project::agents::is_instruction_name;
 
 /// Bytes of a statement or of its replacement. Comparing their words takes quadratic time.
 const LIMIT: usize = 16 * 1024;
@@ -68,14 +68,14 @@ pub fn edit(one: &Reviewed) -> Option<Edit> {
 /// One step for each file. `statements` are in the order of their files.
 pub fn plan(statements: &[Reviewed]) -> Result<Vec<Changes>> {
     let mut steps = Vec::new();
-    for own in statements.chunk_by(|a, b| Rc::ptr_eq(&a.reading.source, &b.reading.source)) {
+    for own in statements.chunk_by(|a, b| Rc::ptr_eq(&a.agent_file.source, &b.agent_file.source)) {
         let corrected = |one| Some((Reviewed::span(one), replacement(one).ok()?));
         let replacements: Vec<(Span, &str)> = own.iter().filter_map(corrected).collect();
         if replacements.is_empty() {
             continue;
         }
         let source = own[0].file();
-        let file = Change::open(&source.path)?;
+        let file = FileChange::open(&source.path)?;
         ensure!(
             source.was_read_from(file.text()),
             "{} changed while it was being read; run the command again",

@@ -3,12 +3,12 @@
 use super::quotes::{self, Placement, Tokens};
 use super::record::{EVIDENCE_DIR, Exhibit};
 use super::watch::Watch;
-use crate::agents::is_instruction_name;
-use crate::document::secrets;
-use crate::paths;
+use crate::base::paths;
+use crate::base::text::quote;
+use crate::markdown::secrets;
 use crate::project::Project;
+use crate::project::agents::is_instruction_name;
 use crate::repo::When;
-use crate::text::quote;
 
 const QUOTE_LIMIT: usize = 600;
 
@@ -59,7 +59,7 @@ pub fn admit(project: &Project, watch: &Watch, exhibit: &Exhibit) -> Result<Exhi
 
 fn locate(project: &Project, watch: &Watch, path: &str, text: &str) -> Result<Placement, Fault> {
     let (name, shown) = (quote(path), quote(text));
-    let is_read = project.readings().iter().any(|it| !it.is_linked && it.source.name == path);
+    let is_read = project.agent_files().iter().any(|it| !it.is_linked && it.source.name == path);
     if is_read || is_instruction_name(path) || paths::below(EVIDENCE_DIR, path).is_some() {
         return Err(Fault::Unusable(format!(
             "{name} is an instruction file, and so no evidence; quote the code"

@@ -13,10 +13,10 @@ use super::record::{self, EVIDENCE_DIR, Entry, Header, Judgement, LOCAL_DIR, Sec
 use super::since::Checkout;
 use super::watch::Watch;
 use super::{correction, rewording};
-use crate::document::secrets;
-use crate::project::{Project, Reading, Writer};
+use crate::base::text::{Span, clip, quote};
+use crate::markdown::secrets;
+use crate::project::{AgentFile, Project, Writer};
 use crate::repo::{History, Moves, Repo};
-use crate::text::{Span, clip, quote};
 
 const REASON_LIMIT: usize = 400;
 
@@ -35,7 +35,7 @@ pub struct Recording {
 
 impl Recording {
     /// `files` have to include those that the answers' end marks name.
-    pub fn of(project: &Project, files: &[Reading], answers: &[Answer]) -> Self {
+    pub fn of(project: &Project, files: &[AgentFile], answers: &[Answer]) -> Self {
         let repo = project.repo();
         let (ledger, history) = (Ledger::of(repo, files), History::new(repo));
         let mut intake = Intake {
@@ -59,7 +59,7 @@ impl Recording {
     }
 
     /// The statements of some files as this recording alone judges them.
-    pub fn ledger(&self, repo: &Repo, files: &[Reading]) -> Ledger {
+    pub fn ledger(&self, repo: &Repo, files: &[AgentFile]) -> Ledger {
         Ledger::with(repo, files, &self.sections)
     }
 
@@ -237,7 +237,7 @@ impl Intake<'_> {
         indices.sort_unstable();
         indices.dedup();
         let (statements, Checkout { head, uncommitted }) = (self.statements, checkout);
-        let source = |index: &usize| &statements[*index].reading.source;
+        let source = |index: &usize| &statements[*index].agent_file.source;
         for own in indices.chunk_by(|a, b| Rc::ptr_eq(source(a), source(b))) {
             self.note_results(own);
             let (mut entries, mut read) = (Vec::new(), Vec::new());

@@ -21,7 +21,7 @@ pub fn of<'a>(repo: &Repo, waiting: &'a [Waiting], notes: &'a [Notes]) -> Known<
         let text = one.statement.file().doc.slice(&one.statement.statement.span);
         text.lines().last().unwrap_or("").trim()
     };
-    let source = |one: &Waiting| Rc::clone(&one.statement.reading.source);
+    let source = |one: &Waiting| Rc::clone(&one.statement.agent_file.source);
     let all: Vec<(&Waiting, &Notes)> = waiting.iter().zip(notes).collect();
     let mut by_path: HashMap<&str, Option<CommitId>> = HashMap::new();
     for group in all.chunk_by(|a, b| Rc::ptr_eq(&source(a.0), &source(b.0))) {

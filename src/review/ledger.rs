@@ -6,17 +6,17 @@ use std::rc::Rc;
 use super::record::{self, Header, Judgement, Record, Section};
 use super::selection::Selection;
 use super::watch::{Lapse, Watch};
-use crate::claims::statements::{self, Statement};
-use crate::paths;
-use crate::project::{Reading, Source};
+use crate::base::paths;
+use crate::base::text::Span;
+use crate::markdown::claims::statements::{self, Statement};
+use crate::project::{AgentFile, Source};
 use crate::repo::{History, Moves, Repo, Unknown};
-use crate::text::Span;
 
 #[derive(Clone)]
 pub struct Reviewed {
     /// The same for as long as the words are, and the directory that they are for.
     pub id: String,
-    pub reading: Reading,
+    pub agent_file: AgentFile,
     pub statement: Statement,
     pub wording: String,
     /// Its place among those of its file that are worth a reader's time. A repeat has the first's.
@@ -47,7 +47,7 @@ pub struct Ledger {
 
 impl Reviewed {
     pub fn file(&self) -> &Source {
-        &self.reading.source
+        &self.agent_file.source
     }
 
     pub fn span(&self) -> Span {
@@ -68,19 +68,19 @@ impl Reviewed {
 
 impl Ledger {
     /// For the checks, which have nothing to say where nothing was ever reviewed.
-    pub fn if_any(repo: &Repo, files: &[Reading]) -> Self {
+    pub fn if_any(repo: &Repo, files: &[AgentFile]) -> Self {
         let (sections, problems) = record::read_all(repo);
         let files = if sections.is_empty() { &[] } else { files };
         Self { problems, ..Self::with(repo, files, &sections) }
     }
 
-    pub fn of(repo: &Repo, files: &[Reading]) -> Self {
+    pub fn of(repo: &Repo, files: &[AgentFile]) -> Self {
         let (sections, problems) = record::read_all(repo);
         Self { problems, ..Self::with(repo, files, &sections) }
     }
 
     /// `sections` are oldest first.
-    pub(super) fn with(repo: &Repo, files: &[Reading], sections: &[Section]) -> Self {
+    pub(super) fn with(repo: &Repo, files: &[AgentFile], sections: &[Section]) -> Self {
         let mut statements: Vec<Reviewed> = files.iter().flat_map(statements_of).collect();
         note_repeats(&mut statements);
         let places: HashSet<(String, String)> =
@@ -131,7 +131,7 @@ impl Ledger {
     pub fn dismisses(&self, file: &Rc<Source>, span: &Span) -> bool {
         self.statements.iter().any(|one| {
             matches!(one.standing, Standing::Judged(Judgement::NoClaim))
-                && Rc::ptr_eq(&one.reading.source, file)
+                && Rc::ptr_eq(&one.agent_file.source, file)
                 && one.statement.span.contains(&span.start)
         })
     }
@@ -142,8 +142,8 @@ fn wordings_in(repo: &Repo, file: &str) -> HashSet<String> {
     statements::wordings(&text.unwrap_or_default())
 }
 
-fn statements_of(reading: &Reading) -> Vec<Reviewed> {
-    let file = &*reading.source;
+fn statements_of(agent_file: &AgentFile) -> Vec<Reviewed> {
+    let file = &*agent_file.source;
     let (selection, mut numbers) = (Selection::of(file), HashMap::new());
     let reviewed = |statement: Statement| {
         let wording = statements::wording(file.doc.slice(&statement.span));
@@ -156,7 +156,7 @@ fn statements_of(reading: &Reading) -> Vec<Reviewed> {
         Reviewed {
             number: is_included.then(|| *numbers.entry(id.clone()).or_insert(next)),
             id,
-            reading: reading.clone(),
+            agent_file: agent_file.clone(),
             statement,
             wording,
             repeats: Rc::default(),
@@ -171,7 +171,7 @@ fn statements_of(reading: &Reading) -> Vec<Reviewed> {
 fn note_repeats(statements: &mut [Reviewed]) {
     let mut places: HashMap<String, Vec<(Rc<Source>, usize)>> = HashMap::new();
     for one in statements.iter() {
-        let place = (Rc::clone(&one.reading.source), one.statement.span.start);
+        let place = (Rc::clone(&one.agent_file.source), one.statement.span.start);
         places.entry(one.id.clone()).or_default().push(place);
     }
     let repeated = places.into_iter().filter(|(_, own)| own.len() > 1);

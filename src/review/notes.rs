@@ -6,13 +6,13 @@ use super::leads::{self, Holders};
 use super::ledger::{Reviewed, Standing};
 use super::queue::Waiting;
 use super::rewording::TREE_LINES;
-use crate::claims::{Claim, ClaimKind, Stance};
-use crate::document::{Document, secrets};
-use crate::paths;
+use crate::base::paths;
+use crate::base::text::{Span, clip, covers, is_word_char, list, quote};
+use crate::markdown::claims::{Claim, ClaimKind, Stance};
+use crate::markdown::{Document, secrets};
 use crate::project::Source;
-use crate::proof::{Level, Locator, Proof, Prover, Verdict};
+use crate::proof::{ClaimResult, Level, Locator, Proof, Prover};
 use crate::repo::{History, Repo, Unknown, When};
-use crate::text::{Span, clip, covers, is_word_char, list, quote};
 
 const LEAD_LIMIT: usize = 3;
 const DEFINITION_LIMIT: usize = 2;
@@ -75,12 +75,12 @@ fn on_claims(
         let claim = verdict.claim();
         let written = verdict.file.doc.slice(&claim.span);
         let is_sought = is_sought(claim, extensions);
-        match (&verdict.account, &verdict.proof) {
-            (Some(account), _) if verdict.decision.level > Level::Nothing => {
+        match (&verdict.diagnostic, &verdict.proof) {
+            (Some(diagnostic), _) if verdict.decision.level > Level::Nothing => {
                 // A remedy that names nothing would only tell the reader what to conclude.
-                let parts = account.message.rsplit_once("; ").filter(|it| !it.1.contains('`'));
-                notes.doubts.push(parts.map_or(&*account.message, |it| it.0).to_owned());
-                notes.leads.extend(account.path.clone());
+                let parts = diagnostic.message.rsplit_once("; ").filter(|it| !it.1.contains('`'));
+                notes.doubts.push(parts.map_or(&*diagnostic.message, |it| it.0).to_owned());
+                notes.leads.extend(diagnostic.path.clone());
             }
             (_, Proof::NeverHeld(_) | Proof::WentStale(_)) if is_sought => missing.push(written),
             (_, Proof::Unknown(Unknown::Unseen(_))) if is_sought => unseen.push(written),
@@ -215,7 +215,7 @@ fn names_in(one: &Waiting) -> Vec<&str> {
     const LIMIT: usize = 48;
     let (doc, span) = (&one.statement.file().doc, &one.statement.span());
     // The words of a path or a task that exists need not be in the code.
-    let held = one.verdicts.iter().filter(|it| it.proof == Proof::Holds).map(Verdict::claim);
+    let held = one.verdicts.iter().filter(|it| it.proof == Proof::Holds).map(ClaimResult::claim);
     let held = held.filter(|claim| matches!(claim.kind, ClaimKind::Task(_) | ClaimKind::Path(_)));
     let held: Vec<Span> = held.map(|claim| claim.span.clone()).collect();
     let words = doc

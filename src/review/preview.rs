@@ -2,10 +2,10 @@
 
 use super::record::fingerprint;
 use super::rewording::{self, TREE_LINES};
-use crate::claims::statements::{self, wording};
-use crate::document::{BlockKind, Document};
-use crate::finding::{Edit, apply_edits};
-use crate::text::Span;
+use crate::base::finding::{Edit, apply_edits};
+use crate::base::text::Span;
+use crate::markdown::claims::statements::{self, wording};
+use crate::markdown::{BlockKind, Document};
 
 /// Lines of a fence that are searched for the one that a line is indented under.
 const TREE_LIMIT: usize = 500;

@@ -7,11 +7,11 @@ use anyhow::{Result, anyhow, bail};
 
 use super::record::{self, EVIDENCE_DIR, Entry, Header, LOCAL_DIR, Section, fingerprint};
 use super::watch::Watch;
-use crate::claims::statements;
-use crate::paths;
+use crate::base::paths;
+use crate::base::store::{INSTRUCTION_LIMIT, decode};
+use crate::markdown::claims::statements;
 use crate::project::{Project, Writer};
 use crate::repo::{History, Known, Moves};
-use crate::store::{INSTRUCTION_LIMIT, decode};
 
 #[derive(Default)]
 pub struct Pruned {
@@ -70,7 +70,7 @@ fn said(project: &Project, sections: &[Section]) -> Result<HashSet<String>> {
     let names: BTreeSet<&str> = (tree.files_below("").chain(ignored))
         .chain(sections.iter().map(|section| section.header.file.as_str()))
         .filter(|name| paths::is_markdown(name))
-        .chain(project.readings().iter().map(|it| it.source.name.as_str()))
+        .chain(project.agent_files().iter().map(|it| it.source.name.as_str()))
         .collect();
     let mut said = HashSet::new();
     for name in names.into_iter().filter(|name| repo.absolute(name).is_file()) {

@@ -5,9 +5,9 @@ use std::collections::{HashMap, HashSet};
 use super::ledger::{Ledger, Reviewed, Standing};
 use super::record::Judgement;
 use super::since::{self, Cause, Touched};
-use crate::claims::Stance;
-use crate::project::Reading;
-use crate::proof::{Level, Proof, Prover, Verdict};
+use crate::markdown::claims::Stance;
+use crate::project::AgentFile;
+use crate::proof::{ClaimResult, Level, Proof, Prover};
 use crate::repo::{CommitId, Repo};
 
 /// How much is known about the statements of fact.
@@ -53,7 +53,7 @@ pub struct Waiting {
     /// The change that has touched it.
     pub cause: Option<Cause>,
     /// Those of its claims.
-    pub(super) verdicts: Vec<Verdict>,
+    pub(super) verdicts: Vec<ClaimResult>,
 }
 
 pub struct Queue {
@@ -64,12 +64,12 @@ pub struct Queue {
 
 impl Queue {
     /// In the order of the text. What is proved true waits only along with others of its file.
-    pub fn of(repo: &Repo, files: &[Reading]) -> Self {
+    pub fn of(repo: &Repo, files: &[AgentFile]) -> Self {
         Self::with(repo, &Ledger::of(repo, files), &Proofs::of(repo, files))
     }
 
     /// Only the touched statements wait, likeliest false first. The coverage is of them all.
-    pub fn since(repo: &Repo, files: &[Reading], base: Option<CommitId>) -> Self {
+    pub fn since(repo: &Repo, files: &[AgentFile], base: Option<CommitId>) -> Self {
         let (ledger, proofs) = (Ledger::of(repo, files), Proofs::of(repo, files));
         let touched = base.map(|base| since::commit(repo, &ledger.statements, base));
         let Touched { causes, problems } = touched.unwrap_or_default();
@@ -127,11 +127,11 @@ impl Queue {
 }
 
 /// The verdicts on each file's claims, in order.
-struct Proofs(HashMap<String, Vec<Verdict>>);
+struct Proofs(HashMap<String, Vec<ClaimResult>>);
 
 impl Proofs {
-    fn of(repo: &Repo, files: &[Reading]) -> Self {
-        let mut by_file: HashMap<String, Vec<Verdict>> = HashMap::new();
+    fn of(repo: &Repo, files: &[AgentFile]) -> Self {
+        let mut by_file: HashMap<String, Vec<ClaimResult>> = HashMap::new();
         for verdict in Prover::new(repo, true).judge(files, &|_, it| it.stance > Stance::Void) {
             by_file.entry(verdict.file.name.clone()).or_default().push(verdict);
         }
@@ -155,7 +155,7 @@ impl Proofs {
     }
 }
 
-fn says_only_what_holds(one: &Reviewed, verdicts: &[Verdict]) -> bool {
+fn says_only_what_holds(one: &Reviewed, verdicts: &[ClaimResult]) -> bool {
     let (doc, span) = (&one.file().doc, &one.statement.span);
     let (mut rest, mut from) = (String::new(), span.start);
     for claim in verdicts.iter().map(|verdict| verdict.claim()) {

@@ -9,11 +9,11 @@ use serde_json::Value;
 use sha2::{Digest, Sha256};
 
 use super::quotes::Placement;
-use crate::claims::statements::wording;
-use crate::paths;
+use crate::base::paths;
+use crate::base::store::{Kind, PAYLOAD_LIMIT, decode, read_bounded};
+use crate::markdown::claims::statements::wording;
 use crate::project::Writer;
 use crate::repo::Repo;
-use crate::store::{Kind, PAYLOAD_LIMIT, decode, read_bounded};
 
 pub const EVIDENCE_DIR: &str = ".claude/evolving-claude-md/evidence";
 /// For verdicts on files that git ignores, since a verdict repeats its statement.

@@ -2,9 +2,9 @@
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use crate::document::{BlockKind, Document};
-use crate::finding::Edit;
-use crate::text::Span;
+use crate::base::finding::Edit;
+use crate::base::text::Span;
+use crate::markdown::{BlockKind, Document};
 
 /// Those that draw a directory tree.
 pub(super) const TREE_LINES: [char; 5] = ['│', '├', '└', '─', ' '];
@@ -117,7 +117,7 @@ fn reworded(doc: &Document, span: &Span, replacement: &str) -> String {
 fn merge_words(old: &str, new: &str) -> String {
     let (old_words, new_words) = (words(old), Vec::from_iter(new.split_whitespace()));
     let gap_before = |index: usize| {
-        let span = |at: usize| crate::text::span_of(old, old_words[at]);
+        let span = |at: usize| crate::base::text::span_of(old, old_words[at]);
         if index == 0 { " " } else { &old[span(index - 1).end..span(index).start] }
     };
     // A replacement that was made from the JSON's `text` has lost its emphasis.
@@ -209,8 +209,8 @@ fn with_spare_blank_line(doc: &Document, span: Span) -> Span {
 #[cfg(test)]
 mod tests {
     use super::*;
-    use crate::claims::statements;
-    use crate::finding::apply_edits;
+    use crate::base::finding::apply_edits;
+    use crate::markdown::claims::statements;
 
     /// Replaces each statement that has `false` in it.
     fn corrected(text: &str, replacement: &str) -> String {

@@ -3,13 +3,13 @@
 use std::collections::HashSet;
 use std::sync::LazyLock;
 
-use crate::claims::ClaimKind::{self, Glob, Path, Symbol, Task};
-use crate::claims::Stance;
-use crate::claims::statements::{self, Statement};
-use crate::document::boilerplate::{INDEX_LEAD, LOG_GUIDE, TABLE_MARKERS};
-use crate::document::{BlockKind, markers};
+use crate::base::text::{Span, covers};
+use crate::markdown::boilerplate::{INDEX_LEAD, LOG_GUIDE, TABLE_MARKERS};
+use crate::markdown::claims::ClaimKind::{self, Glob, Path, Symbol, Task};
+use crate::markdown::claims::Stance;
+use crate::markdown::claims::statements::{self, Statement};
+use crate::markdown::{BlockKind, markers};
 use crate::project::Source;
-use crate::text::{Span, covers};
 
 static OWN_WORDINGS: LazyLock<HashSet<String>> =
     LazyLock::new(|| statements::wordings(&format!("{LOG_GUIDE}\n{INDEX_LEAD}\n")));

@@ -6,7 +6,7 @@ use super::ledger::{Reviewed, Standing};
 use super::record::{self, EVIDENCE_DIR, Header, Judgement};
 use super::touch::{self, Age, DiffLine, Touch, Watchlist};
 use super::watch::Watch;
-use crate::paths;
+use crate::base::paths;
 use crate::repo::{Change, CommitId, FileDiff, History, Known, Moves, Repo, Unknown, When};
 
 /// Uncommitted files that a recording remembers. Any others count as changed after it.

@@ -5,24 +5,24 @@ use serde::{Deserialize, Serialize};
 use super::leads;
 use super::quotes::{self, Placement, Tokens};
 use super::record::{self, Exhibit, Header, Record};
-use crate::document::secrets;
-use crate::finding::Evidence;
-use crate::proof::{Account, Age, Break, Fit, Oracle, Proof, prove};
+use crate::base::finding::Evidence;
+use crate::base::text::quote;
+use crate::markdown::secrets;
+use crate::proof::{Age, Break, Diagnostic, Fit, Oracle, Proof, prove};
 use crate::repo::{Change, CommitId, Fate, FileDiff, Files, History, Known, Moves, Repo, When};
-use crate::text::quote;
 
 /// Evidence that no longer stands.
 #[derive(Clone)]
 pub struct Lapse {
     /// What has changed, for the reader.
-    pub account: String,
+    pub message: String,
     pub evidence: Evidence,
 }
 
 impl Lapse {
     /// Why its statement is listed again.
     pub fn why(&self) -> String {
-        format!("its evidence has changed: {}", self.account)
+        format!("its evidence has changed: {}", self.message)
     }
 }
 
@@ -73,11 +73,11 @@ impl Oracle for QuoteOracle<'_> {
         Ok(Fit::Fails)
     }
 
-    fn went_stale(&self, _change: &Break) -> Known<Option<Account>> {
+    fn went_stale(&self, _change: &Break) -> Known<Option<Diagnostic>> {
         Ok(None)
     }
 
-    fn never_held(&self, _now: &dyn Files) -> Known<Option<Account>> {
+    fn never_held(&self, _now: &dyn Files) -> Known<Option<Diagnostic>> {
         Ok(None)
     }
 }
@@ -90,7 +90,7 @@ impl Watch<'_> {
                 Some(text) => self.lost_quote(&record.header, exhibit, text)?,
                 None => self
                     .presence(exhibit)?
-                    .map(|(account, path)| Lapse { account, evidence: Evidence::in_file(&path) }),
+                    .map(|(message, path)| Lapse { message, evidence: Evidence::in_file(&path) }),
             };
             if lapse.is_some() {
                 return Ok(lapse);
@@ -169,7 +169,7 @@ impl Watch<'_> {
         let when =
             evidence.as_ref().map_or(String::new(), |evidence| format!(" {}", evidence.when()));
         let content = current.as_deref().map(|name| now.text(name)).transpose()?.flatten();
-        let account = match content.as_deref().map(|content| quotes::nearest_line(content, text)) {
+        let message = match content.as_deref().map(|content| quotes::nearest_line(content, text)) {
             None => format!("{} was deleted{when}", quote(path)),
             Some(None) => format!("{} left {}{when}", quote(text), quote(names[0])),
             Some(Some((number, line))) => format!(
@@ -180,7 +180,7 @@ impl Watch<'_> {
             ),
         };
         Ok(Some(Lapse {
-            account,
+            message,
             evidence: Evidence { path: Some(names[0].to_owned()), ..evidence.unwrap_or_default() },
         }))
     }

@@ -5,13 +5,13 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, anyhow, ensure};
 
 use super::{Modules, blocks, scaffold, updates, user_file};
-use crate::document::Document;
-use crate::document::markers::Unbalanced;
-use crate::paths;
+use crate::base::paths;
+use crate::base::store::{Changes, Disk};
+use crate::markdown::Document;
+use crate::markdown::markers::Unbalanced;
 use crate::project::cost::Weight;
 use crate::project::{OpenFile, Project, Writer};
 use crate::repo::{Layout, Repo};
-use crate::store::{Changes, Disk};
 
 /// One file's tables, regenerated in memory.
 pub struct Regeneration {

@@ -7,11 +7,11 @@ use std::collections::HashMap;
 
 pub use modules::{Modules, user_file};
 
-use crate::document::boilerplate::TABLE_MARKERS;
-use crate::document::markers::{self, Marked, Unbalanced};
-use crate::document::{Document, secrets};
-use crate::finding::Edit;
-use crate::text::{Span, markdown_code, markdown_text};
+use crate::base::finding::Edit;
+use crate::base::text::{Span, markdown_code, markdown_text};
+use crate::markdown::boilerplate::TABLE_MARKERS;
+use crate::markdown::markers::{self, Marked, Unbalanced};
+use crate::markdown::{Document, secrets};
 use modules::Module;
 
 #[derive(Clone, Copy, PartialEq)]

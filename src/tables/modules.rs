@@ -7,10 +7,10 @@ use anyhow::Result;
 use serde::Deserialize;
 use serde_json::Value;
 
-use crate::agents::claude::mcp::{self, Server};
-use crate::agents::claude::settings::ClientSettings;
-use crate::agents::claude::skills::{self, Owner, SKILL_FILE, Skill};
-use crate::env::Env;
+use crate::base::env::Env;
+use crate::project::agents::claude::mcp::{self, Server};
+use crate::project::agents::claude::settings::ClientSettings;
+use crate::project::agents::claude::skills::{self, Owner, SKILL_FILE, Skill};
 use crate::repo::Repo;
 
 /// For `standards-*` skills from before `file_extensions`.
@@ -124,8 +124,9 @@ impl Modules {
         let enabled = skills
             .into_iter()
             .filter(|skill| skill.plugin().is_none_or(|plugin| plugin.is_enabled));
-        let from_home =
-            |path: &Path| repo.env.home.as_ref().and_then(|home| crate::paths::inside(home, path));
+        let from_home = |path: &Path| {
+            repo.env.home.as_ref().and_then(|home| crate::base::paths::inside(home, path))
+        };
         Ok(Self::sorted(servers, enabled, |path| {
             from_home(path).map_or_else(|| path.display().to_string(), |rest| format!("~/{rest}"))
         }))

@@ -29,7 +29,7 @@ fn our_events_are_the_clients() {
     isolated(|| {
         let settings = json!({"hooks": {"Unheard": [{"hooks": [{"command": "true"}]}]}});
         let project = Sandbox::with(&[(".claude/settings.json", &settings.to_string())]);
-        let ours = Vec::from_iter(evolving_claude_md::agents::claude::events::all());
+        let ours = Vec::from_iter(evolving_claude_md::project::agents::claude::events::all());
         project.claude(&["doctor"]).says(&format!("Valid events: {}\n", ours.join(", ")));
     });
 }

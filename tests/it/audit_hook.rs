@@ -101,7 +101,8 @@ fn the_person_gets_one_line_when_the_errors_or_the_budget_have_changed() {
     project.rename("src/a.rs", "lib/a.rs").commit();
     let first = line().unwrap();
     assert!(
-        first.contains("1 error (run `evolve-md check`; `--fix` mends 1)") && !first.contains('\n')
+        first.contains("1 error (run `evolve-md check`; `--fix` corrects 1)")
+            && !first.contains('\n')
     );
     assert_eq!(line(), None);
     project.start_session().says("missing-path");

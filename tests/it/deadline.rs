@@ -3,8 +3,8 @@
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
-use evolving_claude_md::env::{Clock, Deadline, Env};
-use evolving_claude_md::session::{Session, briefing};
+use evolving_claude_md::base::env::{Clock, Deadline, Env};
+use evolving_claude_md::hooks::session::{Session, briefing};
 
 use crate::support::*;
 

@@ -11,7 +11,7 @@ fn each_claim_is_shown_with_its_stance_its_proof_and_its_result() {
         .exits(0)
         .says(&format!("held when written, until commit {commit:.7}"))
         .says("error[missing-path] `src/a.rs` was moved")
-        .says("(--fix mends it)")
+        .says("(--fix corrects it)")
         .says("path `src/b.rs`\n  stance  asserted\n  proof   holds\n")
         .says("negated, by `Never` on line 3")
         .says("unknown: `out/x.log` is ignored");

@@ -62,11 +62,11 @@ fn a_file_that_is_not_utf8_is_never_rewritten() {
 }
 
 #[test]
-fn mending_an_entry_keeps_its_meaning() {
+fn fixing_an_entry_keeps_its_meaning() {
     let emphatic = "- 2026-06-06 - **Never** deploy on Friday\n";
     let project =
         Sandbox::with_log(&format!("- 2026-06-10 **db**: -1 means unlimited\n{emphatic}"));
     project.run("check --fix");
-    let mended = format!("- 2026-06-10 — **db** — -1 means unlimited\n{emphatic}");
-    assert_eq!(project.read("CLAUDE.md"), log(&mended));
+    let fixed = format!("- 2026-06-10 — **db** — -1 means unlimited\n{emphatic}");
+    assert_eq!(project.read("CLAUDE.md"), log(&fixed));
 }

@@ -1,6 +1,6 @@
 //! Moves that a reader writes: the outline, the preview, the files that they make, and refusals.
 
-use evolving_claude_md::document::{BlockKind, Document};
+use evolving_claude_md::markdown::{BlockKind, Document};
 use proptest::prelude::*;
 use serde_json::{Value, json};
 

@@ -23,7 +23,7 @@ enum Step {
     NoteLocal,
     /// Runs a command that may refuse.
     Run(&'static str),
-    /// Strikes the first entry of the log, or respells it for `--fix` to mend.
+    /// Strikes the first entry of the log, or respells it for `--fix` to fix.
     Strike,
     Misspell,
     Fold,

@@ -108,7 +108,7 @@ fn with_rule(front: &str) -> Sandbox {
 
 #[test]
 fn a_glob_keeps_its_meaning() {
-    for (written, mended) in [
+    for (written, expected) in [
         (
             "paths:\n  - \"./src/**\"\n  - \"./My Docs/**\"",
             "paths:\n  - \"src/**\"\n  - \"My Docs/**\"",
@@ -118,7 +118,7 @@ fn a_glob_keeps_its_meaning() {
         ("paths:\n  - **/*.ts # only TS", "paths:\n  - \"**/*.ts\" # only TS"),
         ("globs: src/**\nby:\n  - {a: b}", "paths: src/**\nby:\n  - {a: b}"),
     ] {
-        assert_eq!(fixed(&with_rule(written), RULE), format!("---\n{mended}\n---\nRule.\n"));
+        assert_eq!(fixed(&with_rule(written), RULE), format!("---\n{expected}\n---\nRule.\n"));
     }
 }
 

@@ -1,7 +1,8 @@
 //! Reads every sentence of `tests/sentences.txt`, in process.
 
-use evolving_claude_md::document::Document;
-use evolving_claude_md::{claims, ecosystems};
+use evolving_claude_md::markdown::Document;
+use evolving_claude_md::markdown::claims;
+use evolving_claude_md::repo::ecosystems;
 
 /// What is read for one kind of claim and one text: its stance, or `none`.
 fn stance_in(sentence: &str, kind: &str, text: &str) -> &'static str {

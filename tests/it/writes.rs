@@ -32,7 +32,7 @@ fn only_the_writer_writes_to_a_project() {
         "OpenOptions",
     ];
     // The others write only to the user's directory.
-    const ALLOWED: [&str; 3] = ["project/writer.rs", "store", "hooks/debug_log.rs"];
+    const ALLOWED: [&str; 3] = ["project/writer.rs", "base/store", "hooks/debug_log.rs"];
     let src = source_root().join("src");
     let mut pending = vec![src.clone()];
     while let Some(path) = pending.pop() {
@@ -200,7 +200,7 @@ fn hooks_work_while_a_command_holds_the_lock() {
     project.write(".claude/skills/draw/SKILL.md", "---\nname: draw\ndescription: Draws\n---\nx\n");
     let is_mapped = || project.read(".claude/skill-atlas/graph.json").contains("Draws");
 
-    let lock = evolving_claude_md::store::Lock::wait(&project.root);
+    let lock = evolving_claude_md::base::store::Lock::wait(&project.root);
     project.start_session();
     let load = json!({"file_path": project.path("CLAUDE.md"), "load_reason": "session_start"});
     project.hook("record-loads", "InstructionsLoaded", load);

@@ -3,14 +3,14 @@
 use anyhow::{Result, ensure};
 
 use super::{Scope, record};
+use crate::base::store::{State, digest};
 use crate::cli::Outcome;
-use crate::project::{Reading, Writer};
-use crate::report::{brief, review as render};
+use crate::hooks::session::reviewer::{Delegation, REVIEWER};
+use crate::output::{brief, review as render};
+use crate::project::{AgentFile, Writer};
 use crate::review::queue::{Queue, Waiting};
 use crate::review::since::Checkout;
 use crate::review::{last_change, notes};
-use crate::session::reviewer::{Delegation, REVIEWER};
-use crate::store::{State, digest};
 
 const UNTOUCHED: &str = "Nothing to review: the changes touch no open statement.\n";
 
@@ -45,13 +45,14 @@ impl Request {
         let (project, args) = (scope.project, scope.args);
         let is_default = scope.named.is_empty() && !args.all && args.since.is_none();
         let mut files = if is_default { scope.maintained() } else { scope.listed() };
-        let is_left = |it: &Reading| {
+        let is_left = |it: &AgentFile| {
             is_default && project.launch().iter().all(|file| file.source.path != it.source.path)
         };
         // Of two files that say the same, the first is asked about it.
         files.sort_by_key(is_left);
         let Queue { mut waiting, mut problems, .. } = scope.queue(&files)?;
-        let rest = waiting.split_off(waiting.partition_point(|it| !is_left(&it.statement.reading)));
+        let rest =
+            waiting.split_off(waiting.partition_point(|it| !is_left(&it.statement.agent_file)));
         // With nothing to ask, a caller would take a comparison that failed for one that found nothing.
         ensure!(
             args.since.is_none() || !waiting.is_empty() || problems.is_empty(),

@@ -3,11 +3,11 @@
 use anyhow::Result;
 
 use super::Scope;
+use crate::base::text::{count, printable};
 use crate::cli::Outcome;
+use crate::output::{diff, review as render};
 use crate::project::Writer;
-use crate::report::{diff, review as render};
 use crate::review::{Ledger, correction, reviewed_files};
-use crate::text::{count, printable};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
 pub enum Format {

@@ -10,10 +10,10 @@ use std::path::PathBuf;
 use anyhow::Result;
 
 use super::{Outcome, progress};
-use crate::checked::{self, Options};
-use crate::env::Env;
-use crate::paths;
-use crate::project::{Project, Reading, Writer};
+use crate::base::env::Env;
+use crate::base::paths;
+use crate::check::{self, Options};
+use crate::project::{AgentFile, Project, Writer};
 use crate::repo::Layout;
 use crate::review::queue::Queue;
 
@@ -72,7 +72,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
         args.record && !args.dry_run || args.apply || args.prune || args.delegate || args.collect;
     let writer = writes.then(|| Writer::wait(env, &Layout::find(env, &start)));
     let project = Project::open(env, &start);
-    let named = checked::named_files(&project, &paths)?.into_iter().map(Reading::from).collect();
+    let named = check::named_files(&project, &paths)?.into_iter().map(AgentFile::from).collect();
     let scope = Scope { project: &project, named, args };
     match (&writer, answer) {
         (Some(writer), Some(answer)) => record::store(writer, &scope, &[answer], &[]),
@@ -90,12 +90,12 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
 /// The files that a run is about.
 struct Scope<'a> {
     project: &'a Project,
-    named: Vec<Reading>,
+    named: Vec<AgentFile>,
     args: &'a Args,
 }
 
 impl Scope<'_> {
-    fn queue(&self, files: &[Reading]) -> Result<Queue> {
+    fn queue(&self, files: &[AgentFile]) -> Result<Queue> {
         let repo = self.project.repo();
         let base = self.args.since.as_ref().map(|it| repo.base_for(it)).transpose()?;
         Ok(progress::during("reading", || match base {
@@ -105,7 +105,7 @@ impl Scope<'_> {
     }
 
     /// Those whose statements are listed.
-    fn listed(&self) -> Vec<Reading> {
+    fn listed(&self) -> Vec<AgentFile> {
         if !self.named.is_empty() {
             self.named.clone()
         } else if self.args.all {
@@ -116,19 +116,20 @@ impl Scope<'_> {
     }
 
     /// Everything that an agent is given and that is meant to be true, the instruction files first.
-    fn maintained(&self) -> Vec<Reading> {
-        let is_own = |it: &&Reading| !it.is_linked && it.source.owner_at(0).describes_the_project();
-        self.project.readings().iter().filter(is_own).cloned().collect()
+    fn maintained(&self) -> Vec<AgentFile> {
+        let is_own =
+            |it: &&AgentFile| !it.is_linked && it.source.owner_at(0).describes_the_project();
+        self.project.agent_files().iter().filter(is_own).cloned().collect()
     }
 
     /// Every file that a verdict may be for. `more` are names from the root, which anyone may have written.
-    fn with_any_verdict<'n>(&self, more: impl Iterator<Item = &'n String>) -> Vec<Reading> {
+    fn with_any_verdict<'n>(&self, more: impl Iterator<Item = &'n String>) -> Vec<AgentFile> {
         let repo = self.project.repo();
         let names = more.filter_map(|name| paths::join("", name));
         let sources = names.filter_map(|name| self.project.loader.source(&repo.absolute(&name)));
         let more = sources.filter(|it| it.is_markdown() && it.path.starts_with(repo.root()));
-        let mut files = [&self.named[..], self.project.readings()].concat();
-        files.extend(more.map(Reading::from));
+        let mut files = [&self.named[..], self.project.agent_files()].concat();
+        files.extend(more.map(AgentFile::from));
         let mut seen = HashSet::new();
         files.retain(|it| seen.insert(it.source.path.clone()));
         files

@@ -3,15 +3,15 @@
 use anyhow::Result;
 
 use super::{Scope, correct};
+use crate::base::store::{State, decode};
+use crate::base::text::{count, printable};
 use crate::cli::{Outcome, read_input};
-use crate::project::{Project, Reading, Writer};
-use crate::report::review as render;
+use crate::hooks::session::reviewer::Delegation;
+use crate::output::review as render;
+use crate::project::{AgentFile, Project, Writer};
 use crate::review::answer::Answer;
 use crate::review::intake::Recording;
 use crate::review::prune;
-use crate::session::reviewer::Delegation;
-use crate::store::{State, decode};
-use crate::text::{count, printable};
 
 pub fn read_answer() -> Result<Answer> {
     Answer::parse(&decode(&read_input()?))
@@ -19,7 +19,7 @@ pub fn read_answer() -> Result<Answer> {
 
 /// Some answers, checked.
 struct Examined {
-    files: Vec<Reading>,
+    files: Vec<AgentFile>,
     recording: Recording,
     /// With what was refused, and the status: 3 if that is everything, and 1 if it is a part.
     outcome: Outcome,

@@ -1,7 +1,7 @@
 //! The blocks that tools write into a file, between a pair of markers.
 
-use crate::document::Document;
-use crate::text::Span;
+use crate::base::text::Span;
+use crate::markdown::Document;
 
 /// People write tags around their own text too, so only these are known to be a tool's.
 const TOOL_TAGS: [&str; 3] = ["laravel-boost-guidelines", "claude-mem-context", "skills_system"];

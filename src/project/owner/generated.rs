@@ -1,7 +1,7 @@
 //! Whether a file says that a program writes it, so that an edit to it would be lost.
 
-use crate::document::Document;
-use crate::text::has_any_word;
+use crate::base::text::has_any_word;
+use crate::markdown::Document;
 
 /// How many lines with text, after any frontmatter, count as the top.
 const TOP_LINES: usize = 10;
@@ -38,7 +38,7 @@ const PARTS: &[&str] = &["section", "block", "table", "list", "start", "begin", 
 /// A rule about other generated files does not count, nor does a notice over one block.
 pub fn is_generated(doc: &Document) -> bool {
     let text = doc.text();
-    let (front, body) = crate::document::frontmatter::split(text).unwrap_or(("", text));
+    let (front, body) = crate::markdown::frontmatter::split(text).unwrap_or(("", text));
     let comments = front.lines().filter(|line| line.starts_with('#'));
     let top = body.lines().filter(|line| !line.trim().is_empty()).take(TOP_LINES);
     // Below the first subheading, a notice is about its section.

@@ -6,9 +6,9 @@ use std::collections::{HashMap, HashSet};
 use once_cell::unsync::OnceCell;
 use serde_json::Value;
 
-use crate::agents::is_config_dir;
-use crate::paths;
+use crate::base::paths;
 use crate::project::Role;
+use crate::project::agents::is_config_dir;
 use crate::repo::Repo;
 
 /// From the directory that holds the agent's. Each lists the skills by name, under `skills`.

@@ -10,8 +10,8 @@ pub(super) use installed::{BrokenLockfile, Installs};
 pub use records::is_named_as_record;
 
 use super::Role;
-use crate::document::Document;
-use crate::text::{Span, covers};
+use crate::base::text::{Span, covers};
+use crate::markdown::Document;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Owner {

@@ -2,11 +2,11 @@
 
 use jiff::civil::Date;
 
-use crate::agents::claude::skills::SKILL_FILE;
-use crate::agents::{PEERS, is_instruction_name};
-use crate::document::{Document, frontmatter};
-use crate::paths;
+use crate::base::paths;
+use crate::markdown::{Document, frontmatter};
 use crate::project::Role;
+use crate::project::agents::claude::skills::SKILL_FILE;
+use crate::project::agents::{PEERS, is_instruction_name};
 
 /// A document with one of these words in its path tells how things were, or were to be.
 const RECORDS: &[&str] = &[

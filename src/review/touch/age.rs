@@ -2,7 +2,7 @@
 
 use std::collections::{HashMap, HashSet};
 
-use crate::claims::statements::{self, wording};
+use crate::markdown::claims::statements::{self, wording};
 use crate::repo::{CommitId, Repo};
 
 pub struct Age<'a> {

@@ -3,7 +3,7 @@
 use std::collections::{HashMap, HashSet};
 
 use super::terms::{self, Term};
-use crate::paths;
+use crate::base::paths;
 use crate::repo::{FileDiff, is_prose};
 
 /// A longer line was written by a program.

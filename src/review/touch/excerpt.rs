@@ -6,9 +6,9 @@ use super::change::{Line, changed_lines, is_generated, subject};
 use super::profile::Profile;
 use super::score::Sign;
 use super::terms::{self, Term};
-use crate::document::secrets;
+use crate::base::text::clip;
+use crate::markdown::secrets;
 use crate::repo::FileDiff;
-use crate::text::clip;
 
 /// Lines that are chosen for their own words. Each may bring its counterpart.
 const CHOSEN: usize = 2;

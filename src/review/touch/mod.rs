@@ -14,11 +14,11 @@ use std::collections::{BTreeMap, BTreeSet, HashMap};
 
 use serde::{Deserialize, Serialize};
 
-use crate::claims::statements::{Statement, wording};
-use crate::paths;
+use crate::base::paths;
+use crate::base::text::{clip, quote};
+use crate::markdown::claims::statements::{Statement, wording};
 use crate::project::Source;
 use crate::repo::{FileDiff, Repo};
-use crate::text::{clip, quote};
 pub use age::Age;
 use change::FileChange;
 pub use change::definition;

@@ -7,14 +7,15 @@ use serde::{Deserialize, Serialize};
 use super::change::is_name_char;
 use super::rarity::Rarity;
 use super::terms::{self, Term};
-use crate::claims::ClaimKind;
-use crate::claims::statements::Statement;
-use crate::document::Document;
+use crate::base::paths;
+use crate::base::store::Kind;
+use crate::base::text::{Span, covers, is_word_char, span_of};
+use crate::markdown::Document;
+use crate::markdown::claims::ClaimKind;
+use crate::markdown::claims::statements::Statement;
 use crate::project::Source;
+use crate::repo::ecosystems;
 use crate::repo::{Tree, glob_matches};
-use crate::store::Kind;
-use crate::text::{Span, covers, is_word_char, span_of};
-use crate::{ecosystems, paths};
 
 /// Bytes that are read of a statement, and of the text before it in its block.
 const TEXT_LIMIT: usize = 4000;

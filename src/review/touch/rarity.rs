@@ -4,8 +4,8 @@ use std::collections::HashMap;
 
 use super::change::is_generated;
 use super::terms::{self, Term};
+use crate::base::store::{MIB, decode};
 use crate::repo::{Repo, is_prose};
-use crate::store::{MIB, decode};
 
 /// A sample of this many files, and of each its start, keeps the cost the same in any repository.
 const SAMPLE: usize = 1500;

@@ -9,7 +9,7 @@ use std::collections::{HashMap, HashSet};
 use super::change::{FileChange, TermChange};
 use super::profile::{Name, Profile, TermUse};
 use super::terms::Term;
-use crate::paths;
+use crate::base::paths;
 use crate::repo::is_sample;
 
 /// A statement is touched from this score up. docs/figures.md has what that catches and costs.

@@ -3,7 +3,7 @@
 //! A term is a word, or two words side by side. Names are cut into their words, so `SessionTree`,
 //! `session_tree` and "session trees" all have the terms `session`, `tree` and `session tree`.
 
-use crate::text::Span;
+use crate::base::text::Span;
 
 /// A hash of a term's words in lower case.
 pub type Term = u32;

@@ -1,0 +1,19 @@
+use super::{Check, Facts, Findings, Subject};
+use crate::base::finding::Severity;
+
+pub const CHECK: Check = Check {
+    id: "conflict-markers",
+    severity: Severity::Error,
+    about: "An unresolved merge conflict, so the model reads both sides",
+    subject: Subject::Safety,
+    run,
+};
+
+fn run(facts: &Facts, out: &mut Findings) {
+    for agent_file in facts.agent_files().iter().filter(|agent_file| !agent_file.is_linked) {
+        for marker in agent_file.source.doc.conflicts() {
+            let message = "unresolved merge conflict; keep what should stay and delete the markers";
+            out.add(&agent_file.source, marker, message).is_for_others = agent_file.is_for_others;
+        }
+    }
+}

@@ -1,0 +1,223 @@
+//! What became of each entry and rule that a file once had.
+
+use std::collections::{HashMap, HashSet};
+
+use similar::{Algorithm, DiffTag, capture_diff_slices};
+
+use super::units::{self, Unit, plain};
+use crate::base::paths;
+use crate::base::text::list;
+use crate::compact::moves::destination;
+use crate::markdown::{Document, trailer};
+use crate::project::{ARCHIVE_DIR, AgentFile, Project, Reason};
+
+/// The best first.
+#[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
+pub enum Fate {
+    Kept,
+    Struck,
+    /// The file, and when it loads.
+    Moved(String, String),
+    /// It was false, and is now as `check` or a review would have it.
+    Corrected,
+    /// The file, and why no reader gets there.
+    Stranded(String, &'static str),
+    /// It is in this file, under other headings or parents than it had.
+    Reframed(String),
+    Lost,
+}
+
+impl Fate {
+    pub fn is_sound(&self) -> bool {
+        matches!(self, Self::Kept | Self::Struck | Self::Moved(..) | Self::Corrected)
+    }
+}
+
+/// With more than this missing, a search of each file for each would take too long.
+const SEARCH_LIMIT: usize = 500;
+/// Shorter text could turn up inside other text by chance.
+const DISTINCTIVE: usize = 30;
+
+/// The units of `before`, each with its fate in `after` or in another file of the project.
+pub fn settle(
+    project: &Project,
+    name: &str,
+    before: &Document,
+    after: &Document,
+) -> Vec<(Unit, Fate)> {
+    let (before, after) = (&trailer::set_apart(before), &trailer::set_apart(after));
+    let mut old: Vec<(Unit, Fate)> =
+        units::of(before).into_iter().map(|it| (it, Fate::Lost)).collect();
+    find(&mut old, name, after, &Fate::Kept);
+
+    let repo = project.repo();
+    // An import that is gone says nothing itself. A removed file has an account of its own.
+    old.retain_mut(|(unit, fate)| {
+        let Some(written) = unit.import.as_ref().filter(|_| !fate.is_sound()) else { return true };
+        let Some(path) = paths::join(paths::parent(name), written) else { return true };
+        *fate = fate_in(project, name, &path);
+        repo.absolute(&path).is_file() || written.starts_with(['~', '/'])
+    });
+    let ignored = repo.tree().ignored.items().iter().map(|(path, _)| path.as_str());
+    let read = project.agent_files().iter().map(|it| it.source.name.as_str());
+    let mut others: Vec<&str> = read.chain(repo.tree().files_below("")).chain(ignored).collect();
+    let mut seen = HashSet::from([name]);
+    others.retain(|path| paths::is_markdown(path) && seen.insert(path));
+    others.sort_by_key(|path| !path.contains(ARCHIVE_DIR));
+    for path in others {
+        if old.iter().all(|(_, fate)| fate.is_sound()) {
+            break;
+        }
+        // What cannot be read holds nothing, so its text counts as lost.
+        let Ok(bytes) = repo.read(&repo.absolute(path), crate::base::store::PAYLOAD_LIMIT) else {
+            continue;
+        };
+        let doc = Document::parse(String::from_utf8_lossy(&bytes));
+        find(&mut old, path, &doc, &fate_in(project, name, path));
+    }
+    old
+}
+
+/// Excuses the units that failed, where `corrected` accounts for what they would have become.
+pub fn excuse(units: &mut [(Unit, Fate)], corrected: &[(Unit, Fate)]) {
+    let keys = |all: &[(Unit, Fate)]| Vec::from_iter(all.iter().map(|(unit, _)| unit.key.clone()));
+    for operation in capture_diff_slices(Algorithm::Myers, &keys(units), &keys(corrected)) {
+        let (tag, old, new) = operation.as_tag_tuple();
+        let is_paired = old.len() == new.len();
+        for (offset, (_, fate)) in
+            units[old].iter_mut().enumerate().filter(|(_, it)| !it.1.is_sound())
+        {
+            let heirs = if is_paired {
+                &corrected[new.start + offset..][..1]
+            } else {
+                &corrected[new.clone()]
+            };
+            if heirs.iter().all(|(_, fate)| fate.is_sound()) {
+                *fate = if tag == DiffTag::Equal { heirs[0].1.clone() } else { Fate::Corrected };
+            }
+        }
+    }
+}
+
+/// What it means for text of the file `from` to be in `path`.
+fn fate_in(project: &Project, from: &str, path: &str) -> Fate {
+    let (repo, moved) =
+        (project.repo(), |when: &str| Fate::Moved(path.to_owned(), when.to_owned()));
+    if path.contains(ARCHIVE_DIR) {
+        return moved("is read on request");
+    }
+    if repo.keeps_private(&repo.absolute(path)) && !repo.keeps_private(&repo.absolute(from)) {
+        return Fate::Stranded(path.to_owned(), "git ignores it");
+    }
+    let loaded = |name: &str| project.files().iter().find(|it| it.source.name == name);
+    let is_hidden = |name: &str| loaded(name).is_some_and(|file| file.is_hidden());
+    let agent_file = project.agent_files().iter().find(|it| it.source.name == path);
+    let obstacle = match (loaded(path).map(|file| (file, &file.reason)), agent_file) {
+        _ if project.launch().iter().any(|it| it.source.name == path) => {
+            return moved("loads at launch");
+        }
+        (Some((_, Reason::Rule { globs, .. })), _)
+            if !destination::matches_any(project, path, globs) =>
+        {
+            "its globs match no file"
+        }
+        (Some((_, Reason::Rule { globs, .. })), _) => {
+            return moved(&format!("loads with {}", list(globs, 4)));
+        }
+        (Some((_, Reason::Import { by })), _) => return moved(&format!("loads with {by}")),
+        (Some((_, Reason::Hidden { .. })), _) if is_hidden(from) => {
+            return moved("loads for other agents");
+        }
+        (Some((_, Reason::Hidden { .. })), _) => "only other agents read it",
+        (Some((file, _)), _) => {
+            return moved(&format!("loads with the files of {}/", file.source.home()));
+        }
+        (None, Some(it)) if it.is_for_others => "only other agents read it",
+        (None, Some(it)) if it.source.role.skill.is_some() => {
+            return moved("loads when the skill is used");
+        }
+        (None, Some(it))
+            if it.source.role.is_portable
+                && paths::parents(path).any(|dir| paths::name(dir) == "commands") =>
+        {
+            return moved("loads when the command is used");
+        }
+        (None, _) => "nothing leads to it",
+    };
+    let names_it = |it: &AgentFile| {
+        let (file, text) = (&it.source, it.source.doc.visible_text());
+        file.name != path
+            && (!is_hidden(&file.name) || is_hidden(from))
+            && [file.dir(), file.home()]
+                .iter()
+                .any(|dir| text.contains(&paths::relative(dir, path)))
+    };
+    // A mention of a rule or of another agent's file seldom tells the reader to open it.
+    if loaded(path).is_none()
+        && agent_file.is_none_or(|it| !it.is_for_others)
+        && project.instructions().iter().any(names_it)
+    {
+        moved("is read on request")
+    } else {
+        Fate::Stranded(path.to_owned(), obstacle)
+    }
+}
+
+/// Gives `fate` to the units that `doc` has, unless they have a better one.
+fn find(old: &mut [(Unit, Fate)], name: &str, doc: &Document, fate: &Fate) {
+    let own = units::of(doc);
+    let mut copies: HashMap<&str, Vec<&Unit>> = HashMap::new();
+    own.iter().for_each(|unit| copies.entry(&unit.key).or_default().push(unit));
+    let dated: HashSet<String> =
+        doc.dated_items().iter().map(|entry| plain(&entry.key())).collect();
+    let bodies: Vec<(&str, String)> =
+        doc.entries().iter().map(|entry| (&*entry.date_text, plain(&entry.body))).collect();
+    let titles: HashSet<String> =
+        doc.outline.headings.iter().map(|it| units::frame_key(&it.title)).collect();
+    let may_search = old.iter().filter(|(_, fate)| *fate == Fate::Lost).count() <= SEARCH_LIMIT;
+    for (unit, best) in old.iter_mut().filter(|(_, fate)| !fate.is_sound()) {
+        let if_framed = |is_framed: bool| {
+            if is_framed { fate.clone() } else { Fate::Reframed(name.to_owned()) }
+        };
+        // One copy of a repeated text is all that there is to keep.
+        let of_copy = |copy: &Unit| match if_framed(unit.fits_under(&copy.context)) {
+            Fate::Kept if copy.is_struck && !unit.is_struck => Fate::Struck,
+            fate => fate,
+        };
+        let is_adopted = || bodies.iter().any(|(date, body)| is_made_of(date, body, &unit.key));
+        // An empty heading is no unit once it has text or the index below it.
+        let is_heading = unit.title.as_ref().is_some_and(|title| titles.contains(title));
+        let words = plain(unit.text.trim_start_matches(['-', '*', '+', ' ']));
+        let found = match copies.get(unit.key.as_str()) {
+            Some(copies) => copies.iter().copied().map(of_copy).min(),
+            None if is_heading || may_search && is_adopted() => {
+                let mut headings = unit.context.iter().filter(|it| it.is_heading && !it.is_title);
+                Some(if_framed(headings.all(|it| titles.contains(&it.key))))
+            }
+            None if dated.contains(&unit.key) => Some(fate.clone()),
+            // Right below a table, a lone tag was read as a row.
+            None if words.starts_with("</") && doc.lines().any(|line| line.trim() == words) => {
+                Some(fate.clone())
+            }
+            // It has become part of a longer text, which must not deny it.
+            None if may_search && words.len() >= DISTINCTIVE => {
+                let holders = own
+                    .iter()
+                    .filter(|it| it.key.contains(&words) && (unit.forbids || !it.forbids));
+                holders.map(of_copy).min()
+            }
+            None => None,
+        };
+        if let Some(found) = found.filter(|found| found < best) {
+            *best = found;
+        }
+    }
+}
+
+/// Whether an entry is a bullet that was adopted: the same words, perhaps after its list's subject.
+fn is_made_of(date: &str, body: &str, bullet: &str) -> bool {
+    let undated =
+        bullet.strip_prefix(date).map(|it| it.trim_start_matches([' ', ':', '-', '–', '—']));
+    let head = body.strip_suffix(undated.unwrap_or(bullet));
+    head.is_some_and(|head| head.is_empty() || head.ends_with(": "))
+}

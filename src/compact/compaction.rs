@@ -1,0 +1,252 @@
+//! One compaction, from the state that it began in to the last that it is known to have made.
+
+use std::collections::{BTreeMap, HashMap, HashSet};
+use std::path::PathBuf;
+
+use anyhow::{Context, Result, bail, ensure};
+use serde::{Deserialize, Serialize};
+
+use super::units::plain;
+use crate::base::store::{Changes, FileChange, State};
+use crate::base::text::quote;
+use crate::project::{OpenFile, Project, Writer};
+
+const OPEN: &str = "compaction.json";
+/// What the last undo took away, so that not even that is lost.
+const UNDONE: &str = "undone.json";
+const SECONDS_OPEN: i64 = 24 * 60 * 60;
+
+#[derive(Serialize, Deserialize)]
+pub struct Compaction {
+    began: i64,
+    head: Option<String>,
+    /// `None` in a state that version 0.1 stored.
+    branch: Option<String>,
+    is_verified: bool,
+    /// The files that were compacted after the first.
+    #[serde(default)]
+    later_sources: Vec<PathBuf>,
+    /// The first that was compacted comes first. `before` is how each began, and `after` how the compaction left it.
+    files: Vec<FileChange>,
+    /// The lines that have appeared in them since, other than by `compact` or `archive`.
+    edits: BTreeMap<String, Edited>,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+enum Edited {
+    /// Nothing says that it belongs to the compaction.
+    Unclaimed,
+    /// It was there at a verification, as a merged entry or a graduated rule is.
+    Claimed,
+    /// A new lesson, which no verification claims.
+    Noted,
+}
+
+pub struct Undo {
+    /// The log first, and then the archives lose their copies.
+    pub changes: Changes,
+    /// What was written by hand for the compaction, and goes with it.
+    pub withdrawn: Vec<String>,
+}
+
+fn known_lines(file: &FileChange) -> HashSet<&str> {
+    [&file.before, &file.after].into_iter().flatten().flat_map(|text| text.lines()).collect()
+}
+
+fn filled_lines(text: &str) -> impl Iterator<Item = &str> {
+    text.lines().filter(|line| !line.trim().is_empty())
+}
+
+fn head(project: &Project) -> Option<String> {
+    project.repo().head().map(|head| head.to_string())
+}
+
+fn branch(project: &Project) -> String {
+    let name = project.repo().git().ok().and_then(|git| git.branch());
+    name.unwrap_or_else(|| "HEAD".to_owned())
+}
+
+fn state(project: &Project) -> State {
+    State::of(project.env(), project.repo().root())
+}
+
+impl Compaction {
+    pub fn last(project: &Project) -> Option<Self> {
+        state(project).load::<Self>(OPEN).filter(|last| !last.files.is_empty())
+    }
+
+    pub fn is_on_this_branch(&self, project: &Project) -> bool {
+        self.branch.as_ref().is_none_or(|own| *own == branch(project))
+    }
+
+    /// Refuses if its starting state is no longer one to return to.
+    fn ensure_current(&self, project: &Project) -> Result<()> {
+        ensure!(
+            self.is_on_this_branch(project),
+            "the compaction began on {}, so nothing was changed; switch back to undo it",
+            quote(self.branch.as_deref().unwrap_or_default())
+        );
+        ensure!(
+            self.head == head(project),
+            "a commit has ended the compaction, so nothing was changed; take it back with `git revert` or `git restore`"
+        );
+        ensure!(
+            project.env().now.as_second() - self.began < SECONDS_OPEN,
+            "the compaction began over a day ago and has ended, so nothing was changed; take it back with `git restore`"
+        );
+        Ok(())
+    }
+
+    /// The compaction under way, with this file in it, or a new one. A commit, another branch, a
+    /// day, or an edit after a successful verification ends one.
+    pub fn resume(project: &Project, file: &OpenFile) -> Self {
+        let is_untouched =
+            |own: &FileChange| FileChange::open(&own.path).is_ok_and(|now| now.before == own.after);
+        let is_open = |last: &Self| {
+            last.ensure_current(project).is_ok()
+                && (!last.is_verified || last.sources().all(is_untouched))
+        };
+        let mut compaction = Self::last(project).filter(is_open).unwrap_or(Self {
+            began: project.env().now.as_second(),
+            head: head(project),
+            branch: Some(branch(project)),
+            is_verified: false,
+            later_sources: Vec::new(),
+            files: Vec::new(),
+            edits: BTreeMap::new(),
+        });
+        if compaction.files.iter().all(|own| own.path != file.change.path) {
+            compaction.files.push(file.change.clone());
+        }
+        if compaction.sources().all(|own| own.path != file.change.path) {
+            compaction.later_sources.push(file.change.path.clone());
+        }
+        compaction
+    }
+
+    /// The files that text may have left.
+    pub fn sources(&self) -> impl Iterator<Item = &FileChange> {
+        let is_source = |file: &&FileChange| {
+            file.path == self.files[0].path
+                || self.later_sources.contains(&file.path)
+                || file.after.is_none()
+        };
+        self.files.iter().filter(is_source)
+    }
+
+    /// Makes changes as a step of the compaction. Returns whether an undo will be possible.
+    pub fn apply(
+        writer: &Writer,
+        project: &Project,
+        file: &OpenFile,
+        changes: &Changes,
+    ) -> Result<bool> {
+        writer.vet(changes)?;
+        let mut compaction = Self::resume(project, file);
+        compaction.include(changes);
+        let is_saved = compaction.save(project);
+        writer.apply(changes)?;
+        Ok(is_saved)
+    }
+
+    /// Counts changes as the compaction's own. Call it before making them.
+    fn include(&mut self, changes: &Changes) {
+        for change in changes.effective() {
+            self.is_verified = false;
+            match self.files.iter_mut().find(|file| file.path == change.path) {
+                Some(file) => {
+                    Self::observe(
+                        &mut self.edits,
+                        file,
+                        change.before.as_deref().unwrap_or_default(),
+                    );
+                    file.after.clone_from(&change.after);
+                }
+                None => self.files.push(change.clone()),
+            }
+        }
+    }
+
+    fn observe(edits: &mut BTreeMap<String, Edited>, file: &FileChange, text: &str) {
+        let known = known_lines(file);
+        for line in filled_lines(text).filter(|line| !known.contains(line)) {
+            edits.entry(line.to_owned()).or_insert(Edited::Unclaimed);
+        }
+    }
+
+    /// Keeps an undo from taking a new entry with it.
+    pub fn spare(project: &Project, entry: &str) {
+        if let Some(mut last) = Self::last(project) {
+            last.edits.insert(entry.to_owned(), Edited::Noted);
+            last.save(project);
+        }
+    }
+
+    /// Counts some files as they stand as the compaction's result.
+    pub fn conclude(&mut self, results: &[FileChange], is_whole: bool) {
+        for file in &mut self.files {
+            if let Some(now) = results.iter().find(|now| now.path == file.path) {
+                Self::observe(&mut self.edits, file, now.text());
+                file.after.clone_from(&now.before);
+            }
+        }
+        let unclaimed = self.edits.values_mut().filter(|edited| **edited == Edited::Unclaimed);
+        unclaimed.for_each(|edited| *edited = Edited::Claimed);
+        self.is_verified = is_whole;
+    }
+
+    /// Whether it could be stored.
+    pub fn save(&self, project: &Project) -> bool {
+        state(project).save(OPEN, self)
+    }
+
+    /// Plans the return to the starting state.
+    pub fn undo(project: &Project) -> Result<Undo> {
+        let last = Self::last(project)
+            .context("no compaction has begun here, so there is nothing to undo")?;
+        last.ensure_current(project)?;
+        let (mut changes, mut withdrawn) = (Changes::default(), Vec::new());
+        // A later step may have struck a new line, or archived it with its links adjusted.
+        let reworded: HashMap<String, &Edited> =
+            last.edits.iter().map(|(line, edited)| (plain(line), edited)).collect();
+        let starting_texts = last.sources().filter_map(|file| file.before.as_deref());
+        let at_start: HashSet<String> = starting_texts.flat_map(filled_lines).map(plain).collect();
+        let origin = |line: &str| {
+            let words = plain(line);
+            let is_old = at_start.contains(&words);
+            last.edits.get(line).or(if is_old { None } else { reworded.get(&words).copied() })
+        };
+        for file in &last.files {
+            let (now, known) = (FileChange::open(&file.path)?, known_lines(file));
+            for line in filled_lines(now.text()) {
+                let cure = match origin(line) {
+                    None if known.contains(line) => continue,
+                    Some(Edited::Claimed) => {
+                        withdrawn.push(line.to_owned());
+                        continue;
+                    }
+                    Some(Edited::Noted) => "Take that entry out, undo, and note it again",
+                    _ => {
+                        "If that edit is part of the compaction, run `evolve-md compact --verify` first"
+                    }
+                };
+                bail!(
+                    "{} has been edited since, and undoing would discard {}; nothing was changed. {cure}",
+                    project.repo().display(&file.path),
+                    quote(line)
+                );
+            }
+            changes.push(FileChange { after: file.before.clone(), ..now });
+        }
+        // A file that gets its text back comes before one that loses its copy.
+        changes.0.sort_by_key(|change| last.sources().all(|source| source.path != change.path));
+        if !changes.is_empty() {
+            state(project).save(UNDONE, &changes.0);
+        }
+        Ok(Undo { changes, withdrawn })
+    }
+
+    pub fn forget(project: &Project) {
+        state(project).remove(OPEN);
+    }
+}

@@ -1,0 +1,59 @@
+//! What a session is given along with a file, before and after some changes.
+
+use super::destination::{self, Kind};
+use super::plan::Plan;
+use crate::base::store::Changes;
+use crate::project::cost::Weight;
+use crate::project::{OpenFile, Project};
+
+pub struct Launch {
+    /// The bytes that are sent of the file itself.
+    pub own: usize,
+    /// The project's other files, and the descriptions of new skills, the largest first.
+    pub others: Vec<(String, usize)>,
+}
+
+impl Launch {
+    /// For a file that does not load at launch, the others are its imports.
+    pub fn of(project: &Project, file: &OpenFile) -> Self {
+        let launch = project.launch().iter().filter(|it| project.owns(it));
+        let mut sources: Vec<_> = launch.map(|it| it.source.clone()).collect();
+        if sources.iter().all(|it| it.path != file.change.path) {
+            sources = project.loader.with_imports(&file.change.path);
+        }
+        let mut launch = Self { own: 0, others: Vec::new() };
+        for source in sources {
+            let bytes = Weight::of_file(&source).bytes;
+            if source.path == file.change.path {
+                launch.own = bytes;
+            } else {
+                launch.others.push((source.name.clone(), bytes));
+            }
+        }
+        launch.others.sort_by_key(|(_, bytes)| std::cmp::Reverse(*bytes));
+        launch
+    }
+
+    /// The loader is asked, so an import that is left or a target that loads anyway is counted.
+    pub fn after(project: &Project, file: &OpenFile, plan: &Plan, changes: &Changes) -> Self {
+        let mut changed = Project::open(project.env(), &project.repo().layout.start);
+        for change in changes.effective() {
+            changed.set_unsaved(&change.path, change.text().into());
+        }
+        let mut launch = Self::of(&changed, file);
+        let is_new = |path: &str| !project.repo().absolute(path).exists();
+        for one in
+            plan.moves.iter().filter(|one| Kind::of(&one.to) == Kind::Skill && is_new(&one.to))
+        {
+            let (name, description) = destination::listing(one);
+            launch
+                .others
+                .push((format!("the description of {name}"), name.len() + description.len()));
+        }
+        launch
+    }
+
+    pub fn total(&self) -> usize {
+        self.own + self.others.iter().map(|(_, bytes)| bytes).sum::<usize>()
+    }
+}

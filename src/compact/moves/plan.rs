@@ -1,0 +1,55 @@
+//! A plan, in the form in which it can be saved, edited and applied.
+
+use anyhow::{Result, ensure};
+use serde::{Deserialize, Serialize};
+use sha2::{Digest, Sha256};
+
+use crate::base::text::quote;
+use crate::project::OpenFile;
+
+const VERSION: u32 = 1;
+
+#[derive(Clone, Debug, Serialize, Deserialize)]
+pub struct Plan {
+    pub version: u32,
+    pub file: String,
+    /// Of the text that the line numbers count in.
+    pub checksum: String,
+    pub moves: Vec<Move>,
+}
+
+#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[serde(default, deny_unknown_fields)]
+pub struct Move {
+    /// From the root. Its name says whether it is a rule, a skill, a package's file or a doc.
+    pub to: String,
+    /// First and last, from 1. The headings over them are taken along.
+    pub lines: Vec<[usize; 2]>,
+    /// What it holds: its line in the index, and a skill's description.
+    pub about: String,
+    /// A rule's globs.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    pub paths: Vec<String>,
+    pub reason: String,
+    pub tokens: usize,
+}
+
+fn checksum(file: &OpenFile) -> String {
+    Sha256::digest(file.doc.text())[..6].iter().map(|byte| format!("{byte:02x}")).collect()
+}
+
+impl Plan {
+    pub fn new(file: &OpenFile, moves: Vec<Move>) -> Self {
+        Self { version: VERSION, file: file.name.clone(), checksum: checksum(file), moves }
+    }
+
+    pub fn ensure_made_for(&self, file: &OpenFile) -> Result<()> {
+        ensure!(self.version == VERSION, "this plan is from another version; make a new one");
+        ensure!(
+            self.checksum == checksum(file),
+            "{} has changed since this plan was made, so nothing was moved; make a new plan",
+            quote(&file.name)
+        );
+        Ok(())
+    }
+}

@@ -1,0 +1,283 @@
+//! The plan that needs no model. It moves only whole sections that no session needs before it
+//! touches a file, as far as words can tell, and leaves the rest to a reader.
+
+use std::collections::HashSet;
+use std::ops::Range;
+
+use anyhow::Result;
+
+use super::contents::{Contents, Mark};
+use super::lines::Lines;
+use super::plan::{Move, Plan};
+use super::{imports, pins, rewrite, scope};
+use crate::base::paths;
+use crate::base::text::{clip, tokens};
+use crate::project::agents::{Place, is_instruction_name};
+use crate::project::{OpenFile, Project, Visibility};
+
+/// Bytes. A shorter section is often one rule for all work, and saves little.
+const LEAST_SECTION: usize = 300;
+/// Less is not worth a file and a line in the index.
+const LEAST_FILE: usize = 600;
+/// A longer section gets a file of its own.
+const LARGEST_SHARED: usize = 4000;
+const TITLE_LIMIT: usize = 60;
+const SLUG_LIMIT: usize = 40;
+
+/// A section with all its subsections.
+struct Part {
+    section: usize,
+    lines: Range<usize>,
+    size: usize,
+    /// Empty for a doc.
+    globs: Vec<String>,
+}
+
+struct Planner<'a> {
+    project: &'a Project,
+    lines: Lines<'a>,
+    contents: &'a Contents,
+    /// For each line, whether its section has to stay.
+    pinned: Vec<bool>,
+    has_rules: bool,
+}
+
+/// Moves as little as it takes to bring the file itself within the budget.
+pub fn within(
+    project: &Project,
+    file: &OpenFile,
+    contents: &Contents,
+    budget: usize,
+) -> Result<Plan> {
+    let lines = Lines::of(&file.doc);
+    let mut pinned = pins::bound(project, file, &lines, &imports::find(project, file));
+    for ends in pins::wrappers(&lines) {
+        if lines.section_at(ends[0]) != lines.section_at(ends[1]) {
+            ends.iter().for_each(|line| pinned[*line] = true);
+        }
+    }
+    let mut planner = Planner { project, lines, contents, pinned, has_rules: false };
+    planner.has_rules = planner.can_make_rules();
+    let mut parts = Vec::new();
+    if planner.is_as_visible("docs/agents/any.md") {
+        planner.collect(0, &mut parts);
+    }
+    let mut groups = planner.groups(parts);
+    // What loads by itself when it is needed goes first; then the largest.
+    groups.sort_by_key(|group| (group[0].globs.is_empty(), std::cmp::Reverse(size(group))));
+    let plan_of = |count: usize| Plan::new(file, planner.moves(&groups[..count]));
+    let (mut low, mut high) = (0, groups.len());
+    while low < high {
+        let middle = low.midpoint(high);
+        if rewrite::remaining_size(project, file, &plan_of(middle))? <= budget {
+            high = middle;
+        } else {
+            low = middle + 1;
+        }
+    }
+    Ok(plan_of(high))
+}
+
+fn size(group: &[Part]) -> usize {
+    group.iter().map(|part| part.size).sum()
+}
+
+impl Planner<'_> {
+    fn in_home(&self, path: &str) -> String {
+        paths::child(self.contents.source.home(), path)
+    }
+
+    /// Whether the same people would see it as see the file itself.
+    fn is_as_visible(&self, path: &str) -> bool {
+        let repo = self.project.repo();
+        Visibility::of(repo, &repo.absolute(&self.in_home(path)))
+            == Visibility::of(repo, &self.contents.source.path)
+    }
+
+    /// A project with only an AGENTS.md may not be using Claude Code at all.
+    fn can_make_rules(&self) -> bool {
+        let (repo, agent) = (self.project.repo(), self.project.agent());
+        let has_own_file =
+            agent.files().any(|name| repo.kind(&repo.absolute(&self.in_home(name))).is_some());
+        let reads_rules = agent.places.iter().any(|place| matches!(place, Place::Rules(_)));
+        reads_rules && has_own_file && self.is_as_visible(".claude/rules/any.md")
+    }
+
+    /// The largest sections below this one that can move whole.
+    fn collect(&self, number: usize, parts: &mut Vec<Part>) {
+        let section = &self.lines.sections[number];
+        let own = section.head.start..section.body.end;
+        if !self.lines.is_title(number) {
+            if let Some(part) = self.part(number) {
+                return parts.push(part);
+            }
+            // The subsections may be what it forbids.
+            if self.contents.has(&own, &[Mark::Prohibition]) {
+                return;
+            }
+        }
+        section.children.iter().for_each(|child| self.collect(*child, parts));
+    }
+
+    fn part(&self, number: usize) -> Option<Part> {
+        const STAY: [Mark; 4] =
+            [Mark::Prohibition, Mark::BuildCommand, Mark::Unread, Mark::Generated];
+        let section = &self.lines.sections[number];
+        let lines = section.head.start..section.end;
+        let size = self.lines.size(&lines);
+        let is_pinned = self.pinned[lines.clone()].contains(&true)
+            || self.contents.imports(&lines).next().is_some()
+            || self.contents.mentions(&lines).next().is_some();
+        if size < LEAST_SECTION
+            || is_pinned
+            || self.contents.has(&lines, &STAY)
+            || self.is_introduction(number)
+            || self.is_step(number)
+        {
+            return None;
+        }
+        let globs = scope::globs(self.project, self.contents, &lines).filter(|_| self.has_rules);
+        // An order may be for all work, unless it cites code in one corner of the project.
+        let code = self.contents.cited(&lines).filter(|path| scope::is_code(path));
+        let tops: HashSet<&str> = code.filter_map(|path| path.split('/').next()).collect();
+        let is_confined = tops.len() == 1;
+        if globs.is_none() && !is_confined && self.contents.has(&lines, &[Mark::Order]) {
+            return None;
+        }
+        // Nobody looks up a duty, so it has to load with its code. Single files may be examples.
+        let names_its_place = self.contents.cited(&lines).any(|path| path.ends_with('/'));
+        let loads_with_its_code = globs.is_some() && is_confined && names_its_place;
+        if !loads_with_its_code && self.contents.has(&lines, &[Mark::Duty]) {
+            return None;
+        }
+        Some(Part { section: number, lines, size, globs: globs.unwrap_or_default() })
+    }
+
+    /// The first section, if it is a short one, says what the project is.
+    fn is_introduction(&self, number: usize) -> bool {
+        const LARGEST: usize = 1500;
+        let sections = &self.lines.sections;
+        let is_first = (0..number).all(|earlier| self.lines.is_title(earlier));
+        is_first
+            && sections.len() > number + 1
+            && self.lines.size(&sections[number].body) <= LARGEST
+    }
+
+    /// A numbered subsection would leave a gap in its section's steps.
+    fn is_step(&self, number: usize) -> bool {
+        let parent = self.lines.sections[number].parent;
+        parent.is_some_and(|it| !self.lines.is_title(it))
+            && self.lines.title(number).starts_with(|c: char| c.is_ascii_digit())
+    }
+
+    /// Short sections of one parent share a file, if they load alike.
+    fn groups(&self, parts: Vec<Part>) -> Vec<Vec<Part>> {
+        let parent = |part: &Part| {
+            self.lines.sections[part.section].parent.filter(|it| !self.lines.is_title(*it))
+        };
+        let mut groups: Vec<Vec<Part>> = Vec::new();
+        for part in parts {
+            let is_alike = |other: &Part| {
+                parent(other) == parent(&part)
+                    && other.globs == part.globs
+                    && other.size.max(part.size) <= LARGEST_SHARED
+            };
+            match groups.iter_mut().rfind(|group| parent(&part).is_some() && is_alike(&group[0])) {
+                Some(group) => group.push(part),
+                None => groups.push(vec![part]),
+            }
+        }
+        groups.retain(|group| size(group) >= LEAST_FILE);
+        groups
+    }
+
+    fn moves(&self, groups: &[Vec<Part>]) -> Vec<Move> {
+        let mut in_order: Vec<&Vec<Part>> = groups.iter().collect();
+        in_order.sort_by_key(|group| group[0].section);
+        let (lines, mut taken) = (&self.lines, HashSet::new());
+        let to_move = |group: &Vec<Part>| {
+            let short = |section: usize| clip(lines.subject(section), TITLE_LIMIT);
+            let titles: Vec<String> = group.iter().map(|part| short(part.section)).collect();
+            let parent = lines.sections[group[0].section].parent.filter(|it| !lines.is_title(*it));
+            let parent = parent.map(short);
+            let names = match (&parent, &titles[..]) {
+                (Some(parent), [own]) => vec![own.clone(), format!("{parent} {own}")],
+                (Some(parent), [first, ..]) => vec![parent.clone(), format!("{parent} {first}")],
+                _ => titles.clone(),
+            };
+            let is_rule = !group[0].globs.is_empty();
+            Move {
+                to: self.free_path(
+                    if is_rule { ".claude/rules" } else { "docs/agents" },
+                    &names,
+                    group,
+                    &mut taken,
+                ),
+                lines: group.iter().map(|part| [part.lines.start + 1, part.lines.end]).collect(),
+                about: parent.map_or(String::new(), |parent| format!("{parent}: "))
+                    + &titles.join("; "),
+                paths: group[0].globs.clone(),
+                reason: if is_rule {
+                    "it cites these files"
+                } else {
+                    "no prohibition or build command is in it"
+                }
+                .to_owned(),
+                tokens: group
+                    .iter()
+                    .map(|part| tokens(lines.doc.slice(&lines.span(&part.lines))))
+                    .sum(),
+            }
+        };
+        in_order.into_iter().map(to_move).collect()
+    }
+
+    /// Under the first of some titles that is not in use, or else the last with a number.
+    fn free_path(
+        &self,
+        dir: &str,
+        titles: &[String],
+        group: &[Part],
+        taken: &mut HashSet<String>,
+    ) -> String {
+        let repo = self.project.repo();
+        let slugs: Vec<String> = titles.iter().map(|title| slug(title)).collect();
+        let numbered = (2..).map(|number| format!("{}-{number}", slugs[slugs.len() - 1]));
+        // An interrupted run may have written the file already.
+        let is_ours = |text: String| {
+            let mut own = group.iter().flat_map(|part| &self.lines.all[part.lines.clone()]);
+            own.all(|line| line.contains("](") || text.contains(line.trim()))
+        };
+        let is_free = |path: &String| {
+            repo.kind(&repo.absolute(path)).is_none() || repo.text(path).is_some_and(is_ours)
+        };
+        let paths = slugs
+            .iter()
+            .cloned()
+            .chain(numbered)
+            .map(|slug| self.in_home(&format!("{dir}/{slug}.md")));
+        paths
+            .filter(is_free)
+            .find(|path| taken.insert(path.clone()))
+            .expect("numbers do not run out")
+    }
+}
+
+/// A title's first words, as a file's name.
+fn slug(title: &str) -> String {
+    let mut slug = String::new();
+    for word in title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty()) {
+        if !slug.is_empty() && slug.len() + word.len() > SLUG_LIMIT {
+            break;
+        }
+        slug += if slug.is_empty() { "" } else { "-" };
+        slug += &word.to_lowercase();
+    }
+    // On a disk that ignores case, `claude.md` would load as instructions.
+    let would_load = is_instruction_name(&format!("{}.md", slug.to_uppercase()));
+    if slug.is_empty() || would_load {
+        format!("about-{slug}").trim_end_matches('-').to_owned()
+    } else {
+        slug
+    }
+}

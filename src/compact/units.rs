@@ -1,0 +1,165 @@
+//! A document cut into the pieces that a compaction has to account for. Nothing here does I/O.
+
+use std::collections::HashMap;
+use std::rc::Rc;
+
+use crate::base::text::{Span, covers, one_line};
+use crate::markdown::claims::{Mood, Stances};
+use crate::markdown::{BlockKind, Document, Heading, imports};
+
+/// An entry, a paragraph, an item, a row, a code block, or a heading with nothing below it.
+pub struct Unit {
+    pub text: String,
+    pub is_entry: bool,
+    pub is_struck: bool,
+    /// Its title, if it is a heading.
+    pub title: Option<String>,
+    /// Its parents and then its headings, innermost first. An entry has none.
+    pub context: Vec<Rc<Frame>>,
+    /// What it says, whatever its wrapping, strikes and link targets.
+    pub key: String,
+    /// The path, if it is an import and nothing else.
+    pub import: Option<String>,
+    pub forbids: bool,
+}
+
+/// A heading, a label, a parent item or a table's head.
+pub struct Frame {
+    pub key: String,
+    pub is_heading: bool,
+    /// It is the document's title, which says nothing about its parts.
+    pub is_title: bool,
+    forbids: bool,
+}
+
+impl Unit {
+    /// Whether it means the same under other frames: it has its own, in order, and gains no prohibition.
+    pub fn fits_under(&self, frames: &[Rc<Frame>]) -> bool {
+        let mut wanted = self.context.iter().filter(|frame| !frame.is_title).peekable();
+        for frame in frames {
+            let is_old = wanted.next_if(|own| own.key == frame.key).is_some()
+                || self.context.iter().any(|own| own.key == frame.key);
+            if !is_old && frame.forbids {
+                return false;
+            }
+        }
+        wanted.next().is_none()
+    }
+}
+
+pub fn of(doc: &Document) -> Vec<Unit> {
+    let (outline, prose) = (&doc.outline, Stances::new(doc));
+    let imports: HashMap<usize, String> =
+        imports::find(doc).into_iter().map(|it| (it.span.start - 1, it.path)).collect();
+    let mut frames: HashMap<usize, Rc<Frame>> = HashMap::new();
+    let mut context = |offset: usize| -> Vec<Rc<Frame>> {
+        if doc.log().is_some_and(|log| log.parts.iter().any(|part| part.body.contains(&offset))) {
+            return Vec::new();
+        }
+        let parents = doc.parents(offset).map(|block| (&block.span, None));
+        let headings = outline.headings_over(offset).filter(|it| it.span.start < offset);
+        let frame = |(span, heading): (&Span, Option<&Heading>)| {
+            let new = || Frame {
+                key: frame_key(heading.map_or(doc.slice(span), |it| &it.title)),
+                is_heading: heading.is_some(),
+                is_title: doc.title().is_some_and(|title| title.span == *span),
+                forbids: prose.mood(span) == Mood::Prohibition,
+            };
+            Rc::clone(frames.entry(span.start).or_insert_with(|| new().into()))
+        };
+        parents.chain(headings.map(|it| (&it.span, Some(it)))).map(frame).collect()
+    };
+
+    let mut units = Vec::new();
+    for entry in doc.entries() {
+        let (text, key) = (doc.slice(&entry.span).trim_end().to_owned(), plain(&entry.key()));
+        let is_struck = entry.is_struck;
+        units.push(Unit {
+            text,
+            is_entry: true,
+            is_struck,
+            title: None,
+            context: Vec::new(),
+            key,
+            import: None,
+            forbids: false,
+        });
+    }
+    for span in rules(doc, &prose) {
+        let text = doc.slice(&span).trim_end();
+        let heading = outline.headings_over(span.start).next().filter(|it| it.span == span);
+        units.push(Unit {
+            text: text.to_owned(),
+            is_entry: false,
+            is_struck: covers(&outline.struck, span.start),
+            title: heading.map(|it| frame_key(&it.title)),
+            context: context(span.start),
+            key: plain(text.trim_start_matches('#')),
+            import: imports
+                .get(&span.start)
+                .filter(|_| !text.contains(char::is_whitespace))
+                .cloned(),
+            forbids: prose.mood(&span) == Mood::Prohibition,
+        });
+    }
+    units
+}
+
+/// All but the log, in order.
+fn rules(doc: &Document, prose: &Stances) -> Vec<Span> {
+    let outline = &doc.outline;
+    let teasers = doc.log().into_iter().flat_map(|log| &log.teasers).map(|it| it.span.clone());
+    let mut in_log: Vec<Span> =
+        doc.entries().iter().map(|it| it.span.clone()).chain(teasers).collect();
+    in_log.sort_by_key(|span| span.start);
+
+    let mut spans = Vec::new();
+    for block in outline.blocks.iter().filter(|block| block.kind != BlockKind::Heading) {
+        // Imports on lines of their own make one paragraph, and each can leave by itself.
+        let lines = doc.slice(&block.span).lines().map(str::trim);
+        if lines.clone().all(|line| line.starts_with('@') && !line.contains(' ')) {
+            spans.extend(lines.map(|line| doc.span_of(line)));
+        } else {
+            spans.push(block.span.clone());
+        }
+    }
+    spans.extend(outline.fences.iter().map(|fence| fence.body.clone()));
+    let below_tags = outline.html.iter().flat_map(|block| doc.slice(block).lines()).map(str::trim);
+    let texts = below_tags.filter(|line| !line.starts_with('<')).map(|line| doc.span_of(line));
+    spans.extend(texts.filter(|span| !doc.is_opaque(span.start)));
+    spans.retain(|span| !span.is_empty() && !covers(&in_log, span.start));
+    spans.sort_by_key(|span| span.start);
+
+    // Any other heading is missed by the text below it.
+    let is_unit = |(index, heading): &(usize, &Heading)| {
+        let next = outline.headings.get(index + 1);
+        let end = next.map_or(doc.text().len(), |next| next.span.start);
+        let first = spans.get(spans.partition_point(|span| span.start < heading.span.start));
+        let is_empty = first.is_none_or(|it| it.start >= end)
+            && next.is_none_or(|it| it.level <= heading.level);
+        if doc.title().is_some_and(|title| title.span == heading.span) {
+            prose.mood(&heading.span) != Mood::Description
+        } else {
+            is_empty && !doc.log().is_some_and(|log| log.contains(heading.span.start))
+        }
+    };
+    let headings = outline.headings.iter().enumerate().filter(is_unit);
+    let headings: Vec<Span> = headings.map(|(_, heading)| heading.span.clone()).collect();
+    spans.extend(headings);
+    spans.sort_by_key(|span| span.start);
+    spans
+}
+
+/// A label that has become a heading is the same frame.
+pub(super) fn frame_key(text: &str) -> String {
+    plain(&text.replace('*', "")).trim_end_matches([':', '：']).to_lowercase()
+}
+
+/// The text without its wrapping, strikes and link targets. An import is the same as its path.
+pub(super) fn plain(text: &str) -> String {
+    let text = text.replace("~~", "").replace("\n>", "\n").replace(['@', '`'], "");
+    let mut pieces = text.split("](");
+    let first = pieces.next().unwrap_or_default();
+    let rest = pieces.map(|piece| piece.split_once(')').map_or(piece, |(_, after)| after));
+    one_line(&[first].into_iter().chain(rest).collect::<Vec<_>>().join("]"))
+}

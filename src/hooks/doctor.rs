@@ -1,0 +1,146 @@
+//! Whether the hooks are installed and can run, and which settings are in force.
+
+use std::process::{Command, Stdio};
+
+use crate::base::store::{CONFIG_LIMIT, Text};
+use crate::base::text::count;
+use crate::check::{self, Request};
+use crate::project::Project;
+use crate::project::installation::{self, HOOKS, Installation};
+
+const LOG_LINES: usize = 5;
+
+/// What is fine, or what has to be fixed.
+pub type Line = Result<String, String>;
+
+/// Each section with its title.
+pub fn diagnose(project: &Project) -> [(&'static str, Vec<Line>); 5] {
+    [
+        ("Hooks", hooks(project)),
+        ("Instructions", instructions(project)),
+        ("Settings", settings(project)),
+        ("Skipped", skipped(project)),
+        ("Last logged", logged(project)),
+    ]
+}
+
+fn hooks(project: &Project) -> Vec<Line> {
+    let found = match installation::find(project) {
+        Ok(found) => found,
+        Err(error) => return vec![Err(format!("{error:#}"))],
+    };
+    let mut lines: Vec<Line> = found.iter().map(|each| examine(project, each)).collect();
+    lines.extend(match found.iter().filter(|each| each.is_enabled).count() {
+        0 => Some(Err("no hooks are on in Claude Code; install or enable the plugin, or add the output of `evolve-md hooks` to your settings".into())),
+        1 => None,
+        _ => Some(Err("every hook runs more than once; keep one installation".into())),
+    });
+    if project.loader.settings.get(&["disableAllHooks"]).is_some_and(|value| value == true) {
+        lines.push(Err("Claude Code's settings have `disableAllHooks`".into()));
+    }
+    lines.extend(project.leftovers().into_iter().map(Err));
+    lines
+}
+
+fn examine(project: &Project, installation: &Installation) -> Line {
+    let (repo, source) = (project.repo(), &installation.source);
+    if !installation.is_enabled {
+        return Ok(format!("{source} is disabled"));
+    }
+    let dir = repo.display(&installation.dir);
+    if let Some(hook) = HOOKS.iter().find(|hook| !installation.program(hook).is_file()) {
+        let left = |name| {
+            installation
+                .data_dir
+                .as_ref()
+                .map(|dir| dir.join(name))
+                .filter(|path| path.symlink_metadata().is_ok())
+        };
+        return Err(match (left("build.failed"), left("build.lock")) {
+            (Some(log), _) => format!(
+                "{source} failed to build; read {}, delete it, and start a session",
+                repo.display(&log)
+            ),
+            (_, Some(_)) => format!("{source} is still being built"),
+            _ => format!("{source} has no evolve-md-{hook} in {dir}"),
+        });
+    }
+    // A repository's settings can name any program, and this command must not run it.
+    if !installation.dir.is_absolute()
+        || repo.layout.git_dir.is_some() && installation.dir.starts_with(repo.root())
+    {
+        return Ok(format!(
+            "{source}: the executables are in {dir}, inside the project, and were not run"
+        ));
+    }
+    for hook in HOOKS {
+        let cause = match Command::new(installation.program(hook))
+            .arg("--version")
+            .stdin(Stdio::null())
+            .output()
+        {
+            Ok(output) if output.stdout.trim_ascii() == env!("CARGO_PKG_VERSION").as_bytes() => {
+                continue;
+            }
+            Ok(output) if output.status.success() => "it is of another version".to_owned(),
+            Ok(output) => output.status.to_string(),
+            Err(error) => error.to_string(),
+        };
+        return Err(format!("{source}: evolve-md-{hook} in {dir} cannot serve: {cause}"));
+    }
+    Ok(format!("{source}: all four run, from {dir}"))
+}
+
+fn instructions(project: &Project) -> Vec<Line> {
+    let log = match project.log_file() {
+        Some(file) => format!("the log is in {}", file.name),
+        None => "there is no log; `evolve-md init` adds one".to_owned(),
+    };
+    vec![
+        Ok(format!(
+            "{} at launch; `evolve-md context` lists them",
+            count(project.launch().len(), "file")
+        )),
+        Ok(log),
+    ]
+}
+
+fn settings(project: &Project) -> Vec<Line> {
+    let (repo, settings) = (project.repo(), &project.settings);
+    let values = settings.config.to_map();
+    let set = settings
+        .origins
+        .iter()
+        .map(|(key, file)| Ok(format!("{key} = {}, from {}", values[key], repo.display(file))));
+    let bad = settings
+        .problems
+        .iter()
+        .map(|problem| Err(format!("{}: {}", repo.display(&problem.file), problem.message)));
+    let rest =
+        if settings.origins.is_empty() { "the defaults" } else { "the defaults for the rest" };
+    set.chain(bad).chain([Ok(rest.to_owned())]).collect()
+}
+
+fn skipped(project: &Project) -> Vec<Line> {
+    let report = check::run(project, &Request::default());
+    let disabled = project
+        .config()
+        .disabled_checks
+        .iter()
+        .map(|id| format!("{id}: it is in `disabled_checks`"));
+    report
+        .skipped
+        .iter()
+        .map(|skip| format!("{}: {}", skip.check, skip.reason))
+        .chain(disabled)
+        .map(Ok)
+        .collect()
+}
+
+fn logged(project: &Project) -> Vec<Line> {
+    let Some(path) = project.env().debug_log() else { return Vec::new() };
+    let log = Text::from(project.repo().read(&path, CONFIG_LIMIT).unwrap_or_default()).content;
+    let earlier = log.lines().count().saturating_sub(LOG_LINES);
+    let place = (!log.is_empty()).then(|| format!("in {}:", project.repo().display(&path)));
+    place.into_iter().chain(log.lines().skip(earlier).map(str::to_owned)).map(Ok).collect()
+}

@@ -1,0 +1,127 @@
+//! A tool call that has just ended: what it named, and how it went.
+
+use std::collections::BTreeSet;
+use std::path::{Path, PathBuf};
+
+use serde_json::Value;
+
+use super::{Session, transcript};
+use crate::base::paths;
+use crate::project::agents::{self, Action};
+
+/// Words of a command that are looked for on the disk.
+const WORD_LIMIT: usize = 300;
+const DIR_LIMIT: usize = 4;
+
+pub struct Call<'a> {
+    pub action: Action<'a>,
+    /// From the root, every path of the project that it may name. They need not exist.
+    pub paths: Vec<String>,
+    id: &'a str,
+    pub input: &'a Value,
+    pub response: &'a Value,
+    error: Option<&'a str>,
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Outcome {
+    Succeeded,
+    Failed,
+    /// It was stopped, or is still running.
+    Unknown,
+}
+
+impl<'a> Call<'a> {
+    /// `error` is the client's text, if it says that the call failed.
+    pub fn new(
+        session: &Session,
+        id: &'a str,
+        input: &'a Value,
+        response: &'a Value,
+        error: Option<&'a str>,
+    ) -> Self {
+        let (env, cwd) = (session.env, &session.working_dir);
+        let action = agents::action(env, cwd, input);
+        let named: Vec<PathBuf> = match &action {
+            Action::Edit(paths) => paths.clone(),
+            Action::Read(path) => vec![path.clone()],
+            Action::Command(command) => named_in(session, command),
+            Action::Call(_) | Action::Other => Vec::new(),
+        };
+        let inside = named.iter().filter_map(|path| paths::inside(&session.layout().root, path));
+        let is_own = |path: &String| !path.is_empty() && path.split('/').all(|part| part != ".git");
+        let paths: BTreeSet<String> = inside.filter(is_own).collect();
+        Self { action, paths: paths.into_iter().collect(), id, input, response, error }
+    }
+
+    /// Empty unless it is a command, and the client has not said that it failed.
+    pub fn successful_command(&self) -> &str {
+        match self.action {
+            Action::Command(command) if self.error.is_none() => command,
+            _ => "",
+        }
+    }
+
+    /// What the tool printed, where the client gives that as one text.
+    pub fn output(&self) -> &str {
+        self.error.or(self.response.as_str()).unwrap_or("")
+    }
+
+    pub fn outcome(&self, session: &Session) -> Outcome {
+        if !matches!(self.action, Action::Command(_)) {
+            return if self.error.is_some() { Outcome::Failed } else { Outcome::Succeeded };
+        }
+        let status = if let Some(error) = self.error {
+            let code = error.strip_prefix("Exit code ").and_then(|it| it.split_whitespace().next());
+            code.and_then(|code| code.parse().ok())
+        } else if agents::current(session.env).hooks.events.contains(&"PostToolUseFailure") {
+            let is_unfinished = self.input["run_in_background"] == true
+                || self.response["backgroundTaskId"].is_string()
+                || self.response["interrupted"] == true;
+            (!is_unfinished).then_some(0)
+        } else {
+            session.transcript.and_then(|path| transcript::exit_code(path, self.id))
+        };
+        match status {
+            Some(0) => Outcome::Succeeded,
+            // 124 is a timeout, and from 128 up a signal.
+            Some(1..=123 | 126 | 127 | 254 | 255) => Outcome::Failed,
+            _ => Outcome::Unknown,
+        }
+    }
+}
+
+/// No shell parser is used, so that a path in an inline script is found too.
+fn named_in(session: &Session, command: &str) -> Vec<PathBuf> {
+    let is_break = |c: char| c.is_whitespace() || "\"'`;&|<>()=,".contains(c);
+    let bare: Vec<&str> =
+        command.split(is_break).filter(|it| !it.is_empty()).take(WORD_LIMIT).collect();
+    // A quoted name may hold spaces and brackets.
+    let quoted = shlex::Shlex::new(command).take(WORD_LIMIT).filter(|it| it.contains(is_break));
+    let words: BTreeSet<String> = bare.iter().map(|it| (*it).to_owned()).chain(quoted).collect();
+
+    let cwd = &session.working_dir;
+    let mut dirs = vec![cwd.clone()];
+    let entered = bare.windows(2).filter(|it| matches!(it[0], "cd" | "pushd" | "-C"));
+    dirs.extend(entered.take(DIR_LIMIT).map(|it| directory(session, cwd, it[1])));
+    dirs.dedup();
+    let mut found = Vec::new();
+    for word in words.iter().filter(|word| !word.starts_with('-') && !word.contains('\n')) {
+        if Path::new(word).is_absolute() {
+            found.push(session.env.locate(Path::new(word)));
+        } else {
+            found.extend(dirs.iter().map(|dir| paths::normalize(&dir.join(word))));
+        }
+    }
+    found
+}
+
+/// Where `cd` led. The client's working directory may have followed it already.
+pub fn directory(session: &Session, from: &Path, to: &str) -> PathBuf {
+    let joined = session.env.locate(&from.join(to));
+    if !joined.is_dir() && from.ends_with(paths::normalize(Path::new(to))) {
+        from.to_owned()
+    } else {
+        joined
+    }
+}

@@ -1,0 +1,184 @@
+//! Asks for a lesson while it is fresh. Both triggers are off by default.
+
+use serde::{Deserialize, Serialize};
+
+use super::Session;
+use crate::base::config::CapturePrompt;
+use crate::base::store::digest;
+use crate::base::text::{clip, list, quote};
+use crate::project::Project;
+use crate::repo::{HeadMove, Mark};
+
+/// How a commit message sounds when someone has learned something.
+const LESSON_PHRASES: &[&str] = &[
+    "found the hard way",
+    "turns out",
+    "silently",
+    "reports success",
+    "does not actually",
+    "doesn't actually",
+    "was wrong",
+    "hid behind",
+    "root cause",
+    "the fix was",
+    "off by one",
+    "red herring",
+];
+
+/// How lately a commit must have been made to be a command's, when the session's start is unknown.
+const JUST_NOW_SECONDS: i64 = 120;
+
+/// No field has a default, so another format is not read.
+#[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
+struct Progress {
+    /// Marks in the reflog: where the session began, and how far mining has read.
+    began_at: Mark,
+    mined_to: Mark,
+    /// A digest of the places for lessons, as they were at the start.
+    lessons: String,
+    /// Digests of the messages already mined, which an amend repeats.
+    mined: Vec<String>,
+    has_prompted: bool,
+}
+
+impl Progress {
+    fn new(project: &Project) -> Self {
+        let mark = match project.repo().git() {
+            Ok(git) => git.reflog().mark(project.env().now.as_second()),
+            Err(_) => Mark::at(project.env().now.as_second()),
+        };
+        Self {
+            began_at: mark.clone(),
+            mined_to: mark,
+            lessons: lessons(project),
+            ..Self::default()
+        }
+    }
+}
+
+/// Notes where a session starts. A compaction or a resume is the same session.
+pub(super) fn begin(session: &Session) {
+    let (state, name) = (session.state(), session.state_name("capture"));
+    if state.load::<Progress>(&name).is_none() {
+        state.save(&name, &Progress::new(&session.project()));
+    }
+}
+
+/// The question for a session that is about to stop, if it is due.
+pub fn at_stop(session: &Session) -> Option<String> {
+    let project = session.project();
+    if project.config().capture_prompt != CapturePrompt::SessionEnd || session.id.is_empty() {
+        return None;
+    }
+    let (state, name) = (session.state(), session.state_name("capture"));
+    let mut progress = state.load(&name).unwrap_or_else(|| Progress::new(&project));
+    let question = session_end(&project, &mut progress)?;
+    // Without a record that it has spoken, it would speak again.
+    (state.save(&name, &progress) && project.main_file().is_some()).then_some(question)
+}
+
+/// An offer to log a new commit's lesson. `command` has just run, and is empty if it failed.
+pub fn after_command(session: &Session, command: &str) -> Option<String> {
+    let project = session.project();
+    if !project.config().commit_mining || session.id.is_empty() {
+        return None;
+    }
+    let (state, name) = (session.state(), session.state_name("capture"));
+    let saved = state.load::<Progress>(&name);
+    let mut progress = saved.clone().unwrap_or_else(|| joined_late(&project, command));
+    let offer = mine(&project, &mut progress);
+    if saved.as_ref() == Some(&progress) {
+        return None;
+    }
+    if state.save(&name, &progress) && offer.is_some() && project.main_file().is_some() {
+        offer
+    } else {
+        None
+    }
+}
+
+/// A session whose start was not seen owns the last commit only if its command has just made it.
+fn joined_late(project: &Project, command: &str) -> Progress {
+    let mut progress = Progress::new(project);
+    let words = shlex::split(command).unwrap_or_default();
+    let commits = words.first().is_some_and(|first| first != "echo")
+        && words.iter().any(|word| word == "commit");
+    if commits
+        && let Ok(git) = project.repo().git()
+        && let Some((last, before)) = git.reflog().last()
+        && project.env().now.as_second() - last.time < JUST_NOW_SECONDS
+    {
+        (progress.began_at, progress.mined_to) = (before.clone(), before);
+    }
+    progress
+}
+
+fn lessons(project: &Project) -> String {
+    let main = project.main_file();
+    let local = project.loader.source(&project.repo().absolute("CLAUDE.local.md"));
+    let archives = main.iter().flat_map(|main| project.archives(main)).collect::<Vec<_>>();
+    let files = main.into_iter().chain(local).chain(archives).chain(project.spools());
+    digest(&files.map(|file| digest(&file.doc.text())).collect::<Vec<_>>())
+}
+
+fn session_end(project: &Project, progress: &mut Progress) -> Option<String> {
+    let is_commit = |step: &HeadMove| step.act.is_commit();
+    let has_committed = || {
+        let git = project.repo().git();
+        git.is_ok_and(|git| git.reflog().since(&progress.began_at).iter().any(is_commit))
+    };
+    if progress.has_prompted || !has_committed() || lessons(project) != progress.lessons {
+        return None;
+    }
+    progress.has_prompted = true;
+    Some(format!(
+        "evolving-claude-md asks, once: did this session's commits teach anything that the code does not show and that \
+         would change what a later session does? Record up to three such lessons. None is the usual answer, and then just finish. {}",
+        routes(project)
+    ))
+}
+
+fn mine(project: &Project, progress: &mut Progress) -> Option<String> {
+    let git = project.repo().git().ok()?;
+    let log = git.reflog();
+    let moves = log.since(&progress.mined_to);
+    if !moves.is_empty() {
+        progress.mined_to = log.mark(project.env().now.as_second());
+    }
+    let mut messages = moves
+        .iter()
+        .rev()
+        .filter(|step| step.act.is_commit())
+        .filter_map(|step| git.message(step.to));
+    let (message, phrases) = messages.find_map(|message| {
+        let plain = crate::base::text::one_line(&message)
+            .to_lowercase()
+            .replace('-', " ")
+            .replace('’', "'");
+        let phrases: Vec<&str> =
+            LESSON_PHRASES.iter().copied().filter(|phrase| plain.contains(phrase)).collect();
+        (!phrases.is_empty() && !progress.mined.contains(&digest(&message)))
+            .then_some((message, phrases))
+    })?;
+    progress.mined.push(digest(&message));
+    let subject = crate::markdown::secrets::masked(message.lines().next().unwrap_or_default());
+    Some(format!(
+        "evolving-claude-md: the commit {} reads like a lesson ({}). If it would change what a later session does, it is worth one entry; if not, go on. {}",
+        quote(&clip(&subject, 70)),
+        list(phrases, 3),
+        routes(project)
+    ))
+}
+
+fn routes(project: &Project) -> String {
+    let team = match (project.lane_spool(), project.log_file()) {
+        (_, None) => "after `evolve-md init` has added the log".to_owned(),
+        (Some(spool), _) => {
+            format!("which in this lane writes to {}", quote(&project.repo().display(&spool)))
+        }
+        (None, Some(log)) => format!("which writes to {}", quote(&log.name)),
+    };
+    format!(
+        "For the team, run `evolve-md note TAG \"statement\" --why \"reason\"`, {team}. For this machine or this user alone, add `--local`."
+    )
+}

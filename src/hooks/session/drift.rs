@@ -1,0 +1,250 @@
+//! The drift alert: which instructions the session's own work has made false.
+
+use std::collections::{BTreeMap, BTreeSet};
+
+use jiff::Timestamp;
+use serde::{Deserialize, Serialize};
+
+use super::audit::Audit;
+use super::blame::{Blame, Inquiry, Start};
+use super::notice::{Cause, Notice};
+use super::{Session, peers, transcript};
+use crate::output::model;
+use crate::project::Project;
+use crate::repo::Mark;
+
+const TO_THE_MODEL: &str = "evolving-claude-md: the work in this session has made these instructions false. \
+    Unless the user has said otherwise, update them along with that work; `evolve-md check --fix` applies the safe fixes.";
+const TO_THE_USER: &str = "evolving-claude-md: this session has made these instructions false:";
+
+/// Older stashes are seldom popped.
+const STASH_LIMIT: usize = 4;
+
+/// What a session is not to be told about. No field has a default, so another format is not read.
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Baseline {
+    began: Moment,
+    /// When `settled` last changed.
+    changed: Moment,
+    /// The faults that were there at the start, were brought in, or have been told, by digest.
+    settled: BTreeMap<String, Standing>,
+    /// Settled faults that went with a checkout or a stash, and are no news when they return.
+    hidden: BTreeMap<String, Standing>,
+    /// False until an audit has run to its end, so that only dated evidence can be trusted.
+    is_complete: bool,
+    /// Where in the transcript this turn began.
+    turn: u64,
+}
+
+#[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
+enum Standing {
+    Told,
+    /// In a commit of someone else's, which will say so again whenever it is asked.
+    Brought,
+    /// Not the session's, though the session may go on to commit it.
+    Found,
+}
+
+#[derive(Clone, PartialEq, Serialize, Deserialize)]
+struct Moment {
+    time: Timestamp,
+    mark: Mark,
+    stashes: Vec<String>,
+}
+
+impl Moment {
+    fn now(project: &Project) -> Self {
+        let time = project.env().now;
+        let Ok(git) = project.repo().git() else { return Self::unseen(time) };
+        let stashes = git.stashes().iter().take(STASH_LIMIT).map(ToString::to_string).collect();
+        Self { time, mark: git.reflog().mark(time.as_second()), stashes }
+    }
+
+    fn unseen(time: Timestamp) -> Self {
+        Self { time, mark: Mark::at(time.as_second()), stashes: Vec::new() }
+    }
+}
+
+impl Baseline {
+    fn new(began: Moment) -> Self {
+        let (settled, hidden) = (BTreeMap::new(), BTreeMap::new());
+        Self { changed: began.clone(), began, settled, hidden, is_complete: false, turn: 0 }
+    }
+
+    /// For a work tree that the session has entered since it began in another.
+    fn on_entering(session: &Session) -> Option<Self> {
+        let name = session.state_name("drift");
+        let first: Self = session.earlier_states().iter().find_map(|state| state.load(&name))?;
+        peers::join(session);
+        Some(Self { turn: first.turn, ..Self::new(Moment::unseen(first.began.time)) })
+    }
+
+    /// A fault that was fixed is news again if it returns. One that was only put aside is not.
+    fn drop_absent(&mut self, present: &BTreeSet<String>, project: &Project) {
+        let absent: Vec<_> =
+            self.settled.extract_if(.., |fault, _| !present.contains(fault)).collect();
+        if absent.is_empty() {
+            return;
+        }
+        let Ok(git) = project.repo().git() else { return };
+        let has_left = git.reflog().since(&self.changed.mark).iter().any(|step| step.act.leaves());
+        let newest_stash = git.stashes().first().map(ToString::to_string);
+        if has_left || newest_stash.is_some_and(|stash| !self.changed.stashes.contains(&stash)) {
+            self.hidden.extend(absent.into_iter().filter(|(_, how)| *how != Standing::Brought));
+        }
+    }
+
+    fn blame(&self, notices: &[&Notice], project: &Project) -> Vec<Blame> {
+        let Ok(git) = project.repo().git() else {
+            return vec![
+                if self.is_complete { Blame::Session } else { Blame::Others };
+                notices.len()
+            ];
+        };
+        let Moment { time, mark, stashes } = &self.began;
+        let start = Start { mark, time: *time, stashes, is_known: self.is_complete };
+        let inquiry = Inquiry::new(project, git, start);
+        notices.iter().map(|notice| inquiry.blame(notice)).collect()
+    }
+}
+
+#[derive(Clone, Copy, PartialEq)]
+pub enum Reader {
+    /// After a tool call.
+    Model,
+    /// At the end of a turn.
+    User,
+}
+
+fn faults(audit: &Audit) -> BTreeSet<String> {
+    audit.falsehoods().map(|notice| notice.fault.clone()).collect()
+}
+
+fn standing_of_others(notice: &Notice) -> Standing {
+    if matches!(notice.cause, Cause::Commit(_)) { Standing::Brought } else { Standing::Found }
+}
+
+/// Whatever is wrong when a session starts is told then, and is not its doing.
+pub(super) fn begin(session: &Session, audit: &Audit) {
+    if !audit.alerts_on_drift {
+        return;
+    }
+    let (state, name) = (session.state(), session.state_name("drift"));
+    let now = Moment::now(&session.project());
+    // Commits from before a compaction are still the session's.
+    let earlier = if session.is_compacted { state.load::<Baseline>(&name) } else { None };
+    let mut baseline = match earlier {
+        Some(earlier) => Baseline { changed: now, settled: BTreeMap::new(), ..earlier },
+        None => Baseline::new(now),
+    };
+    for notice in audit.falsehoods() {
+        let standing =
+            if session.is_compacted { Standing::Found } else { standing_of_others(notice) };
+        baseline.settled.insert(notice.fault.clone(), standing);
+    }
+    baseline.is_complete = audit.is_complete;
+    baseline.turn = session.transcript.map_or(0, transcript::end);
+    state.save(&name, &baseline);
+    peers::join(session);
+
+    let (claimed, present) = (peers::claimed(session), faults(audit));
+    if audit.is_complete && !claimed.is_subset(&present) {
+        peers::set_claimed(session, &(&claimed & &present));
+    }
+}
+
+/// Keeps faults that the session has heard of in another way from being told again.
+pub(super) fn spare(session: &Session, notices: &[Notice]) {
+    let (state, name) = (session.state(), session.state_name("drift"));
+    if let Some(mut baseline) = state.load::<Baseline>(&name) {
+        let falsehoods = notices.iter().filter(|notice| notice.is_falsehood);
+        baseline.settled.extend(falsehoods.map(|notice| (notice.fault.clone(), Standing::Told)));
+        state.save(&name, &baseline);
+    }
+}
+
+/// What the session has made false and has not been told yet.
+pub fn alert(session: &Session, audit: &Audit, reader: Reader) -> Option<String> {
+    let project = session.project();
+    let (state, name) = (session.state(), session.state_name("drift"));
+    // The hooks of calls that run side by side would each tell the same fault.
+    let _only_one = state.try_lock()?;
+    let saved = state.load::<Baseline>(&name);
+    let Some(mut baseline) = saved.clone().or_else(|| Baseline::on_entering(session)) else {
+        begin(session, audit);
+        return None;
+    };
+    let (present, claimed) = (faults(audit), peers::claimed(session));
+    if audit.is_complete {
+        baseline.drop_absent(&present, &project);
+    }
+    baseline.settled.extend(baseline.hidden.extract_if(.., |fault, _| present.contains(fault)));
+    let own = settle(audit, &claimed, &mut baseline, session, &project, reader);
+
+    if saved.as_ref().is_none_or(|saved| saved.settled != baseline.settled) {
+        baseline.changed = Moment::now(&project);
+    }
+    if reader == Reader::User {
+        baseline.turn = session.transcript.map_or(0, transcript::end);
+    }
+    if saved.as_ref() != Some(&baseline) {
+        state.save(&name, &baseline);
+    }
+    let mut now_claimed = if audit.is_complete { &claimed & &present } else { claimed.clone() };
+    let told = baseline.settled.iter().filter(|(_, how)| **how == Standing::Told);
+    now_claimed.extend(told.map(|(fault, _)| fault.clone()));
+    if now_claimed != claimed {
+        peers::set_claimed(session, &now_claimed);
+    }
+
+    let opening = match reader {
+        Reader::Model => TO_THE_MODEL,
+        Reader::User => TO_THE_USER,
+    };
+    (!own.is_empty()).then(|| model::digest(opening, &own, model::CONTEXT_LIMIT).0)
+}
+
+/// Decides whose each new fault is, and returns the lines for the session's own.
+fn settle<'a>(
+    audit: &'a Audit,
+    claimed: &BTreeSet<String>,
+    baseline: &mut Baseline,
+    session: &Session,
+    project: &Project,
+    reader: Reader,
+) -> Vec<&'a str> {
+    let due = audit.falsehoods().filter(|notice| reader == Reader::User || !notice.is_for_others);
+    let fresh: Vec<&Notice> = due.filter(|it| !baseline.settled.contains_key(&it.fault)).collect();
+    let blames = if fresh.is_empty() { Vec::new() } else { baseline.blame(&fresh, project) };
+    let is_idle = reader == Reader::User
+        && blames.contains(&Blame::Session)
+        && !has_worked(session, baseline);
+    baseline.is_complete |= audit.is_complete && !blames.contains(&Blame::Undecided);
+
+    let mut own = Vec::new();
+    for (notice, blame) in fresh.into_iter().zip(blames) {
+        let standing = match blame {
+            Blame::Others => standing_of_others(notice),
+            _ if is_idle || claimed.contains(&notice.fault) => Standing::Found,
+            Blame::Undecided => continue,
+            Blame::Session => {
+                own.push(notice.line.as_str());
+                Standing::Told
+            }
+        };
+        baseline.settled.insert(notice.fault.clone(), standing);
+    }
+    own
+}
+
+/// Whether the turn that is ending may have changed a file.
+pub fn has_worked_this_turn(session: &Session) -> bool {
+    let baseline = session.state().load::<Baseline>(&session.state_name("drift"));
+    baseline.is_none_or(|baseline| has_worked(session, &baseline))
+}
+
+/// Git knows what was done in a work tree, but not by which session.
+fn has_worked(session: &Session, baseline: &Baseline) -> bool {
+    let shown = session.transcript.and_then(|path| transcript::shows_work(path, baseline.turn));
+    shown.unwrap_or_else(|| peers::is_alone(session))
+}

@@ -1,0 +1,96 @@
+//! What a session is told after a tool call, with a prompt, and at the end of a turn.
+
+use super::audit::Audit;
+use super::call::Call;
+use super::deferred::{self, Loaded};
+use super::drift::{self, Reader};
+use super::touched::Look;
+use super::{Session, authored, capture, followed};
+use crate::base::paths;
+use crate::output::model::CONTEXT_LIMIT;
+use crate::project::agents::Action;
+
+pub fn after_call(session: &Session, call: &Call) -> Option<String> {
+    let (config, mut parts) = (session.config(), Vec::new());
+    match &call.action {
+        Action::Call(name) => deferred::note(session, &Loaded::Called((*name).to_owned())),
+        Action::Read(_) | Action::Command(_) => {
+            let is_document = |path: &&String| {
+                paths::is_markdown(path) && session.layout().root.join(path).is_file()
+            };
+            for path in call.paths.iter().filter(is_document) {
+                deferred::note(session, &Loaded::File(path.clone()));
+            }
+        }
+        Action::Edit(_) => parts.extend(authored::failures(session, call.input, call.response)),
+        Action::Other => {}
+    }
+    let may_write = !matches!(call.action, Action::Read(_) | Action::Call(_));
+    if may_write && (config.drift_alerts || config.commit_mining) {
+        let mut look = Look::new(session);
+        let may_have_committed = look.may_have_committed;
+        if config.drift_alerts {
+            look.at_call(call);
+            // A call that is not understood may have done anything.
+            if look.is_worth_an_audit() || call.action == Action::Other {
+                let audit = Audit::of(session);
+                parts.extend(drift::alert(session, &audit, Reader::Model));
+                look.leave_out_proved(&audit);
+            }
+            parts.extend(look.tell_the_model());
+        }
+        if may_have_committed {
+            parts.extend(capture::after_command(session, call.successful_command()));
+        }
+    }
+    if config.drift_alerts {
+        parts.extend(followed::notice(session, call));
+    }
+    with_deferred(session, parts, &call.paths)
+}
+
+/// `called` are the skills, commands or subagents that come with the event.
+pub fn on_loading<'a>(session: &Session, called: impl Iterator<Item = &'a str>) -> Option<String> {
+    called.for_each(|name| deferred::note(session, &Loaded::Called(name.to_owned())));
+    with_deferred(session, Vec::new(), &[])
+}
+
+/// In Codex a prompt calls a skill as `$name`.
+pub fn on_prompt(session: &Session, prompt: &str) -> Option<String> {
+    const CALL_LIMIT: usize = 8;
+    let is_name_char = |c: char| c.is_alphanumeric() || "-_:".contains(c);
+    let names = prompt.split_whitespace().filter_map(|word| word.strip_prefix('$'));
+    let called = names.map(|name| name.trim_end_matches(|c| !is_name_char(c))).take(CALL_LIMIT);
+    let parts = [Look::new(session).take_held(), on_loading(session, called)];
+    joined(parts.into_iter().flatten().collect())
+}
+
+/// For the user.
+pub fn at_end_of_turn(session: &Session) -> Option<String> {
+    if !session.config().drift_alerts {
+        return None;
+    }
+    let has_worked = drift::has_worked_this_turn(session);
+    let audit = Audit::of(session);
+    let alert = drift::alert(session, &audit, Reader::User);
+    let mut look = Look::new(session);
+    look.at_end_of_turn(has_worked);
+    look.leave_out_proved(&audit);
+    joined([alert, look.tell_the_user()].into_iter().flatten().collect())
+}
+
+fn with_deferred(session: &Session, mut parts: Vec<String>, used: &[String]) -> Option<String> {
+    /// With less room, the faults wait for the next event.
+    const LEAST_ROOM: usize = 700;
+    let taken: usize = parts.iter().map(|part| part.chars().count() + 1).sum();
+    if let Some(room) = CONTEXT_LIMIT.checked_sub(taken).filter(|room| *room >= LEAST_ROOM) {
+        parts.extend(deferred::due(session, used, room));
+    }
+    joined(parts)
+}
+
+/// The shortest first, since what passes the limit is cut off at the end.
+fn joined(mut parts: Vec<String>) -> Option<String> {
+    parts.sort_by_key(String::len);
+    (!parts.is_empty()).then(|| parts.join("\n"))
+}

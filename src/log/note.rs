@@ -1,0 +1,227 @@
+//! Writing one entry.
+
+use anyhow::{Result, ensure};
+use jiff::civil::Date;
+
+use super::init::RECENT_HEADING;
+use super::insertion;
+use super::lint::{self, Touched};
+use crate::base::finding::{Edit, apply_edits};
+use crate::base::store::FileChange;
+use crate::base::text::{covers, one_line, printable, quote};
+use crate::markdown::{Document, Entry, Reference, imports, normalize_tag};
+use crate::project::{OpenFile, Project, Visibility};
+
+const LOCAL_FILE: &str = "CLAUDE.local.md";
+const EMPTY: &str = "the statement is empty or struck through";
+
+pub struct Note<'a> {
+    pub tag: &'a str,
+    pub statement: &'a str,
+    pub why: Option<&'a str>,
+    pub supersedes: &'a [Reference],
+    pub is_local: bool,
+}
+
+pub struct Written {
+    /// The rule that keeps the personal file private. It has to be in force first.
+    pub ignore_rule: Option<FileChange>,
+    pub change: FileChange,
+    pub file: String,
+    pub line: String,
+    pub remarks: Vec<String>,
+}
+
+/// The entry itself is at fault, and can be reworded.
+#[derive(Debug)]
+pub struct Refusal(pub String);
+
+impl std::fmt::Display for Refusal {
+    fn fmt(&self, f: &mut std::fmt::Formatter) -> std::fmt::Result {
+        f.write_str(&self.0)
+    }
+}
+
+pub fn plan(project: &Project, note: &Note) -> Result<Written> {
+    let file = if note.is_local { local_file(project)? } else { OpenFile::with_log(project)? };
+    let ignore_rule = if note.is_local { ignore_rule(project)? } else { None };
+    let spool = if note.is_local { None } else { project.lane_spool() };
+    let spool = spool.map(|path| OpenFile::at(project, &path)).transpose()?;
+    let line = as_text(project, &file, &compose(project, note));
+    let spooled = spool.iter().flat_map(|spool| spool.doc.dated_items()).collect();
+    ensure!(!note.statement.trim().is_empty(), Refusal(EMPTY.to_owned()));
+    let mut remarks = judge(project, &file, &line, note.is_local, spooled)?;
+    let strikes = strikes(project, &file, note.supersedes)?;
+    if spool.is_none() && project.is_lane() {
+        remarks.extend(without_spool(project, &file, note)?);
+    }
+    let (change, name) = match spool {
+        Some(spool) => {
+            remarks.push("This is a lane, so the note is pending until `evolve-md fold` accepts it; commit the file with your work.".to_owned());
+            (spool.change.append(&format!("{line}\n")), spool.name)
+        }
+        None => {
+            // It is the newest, whatever dates the others have.
+            let noted = insertion::add(&file, &[(Date::MAX, &line)], strikes)?;
+            (noted.change, noted.name)
+        }
+    };
+    Ok(Written { ignore_rule, change, file: name, line, remarks })
+}
+
+/// What a lane has to know when its entry goes straight into a log.
+fn without_spool(project: &Project, file: &OpenFile, note: &Note) -> Result<Option<String>> {
+    let (repo, name) = (project.repo(), printable(&file.name));
+    if !note.is_local && !repo.keeps_private(&file.change.path) {
+        return Ok(Some(format!(
+            "Git would not carry this lane's pending notes, so the entry is in the log itself; commit {name} with your work."
+        )));
+    }
+    if !repo.layout.is_linked_worktree() {
+        return Ok(None);
+    }
+    ensure!(
+        note.is_local,
+        "git ignores {name}, so the entry would be deleted with this worktree; note it in the main checkout, or set `\"lane_spool\": \"off\"` if this one stays"
+    );
+    Ok(Some(format!("{name} is this worktree's own, and is deleted with it.")))
+}
+
+fn compose(project: &Project, note: &Note) -> String {
+    let sentence = |text: &str| {
+        let text = one_line(&printable(text));
+        if text.is_empty() || text.ends_with(['.', '!', '?', '。', '！', '？']) {
+            text
+        } else {
+            text + "."
+        }
+    };
+    let tag = one_line(&normalize_tag(&printable(note.tag))).replace([' ', '_'], "-");
+    let mut line =
+        format!("- {} — **{tag}** — {}", project.env().today(), sentence(note.statement));
+    let why = note
+        .why
+        .map(|why| sentence(why.trim().trim_start_matches("Why:")))
+        .filter(|why| !why.is_empty());
+    line.extend(why.map(|why| format!(" Why: {why}")));
+    line.extend(note.supersedes.iter().map(|old| format!(" Supersedes: {old}")));
+    line
+}
+
+/// Escapes what would act as a comment or as an import.
+pub(super) fn as_text(project: &Project, file: &OpenFile, line: &str) -> String {
+    let doc = Document::parse(line);
+    let is_escaped =
+        |at: usize| line[..at].chars().rev().take_while(|c| *c == '\\').count() % 2 == 1;
+    let is_text = |at: usize| {
+        covers(&doc.outline.code, at) || doc.outline.fence_at(at).is_some() || is_escaped(at)
+    };
+    let comments = line.match_indices("<!--").map(|(at, _)| at).filter(|at| !is_text(*at));
+    let imports = imports::find(&doc)
+        .into_iter()
+        .filter(|import| file.would_import(project, &import.path))
+        .map(|import| import.span.start - 1);
+    apply_edits(line, comments.chain(imports).map(|at| Edit::insert(at, "\\")).collect())
+}
+
+/// Holds the entry to what the lint would, and gives the lint's advice.
+pub(super) fn judge(
+    project: &Project,
+    file: &OpenFile,
+    line: &str,
+    is_local: bool,
+    spooled: Vec<Entry>,
+) -> Result<Vec<String>> {
+    let refuse = |reason: String| anyhow::Error::msg(Refusal(reason));
+    if !is_local && let Some(objection) = lint::added_secret("", line) {
+        return Err(refuse(objection));
+    }
+    let doc = Document::parse(line);
+    let entry = Entry::parse(&doc, 0..line.len(), false, true).filter(|entry| !entry.is_struck);
+    let entry = entry.ok_or_else(|| refuse(EMPTY.to_owned()))?;
+    let is_duplicate = file.log()?.live().chain(&spooled).any(|other| other.key() == entry.key());
+    let touched = Touched { is_duplicate, ..Touched::new(&entry) };
+    if let Some(objection) = touched.objection(project.env().latest_date()) {
+        return Err(refuse(format!("{objection}\n{}", lint::reminder(&file.doc))));
+    }
+    let mut remarks = Vec::from_iter(touched.advice());
+    if !is_local {
+        remarks.extend(lint::added_home_path("", line));
+    }
+    Ok(remarks)
+}
+
+pub(super) fn strikes(
+    project: &Project,
+    file: &OpenFile,
+    superseded: &[Reference],
+) -> Result<Vec<Edit>> {
+    let mut edits = Vec::new();
+    for (index, old) in superseded.iter().enumerate() {
+        let is_it = |entry: &Entry| entry.reference().as_ref() == Some(old);
+        let live: Vec<&Entry> = file.log()?.live().filter(|entry| is_it(entry)).collect();
+        let is_retired = || {
+            let mut others = project
+                .log_file()
+                .into_iter()
+                .flat_map(|file| project.archives(&file).into_iter().chain([file]));
+            file.doc.entries().iter().any(is_it)
+                || others.any(|file| file.doc.dated_items().iter().any(is_it))
+        };
+        let name = quote(&old.to_string());
+        match live[..] {
+            _ if superseded[..index].contains(old) => {}
+            [entry] => edits.extend(entry.strike(&file.doc)),
+            [] => ensure!(
+                is_retired(),
+                Refusal(format!(
+                    "no entry in the log or its archives is {name}; correct the date or the tag"
+                ))
+            ),
+            _ => anyhow::bail!(Refusal(format!(
+                "{} live entries are {name}; give the others another tag, so that the link has one meaning",
+                live.len()
+            ))),
+        }
+    }
+    Ok(edits)
+}
+
+fn ignore_rule(project: &Project) -> Result<Option<FileChange>> {
+    let repo = project.repo();
+    if repo.layout.git_dir.is_none() || repo.is_ignored(LOCAL_FILE, false) {
+        return Ok(None);
+    }
+    let rules = repo.absolute(".gitignore");
+    ensure!(
+        !rules.is_symlink(),
+        "git does not read a .gitignore that is a link, so {LOCAL_FILE} would not be private; add it to .git/info/exclude"
+    );
+    Ok(Some(FileChange::open(&rules)?.append(&format!("{LOCAL_FILE}\n"))))
+}
+
+/// The personal file with a log in it.
+fn local_file(project: &Project) -> Result<OpenFile> {
+    let repo = project.repo();
+    ensure!(
+        !repo.is_tracked(LOCAL_FILE),
+        "git tracks {LOCAL_FILE}, so it is not private; run `git rm --cached {LOCAL_FILE}` and commit"
+    );
+    if let Some(real) = repo.real_path(&repo.absolute(LOCAL_FILE))
+        && let Some(name) = repo.relative(&real)
+    {
+        ensure!(
+            name == LOCAL_FILE
+                || repo.layout.git_dir.is_none()
+                || Visibility::of(repo, &real) == Visibility::Private,
+            "{LOCAL_FILE} is a link to {name}, which git shares; make git ignore that file, or remove the link"
+        );
+    }
+    let mut file = OpenFile::at(project, &repo.absolute(LOCAL_FILE))?;
+    // Its mere presence would switch off an AGENTS.md that loads for want of a CLAUDE.md.
+    let agents = repo.absolute("AGENTS.md");
+    if project.shared().any(|file| file.hops == 0 && file.seen_as == agents) {
+        file = file.extended("@AGENTS.md\n");
+    }
+    Ok(if file.doc.log().is_some() { file } else { file.extended(&format!("{RECENT_HEADING}\n")) })
+}

@@ -1,0 +1,217 @@
+//! The lists of gotchas, lessons and decisions that people keep by hand.
+
+use jiff::civil::Date;
+
+use super::entry::after_bullet;
+use super::fields::{read_date, split_date, split_separator};
+use super::trailer::{self, Trailer};
+use super::{BlockKind, Document, Heading, anchor_key};
+use crate::base::text::{Span, has_any_word, one_line};
+
+const TITLES: &[&str] = &[
+    "gotcha",
+    "gotchas",
+    "learning",
+    "learnings",
+    "lesson",
+    "lessons",
+    "hard-won",
+    "decision",
+    "decisions",
+    "notes to self",
+];
+// These sections say how to decide or learn; they record nothing.
+const METHODS: &[&str] = &[
+    "framework",
+    "making",
+    "tree",
+    "matrix",
+    "guide",
+    "process",
+    "criteria",
+    "machine",
+    "deep",
+    "mechanism",
+    "system",
+    "continuous",
+    "rules",
+    "protocol",
+];
+/// Words of a title that do not narrow what its list is about.
+const GENERAL: &[&str] = &[
+    "and",
+    "architectural",
+    "architecture",
+    "common",
+    "critical",
+    "design",
+    "hard",
+    "important",
+    "key",
+    "known",
+    "learned",
+    "learnt",
+    "log",
+    "made",
+    "notes",
+    "pitfalls",
+    "project",
+    "recent",
+    "self",
+    "technical",
+    "to",
+    "won",
+];
+/// With fewer bullets, a section is no list.
+const LEAST_BULLETS: usize = 3;
+
+/// Bullets that follow each other.
+pub struct KeptList {
+    /// The headings and the line above it that say what its bullets are about, outermost first.
+    pub subject: Vec<String>,
+    pub items: Vec<KeptItem>,
+    /// Its bullets are details of the text beside them, under a subheading.
+    pub is_detail: bool,
+}
+
+pub struct KeptItem {
+    /// Whole lines.
+    pub span: Span,
+    /// From after the bullet, and after a date that opens it.
+    pub words: Span,
+    pub date: Option<Date>,
+}
+
+impl Document {
+    /// The first section in which people keep lessons by hand, with its number of bullets.
+    pub fn hand_kept_log(&self) -> Option<(&Heading, usize)> {
+        let headings = &self.outline.headings;
+        headings.iter().enumerate().find_map(|(index, heading)| {
+            if !self.is_hand_kept(heading) {
+                return None;
+            }
+            let end = headings[index + 1..]
+                .iter()
+                .find(|next| next.level <= 4)
+                .map_or(self.text().len(), |next| next.span.start);
+            let bullets = self.list_items(&(heading.span.end..end)).len();
+            (bullets >= LEAST_BULLETS).then_some((heading, bullets))
+        })
+    }
+
+    /// The lists of every such section, or else of those with this title, subsections included.
+    pub fn hand_kept_lists(&self, title: Option<&str>) -> Vec<KeptList> {
+        let (headings, mut lists, mut read_to) = (&self.outline.headings, Vec::new(), 0);
+        for (top, heading) in headings.iter().enumerate() {
+            let is_wanted = match title {
+                Some(title) => anchor_key(title) == anchor_key(&heading.title),
+                None => self.is_hand_kept(heading),
+            };
+            if !is_wanted || heading.span.start < read_to {
+                continue;
+            }
+            read_to = self.section_end(top);
+            let parts = (top..headings.len()).take_while(|it| headings[*it].span.start < read_to);
+            let found: Vec<KeptList> = parts
+                .filter(|it| !self.is_in_log(&headings[*it]))
+                .flat_map(|it| self.lists_under(top, it))
+                .collect();
+            let bullets: usize = found.iter().map(|list| list.items.len()).sum();
+            if title.is_some() || bullets >= LEAST_BULLETS {
+                lists.extend(found);
+            }
+        }
+        lists
+    }
+
+    fn is_in_log(&self, heading: &Heading) -> bool {
+        self.log().is_some_and(|log| log.contains(heading.span.start))
+    }
+
+    fn is_hand_kept(&self, heading: &Heading) -> bool {
+        let title = heading.title.to_lowercase();
+        (2..=4).contains(&heading.level)
+            && !self.is_in_log(heading)
+            && has_any_word(&title, TITLES)
+            && !has_any_word(&title, METHODS)
+    }
+
+    /// The lists directly under one heading of the section that `top` opens.
+    fn lists_under(&self, top: usize, index: usize) -> Vec<KeptList> {
+        let headings = &self.outline.headings;
+        let end = headings.get(index + 1).map_or(self.text().len(), |next| next.span.start);
+        let body = headings[index].span.end..end;
+        let chain = std::iter::successors(Some(index), |it| headings[*it].parent);
+        // A heading above the section, such as "Windows", limits its lessons too.
+        let is_title = |it: &usize| {
+            *it < top && self.title().is_some_and(|title| title.span == headings[*it].span)
+        };
+        let mut titles: Vec<&str> =
+            chain.filter(|it| !is_title(it)).map(|it| headings[it].title.trim()).collect();
+        titles.reverse();
+        titles.retain(|title| !is_general(title));
+        // People file decisions under the day on which they were made.
+        let day = titles.iter().rev().find_map(|title| opening_date(title).0);
+        let titles = titles.iter().map(|title| opening_date(title).1).filter(|it| !it.is_empty());
+        let titles: Vec<String> = titles.map(str::to_owned).collect();
+
+        let items: Vec<KeptItem> =
+            self.list_items(&body).into_iter().filter_map(|it| self.kept_item(it, day)).collect();
+        let (mut lists, mut from, mut has_prose) = (Vec::<KeptList>::new(), body.start, false);
+        for item in items {
+            let above = self.text()[from..item.span.start].trim();
+            from = item.span.end;
+            match lists.last_mut() {
+                Some(list) if above.is_empty() => list.items.push(item),
+                _ => {
+                    let lead_in = self.lead_in(above);
+                    has_prose |= above.len() > lead_in.map_or(0, str::len);
+                    let subject = titles.iter().cloned().chain(lead_in.map(one_line)).collect();
+                    lists.push(KeptList { subject, items: vec![item], is_detail: false });
+                }
+            }
+        }
+        has_prose |= self.text()[from..end].contains(char::is_alphanumeric);
+        lists.iter_mut().for_each(|list| list.is_detail = has_prose && index != top);
+        lists
+    }
+
+    /// The last paragraph of some text, if it is a label or leads on with a colon.
+    fn lead_in(&self, above: &str) -> Option<&str> {
+        let last = self.span_of(above.lines().last()?.trim());
+        let block = self.outline.block_at(last.start).filter(|it| it.kind != BlockKind::Row)?;
+        let text = self.text()[block.span.start.max(self.span_of(above).start)..last.end].trim();
+        let bare = text.trim_end_matches(['*', '_']);
+        let is_label = text.starts_with("**") && text.ends_with("**") && !bare.ends_with('.');
+        (is_label || bare.ends_with([':', '：'])).then_some(text)
+    }
+
+    fn kept_item(&self, mut span: Span, day: Option<Date>) -> Option<KeptItem> {
+        if let Some(Trailer::Rule(at)) = trailer::find(self, &span) {
+            span.end = at;
+        }
+        let (date, words) = opening_date(after_bullet(self.slice(&span).trim())?);
+        Some(KeptItem { words: self.span_of(words), date: date.or(day), span })
+    }
+}
+
+/// The date that opens a text, and the rest of it.
+fn opening_date(text: &str) -> (Option<Date>, &str) {
+    let (written, rest) = split_date(text);
+    let date = read_date(written, false, &mut Vec::new());
+    let (separator, words) = split_separator(rest);
+    let is_closed = written.starts_with(char::is_numeric) == written.ends_with(char::is_numeric);
+    let is_set_off = !separator.trim().is_empty() || words.is_empty();
+    // In `2026-01-05 is the cutoff` the date belongs to the sentence.
+    match date {
+        Some(_) if is_closed && is_set_off => (date, words),
+        Some(_) if !words.starts_with(char::is_lowercase) => (date, text),
+        _ => (None, text),
+    }
+}
+
+fn is_general(title: &str) -> bool {
+    let title = title.split('(').next().unwrap_or_default().to_lowercase();
+    let mut words = title.split(|c: char| !c.is_alphanumeric()).filter(|word| !word.is_empty());
+    words.all(|word| TITLES.contains(&word) || GENERAL.contains(&word))
+}

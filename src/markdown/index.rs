@@ -1,0 +1,28 @@
+//! The list that a compaction leaves, of the files that text has moved to.
+
+use super::Document;
+use super::boilerplate::INDEX_TITLE;
+use crate::base::text::Span;
+
+impl Document {
+    /// Far cheaper than parsing the text.
+    pub fn may_have_index(text: &str) -> bool {
+        text.contains(INDEX_TITLE)
+    }
+
+    /// The index, with its heading.
+    pub fn index(&self) -> Option<Span> {
+        let headings = &self.outline.headings;
+        let at = headings.iter().position(|heading| heading.title.trim() == INDEX_TITLE)?;
+        Some(headings[at].span.start..self.section_end(at))
+    }
+
+    /// The paths in it, as they are written: the first code span of each line.
+    pub fn indexed_paths(&self) -> Vec<&str> {
+        let Some(index) = self.index() else { return Vec::new() };
+        let mut spans: Vec<&Span> =
+            self.outline.code.iter().filter(|it| index.contains(&it.start)).collect();
+        spans.dedup_by_key(|span| self.line_number(span.start));
+        spans.into_iter().map(|span| self.slice(span)).collect()
+    }
+}

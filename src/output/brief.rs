@@ -1,0 +1,212 @@
+//! Waiting statements as a reader is shown them: in their files' order, among their headings, and
+//! with what is known about each.
+
+use std::collections::{HashMap, HashSet};
+
+use crate::base::text::{Span, clip, is_hidden, printable, tokens};
+use crate::markdown::Document;
+use crate::review::answer::{SHORT_ID, end_mark};
+use crate::review::notes::Notes;
+use crate::review::queue::Waiting;
+use crate::review::since::Checkout;
+use crate::review::touch::LineKind;
+use crate::review::{Reviewed, rewording};
+
+const INSTRUCTIONS: &str = include_str!("brief.md");
+/// Bytes of the text before a statement, or of what introduces it, that are shown as context.
+const CONTEXT_LIMIT: usize = 600;
+const NOTE_LIMIT: usize = 300;
+/// Tokens of statements. Small files share a reader up to the first, and a file is cut at the second.
+const SHARED_BATCH: usize = 4_000;
+const LARGEST_BATCH: usize = 10_000;
+
+pub type Item<'a> = (&'a Waiting, &'a Notes);
+
+/// All that a model needs to judge the statements and to answer.
+pub fn brief(items: &[Item], checkout: &Checkout) -> String {
+    // A client attaches the file that follows an `@` in a prompt, even one outside the project.
+    let end =
+        end_mark(items.iter().map(|(one, _)| &one.statement), checkout).replace('@', "\\u0040");
+    let sheet = without_mentions(&sheet(items, false));
+    format!(
+        "{INSTRUCTIONS}{sheet}\nWhen you have checked them all, end with this line, copied exactly:\n\n{end}\n"
+    )
+}
+
+fn without_mentions(text: &str) -> String {
+    let (mut out, mut previous) = (String::with_capacity(text.len()), ' ');
+    for c in text.chars() {
+        if c == '@' && !previous.is_ascii_graphic() {
+            out.push('\\');
+        }
+        out.push(c);
+        previous = c;
+    }
+    out
+}
+
+/// The lengths of runs of statements that each suit one reader.
+pub fn batches(waiting: &[Waiting]) -> Vec<usize> {
+    let (mut lengths, mut length, mut filled) = (Vec::new(), 0, 0);
+    for file in waiting.chunk_by(|a, b| a.statement.file().name == b.statement.file().name) {
+        let mut is_full = filled + file.iter().map(size).sum::<usize>() > SHARED_BATCH;
+        for one in file {
+            if length > 0 && (is_full || filled > LARGEST_BATCH) {
+                lengths.push(length);
+                (length, filled) = (0, 0);
+            }
+            (length, filled, is_full) = (length + 1, filled + size(one), false);
+        }
+    }
+    lengths.extend((length > 0).then_some(length));
+    lengths
+}
+
+fn size(one: &Waiting) -> usize {
+    tokens(&one.statement.wording)
+}
+
+/// About what readers are given and write. The factors are from the trial in docs/figures.md.
+pub fn estimated_tokens(waiting: &[Waiting]) -> usize {
+    const FOR_EACH_READER: usize = 4_000;
+    const FOR_EACH_TOKEN: usize = 5;
+    let all = FOR_EACH_READER * batches(waiting).len()
+        + FOR_EACH_TOKEN * waiting.iter().map(size).sum::<usize>();
+    all.next_multiple_of(1000)
+}
+
+/// A person gets line numbers, and the ids that the JSON has.
+pub fn sheet(items: &[Item], is_for_a_person: bool) -> String {
+    let name = |(one, _): &Item<'_>| one.statement.file().name.clone();
+    let (mut items, mut ranks) = (items.to_vec(), HashMap::new());
+    for (index, item) in items.iter().enumerate() {
+        ranks.entry(name(item)).or_insert(index);
+    }
+    items.sort_by_cached_key(|item| (ranks[&name(item)], item.0.statement.span().start));
+    let mut sheet = Sheet { is_for_a_person, ..Sheet::default() };
+    for file in items.chunk_by(|a, b| name(a) == name(b)) {
+        sheet.text += &format!("\nFile {}\n", printable(&name(&file[0])));
+        sheet.shown = 0;
+        file.iter().for_each(|item| sheet.add(item));
+        sheet.close_fence();
+    }
+    sheet.text
+}
+
+#[derive(Default)]
+struct Sheet<'a> {
+    is_for_a_person: bool,
+    text: String,
+    /// The offset up to which the file has been shown or passed over.
+    shown: usize,
+    /// The end of the fence that has been opened.
+    fence_end: Option<usize>,
+    facts: HashSet<&'a str>,
+    /// The full id that each short one stands for.
+    ids: HashMap<&'a str, &'a str>,
+}
+
+impl<'a> Sheet<'a> {
+    fn add(&mut self, (one, notes): &Item<'a>) {
+        let (doc, span) = (&one.statement.file().doc, one.statement.span());
+        if self.fence_end.is_some_and(|end| end <= span.start) {
+            self.close_fence();
+        }
+        for context in introductions(doc, span.start) {
+            self.context(doc, context);
+        }
+        let fence = doc.outline.fence_at(span.start);
+        if let Some(fence) = fence.filter(|_| self.fence_end.is_none()) {
+            self.line("", &format!("```{}", clip(&fence.language, 20)));
+            self.fence_end = Some(fence.span.end);
+        }
+        let outer =
+            fence.map(|it| &it.body).or(doc.outline.block_at(span.start).map(|it| &it.span));
+        self.context(doc, outer.map_or(span.start, |it| it.start)..span.start);
+        let label = self.label(&one.statement);
+        self.passage(doc, &span, &label);
+
+        for doubt in &notes.doubts {
+            self.note(doubt);
+        }
+        for line in one.cause.iter().flat_map(|cause| &cause.lines) {
+            let mark = match line.kind {
+                LineKind::Context => ' ',
+                LineKind::Removed => '-',
+                LineKind::Added => '+',
+            };
+            self.text += &format!("{}= {:>5} {mark} {}\n", self.margin(""), line.number, line.text);
+        }
+        notes.repeats.iter().for_each(|repeats| self.note(repeats));
+        for fact in &notes.facts {
+            if self.facts.insert(fact) {
+                self.note(fact);
+            }
+        }
+    }
+
+    fn label(&mut self, one: &'a Reviewed) -> String {
+        let short = &one.id[..SHORT_ID];
+        let is_unique = *self.ids.entry(short).or_insert(&one.id) == one.id;
+        match self.is_for_a_person {
+            true => format!("{} {:>4} ", one.id, one.line()),
+            false if is_unique => short.to_owned(),
+            false => one.id.clone(),
+        }
+    }
+
+    fn context(&mut self, doc: &Document, span: Span) {
+        let mut start = span.start.max(self.shown);
+        if span.end > start + CONTEXT_LIMIT {
+            start = doc.text().ceil_char_boundary(span.end - CONTEXT_LIMIT);
+        }
+        let text = doc.text().get(start..span.end).unwrap_or("").trim();
+        if text.contains(char::is_alphanumeric) {
+            self.passage(doc, &doc.span_of(text), "");
+        }
+    }
+
+    fn passage(&mut self, doc: &Document, span: &Span, label: &str) {
+        let marker = rewording::marker(doc, span).unwrap_or("  ");
+        let text = format!("{marker}{}", rewording::shown(doc, span));
+        for (index, line) in text.lines().enumerate() {
+            // Tells the rest of a statement from context.
+            let label = if index == 0 || label.is_empty() { label } else { "+" };
+            self.line(label, line);
+        }
+        self.shown = span.end;
+    }
+
+    fn close_fence(&mut self) {
+        if self.fence_end.take().is_some() {
+            self.line("", "```");
+        }
+    }
+
+    /// The bar keeps the file's text from passing for a note or an instruction.
+    fn line(&mut self, label: &str, text: &str) {
+        let text = text.replace(|c| is_hidden(c) && c != '\t', " ");
+        self.text += &format!("{}| {}\n", self.margin(label), text.trim_end());
+    }
+
+    fn note(&mut self, text: &str) {
+        self.text += &format!("{}= {}\n", self.margin(""), clip(text, NOTE_LIMIT));
+    }
+
+    fn margin(&self, label: &str) -> String {
+        format!("{label:>0$}", if self.is_for_a_person { 18 } else { 0 })
+    }
+}
+
+/// The headings over an offset, and the blocks that introduce its list, table or fence, in order.
+fn introductions(doc: &Document, offset: usize) -> Vec<Span> {
+    let outline = &doc.outline;
+    let lead_ins =
+        std::iter::successors(outline.lead_in_at(offset), |it| outline.blocks.get(it.lead_in?));
+    let headings = outline.headings_over(offset).map(|heading| heading.span.clone());
+    let headings = headings.filter(|span| !span.contains(&offset));
+    let mut spans: Vec<Span> =
+        headings.chain(lead_ins.take(16).map(|it| it.span.clone())).collect();
+    spans.sort_by_key(|span| span.start);
+    spans
+}

@@ -1,0 +1,49 @@
+//! What the sections have in common.
+
+use maud::{Markup, html};
+
+use crate::base::text::printable;
+use crate::repo::Repo;
+
+/// Rows of a table that are shown before the rest are folded away.
+const ROWS: usize = 10;
+pub const WITHHELD: &str = "Left out, as git ignores the file but not this page.";
+
+/// Which files the page may quote.
+#[derive(Clone, Copy)]
+pub struct Privacy<'a> {
+    pub repo: &'a Repo,
+    pub may_be_committed: bool,
+}
+
+impl Privacy<'_> {
+    pub fn withholds(self, name: &str) -> bool {
+        self.may_be_committed && self.repo.keeps_private(&self.repo.located(name))
+    }
+}
+
+pub fn folded<T>(rows: &[T], table: impl Fn(&[T]) -> Markup) -> Markup {
+    let (first, rest) = rows.split_at(rows.len().min(ROWS));
+    html! {
+        (table(first))
+        @if !rest.is_empty() { details.more { summary.muted { (rest.len()) " more" } (table(rest)) } }
+    }
+}
+
+/// For a style attribute.
+pub fn percent(part: f64, whole: f64) -> String {
+    format!("{:.2}%", if whole > 0.0 { 100.0 * part / whole } else { 0.0 })
+}
+
+pub fn bar(value: usize, scale: usize) -> Markup {
+    html! { div.bar { i style={ "width:" (percent(value as f64, scale as f64)) } {} } }
+}
+
+/// A message, with what it has in backticks as code.
+pub fn prose(message: &str) -> Markup {
+    html! {
+        @for (index, piece) in printable(message).split('`').enumerate() {
+            @if index % 2 == 1 { code { (piece) } } @else { (piece) }
+        }
+    }
+}

@@ -1,0 +1,129 @@
+//! The public JSON of findings. Fields may be added here, and never renamed or removed.
+
+use std::ops::Range;
+
+use serde::Serialize;
+use serde_json::json;
+
+use crate::base::finding::{self, Action, Position, Report};
+use crate::review::queue::Coverage;
+
+pub fn check(report: &Report, coverage: Option<&Coverage>, touched: Option<usize>) -> String {
+    let findings: Vec<Finding> = report.findings.iter().map(Finding::from).collect();
+    let skipped = report
+        .skipped
+        .iter()
+        .map(|skipped| Skipped { check: &skipped.check, reason: &skipped.reason });
+    let mut all = json!({"version": 1, "findings": findings, "skipped": Vec::from_iter(skipped)});
+    if let Some(coverage) = coverage {
+        all["coverage"] = super::review::coverage_json(coverage);
+    }
+    if let Some(touched) = touched {
+        all["touched"] = json!(touched);
+    }
+    format!("{all:#}\n")
+}
+
+#[derive(Serialize)]
+pub(super) struct Finding<'a> {
+    check: &'a str,
+    severity: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    project: Option<&'a str>,
+    file: &'a str,
+    line: usize,
+    column: usize,
+    text: &'a str,
+    message: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    evidence: Option<Evidence<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    fix: Option<Fix<'a>>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    suggestion: Option<Fix<'a>>,
+}
+
+#[derive(Serialize)]
+struct Evidence<'a> {
+    #[serde(skip_serializing_if = "Option::is_none")]
+    commit: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    date: Option<&'a str>,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    path: Option<&'a str>,
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    uncommitted: bool,
+}
+
+#[derive(Serialize)]
+struct Fix<'a> {
+    replacement: &'a str,
+    #[serde(skip_serializing_if = "Option::is_none")]
+    range: Option<TextRange>,
+    /// Further text to replace in the same way. A reader that knows only `range` does no harm.
+    #[serde(skip_serializing_if = "Vec::is_empty")]
+    more_ranges: Vec<TextRange>,
+    /// `replacement` is a new name for the file.
+    #[serde(skip_serializing_if = "std::ops::Not::not")]
+    rename: bool,
+}
+
+#[derive(Serialize)]
+struct TextRange {
+    start: Point,
+    end: Point,
+}
+
+#[derive(Serialize)]
+struct Point {
+    line: usize,
+    column: usize,
+}
+
+#[derive(Serialize)]
+struct Skipped<'a> {
+    check: &'a str,
+    reason: &'a str,
+}
+
+impl<'a> From<&'a finding::Finding> for Finding<'a> {
+    fn from(finding: &'a finding::Finding) -> Self {
+        Self {
+            check: &finding.check,
+            severity: finding.severity.name(),
+            project: finding.project.as_deref(),
+            file: &finding.file,
+            line: finding.line,
+            column: finding.column,
+            text: &finding.text,
+            message: &finding.message,
+            evidence: finding.evidence.as_ref().map(|evidence| Evidence {
+                commit: evidence.commit.as_deref(),
+                date: evidence.date.as_deref(),
+                path: evidence.path.as_deref(),
+                uncommitted: evidence.uncommitted,
+            }),
+            fix: finding.fix.as_ref().map(Fix::from),
+            suggestion: finding.suggestion.as_ref().map(Fix::from),
+        }
+    }
+}
+
+impl<'a> From<&'a finding::Fix> for Fix<'a> {
+    fn from(fix: &'a finding::Fix) -> Self {
+        let mut ranges = fix.ranges.iter().map(TextRange::from);
+        Self {
+            replacement: &fix.replacement,
+            range: ranges.next(),
+            more_ranges: ranges.collect(),
+            rename: fix.action == Action::RenameFile,
+        }
+    }
+}
+
+impl From<&Range<Position>> for TextRange {
+    fn from(range: &Range<Position>) -> Self {
+        let point = |Position { line, column }| Point { line, column };
+        Self { start: point(range.start), end: point(range.end) }
+    }
+}

@@ -1,0 +1,81 @@
+//! The client's own settings files. They are only ever read.
+
+use std::path::PathBuf;
+
+use anyhow::{Context, Result};
+use serde_json::Value;
+
+use crate::base::store::{CONFIG_LIMIT, parse_json};
+use crate::repo::Repo;
+
+/// The settings files in force, weakest first.
+#[derive(Debug, Default)]
+pub struct ClientSettings {
+    pub layers: Vec<(PathBuf, Value)>,
+}
+
+impl ClientSettings {
+    /// From a subdirectory, the client skips the root's shared file but reads its local one.
+    pub fn files(repo: &Repo) -> Vec<PathBuf> {
+        let layout = &repo.layout;
+        let mut files: Vec<PathBuf> =
+            repo.env.config_dir.iter().map(|dir| dir.join("settings.json")).collect();
+        files.push(layout.start.join(".claude/settings.json"));
+        files.extend(
+            [&layout.root, &layout.start].map(|dir| dir.join(".claude/settings.local.json")),
+        );
+        files.dedup();
+        files
+    }
+
+    /// Without any file that cannot be read.
+    pub fn read(repo: &Repo) -> Self {
+        Self { layers: Self::layers(repo).flatten().collect() }
+    }
+
+    /// For a result that a file left out would falsify.
+    pub fn read_strictly(repo: &Repo) -> Result<Self> {
+        Ok(Self { layers: Self::layers(repo).collect::<Result<_>>()? })
+    }
+
+    fn layers(repo: &Repo) -> impl Iterator<Item = Result<(PathBuf, Value)>> {
+        let layer = |file: PathBuf| {
+            let bytes = match repo.read(&file, CONFIG_LIMIT) {
+                Err(_) if repo.kind(&file).is_none() => return None,
+                Ok(bytes) if bytes.trim_ascii().is_empty() => return None,
+                read => read.map_err(anyhow::Error::from),
+            };
+            let value = bytes.and_then(|bytes| Ok(parse_json(&bytes)?));
+            let value = value.with_context(|| format!("cannot read {}", file.display()));
+            Some(value.map(|value| (file, value)))
+        };
+        Self::files(repo).into_iter().filter_map(layer)
+    }
+
+    /// The strongest layer's value under a path of keys.
+    pub fn get(&self, keys: &[&str]) -> Option<&Value> {
+        self.layers
+            .iter()
+            .rev()
+            .find_map(|(_, layer)| keys.iter().try_fold(layer, |value, key| value.get(key)))
+    }
+
+    /// A list that every layer adds to.
+    pub fn strings(&self, key: &str) -> impl Iterator<Item = &str> {
+        self.layers
+            .iter()
+            .filter_map(move |(_, layer)| layer[key].as_array())
+            .flatten()
+            .filter_map(Value::as_str)
+    }
+
+    pub fn loads_agents_md_too(&self) -> bool {
+        let option = self.get(&[
+            "pluginConfigs",
+            "cc-plugin-agents-md@builtin",
+            "options",
+            "instructionFiles",
+        ]);
+        option.is_some_and(|mode| mode == "claude-md-and-agents-md")
+    }
+}

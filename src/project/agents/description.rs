@@ -1,0 +1,136 @@
+//! What has to be known of an agent to model its loader and to hook into it.
+
+use std::path::Path;
+
+use super::{Addition, Proposal, ToolCall};
+use crate::base::paths;
+use crate::repo::Repo;
+
+pub struct Agent {
+    /// Its name in `SKILL_CLIENT`, and after `--` on a hook's command line.
+    pub id: &'static str,
+    /// What it reads in its config directory, before anything else.
+    pub user_places: &'static [Place],
+    /// What it reads in each directory, in order.
+    pub places: &'static [Place],
+    /// Whether it stops at the first file in a directory that has text.
+    pub takes_first_only: bool,
+    /// More names for a directory's one file, which its settings give and which come after `places`.
+    pub configured_names: Option<fn(&Repo) -> Vec<String>>,
+    /// The files that it reads where none of the files in `places` applies.
+    pub fallbacks: &'static [&'static str],
+    pub reads_above_root: bool,
+    /// Whether it is known to read nothing else, so that any other file is proved not to load.
+    pub is_exhaustive: bool,
+    /// The directory of a project that holds its `skills`, `commands` and `agents`.
+    pub extensions_dir: &'static str,
+    /// The file to create in a project that has none.
+    pub new_file: &'static str,
+    /// The most bytes of one file that are read.
+    pub file_limit: u64,
+    /// The most bytes that are read of all the launch files together, under its settings.
+    pub launch_limit: Option<fn(&Repo) -> usize>,
+    pub imports: Option<Imports>,
+    /// Whether the atlas maps its skills.
+    pub has_atlas: bool,
+    pub edit_tools: &'static [&'static str],
+    pub shell_tools: &'static [&'static str],
+    /// Those after which a skill, a subagent or a nested file may have loaded.
+    pub loading_tools: &'static [&'static str],
+    /// Those that fail when a path is not there.
+    pub reading_tools: &'static [&'static str],
+    /// Whether `replay` also understands edits that come through a shell tool.
+    pub edits_through_shell: bool,
+    /// What a call would do to Markdown files; nothing, if the call is not one of its edits.
+    pub replay: fn(&ToolCall) -> Vec<Proposal>,
+    /// What a call has written to Markdown files, given the tool's response.
+    pub additions: fn(&ToolCall, &serde_json::Value) -> Vec<Addition>,
+    pub hooks: Hooks,
+}
+
+/// An agent whose files are checked, though its loader is not modelled and it runs no hook of ours.
+pub struct Peer {
+    pub name: &'static str,
+    pub files: &'static [&'static str],
+    /// Every Markdown file below one of these is a rule.
+    pub rule_dirs: &'static [&'static str],
+}
+
+impl Peer {
+    pub fn has_rule(&self, path: &str) -> bool {
+        paths::parents(path).any(|dir| self.rule_dirs.iter().any(|own| paths::ends_with(dir, own)))
+    }
+}
+
+/// Relative to the directory that is being read.
+#[derive(Clone, Copy)]
+pub enum Place {
+    /// A file that the whole team gets.
+    Shared(&'static str),
+    /// A file that stays on one machine.
+    Local(&'static str),
+    /// A directory of rules, each of which may be scoped by globs.
+    Rules(&'static str),
+}
+
+/// How it follows `@path`.
+pub struct Imports {
+    pub hops: usize,
+    /// It skips a file with any other extension, and takes one that has none.
+    pub extensions: &'static [&'static str],
+}
+
+pub struct Hooks {
+    pub events: &'static [&'static str],
+    /// Whether a handler can be limited to certain paths or commands.
+    pub has_filters: bool,
+    /// Whether it prints a hook's output after a compaction as it is.
+    pub prints_raw_after_compaction: bool,
+    /// The variable that holds the plugin's directory.
+    pub root_variable: &'static str,
+    pub handler: Handler,
+}
+
+/// How a handler names its command.
+#[derive(Clone, Copy)]
+pub enum Handler {
+    /// A program and a list of arguments.
+    Exec,
+    /// One line for the shell, which also tells the hook whose it is.
+    Shell,
+}
+
+impl Agent {
+    /// The names in `places` that are single files.
+    pub fn files(&self) -> impl Iterator<Item = &'static str> {
+        self.places.iter().filter_map(|place| match place {
+            Place::Shared(name) | Place::Local(name) => Some(*name),
+            Place::Rules(_) => None,
+        })
+    }
+
+    /// Whether it would read a file by its name and place alone.
+    pub fn reads(&self, path: &str) -> bool {
+        let is_at = |place: &Place| match place {
+            Place::Shared(name) | Place::Local(name) => paths::ends_with(path, name),
+            Place::Rules(rules) => {
+                path.ends_with(".md")
+                    && paths::parents(path).any(|dir| paths::ends_with(dir, rules))
+            }
+        };
+        self.places.iter().any(is_at)
+            || self.fallbacks.iter().any(|name| paths::ends_with(path, name))
+    }
+
+    /// Whether it tells a hook of each file that it loads.
+    pub fn reports_loads(&self) -> bool {
+        self.hooks.events.contains(&"InstructionsLoaded")
+    }
+}
+
+impl Imports {
+    pub fn accepts(&self, path: &Path) -> bool {
+        let Some(extension) = path.extension() else { return true };
+        self.extensions.iter().any(|known| extension.eq_ignore_ascii_case(known))
+    }
+}

@@ -1,0 +1,100 @@
+//! Docker Compose, and the services of its files.
+
+use super::family::Family;
+use super::flags::{Argument, Flags};
+use super::formats::{self, entries};
+use super::tasks::{Runner, Tasks};
+use crate::base::paths;
+use crate::markdown::Document;
+use crate::markdown::claims::shell::Command;
+use crate::markdown::claims::{Claim, TaskClaim};
+use crate::repo::{Files, Known, Unknown};
+
+pub const FAMILY: Family = Family {
+    programs: &["docker", "docker-compose"],
+    read,
+    runners: &[SERVICES],
+    watched: &["*compose*"],
+    ..Family::EMPTY
+};
+
+const SERVICES: Runner = Runner {
+    id: "compose",
+    noun: "service",
+    manifests: &["compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml"],
+    parse: services,
+    implies: is_in_another_file,
+    extensions: &[(".env", "COMPOSE_FILE"), ("mise.", "COMPOSE_FILE"), (".mise.", "COMPOSE_FILE")],
+    ..Runner::PLAIN
+};
+
+const OWN_FLAGS: Flags = Flags { switches: "", valued: "-f --file --profile --env-file" };
+const VERB_FLAGS: Flags = Flags {
+    switches: "-d --detach --build --rm -f --follow -T -i -t --no-deps --no-cache --wait \
+        --force-recreate --remove-orphans --service-ports",
+    valued: "-e --env -u --user -w --workdir --tail --since --entrypoint",
+};
+
+fn read(doc: &Document, command: &Command) -> Vec<Claim> {
+    let arguments = match (command.program, command.arguments) {
+        ("docker", ["compose", rest @ ..]) | ("docker-compose", rest) => rest,
+        _ => return Vec::new(),
+    };
+    let verbs = ["up", "run", "exec", "logs", "restart", "start", "stop", "build"];
+    let Some(verb) = arguments.iter().position(|word| verbs.contains(word)) else {
+        return Vec::new();
+    };
+    let mut file = None;
+    for argument in OWN_FLAGS.scan(&arguments[..verb]) {
+        match argument {
+            Argument::Valued("-f" | "--file", value) if file.is_none() => file = Some(value),
+            Argument::Valued("--profile" | "--env-file", _) => {}
+            _ => return Vec::new(),
+        }
+    }
+    let mut claims = Vec::new();
+    for argument in VERB_FLAGS.scan(&arguments[verb + 1..]) {
+        match argument {
+            Argument::Operand(name) => {
+                let is_a_name = !name.starts_with("service") && !name.starts_with("container");
+                let Some(mut task) = command.task(SERVICES.id, name, None).filter(|_| is_a_name)
+                else {
+                    break;
+                };
+                task.file = file.map(str::to_owned);
+                claims.push(command.claim(doc, name, task));
+                if matches!(arguments[verb], "run" | "exec") {
+                    break;
+                }
+            }
+            Argument::Unknown(_) => break,
+            _ => {}
+        }
+    }
+    claims
+}
+
+fn services(_: &dyn Files, path: &str, text: &str) -> Known<Tasks> {
+    let (yaml, mut tasks) = (formats::yaml(path, text)?, Tasks::default());
+    for (name, service) in entries(&yaml["services"]) {
+        tasks.bodies.insert(name.clone(), service.to_string());
+    }
+    if !yaml["include"].is_null() || tasks.bodies.is_empty() || tasks.bodies.contains_key("<<") {
+        tasks.leave_open(Unknown::Vague("the Compose file takes services from elsewhere"));
+    }
+    Ok(tasks)
+}
+
+/// An override file, or one that `COMPOSE_FILE` names, adds its services.
+fn is_in_another_file(files: &dyn Files, _: &str, task: &TaskClaim) -> Known<bool> {
+    let is_compose = |path: &str| {
+        paths::name(path).contains("compose") && matches!(paths::extension(path), "yml" | "yaml")
+    };
+    for path in files.matching(&is_compose)? {
+        let tasks = SERVICES.tasks(files, &path)?;
+        if tasks.is_some_and(|tasks| tasks.bodies.contains_key(&task.name)) {
+            return Ok(true);
+        }
+    }
+    Ok(false)
+}

@@ -1,0 +1,175 @@
+//! What each family of tools defines: its programs, its manifests, their tasks and their versions.
+//! Manifests are parsed, never run.
+//!
+//! A family is one file with one `FAMILY`, and one line in `FAMILIES`.
+
+mod angular;
+mod cargo;
+mod compose;
+mod composer;
+mod dart;
+mod deno;
+mod dotnet;
+mod elixir;
+mod family;
+mod flags;
+mod formats;
+mod formatters;
+mod go;
+mod gradle;
+mod just;
+mod jvm;
+mod lockfiles;
+mod make;
+mod maven;
+mod mise;
+mod mix;
+mod node;
+mod others;
+mod own;
+mod php;
+mod pins;
+mod pip;
+mod playwright;
+mod pytest;
+mod python;
+mod rake;
+mod ranges;
+mod rivals;
+mod ruby;
+mod task;
+mod tasks;
+mod toolchains;
+
+pub use formatters::{Style, is_style_config, style};
+pub use lockfiles::MANAGERS;
+pub use own::OWN_PROGRAMS;
+pub use pins::{Pin, PinKind, Sharing};
+pub use playwright::PLAYWRIGHT;
+pub use rivals::rivals_of;
+pub use tasks::{Reach, Runner, Tasks};
+
+use crate::markdown::Document;
+use crate::markdown::claims::Claim;
+use crate::markdown::claims::shell::{Command, Programs};
+use crate::repo::{Files, Known};
+use family::Family;
+use pins::PinFile;
+
+const FAMILIES: &[&Family] = &[
+    &angular::FAMILY,
+    &cargo::FAMILY,
+    &compose::FAMILY,
+    &composer::FAMILY,
+    &dart::FAMILY,
+    &deno::FAMILY,
+    &dotnet::FAMILY,
+    &elixir::FAMILY,
+    &go::FAMILY,
+    &gradle::FAMILY,
+    &just::FAMILY,
+    &jvm::FAMILY,
+    &lockfiles::FAMILY,
+    &make::FAMILY,
+    &maven::FAMILY,
+    &mise::FAMILY,
+    &mix::FAMILY,
+    &node::FAMILY,
+    &others::FAMILY,
+    &php::FAMILY,
+    &pip::FAMILY,
+    &playwright::FAMILY,
+    &pytest::FAMILY,
+    &python::FAMILY,
+    &rake::FAMILY,
+    &ruby::FAMILY,
+    &task::FAMILY,
+    &toolchains::FAMILY,
+];
+
+/// What the reader of shell commands needs to know of every family.
+pub const PROGRAMS: Programs = Programs {
+    knows: |word| {
+        FAMILIES.iter().any(|all| all.programs.contains(&word) || all.interpreters.contains(&word))
+    },
+    is_tool: rivals::is_tool,
+    interprets: |word| FAMILIES.iter().any(|family| family.interpreters.contains(&word)),
+    installs: |word| FAMILIES.iter().any(|family| family.installers.contains(&word)),
+    wraps: |words| {
+        let mut wrappers = FAMILIES.iter().flat_map(|family| family.wrappers);
+        wrappers.find(|wrapper| words.starts_with(wrapper)).map_or(0, |wrapper| wrapper.len())
+    },
+    read: read_command,
+};
+
+fn read_command(doc: &Document, command: &Command) -> Vec<Claim> {
+    if !(PROGRAMS.knows)(command.program) {
+        return own::read(doc, command);
+    }
+    let families = FAMILIES.iter().filter(|family| family.programs.contains(&command.program));
+    families.flat_map(|family| (family.read)(doc, command)).collect()
+}
+
+/// Globs for the names of the files whose change can make a command or a version false.
+pub fn manifest_patterns() -> Vec<&'static str> {
+    let mut patterns: Vec<_> = FAMILIES.iter().flat_map(|family| family.watched).copied().collect();
+    patterns.sort_unstable();
+    patterns.dedup();
+    patterns
+}
+
+pub fn runners() -> impl Iterator<Item = &'static Runner> {
+    FAMILIES.iter().flat_map(|family| family.runners)
+}
+
+pub fn runner(id: &str) -> Option<&'static Runner> {
+    runners().find(|runner| runner.id == id)
+}
+
+fn pin_file(path: &str) -> Option<&'static PinFile> {
+    FAMILIES.iter().flat_map(|family| family.pin_files).find(|file| file.matches(path))
+}
+
+/// Whether a file of this name may state versions.
+pub fn holds_pins(path: &str) -> bool {
+    pin_file(path).is_some()
+}
+
+/// The versions that a manifest states; none if there is no such file.
+pub fn pins(files: &dyn Files, path: &str) -> Known<Vec<Pin>> {
+    match pin_file(path) {
+        Some(file) => file.pins(files, path),
+        None => Ok(Vec::new()),
+    }
+}
+
+/// One spelling for all that people and manifests call a thing: `Node.js` and `nodejs` are `node`.
+pub fn key(name: &str) -> String {
+    let letters: String = name.to_lowercase().chars().filter(|c| c.is_alphanumeric()).collect();
+    let mut aliases = FAMILIES.iter().flat_map(|family| family.aliases);
+    match aliases.find(|(alias, _)| *alias == letters) {
+        Some((_, name)) => (*name).to_owned(),
+        None => letters,
+    }
+}
+
+#[cfg(test)]
+mod tests {
+    use super::*;
+
+    #[test]
+    fn runner_ids_are_unique() {
+        for one in runners() {
+            assert_eq!(runners().filter(|other| other.id == one.id).count(), 1, "{}", one.id);
+        }
+    }
+
+    #[test]
+    fn the_usual_manifest_of_every_runner_is_watched() {
+        let globs = manifest_patterns().into_iter().map(|glob| globset::Glob::new(glob).unwrap());
+        let globs: Vec<_> = globs.map(|glob| glob.compile_matcher()).collect();
+        for runner in runners().filter(|runner| !runner.manifests.is_empty()) {
+            assert!(globs.iter().any(|glob| glob.is_match(runner.manifests[0])), "{}", runner.id);
+        }
+    }
+}
