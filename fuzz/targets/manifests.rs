@@ -1,14 +1,13 @@
 //! One text as every kind of manifest.
 #![no_main]
 
-use evolving_claude_md::repo::ecosystems::{pins, runners, style};
+use evolving_claude_md::repo::ecosystems::{pins, runners};
 use evolving_claude_md::repo::MemoryFiles;
 
 const PINNING: &str = "package.json Cargo.toml pyproject.toml requirements.txt go.mod pom.xml \
     gradle.properties gradle-wrapper.properties pnpm-workspace.yaml .tool-versions mise.toml \
     libs.versions.toml rust-toolchain .java-version .nvmrc composer.json composer.lock Gemfile \
     Gemfile.lock a.csproj global.json pubspec.yaml mix.exs build.gradle.kts VERSION";
-const STYLING: &str = ".prettierrc biome.json .editorconfig rustfmt.toml ruff.toml pyproject.toml";
 
 libfuzzer_sys::fuzz_target!(|text: &str| {
     for name in PINNING.split(' ') {
@@ -16,9 +15,6 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
             let _ = pin.admits(&pin.floor());
             let _ = pin.admits(&[1, 2]);
         }
-    }
-    for name in STYLING.split(' ') {
-        let _ = style(&MemoryFiles::of(&[(name, text)]), name);
     }
     for runner in runners() {
         for name in runner.manifests {

@@ -27,6 +27,10 @@ impl<'a> Findings<'a> {
         Self { check, facts, found: Vec::new(), skipped: Vec::new() }
     }
 
+    pub fn check_id(&self) -> &'static str {
+        self.check.id
+    }
+
     /// Reports a span of a file.
     pub fn add(&mut self, file: &Source, span: Span, message: impl Into<String>) -> &mut Finding {
         let doc = &file.doc;

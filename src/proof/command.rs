@@ -1,16 +1,13 @@
 //! The oracle for a command: its task is defined, and that definition still works.
 
-use std::cell::Cell;
-
 use super::manifests::Manifests;
 use super::oracle::{Break, Diagnostic, Fit, Oracle};
-use super::own::OwnOracle;
 use super::task::TaskOracle;
 use crate::base::paths;
 use crate::base::text::quote;
 use crate::markdown::claims::{Claim, TaskClaim};
 use crate::project::Source;
-use crate::repo::ecosystems::{MANAGERS, OWN_PROGRAMS};
+use crate::repo::ecosystems::MANAGERS;
 use crate::repo::{Change, Files, History, Known, Unknown, When};
 
 pub fn oracle<'a>(
@@ -20,33 +17,21 @@ pub fn oracle<'a>(
     task: &'a TaskClaim,
     manifests: &'a Manifests,
 ) -> Box<dyn Oracle + 'a> {
-    if task.runner == OWN_PROGRAMS.id {
-        return Box::new(OwnOracle { task, manifests });
-    }
     let (name, written) =
         (TaskOracle::new(file, claim, task, manifests), file.doc.slice(&claim.span));
     if task.runner == MANAGERS.id {
         return Box::new(ManagerOracle { name, written });
     }
-    Box::new(CommandOracle { history, name, task, written, is_defined_now: Cell::new(false) })
+    Box::new(CommandOracle { history, name, task })
 }
 
 struct CommandOracle<'a> {
     history: &'a History<'a>,
     name: TaskOracle<'a>,
     task: &'a TaskClaim,
-    written: &'a str,
-    /// If so, the past is asked about the definition's work, and otherwise about the name alone.
-    is_defined_now: Cell<bool>,
 }
 
 impl CommandOracle<'_> {
-    fn broken_step(&self, files: &dyn Files) -> Known<Option<Diagnostic>> {
-        let Some(definition) = self.name.definition(files)? else { return Ok(None) };
-        let fault = definition.fault(self.history, files)?;
-        Ok(fault.map(|fault| definition.diagnostic(self.history, self.written, &fault)))
-    }
-
     /// Whether it was defined so many commits ago; `None` before the first.
     fn was_defined(&self, distance: usize) -> Known<Option<bool>> {
         let Some(commit) = self.ancestor(distance)? else { return Ok(None) };
@@ -63,33 +48,22 @@ impl CommandOracle<'_> {
 
 impl Oracle for CommandOracle<'_> {
     fn ask(&self, files: &dyn Files) -> Known<Fit> {
-        let fit = self.name.ask(files)?;
-        if files.when() == When::Now {
-            self.is_defined_now.set(fit == Fit::Holds);
-        }
-        if fit == Fit::Holds && self.is_defined_now.get() && self.broken_step(files)?.is_some() {
-            return Ok(Fit::Fails);
-        }
-        Ok(fit)
+        self.name.ask(files)
     }
 
     fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
-        if self.is_defined_now.get() {
-            self.broken_step(change.now)
-        } else {
-            self.name.went_stale(change)
-        }
+        self.name.went_stale(change)
     }
 
     fn never_held(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
-        if self.is_defined_now.get() { self.broken_step(now) } else { self.name.never_held(now) }
+        self.name.never_held(now)
     }
 
     /// `pnpm lint` may run an executable, unless the project once had a script of that name.
     /// History is sampled at growing distances, so a short-lived script may be missed.
     fn last_loss(&self, _is_dated: bool) -> Known<Option<Change>> {
         let is_script = matches!(self.task.runner, "script" | "composer");
-        if !is_script || self.task.is_explicit || self.is_defined_now.get() {
+        if !is_script || self.task.is_explicit {
             return Ok(None);
         }
         if self.was_defined(0)? != Some(false) {

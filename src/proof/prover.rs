@@ -13,25 +13,19 @@ use super::import::ImportOracle;
 use super::line::LineOracle;
 use super::locate::{Locator, check_for};
 use super::manifests::Manifests;
-use super::member::MemberOracle;
 use super::oracle::{Break, Diagnostic, Fit, Oracle};
 use super::path::PathOracle;
-use super::place::PlaceOracle;
 use super::prove::{Age, Proof, prove};
 use super::sequence::SequenceOracle;
-use super::setting::SettingOracle;
-use super::step::Definition;
 use super::symbol::SymbolOracle;
-use super::task::TaskOracle;
-use super::tool::ToolOracle;
-use super::value::{Sources, ValueOracle};
+use super::task::{Definition, TaskOracle};
 use super::version::VersionOracle;
 use super::wiring::{self, WiringOracle};
 use super::wording::{self, Wordings};
 use crate::base::finding::Evidence;
 use crate::markdown::claims::{Binding, Claim, ClaimKind, Origin, Stance};
 use crate::project::{AgentFile, Source};
-use crate::repo::ecosystems::{MANAGERS, OWN_PROGRAMS};
+use crate::repo::ecosystems::MANAGERS;
 use crate::repo::{History, Known, Moves, Repo, Symbols, Unknown, When};
 
 /// What became of one claim.
@@ -108,12 +102,9 @@ pub fn check_of(claim: &Claim) -> &'static str {
         ClaimKind::Import(_) => "dead-import",
         ClaimKind::Task(_) => "dead-command",
         ClaimKind::Symbol(_) => "missing-symbol",
-        ClaimKind::Place(place) => check_for(place.path.origin),
         ClaimKind::Extension(..) => "missing-skill",
         ClaimKind::Version(_) => "version-mismatch",
-        ClaimKind::Tool(_) => "missing-tool",
-        ClaimKind::Count(_) | ClaimKind::Value(_) => "stale-number",
-        ClaimKind::Setting(_) => "setting-mismatch",
+        ClaimKind::Count(_) => "stale-number",
         ClaimKind::Sequence(_) => "stale-sequence",
         ClaimKind::Wiring(claim) => wiring::check_for(claim.need),
     }
@@ -126,7 +117,6 @@ pub struct Prover<'a> {
     history: History<'a>,
     moves: Moves,
     manifests: Manifests,
-    sources: Sources,
     anchors: Anchors,
     past_citations: PastCitations,
     wants_hints: bool,
@@ -138,7 +128,6 @@ impl<'a> Prover<'a> {
             history: History::new(repo),
             moves: Moves::default(),
             manifests: Manifests::default(),
-            sources: Sources::default(),
             anchors: Anchors::default(),
             past_citations: PastCitations::default(),
             wants_hints,
@@ -162,11 +151,6 @@ impl<'a> Prover<'a> {
     }
 
     pub fn judge(&self, files: &[AgentFile], is_wanted: Filter) -> Vec<ClaimResult> {
-        // The examples in a file that may be meant for any project are many, and rarely of this one.
-        let is_wanted: Filter = &|file, claim| {
-            let is_example = matches!(&claim.kind, ClaimKind::Symbol(it) if it.is_in_example);
-            !(is_example && file.role.is_portable) && is_wanted(file, claim)
-        };
         // Reading a file's claims takes time too.
         let in_time = || files.iter().take_while(|_| self.history.in_time().is_ok());
         let wanted = in_time()
@@ -190,7 +174,7 @@ impl<'a> Prover<'a> {
         let oracle = TaskOracle::new(&result.file, result.claim(), task, &self.manifests);
         // What stands in the way is in the verdict already.
         let definition = oracle.definition(&*self.history.files(When::Now)).ok()??;
-        let is_a_task = ![MANAGERS.id, OWN_PROGRAMS.id].contains(&task.runner);
+        let is_a_task = task.runner != MANAGERS.id;
         (is_a_task && !definition.body.trim().is_empty()).then_some(definition)
     }
 
@@ -305,15 +289,7 @@ impl<'a> Prover<'a> {
                 Box::new(ImportOracle { history, moves, file, claim, written })
             }
             ClaimKind::Symbol(symbol) => {
-                let bare = SymbolOracle::new(history, symbols, symbol, wants_hints);
-                match symbol.owner {
-                    Some(_) => Box::new(MemberOracle::new(symbols, symbol, bare)),
-                    None => Box::new(bare),
-                }
-            }
-            ClaimKind::Place(place) => {
-                let locator = Locator::new(file, &place.path);
-                Box::new(PlaceOracle { locator, place, written: file.doc.slice(&claim.span) })
+                Box::new(SymbolOracle::new(history, symbols, symbol, wants_hints))
             }
             ClaimKind::Task(task) => command::oracle(history, file, claim, task, &self.manifests),
             ClaimKind::Extension(kind, name) => {
@@ -322,14 +298,9 @@ impl<'a> Prover<'a> {
             ClaimKind::Version(version) => {
                 Box::new(VersionOracle::new(file, claim, version, &self.manifests))
             }
-            ClaimKind::Tool(tool) => {
-                Box::new(ToolOracle { agent_file, claim, tool, manifests: &self.manifests })
-            }
             ClaimKind::Count(count) => {
                 Box::new(CountOracle { locator: Locator::new(file, &count.of), count })
             }
-            ClaimKind::Value(value) => Box::new(ValueOracle::new(value, &self.sources)),
-            ClaimKind::Setting(claim) => Box::new(SettingOracle { file, claim }),
             ClaimKind::Sequence(sequence) => Box::new(SequenceOracle { file, claim, sequence }),
             ClaimKind::Wiring(wiring) => {
                 Box::new(WiringOracle { history, moves, file, claim, wiring })
@@ -372,7 +343,7 @@ fn needs_history(claim: &Claim) -> bool {
     claim.stance >= Stance::Hedged
         && match &claim.kind {
             ClaimKind::Path(path) => !path.is_bare_word() && path.origin != Origin::Prose,
-            ClaimKind::Symbol(symbol) => !symbol.is_in_example,
+            ClaimKind::Symbol(_) => true,
             _ => false,
         }
 }

@@ -6,13 +6,10 @@ use super::oracle::{Break, Diagnostic, Fit, Oracle};
 use crate::base::paths;
 use crate::base::text::quote;
 use crate::markdown::claims::SymbolClaim;
-use crate::repo::{Change, Files, History, Known, Symbols, When, is_sample, reads_setting, uses};
+use crate::repo::{Change, Files, History, Known, Symbols, When, reads_setting, uses};
 
 /// How far back to look for a name whose citation has no date.
 const RECENT_COMMITS: usize = 100;
-
-/// How many other branches are searched for a name.
-const BRANCH_LIMIT: usize = 4;
 
 /// The first words of variables that tools and libraries read for themselves.
 const FOREIGN_PREFIXES: &[&str] = &[
@@ -45,9 +42,7 @@ const FOREIGN_PREFIXES: &[&str] = &[
 
 /// One search of the code for all that the claims need to know.
 pub fn search_for<'a>(history: &'a History<'a>, claims: &[&SymbolClaim]) -> Symbols<'a> {
-    let names = claims.iter().flat_map(|claim| [claim.name.clone(), claim.written()]);
-    let members = claims.iter().filter(|claim| claim.has_type_for_owner());
-    Symbols::new(history, names.collect(), members.filter_map(|it| it.owner.clone()).collect())
+    Symbols::new(history, claims.iter().map(|claim| claim.name.clone()).collect())
 }
 
 pub struct SymbolOracle<'a> {
@@ -90,19 +85,6 @@ impl<'a> SymbolOracle<'a> {
         Ok(kin.is_empty() && self.symbols.holds_any(&[self.name.to_owned()])?)
     }
 
-    /// A branch that declares the name.
-    fn other_branch(&self) -> Known<Option<String>> {
-        let repo = self.history.repo;
-        let (Ok(git), Some(head)) = (repo.git(), repo.head()) else { return Ok(None) };
-        let others = git.tips().into_iter().filter(|(_, tip)| *tip != head);
-        for (branch, tip) in others.take(BRANCH_LIMIT) {
-            if self.symbols.declared_at(tip, self.name)?.is_some() {
-                return Ok(Some(branch));
-            }
-        }
-        Ok(None)
-    }
-
     fn holder(&self, files: &dyn Files) -> Known<Option<String>> {
         for path in self.holders.borrow().iter().rev() {
             if files.text(path)?.is_some_and(|text| uses(path, &text, self.name).next().is_some()) {
@@ -141,7 +123,6 @@ impl Oracle for SymbolOracle<'_> {
                 return Ok(Some(removal.change));
             }
         }
-        let is_dated = is_dated || self.claim.is_in_example;
         let (false, Some(head)) = (is_dated, self.history.repo.head()) else { return Ok(None) };
         let mut after = When::Now;
         for distance in 0..=RECENT_COMMITS {
@@ -161,10 +142,6 @@ impl Oracle for SymbolOracle<'_> {
 
     fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
         let Some(path) = self.holder(change.before)? else { return Ok(None) };
-        // A test or a sample makes up names just as an example does.
-        if self.claim.is_in_example && is_sample(&path) {
-            return Ok(None);
-        }
         self.symbols.witness_code();
         let old = change.before.text(&path)?.unwrap_or_default();
         let is_setting = uses(&path, &old, self.name).any(|span| reads_setting(&old, &span));
@@ -191,24 +168,11 @@ impl Oracle for SymbolOracle<'_> {
     }
 
     fn never_held(&self, _now: &dyn Files) -> Known<Option<Diagnostic>> {
-        let SymbolClaim { is_call, is_in_example, owner, .. } = self.claim;
-        if !self.wants_hints || *is_in_example || self.name.starts_with('-') {
+        if !self.wants_hints || !self.claim.is_bare_call {
             return Ok(None);
         }
-        let name = quote(self.name);
-        let message = match self.other_branch()? {
-            Some(branch) => {
-                format!(
-                    "{name} is not in this code, but is on {}; merge that, or remove this",
-                    quote(&branch)
-                )
-            }
-            // A library's function is mostly written with its qualifier.
-            None if *is_call && owner.is_none() => {
-                format!("{name} is nowhere in the code; correct or remove this")
-            }
-            None => return Ok(None),
-        };
+        let message =
+            format!("{} is nowhere in the code; correct or remove this", quote(self.name));
         self.symbols.witness_code();
         Ok(Some(Diagnostic::new("missing-symbol", message)))
     }

@@ -4,7 +4,6 @@ use std::rc::Rc;
 
 use super::manifests::{Manifests, Search, is_foreign};
 use super::oracle::{Break, Diagnostic, Fit, Oracle};
-use super::step::Definition;
 use crate::base::finding::Edit;
 use crate::base::paths;
 use crate::base::text::{list, quote};
@@ -14,6 +13,11 @@ use crate::repo::ecosystems::{self, Reach, Runner, Tasks};
 use crate::repo::{Files, Known, Unknown, When};
 
 const CHECK: &str = "dead-command";
+
+pub struct Definition {
+    pub manifest: String,
+    pub body: String,
+}
 
 pub struct TaskOracle<'a> {
     file: &'a Source,
@@ -56,7 +60,7 @@ impl<'a> TaskOracle<'a> {
         // The words may mean another directory's task of the same name.
         let is_unsure = !self.task.is_placed && !self.task.named_dirs.is_empty();
         let body = tasks.bodies.get(&run.task.name).filter(|_| !is_unsure).cloned();
-        Ok(body.map(|body| Definition { runner: run.runner.id, manifest: path.clone(), body }))
+        Ok(body.map(|body| Definition { manifest: path.clone(), body }))
     }
 
     /// The tasks of the first manifest that the runner would consult.

@@ -29,7 +29,7 @@ const COMMON_NOUNS: &str = "api app backend cli client common config core engine
 const YEARS: std::ops::Range<u64> = 1970..2100;
 
 /// Whether a package of this key is seldom what the word means.
-pub(super) fn is_namesake(key: &str) -> bool {
+fn is_namesake(key: &str) -> bool {
     has_word(NAMESAKES, key) || has_word(COMMON_NOUNS, key)
 }
 

@@ -1,7 +1,6 @@
 //! What a declaration looks like, across languages, from one line of source.
 
 use super::mentions::{around, blocks_around};
-use super::types::TYPE_KEYWORDS;
 use crate::base::paths;
 use crate::base::text::{Span, has_any_word, is_word_char};
 
@@ -43,6 +42,9 @@ const KEYWORDS: &[&str] = &[
     "actor",
     "mixin",
 ];
+
+const TYPE_KEYWORDS: &str = "class struct enum trait interface record object protocol extension \
+    actor mixin module namespace defmodule impl type";
 
 const OPTION_PARSERS: &[&str] =
     &["add_argument", "option", "Option", "addOption", "requiredOption", "on"];
@@ -151,7 +153,7 @@ fn declares_member(text: &str, span: &Span, head: &str, tail: &str) -> bool {
         return is_alone;
     }
     let mut words = opener.split([' ', '<']).take(4);
-    let is_type = words.any(|word| TYPE_KEYWORDS.contains(&word))
+    let is_type = words.any(|word| TYPE_KEYWORDS.split(' ').any(|it| it == word))
         && !has_any_word(opener, &["import", "fn", "def", "function"])
         && !opener.starts_with("export type {")
         && !opener.ends_with(['<', '=']);

@@ -26,7 +26,6 @@ mod settings;
 mod steps;
 mod symbols;
 mod tree;
-mod types;
 mod views;
 pub mod words;
 
@@ -42,7 +41,7 @@ pub use git::{CommitId, Git, VersionId};
 pub use history::{History, Trail};
 pub use layout::Layout;
 pub use lineage::Work;
-pub use mentions::{blocks_around, uses};
+pub use mentions::uses;
 pub use moves::{Fate, Moves};
 pub use path_index::PathIndex;
 pub use patterns::{Patterns, expand_braces, glob_matches};
@@ -50,7 +49,6 @@ pub use reflog::{Act, HeadMove, Mark};
 pub use removals::Removal;
 pub use symbols::Symbols;
 pub use tree::{GENERATED_DIRS, Tree};
-pub use types::{has_type, is_closed_file, is_closed_type};
 
 use crate::base::env::Env;
 use crate::base::paths;

@@ -2,7 +2,6 @@
 
 use std::cell::{Cell, RefCell};
 use std::collections::{HashMap, HashSet};
-use std::sync::Mutex;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
 use std::time::SystemTime;
 
@@ -13,7 +12,6 @@ use super::declarations::{is_prose, is_source};
 use super::files::{Known, Unknown};
 use super::git::in_parallel;
 use super::mentions::is_remark;
-use super::types::gives_members;
 use super::words::{FEW_NAMES, Finder};
 use crate::base::paths;
 use crate::base::store::{Cache, MIB, decode, digest, read_text_file};
@@ -27,8 +25,6 @@ const CACHE_NAME: &str = "scan";
 pub(super) struct Scan {
     /// The names that no code holds, in the order given.
     pub absent: Vec<String>,
-    /// Each type, by its index, with a file that defines or extends it.
-    pub definers: Vec<(usize, String)>,
 }
 
 /// A pass that ran out of time.
@@ -39,7 +35,6 @@ struct Progress {
     began: SystemTime,
     files_read: usize,
     found: Vec<bool>,
-    definers: Vec<(usize, String)>,
 }
 
 impl Progress {
@@ -61,7 +56,6 @@ impl Progress {
             began: repo.env.began(),
             files_read: 0,
             found: vec![false; search.names.len()],
-            definers: Vec::new(),
         })
     }
 }
@@ -77,8 +71,6 @@ fn code_files(repo: &Repo) -> Vec<&str> {
 #[derive(Clone, Copy, Hash)]
 pub(super) struct Search<'a> {
     pub names: &'a [String],
-    /// The types whose definitions are wanted.
-    pub types: &'a [String],
     /// A name in a comment or a test's title is found too.
     pub counts_remarks: bool,
 }
@@ -88,7 +80,6 @@ pub(super) struct Search<'a> {
 pub(super) struct Sightings {
     /// Whether the code holds a name, by the name and whether remarks count.
     names: RefCell<HashMap<(String, bool), bool>>,
-    definers: RefCell<HashMap<String, Vec<String>>>,
     /// Every file that can hold a name is a witness.
     are_witnessed: Cell<bool>,
 }
@@ -96,8 +87,8 @@ pub(super) struct Sightings {
 impl Repo {
     /// Makes the result depend on every file that was searched for names, as "it is nowhere" does.
     pub fn witness_code(&self) {
-        let Sightings { names, definers, are_witnessed } = &self.sightings;
-        let was_searched = !names.borrow().is_empty() || !definers.borrow().is_empty();
+        let Sightings { names, are_witnessed } = &self.sightings;
+        let was_searched = !names.borrow().is_empty();
         if self.disk.keeps_witnesses() && was_searched && !are_witnessed.replace(true) {
             for path in self.tree().files_below("").filter(|path| !is_prose(path)) {
                 self.disk.witness_late(&self.absolute(path), self.env.began());
@@ -109,30 +100,19 @@ impl Repo {
 /// Reads the files only for what has not been looked for before.
 pub(super) fn scan(repo: &Repo, search: Search) -> Known<Scan> {
     let mut held = repo.sightings.names.borrow_mut();
-    let mut definers = repo.sightings.definers.borrow_mut();
     let key = |name: &String| (name.clone(), search.counts_remarks);
     let names: Vec<String> =
         search.names.iter().filter(|name| !held.contains_key(&key(name))).cloned().collect();
-    let types: Vec<String> =
-        search.types.iter().filter(|name| !definers.contains_key(*name)).cloned().collect();
-    if !names.is_empty() || !types.is_empty() {
-        let found = pass(repo, Search { names: &names, types: &types, ..search })?;
+    if !names.is_empty() {
+        let found = pass(repo, Search { names: &names, ..search })?;
         held.extend(names.iter().map(|name| (key(name), true)));
         held.extend(found.absent.iter().map(|name| (key(name), false)));
-        definers.extend(types.iter().map(|name| (name.clone(), Vec::new())));
-        for (index, path) in found.definers {
-            definers.entry(types[index].clone()).or_default().push(path);
-        }
     }
-    let of_type = |(index, name)| definers[name].iter().map(move |path| (index, path.clone()));
-    Ok(Scan {
-        absent: search.names.iter().filter(|name| !held[&key(name)]).cloned().collect(),
-        definers: search.types.iter().enumerate().flat_map(of_type).collect(),
-    })
+    Ok(Scan { absent: search.names.iter().filter(|name| !held[&key(name)]).cloned().collect() })
 }
 
 fn pass(repo: &Repo, search: Search) -> Known<Scan> {
-    let Search { names, types, counts_remarks } = search;
+    let Search { names, counts_remarks } = search;
     if let Some(gap) = repo.tree().gap {
         return Err(Unknown::Gap(gap.to_owned()));
     }
@@ -140,9 +120,8 @@ fn pass(repo: &Repo, search: Search) -> Known<Scan> {
         let gap = "sparse checkout, so not all code is here; run `git sparse-checkout disable`";
         return Err(Unknown::Gap(gap.to_owned()));
     }
-    let (finder, files) = (Finder::new(&[names, types].concat()), code_files(repo));
+    let (finder, files) = (Finder::new(names), code_files(repo));
     let progress = Progress::resume(repo, search, &files);
-    let definers = Mutex::new(progress.definers.clone());
     let found: Vec<AtomicBool> = progress.found.iter().copied().map(AtomicBool::new).collect();
     let next = AtomicUsize::new(progress.files_read);
     let missing = AtomicUsize::new(progress.found.iter().filter(|found| !**found).count());
@@ -159,7 +138,7 @@ fn pass(repo: &Repo, search: Search) -> Known<Scan> {
             None => read_text_file(&root.join(path), FILE_LIMIT),
         };
         let mut holders = Vec::new();
-        while (missing.load(Relaxed) > 0 || !types.is_empty()) && !deadline.passed() {
+        while missing.load(Relaxed) > 0 && !deadline.passed() {
             let Some(path) = files.get(next.fetch_add(1, Relaxed)) else { break };
             let is_code = is_source(path);
             if !is_code && missing.load(Relaxed) == 0 {
@@ -176,11 +155,7 @@ fn pass(repo: &Repo, search: Search) -> Known<Scan> {
             let may_occur = |(name, found): (&String, &AtomicBool)| {
                 !found.load(Relaxed) && memchr::memmem::find(&bytes, name.as_bytes()).is_some()
             };
-            let has_type = |name: &String| memchr::memmem::find(&bytes, name.as_bytes()).is_some();
-            if missing.load(Relaxed) + types.len() <= FEW_NAMES
-                && !names.iter().zip(&found).any(may_occur)
-                && !(is_code && types.iter().any(has_type))
-            {
+            if missing.load(Relaxed) <= FEW_NAMES && !names.iter().zip(&found).any(may_occur) {
                 continue;
             }
             if !is_code && memchr::memmem::find(&bytes, REPORT_MARK).is_some() {
@@ -188,13 +163,6 @@ fn pass(repo: &Repo, search: Search) -> Known<Scan> {
             }
             let text = decode(&bytes);
             for (index, span) in finder.find(text.as_bytes()) {
-                if let Some(index) = index.checked_sub(names.len()) {
-                    if is_code && gives_members(&text, &span) && !is_remark(path, &text, &span) {
-                        let mut all = definers.lock().unwrap_or_else(|held| held.into_inner());
-                        all.push((index, (*path).to_owned()));
-                    }
-                    continue;
-                }
                 if found[index].load(Relaxed) {
                     continue;
                 }
@@ -210,24 +178,16 @@ fn pass(repo: &Repo, search: Search) -> Known<Scan> {
         holders
     });
     holders.iter().for_each(|path| repo.disk.witness(&repo.absolute(path)));
-    let mut definers = definers.into_inner().unwrap_or_else(|held| held.into_inner());
-    definers.sort_unstable();
-    definers.dedup();
-    definers.iter().for_each(|(_, path)| repo.disk.witness(&repo.absolute(path)));
-    if missing.into_inner() == 0 && types.is_empty() {
-        return Ok(Scan { absent: Vec::new(), definers });
+    if missing.into_inner() == 0 {
+        return Ok(Scan { absent: Vec::new() });
     }
     if let Some((path, error)) = unreadable.into_inner() {
         return Err(Unknown::Unreadable(path.to_owned(), format!("cannot be read ({error})")));
     }
     if deadline.passed() {
         let found = found.into_iter().map(AtomicBool::into_inner).collect();
-        let progress = Progress {
-            found,
-            definers,
-            files_read: next.into_inner().min(files.len()),
-            ..progress
-        };
+        let progress =
+            Progress { found, files_read: next.into_inner().min(files.len()), ..progress };
         Cache::of(&repo.env, repo.root()).save(CACHE_NAME, &progress);
         return Err(Unknown::OutOfTime);
     }
@@ -237,5 +197,5 @@ fn pass(repo: &Repo, search: Search) -> Known<Scan> {
         .iter()
         .zip(found)
         .filter(|(name, found)| !found.load(Relaxed) && !stems.contains(name.as_str()));
-    Ok(Scan { absent: absent.map(|(name, _)| name.clone()).collect(), definers })
+    Ok(Scan { absent: absent.map(|(name, _)| name.clone()).collect() })
 }

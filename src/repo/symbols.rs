@@ -27,8 +27,6 @@ type Blob = (Oid, String);
 pub struct Symbols<'a> {
     history: &'a History<'a>,
     names: Vec<String>,
-    /// The types whose definitions are wanted.
-    types: Vec<String>,
     scan: OnceCell<Known<Scan>>,
     /// The absent names, by their index, that each version of a file declares.
     declared: RefCell<HashMap<Oid, Vec<usize>>>,
@@ -42,15 +40,12 @@ pub struct Symbols<'a> {
 }
 
 impl<'a> Symbols<'a> {
-    pub fn new(history: &'a History<'a>, mut names: Vec<String>, mut types: Vec<String>) -> Self {
-        types.sort_unstable();
-        types.dedup();
+    pub fn new(history: &'a History<'a>, mut names: Vec<String>) -> Self {
         names.sort_unstable();
         names.dedup();
         Self {
             history,
             names,
-            types,
             scan: OnceCell::new(),
             declared: RefCell::default(),
             answers: OnceCell::new(),
@@ -79,7 +74,7 @@ impl<'a> Symbols<'a> {
     }
 
     fn scan(&self) -> Known<&Scan> {
-        let search = Search { names: &self.names, types: &self.types, counts_remarks: false };
+        let search = Search { names: &self.names, counts_remarks: false };
         let done = self.scan.get_or_init(|| scan(self.history.repo, search));
         done.as_ref().map_err(Unknown::clone)
     }
@@ -89,15 +84,9 @@ impl<'a> Symbols<'a> {
         Ok(&self.scan()?.absent)
     }
 
-    /// The files that define or extend a type now, in order.
-    pub fn definers(&self, name: &str) -> Known<Vec<String>> {
-        let of_type = self.scan()?.definers.iter().filter(|(index, _)| self.types[*index] == name);
-        Ok(of_type.map(|(_, path)| path.clone()).collect())
-    }
-
     /// Whether the code or a remark in it has one of some names. This takes a pass of its own.
     pub fn holds_any(&self, names: &[String]) -> Known<bool> {
-        let search = Search { names, types: &[], counts_remarks: true };
+        let search = Search { names, counts_remarks: true };
         Ok(scan(self.history.repo, search)?.absent.len() < names.len())
     }
 

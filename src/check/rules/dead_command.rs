@@ -1,4 +1,4 @@
-use super::{Check, Facts, Findings, Subject};
+use super::{Check, Subject};
 use crate::base::finding::Severity;
 
 pub const CHECK: Check = Check {
@@ -6,11 +6,5 @@ pub const CHECK: Check = Check {
     severity: Severity::Error,
     subject: Subject::Claims,
     about: "A script, target, recipe or cargo package that nothing defines",
-    run,
+    run: super::report_claims,
 };
-
-fn run(facts: &Facts, out: &mut Findings) {
-    for result in facts.results(CHECK.id).iter() {
-        out.add_result(result);
-    }
-}

@@ -1,4 +1,4 @@
-use super::{Check, Facts, Findings, Subject};
+use super::{Check, Subject};
 use crate::base::finding::Severity;
 
 pub const CHECK: Check = Check {
@@ -6,11 +6,5 @@ pub const CHECK: Check = Check {
     severity: Severity::Warning,
     subject: Subject::Claims,
     about: "A name or flag that the code once declared and now holds nowhere",
-    run,
+    run: super::report_claims,
 };
-
-fn run(facts: &Facts, out: &mut Findings) {
-    for result in facts.results(CHECK.id).iter() {
-        out.add_result(result);
-    }
-}

@@ -1,11 +1,14 @@
 //! The checks: facts in, findings out. One file each, listed once in the registry.
 
+mod retired;
+
 use super::{Check, Facts, Findings, Since, Subject};
 
 macro_rules! registry {
     ($($module:ident,)*) => {
         $(mod $module;)*
-        pub const CHECKS: &[Check] = &[$($module::CHECK),*];
+        pub const CHECKS: &[Check] =
+            &[$($module::CHECK,)* retired::MISSING_TOOL, retired::SETTING_MISMATCH];
     };
 }
 
@@ -16,9 +19,7 @@ registry! {
     dead_command,
     version_mismatch,
     stale_sequence,
-    missing_tool,
     stale_number,
-    setting_mismatch,
     missing_symbol,
     missing_skill,
     evidence_changed,
@@ -64,4 +65,11 @@ registry! {
 
 pub fn find(id: &str) -> Option<&'static Check> {
     CHECKS.iter().find(|check| check.id == id)
+}
+
+/// The `run` of a check that only reports the claims which are made for it.
+fn report_claims(facts: &Facts, out: &mut Findings) {
+    for result in facts.results(out.check_id()).iter() {
+        out.add_result(result);
+    }
 }

@@ -1,4 +1,4 @@
-use super::{Check, Facts, Findings, Subject};
+use super::{Check, Subject};
 use crate::base::finding::Severity;
 
 pub const CHECK: Check = Check {
@@ -6,11 +6,5 @@ pub const CHECK: Check = Check {
     severity: Severity::Warning,
     subject: Subject::Claims,
     about: "A count or a size that matched once, and is now well off",
-    run,
+    run: super::report_claims,
 };
-
-fn run(facts: &Facts, out: &mut Findings) {
-    for result in facts.results(CHECK.id).iter() {
-        out.add_result(result);
-    }
-}

@@ -48,14 +48,9 @@ pub enum ClaimKind {
     Task(TaskClaim),
     /// An identifier, or a flag with its dashes.
     Symbol(SymbolClaim),
-    /// Some lines of a file hold a name.
-    Place(PlaceClaim),
     Extension(Extension, String),
     Version(VersionClaim),
-    Tool(ToolClaim),
     Count(CountClaim),
-    Value(ValueClaim),
-    Setting(SettingClaim),
     Sequence(SequenceClaim),
     Wiring(WiringClaim),
 }
@@ -141,12 +136,8 @@ impl ClaimKind {
     fn binding(&self) -> Binding {
         Binding::Inferred(match self {
             Self::Symbol(_) => "a name that is searched for in the code",
-            Self::Tool(_) => "a word that may be a package's name",
-            Self::Setting(_) => "words that may be about a formatter's setting",
             Self::Sequence(_) => "a number that may be of a series of files",
-            Self::Line(..) | Self::Place(_) | Self::Count(_) | Self::Value(_) => {
-                "a number that may be about the name beside it"
-            }
+            Self::Line(..) | Self::Count(_) => "a number that may be about the name beside it",
             Self::Extension(Extension::Server, _) => "a server that each user may have set up",
             Self::Wiring(wiring) if wiring.need == Need::Permitted => {
                 "a permission, which may be for a path that is yet to come"
@@ -164,10 +155,7 @@ impl ClaimKind {
 
     /// Whether it is a figure that drifts in ordinary work.
     pub fn is_measure(&self) -> bool {
-        matches!(
-            self,
-            Self::Line(..) | Self::Place(_) | Self::Count(_) | Self::Value(_) | Self::Setting(_)
-        )
+        matches!(self, Self::Line(..) | Self::Count(_))
     }
 
     pub fn name(&self) -> &'static str {
@@ -181,15 +169,11 @@ impl ClaimKind {
             Self::Import(_) => "import",
             Self::Task(_) => "task",
             Self::Symbol(_) => "name",
-            Self::Place(_) => "place",
             Self::Extension(Extension::Skill, _) => "skill",
             Self::Extension(Extension::Subagent, _) => "subagent",
             Self::Extension(Extension::Server, _) => "server",
             Self::Version(_) => "version",
-            Self::Tool(_) => "tool",
             Self::Count(_) => "count",
-            Self::Value(_) => "value",
-            Self::Setting(_) => "setting",
             Self::Sequence(_) => "sequence",
             Self::Wiring(wiring) if wiring.need == Need::ExecuteBit => "execute bit",
             Self::Wiring(_) => "wiring",
@@ -289,33 +273,11 @@ pub struct VersionClaim {
     pub alternatives: Vec<Vec<u64>>,
 }
 
-#[derive(Clone, Debug, Default)]
+#[derive(Clone, Debug)]
 pub struct SymbolClaim {
     pub name: String,
-    /// The type, module or variable that it is written after, and the mark between them.
-    pub owner: Option<String>,
-    pub joint: &'static str,
-    /// The name is particular enough to be searched for by itself.
-    pub is_distinctive: bool,
-    pub is_call: bool,
-    /// It stands in a fence.
-    pub is_in_example: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct PlaceClaim {
-    pub path: PathClaim,
-    pub from: usize,
-    pub to: usize,
-    /// The names beside it, of which one should be there.
-    pub names: Vec<String>,
-}
-
-#[derive(Clone, Debug)]
-pub struct ToolClaim {
-    pub name: String,
-    /// It stands in a list of what the project is built with.
-    pub is_listed: bool,
+    /// It is written as a call with no qualifier, as a project's own functions usually are.
+    pub is_bare_call: bool,
 }
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
@@ -337,37 +299,6 @@ pub struct CountClaim {
     pub number: u64,
     pub unit: Unit,
     pub is_rough: bool,
-}
-
-#[derive(Clone, Debug)]
-pub struct ValueClaim {
-    pub name: String,
-    pub number: f64,
-}
-
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Setting {
-    Indent(u64),
-    Tabs,
-    Width(u64),
-    SingleQuotes(bool),
-    Semicolons(bool),
-}
-
-impl Setting {
-    /// Whether both answer the same question.
-    pub fn is_comparable(self, other: Self) -> bool {
-        let is_indent = |setting| matches!(setting, Self::Indent(_) | Self::Tabs);
-        is_indent(self) && is_indent(other)
-            || std::mem::discriminant(&self) == std::mem::discriminant(&other)
-    }
-}
-
-#[derive(Clone, Debug)]
-pub struct SettingClaim {
-    pub setting: Setting,
-    /// The words of its block and of the headings over it, which may name a language.
-    pub context: Vec<String>,
 }
 
 /// The newest, or the next, of a numbered series of files.

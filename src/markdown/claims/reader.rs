@@ -6,8 +6,7 @@ use super::sentence::Cited;
 use super::shell::{self, Programs};
 use super::stance::Stances;
 use super::{
-    bases, counts, diagram, examples, extensions, paths, placeholders, places, sequences, settings,
-    symbols, tools, values, versions,
+    bases, counts, diagram, extensions, paths, placeholders, sequences, symbols, versions,
 };
 use crate::base::text::Span;
 use crate::markdown::{Document, Fence, imports};
@@ -25,7 +24,6 @@ pub fn read(doc: &Document, programs: &Programs) -> Vec<Claim> {
     let mut claims = versions::find(&prose);
     claims.extend(outline.code.iter().flat_map(|span| code_span(&prose, span, programs)));
     claims.extend(outline.fences.iter().flat_map(|it| fence(doc, it, programs)));
-    claims.extend(outline.fences.iter().flat_map(|it| examples::read(&prose, it)));
     claims.extend(outline.links.iter().flat_map(|link| paths::link(doc, link)));
     for word in outline.prose.iter().flat_map(|run| words(doc.slice(run))) {
         claims.extend(extensions::in_prose(&prose, word));
@@ -38,9 +36,6 @@ pub fn read(doc: &Document, programs: &Programs) -> Vec<Claim> {
         claims.push(Claim::new(import.span, ClaimKind::Import(import.path)));
     }
     claims.extend(counts::find(&prose, &claims));
-    claims.extend(tools::find(&prose, programs));
-    claims.extend(settings::find(&prose));
-    claims.extend(values::find(doc));
     claims.sort_by_key(|claim| claim.span.start);
     for claim in &mut claims {
         take_stance(&prose, claim);
@@ -48,8 +43,6 @@ pub fn read(doc: &Document, programs: &Programs) -> Vec<Claim> {
     bases::apply(&prose, &mut claims);
     placeholders::mark_folders(&mut claims);
     note_directories(&prose, &mut claims);
-    claims.extend(places::find(doc, &claims));
-    claims.sort_by_key(|claim| claim.span.start);
     claims
 }
 
@@ -69,9 +62,6 @@ fn take_stance(prose: &Stances, claim: &mut Claim) {
     let is_import = matches!(claim.kind, ClaimKind::Import(_));
     claim.may_be_misread = !is_import && prose.may_misread(claim.span.start);
     let Some((stance, cue)) = prose.judge(&claim.span, cited) else { return };
-    // An example of how to use the project's code needs that code.
-    let is_usage = matches!(&claim.kind, ClaimKind::Symbol(symbol) if symbol.is_in_example);
-    let stance = if is_usage && stance >= Stance::Example { Stance::Hedged } else { stance };
     if !is_import || stance == Stance::Example || cue == Cue::Form("struck through") {
         claim.lower(stance, cue);
     }

@@ -8,6 +8,7 @@ use crate::repo::Known;
 pub const FAMILY: Family = Family {
     pin_files: &[PinFile { names: &["mix.exs"], read: project }],
     aliases: &[("liveview", "phoenixliveview")],
+    watched: &["mix.exs"],
     ..Family::EMPTY
 };
 

@@ -18,7 +18,7 @@ pub const FAMILY: Family = Family {
         PinFile { names: &["build.gradle", "build.gradle.kts"], read: gradle_script },
     ],
     aliases: &[("jdk", "java"), ("openjdk", "java")],
-    watched: &["pom.xml", "gradle*.properties", "*.toml"],
+    watched: &["pom.xml", "*.gradle*", "gradle*.properties", "*.toml"],
     ..Family::EMPTY
 };
 

@@ -14,39 +14,28 @@ mod elixir;
 mod family;
 mod flags;
 mod formats;
-mod formatters;
 mod go;
-mod gradle;
 mod just;
 mod jvm;
 mod lockfiles;
 mod make;
 mod maven;
 mod mise;
-mod mix;
 mod node;
 mod others;
-mod own;
 mod php;
 mod pins;
 mod pip;
-mod playwright;
 mod pytest;
 mod python;
-mod rake;
 mod ranges;
-mod rivals;
 mod ruby;
 mod task;
 mod tasks;
 mod toolchains;
 
-pub use formatters::{Style, is_style_config, style};
 pub use lockfiles::MANAGERS;
-pub use own::OWN_PROGRAMS;
 pub use pins::{Pin, PinKind, Sharing};
-pub use playwright::PLAYWRIGHT;
-pub use rivals::rivals_of;
 pub use tasks::{Reach, Runner, Tasks};
 
 use crate::markdown::Document;
@@ -66,22 +55,18 @@ const FAMILIES: &[&Family] = &[
     &dotnet::FAMILY,
     &elixir::FAMILY,
     &go::FAMILY,
-    &gradle::FAMILY,
     &just::FAMILY,
     &jvm::FAMILY,
     &lockfiles::FAMILY,
     &make::FAMILY,
     &maven::FAMILY,
     &mise::FAMILY,
-    &mix::FAMILY,
     &node::FAMILY,
     &others::FAMILY,
     &php::FAMILY,
     &pip::FAMILY,
-    &playwright::FAMILY,
     &pytest::FAMILY,
     &python::FAMILY,
-    &rake::FAMILY,
     &ruby::FAMILY,
     &task::FAMILY,
     &toolchains::FAMILY,
@@ -92,7 +77,6 @@ pub const PROGRAMS: Programs = Programs {
     knows: |word| {
         FAMILIES.iter().any(|all| all.programs.contains(&word) || all.interpreters.contains(&word))
     },
-    is_tool: rivals::is_tool,
     interprets: |word| FAMILIES.iter().any(|family| family.interpreters.contains(&word)),
     installs: |word| FAMILIES.iter().any(|family| family.installers.contains(&word)),
     wraps: |words| {
@@ -103,9 +87,6 @@ pub const PROGRAMS: Programs = Programs {
 };
 
 fn read_command(doc: &Document, command: &Command) -> Vec<Claim> {
-    if !(PROGRAMS.knows)(command.program) {
-        return own::read(doc, command);
-    }
     let families = FAMILIES.iter().filter(|family| family.programs.contains(&command.program));
     families.flat_map(|family| (family.read)(doc, command)).collect()
 }

@@ -1,16 +1,12 @@
 //! The files that a command cannot run without.
 
-use super::launch::{Launcher, is_guarded, is_literal};
-use super::syntax::{self, Step, unquote};
-use super::{Programs, is_assignment};
+use super::launch::is_literal;
+use super::syntax::unquote;
 use crate::base::paths;
 
 /// Tools whose `--config` belongs to the project, where a server's belongs to whoever runs it.
 const CONFIGURED_TOOLS: &str =
     "eslint prettier jest vitest vite webpack rollup playwright stylelint ruff golangci-lint";
-
-/// A recipe longer than this is a program.
-const RECIPE_LIMIT: usize = 4096;
 
 /// The arguments that name such files.
 pub fn of<'a>(program: &str, arguments: &[&'a str]) -> Vec<&'a str> {
@@ -79,51 +75,5 @@ pub fn is_made(text: &str, path: &str) -> bool {
             words[at + 1..last].iter().any(|word| !word.is_empty() && !word.starts_with('-'))
         });
         is_destination && !is_template(name) || words[..=last].iter().any(writes)
-    })
-}
-
-/// The scripts and inputs of a task's body, as far as it runs straight and stays in its directory.
-pub fn of_recipe(body: &str, programs: &Programs) -> Vec<String> {
-    if body.len() > RECIPE_LIMIT || body.contains("<<") || body.contains("#!") {
-        return Vec::new();
-    }
-    let (launcher, mut needed) = (Launcher { programs, variables: &[] }, Vec::new());
-    for line in body.lines().map(|line| line.trim().trim_start_matches('@')) {
-        let leaves = |word: &str| matches!(word, "cd" | "pushd" | "if" | "exit");
-        if line.split([' ', '(', ';']).any(leaves) {
-            break;
-        }
-        // A leading dash lets the line fail.
-        if line.starts_with(['-', '#']) || is_guarded(line) || !line.contains(['.', '/']) {
-            continue;
-        }
-        needed.extend(launcher.shell(line).iter().map(|it| paths::child(&it.dir, it.written)));
-        for step in syntax::parse(line).steps {
-            let Step::Run(words) = step else { continue };
-            let lead = words.iter().take_while(|word| is_assignment(word)).count();
-            let words = &words[lead + (programs.wraps)(&words[lead..])..];
-            if let [program, arguments @ ..] = words {
-                needed.extend(of(program, arguments).into_iter().map(str::to_owned));
-            }
-        }
-    }
-    needed
-}
-
-/// Whether a task's body does nothing but print and exit.
-pub fn only_prints(body: &str) -> bool {
-    body.lines().all(|line| {
-        let steps = syntax::parse(line.trim().trim_start_matches('@')).steps;
-        steps.iter().all(|step| match step {
-            Step::Run(words) => match words[..] {
-                ["echo" | "printf" | "exit" | "false", ..] => true,
-                ["node", "-e", code] => {
-                    code.trim_start_matches(['"', '\'']).starts_with("console.")
-                        && !code.contains("require(")
-                }
-                _ => false,
-            },
-            _ => true,
-        })
     })
 }

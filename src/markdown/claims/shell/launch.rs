@@ -171,7 +171,7 @@ fn is_shell(program: &str) -> bool {
     SHELLS.contains(&paths::name(program))
 }
 
-pub(super) fn is_guarded(command: &str) -> bool {
+fn is_guarded(command: &str) -> bool {
     let mut words = command.split(|c: char| c.is_whitespace() || ";&|({".contains(c));
     let last = command.trim_end().rsplit([';', '\n']).next().unwrap_or_default().trim();
     command.contains("||")
@@ -191,7 +191,6 @@ mod tests {
     use super::*;
 
     const PROGRAMS: Programs = Programs {
-        is_tool: |_| false,
         knows: |_| false,
         interprets: |program| ["python3", "node", "tsx"].contains(&program),
         installs: |_| false,

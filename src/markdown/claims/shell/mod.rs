@@ -16,8 +16,6 @@ use syntax::Step;
 pub struct Programs {
     /// Whether a line that starts with this word is a command.
     pub knows: fn(&str) -> bool,
-    /// Whether a word of prose is the name of a well-known tool.
-    pub is_tool: fn(&str) -> bool,
     /// Whether the program's first argument is a script to run.
     pub interprets: fn(&str) -> bool,
     /// Whether the program fetches packages or images by name.
@@ -224,9 +222,7 @@ impl Shell<'_> {
             ("cd" | "popd", []) | ("ssh", [_]) => self.place = None,
             _ if UNRELATED.contains(program) => {}
             _ => {
-                if !UTILITIES.contains(program) && !SHELLS.contains(program) {
-                    self.claims.extend((self.programs.read)(self.doc, &command));
-                }
+                self.claims.extend((self.programs.read)(self.doc, &command));
                 self.paths(&command, &inputs);
             }
         }
@@ -308,7 +304,6 @@ mod tests {
     /// Knows one runner, `do-task NAME`, one interpreter, one installer and one wrapper.
     const PROGRAMS: Programs = Programs {
         knows: |program| program == "do-task",
-        is_tool: |_| false,
         interprets: |program| program == "python",
         installs: |program| program == "pip",
         wraps: |words| if words.starts_with(&["uv", "run"]) { 2 } else { 0 },
