@@ -1,6 +1,5 @@
 //! The commands that shrink a file: `archive` and `compact`.
 
-use std::path::PathBuf;
 use std::rc::Rc;
 
 use anyhow::{Result, anyhow, ensure};
@@ -52,7 +51,7 @@ impl Consent {
     }
 }
 
-/// Names the flag in the refusal that it overrides.
+/// Adds the flag that overrides it to a refusal to change visibility.
 pub(super) fn offering_consent(error: anyhow::Error) -> anyhow::Error {
     if error.is::<VisibilityChange>() {
         return anyhow!("{error}, or add --change-visibility");
@@ -83,19 +82,11 @@ pub fn archive(env: &Env, args: &ArchiveArgs) -> Result<Outcome> {
         };
     }
     out += &left_behind(&archival);
-    for entry in archival
-        .after
-        .doc
-        .entries()
-        .iter()
-        .filter(|entry| entry.last_day().is_none() && !entry.date_text.is_empty())
-    {
-        let doc = if args.apply { &archival.after.doc } else { &file.doc };
-        let line = doc
-            .entries()
-            .iter()
-            .find(|other| other.key() == entry.key())
-            .map_or(0, |other| doc.line_number(other.span.start));
+    let doc = if args.apply { &archival.after.doc } else { &file.doc };
+    let entries = archival.after.doc.entries().iter();
+    for entry in entries.filter(|it| it.last_day().is_none() && !it.date_text.is_empty()) {
+        let same = doc.entries().iter().find(|other| other.key() == entry.key());
+        let line = same.map_or(0, |other| doc.line_number(other.span.start));
         out += &format!(
             "{}:{line} stays, because {} is not a date.\n",
             printable(&file.name),
@@ -109,7 +100,7 @@ fn left_behind(archival: &Archival) -> String {
     archival.left.iter().map(|why| printable(&secrets::masked(why)) + "\n").collect()
 }
 
-/// Describes an archival, and makes it if asked to.
+/// Describes the plan, and applies it if `applies`.
 fn carry_out(
     writer: &Writer,
     project: &Project,
@@ -128,12 +119,8 @@ fn carry_out(
     }
     for (file, labels) in &archival.moved {
         let verb = if applies { "Moved" } else { "Would move" };
-        out += &format!(
-            "{verb} {} to {}: {}\n",
-            count(labels.len(), "entry"),
-            printable(file),
-            list(labels, 40)
-        );
+        let entries = count(labels.len(), "entry");
+        out += &format!("{verb} {entries} to {}: {}\n", printable(file), list(labels, 40));
     }
     let [before, after] = [&file.doc, &archival.after.doc].map(|doc| render::size(&Size::of(doc)));
     Ok(out + &format!("{}: {before} → {after}\n", printable(&file.name)))
@@ -142,15 +129,8 @@ fn carry_out(
 #[derive(clap::Args)]
 #[command(group(clap::ArgGroup::new("action").args(["json", "apply", "verify", "undo"])))]
 pub struct CompactArgs {
-    /// An instruction file [default: the project's main one]
-    file: Option<PathBuf>,
-    /// Print the plan as JSON
-    #[arg(long)]
-    json: bool,
-    /// Carry out the moves; without any, strike superseded entries and archive old struck ones
-    #[arg(long)]
-    apply: bool,
-
+    #[command(flatten)]
+    common: moves::CommonArgs,
     /// Account for every entry and rule that the file had when the compaction began
     #[arg(long)]
     verify: bool,
@@ -181,21 +161,15 @@ pub fn compact(env: &Env, args: &CompactArgs) -> Result<Outcome> {
     if args.verify {
         return verify(env, &project, args);
     }
-    let named =
-        args.file.as_ref().map(|path| moves::open(env, &project, Some(path))).transpose()?;
+    let common = &args.common;
+    let named = common.file.as_ref().map(|it| moves::open(env, &project, Some(it))).transpose()?;
     let is_the_log = |log: Rc<Source>| named.as_ref().is_none_or(|it| it.change.path == log.path);
     let has_log = project.log_file().is_some_and(is_the_log);
     // Without a log, a plan of moves is all that there is to show.
-    let shows_moves = !has_log && !args.apply && project.main_file().is_some();
+    let shows_moves = !has_log && !common.apply && project.main_file().is_some();
     if args.moves.are_given() || shows_moves {
-        let request = moves::Request {
-            args: &args.moves,
-            file: args.file.as_ref(),
-            plan,
-            json: args.json,
-            apply: args.apply,
-        };
-        return moves::run(env, &writer, &project, &request).map_err(offering_consent);
+        return moves::run(env, &writer, &project, common, &args.moves, plan)
+            .map_err(offering_consent);
     }
     ensure!(
         has_log || named.is_none(),
@@ -203,7 +177,7 @@ pub fn compact(env: &Env, args: &CompactArgs) -> Result<Outcome> {
     );
     let file = OpenFile::with_log(&project)?;
     Compaction::resume(&project, &file).save(&project);
-    if args.apply {
+    if common.apply {
         let (archival, struck) = plan::mechanical(&project, &file)?;
         let moves = carry_out(&writer, &project, &file, &archival, true)?;
         let done = match struck {
@@ -217,7 +191,7 @@ pub fn compact(env: &Env, args: &CompactArgs) -> Result<Outcome> {
         return Ok((done + &left_behind(&archival)).into());
     }
     let plan = progress::during("planning", || Plan::new(&project, &file))?;
-    if args.json {
+    if common.json {
         return Ok((serde_json::to_string_pretty(&plan)? + "\n").into());
     }
     let is_large = file.doc.size() > project.config().file_budget();
@@ -226,7 +200,7 @@ pub fn compact(env: &Env, args: &CompactArgs) -> Result<Outcome> {
 }
 
 fn verify(env: &Env, project: &Project, args: &CompactArgs) -> Result<Outcome> {
-    let only = args.file.as_ref().map(|path| env.locate(path));
+    let only = args.common.file.as_ref().map(|path| env.locate(path));
     let only = only.map(|path| project.repo().real_path(&path).unwrap_or(path));
     let all = match &args.since {
         Some(revision) => verify::since(project, revision, only.as_deref())?,

@@ -38,12 +38,10 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
     let writer = args.consent.writer(env);
     let project = writer.project();
     let files = project.spools();
-    let unreadable: String = project
-        .loader
-        .unreadable()
-        .iter()
-        .map(|(name, _, error)| format!("Cannot read {}: {error}.\n", printable(name)))
-        .collect();
+    let mut unreadable = String::new();
+    for (name, _, error) in project.loader.unreadable().iter() {
+        unreadable += &format!("Cannot read {}: {error}.\n", printable(name));
+    }
     let outcome = if !args.accept.is_empty() {
         accept(&writer, &project, &args.accept).map_err(offering_consent)?
     } else if files.is_empty() {
@@ -81,7 +79,7 @@ fn show(project: &Project, files: &[Rc<Source>]) -> String {
 
 fn accept(writer: &Writer, project: &Project, ids: &[String]) -> Result<Outcome> {
     let done = accept::plan(project, ids)?;
-    // One file at a time, so that a refusal names the file that the text would leave.
+    // Check each source separately, so that a refusal names the file that the text would leave.
     if let [log, sources @ ..] = &done.changes.0[..] {
         for source in sources {
             writer.vet(&Changes(vec![log.clone(), source.clone()]))?;

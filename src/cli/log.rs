@@ -90,20 +90,17 @@ fn adopt(
                 printable(&file.archive_dir)
             );
         }
-        out.extend(
-            adoption.history_gap.iter().map(|gap| format!("Dates may be too late: {gap}.\n")),
-        );
+        if let Some(gap) = &adoption.history_gap {
+            out += &format!("Dates may be too late: {gap}.\n");
+        }
     }
     for (opening, reason) in &adoption.left {
         out += &format!("{} stays, because {reason}.\n", quote(&secrets::masked(opening)));
     }
     if previews {
-        // Only the patch goes to a pipe.
-        return Ok(Outcome {
-            stdout: diff::render(project.repo(), changes),
-            stderr: out,
-            status: 0,
-        });
+        // The remarks go to stderr, so that stdout is a valid patch.
+        let patch = diff::render(project.repo(), changes);
+        return Ok(Outcome { stdout: patch, stderr: out, status: 0 });
     }
     if !changes.is_empty() {
         out += if Compaction::apply(writer, project, file, changes)? {
@@ -157,11 +154,8 @@ pub fn note(env: &Env, args: &NoteArgs) -> Result<Outcome> {
     };
     let written = match note::plan(&project, &note) {
         Err(error) if error.is::<Refusal>() => {
-            return Ok(Outcome {
-                stderr: format!("refused: {error}\n"),
-                status: 1,
-                ..Outcome::default()
-            });
+            let stderr = format!("refused: {error}\n");
+            return Ok(Outcome { stderr, status: 1, ..Outcome::default() });
         }
         planned => planned?,
     };
@@ -171,15 +165,11 @@ pub fn note(env: &Env, args: &NoteArgs) -> Result<Outcome> {
         writer.apply(&rule.into())?;
     }
     writer.apply(&entry)?;
-    // With a link it may be a step of the compaction.
+    // An entry that supersedes another may be a step of the compaction, so undo may remove it.
     if args.supersedes.is_empty() {
         Compaction::spare(&project, &written.line);
     }
     let remarks: String = written.remarks.iter().map(|remark| format!("{remark}\n")).collect();
-    Ok(format!(
-        "Added to {}:\n{}\n{remarks}",
-        printable(&written.file),
-        secrets::masked(&written.line)
-    )
-    .into())
+    let (file, line) = (printable(&written.file), secrets::masked(&written.line));
+    Ok(format!("Added to {file}:\n{line}\n{remarks}").into())
 }

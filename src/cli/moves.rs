@@ -15,6 +15,19 @@ use crate::output::moves::Preview;
 use crate::output::outline;
 use crate::project::{OpenFile, Project, Writer};
 
+// The arguments of `compact` that apply both to a log and to moves.
+#[derive(clap::Args)]
+pub struct CommonArgs {
+    /// An instruction file [default: the project's main one]
+    pub file: Option<PathBuf>,
+    /// Print the plan as JSON
+    #[arg(long)]
+    pub json: bool,
+    /// Carry out the moves; without any, strike superseded entries and archive old struck ones
+    #[arg(long)]
+    pub apply: bool,
+}
+
 #[derive(clap::Args)]
 #[command(next_help_heading = "Moving sections")]
 pub struct Args {
@@ -36,16 +49,6 @@ pub struct Args {
     /// A glob for that rule; may be repeated [default: what the section cites]
     #[arg(long, value_name = "GLOB", requires = "section")]
     paths: Vec<String>,
-}
-
-/// With the flags that all of `compact` shares.
-pub struct Request<'a> {
-    pub args: &'a Args,
-    pub file: Option<&'a PathBuf>,
-    /// The text of --plan.
-    pub plan: Option<String>,
-    pub json: bool,
-    pub apply: bool,
 }
 
 fn size(text: &str) -> Result<usize> {
@@ -81,30 +84,39 @@ pub fn open(env: &Env, project: &Project, named: Option<&PathBuf>) -> Result<Ope
         Some(path) => repo
             .real_path(&env.locate(path))
             .with_context(|| format!("there is no file {}", path.display()))?,
-        None => project
-            .main_file()
-            .context("there is no instruction file here; `evolve-md init` adds one")?
-            .path
-            .clone(),
+        None => {
+            let main = project.main_file();
+            main.context("there is no instruction file here; `evolve-md init` adds one")?
+                .path
+                .clone()
+        }
     };
     ensure!(repo.relative(&path).is_some(), "{} is outside this project", path.display());
     OpenFile::at(project, &path)
 }
 
-pub fn run(env: &Env, writer: &Writer, project: &Project, request: &Request) -> Result<Outcome> {
-    let (args, repo) = (request.args, project.repo());
-    let json = request.plan.as_ref().filter(|text| text.trim_start().starts_with('{'));
+/// `script` is the text of `--plan`.
+pub fn run(
+    env: &Env,
+    writer: &Writer,
+    project: &Project,
+    common: &CommonArgs,
+    args: &Args,
+    script: Option<String>,
+) -> Result<Outcome> {
+    let repo = project.repo();
+    let json = script.as_ref().filter(|text| text.trim_start().starts_with('{'));
     let saved = json.map(|text| serde_json::from_str::<Plan>(text)).transpose();
     let saved = saved.context("that is not a plan of `compact --budget SIZE --json`")?;
     let named = saved.as_ref().map(|plan| repo.absolute(&plan.file));
-    let file = open(env, project, request.file.or(named.as_ref()))?;
+    let file = open(env, project, common.file.as_ref().or(named.as_ref()))?;
     let (contents, before) = (Contents::of(project, &file)?, Launch::of(project, &file));
     if args.outline {
         Compaction::resume(project, &file).save(project);
         return Ok(outline::render(project, &contents, &before).into());
     }
     let mut budget = None;
-    let plan = match (saved, &request.plan, &args.section, &args.to) {
+    let plan = match (saved, &script, &args.section, &args.to) {
         (Some(plan), ..) => plan,
         (_, Some(text), ..) => script::parse(project, &file, text)?,
         (_, _, Some(title), Some(to)) => {
@@ -124,26 +136,19 @@ pub fn run(env: &Env, writer: &Writer, project: &Project, request: &Request) -> 
         }
     };
     let changes = rewrite::changes(project, &file, &plan)?;
-    if !request.apply {
+    if !common.apply {
         Compaction::resume(project, &file).save(project);
     }
-    if request.json {
+    if common.json {
         return Ok((serde_json::to_string_pretty(&plan)? + "\n").into());
     }
     let after = Launch::after(project, &file, &plan, &changes);
-    let preview = Preview {
-        project,
-        contents: &contents,
-        plan: &plan,
-        changes: &changes,
-        before,
-        after,
-        budget,
-    };
-    if request.apply {
+    let (contents, plan, changes) = (&contents, &plan, &changes);
+    let preview = Preview { project, contents, plan, changes, before, after, budget };
+    if common.apply {
         let mut out = preview.summary();
         if !changes.is_empty() {
-            out += if Compaction::apply(writer, project, &file, &changes)? {
+            out += if Compaction::apply(writer, project, &file, changes)? {
                 "`evolve-md compact --verify` accounts for every line, and `--undo` takes this back.\n"
             } else {
                 "The starting state could not be saved, so --undo will not work.\n"
@@ -151,11 +156,11 @@ pub fn run(env: &Env, writer: &Writer, project: &Project, request: &Request) -> 
         }
         return Ok(out.into());
     }
-    let next = match writer.vet(&changes) {
+    let next = match writer.vet(changes) {
         _ if plan.moves.is_empty() => String::new(),
         Ok(()) if args.are_given() => "Nothing was changed; add --apply to do this.\n".to_owned(),
         Ok(()) => "Nothing was changed; add --budget SIZE --apply to move sections.\n".to_owned(),
         Err(error) => format!("--apply would be refused: {error:#}.\n"),
     };
-    Ok((preview.whole() + &next).into())
+    Ok((preview.details() + &next).into())
 }

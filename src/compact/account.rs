@@ -1,4 +1,4 @@
-//! What became of each entry and rule that a file once had.
+//! Traces each entry and rule of a file's old text to where it is now.
 
 use std::collections::{HashMap, HashSet};
 
@@ -6,21 +6,22 @@ use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use super::units::{self, Unit, plain};
 use crate::base::paths;
+use crate::base::store::PAYLOAD_LIMIT;
 use crate::base::text::list;
 use crate::compact::moves::destination;
 use crate::markdown::{Document, trailer};
 use crate::project::{ARCHIVE_DIR, AgentFile, Project, Reason};
 
-/// The best first.
+/// What became of a unit. Ordered from best to worst.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
 pub enum Fate {
     Kept,
     Struck,
     /// The file, and when it loads.
     Moved(String, String),
-    /// It was false, and is now as `check` or a review would have it.
+    /// It was false, and has been changed as `check` or a review suggests.
     Corrected,
-    /// The file, and why no reader gets there.
+    /// The file, and why no agent would read it.
     Stranded(String, &'static str),
     /// It is in this file, under other headings or parents than it had.
     Reframed(String),
@@ -33,25 +34,25 @@ impl Fate {
     }
 }
 
-/// With more than this missing, a search of each file for each would take too long.
+/// With more units missing than this, the substring search is skipped as too slow.
 const SEARCH_LIMIT: usize = 500;
 /// Shorter text could turn up inside other text by chance.
 const DISTINCTIVE: usize = 30;
 
-/// The units of `before`, each with its fate in `after` or in another file of the project.
+/// The units of `before`, each with what became of it in `after` or in another file of the project.
 pub fn settle(
     project: &Project,
     name: &str,
     before: &Document,
     after: &Document,
 ) -> Vec<(Unit, Fate)> {
-    let (before, after) = (&trailer::set_apart(before), &trailer::set_apart(after));
+    let (before, after) = (&trailer::separate_rules(before), &trailer::separate_rules(after));
     let mut old: Vec<(Unit, Fate)> =
         units::of(before).into_iter().map(|it| (it, Fate::Lost)).collect();
     find(&mut old, name, after, &Fate::Kept);
 
     let repo = project.repo();
-    // An import that is gone says nothing itself. A removed file has an account of its own.
+    // For a removed import, what matters is the imported file. If that is gone, it is verified separately.
     old.retain_mut(|(unit, fate)| {
         let Some(written) = unit.import.as_ref().filter(|_| !fate.is_sound()) else { return true };
         let Some(path) = paths::join(paths::parent(name), written) else { return true };
@@ -68,25 +69,22 @@ pub fn settle(
         if old.iter().all(|(_, fate)| fate.is_sound()) {
             break;
         }
-        // What cannot be read holds nothing, so its text counts as lost.
-        let Ok(bytes) = repo.read(&repo.absolute(path), crate::base::store::PAYLOAD_LIMIT) else {
-            continue;
-        };
+        // Text in an unreadable file counts as lost.
+        let Ok(bytes) = repo.read(&repo.absolute(path), PAYLOAD_LIMIT) else { continue };
         let doc = Document::parse(String::from_utf8_lossy(&bytes));
         find(&mut old, path, &doc, &fate_in(project, name, path));
     }
     old
 }
 
-/// Excuses the units that failed, where `corrected` accounts for what they would have become.
+/// Counts a missing unit as preserved if its counterpart in `corrected` is.
 pub fn excuse(units: &mut [(Unit, Fate)], corrected: &[(Unit, Fate)]) {
     let keys = |all: &[(Unit, Fate)]| Vec::from_iter(all.iter().map(|(unit, _)| unit.key.clone()));
     for operation in capture_diff_slices(Algorithm::Myers, &keys(units), &keys(corrected)) {
         let (tag, old, new) = operation.as_tag_tuple();
         let is_paired = old.len() == new.len();
-        for (offset, (_, fate)) in
-            units[old].iter_mut().enumerate().filter(|(_, it)| !it.1.is_sound())
-        {
+        let missing = units[old].iter_mut().enumerate().filter(|(_, it)| !it.1.is_sound());
+        for (offset, (_, fate)) in missing {
             let heirs = if is_paired {
                 &corrected[new.start + offset..][..1]
             } else {
@@ -99,51 +97,38 @@ pub fn excuse(units: &mut [(Unit, Fate)], corrected: &[(Unit, Fate)]) {
     }
 }
 
-/// What it means for text of the file `from` to be in `path`.
+/// The status of text that has moved from the file `from` to `path`.
 fn fate_in(project: &Project, from: &str, path: &str) -> Fate {
-    let (repo, moved) =
-        (project.repo(), |when: &str| Fate::Moved(path.to_owned(), when.to_owned()));
+    let repo = project.repo();
+    let moved = |when: &str| Fate::Moved(path.to_owned(), when.to_owned());
+    let unreachable = |why| Fate::Stranded(path.to_owned(), why);
     if path.contains(ARCHIVE_DIR) {
         return moved("is read on request");
     }
     if repo.keeps_private(&repo.absolute(path)) && !repo.keeps_private(&repo.absolute(from)) {
-        return Fate::Stranded(path.to_owned(), "git ignores it");
+        return unreachable("git ignores it");
     }
     let loaded = |name: &str| project.files().iter().find(|it| it.source.name == name);
     let is_hidden = |name: &str| loaded(name).is_some_and(|file| file.is_hidden());
-    let agent_file = project.agent_files().iter().find(|it| it.source.name == path);
-    let obstacle = match (loaded(path).map(|file| (file, &file.reason)), agent_file) {
-        _ if project.launch().iter().any(|it| it.source.name == path) => {
-            return moved("loads at launch");
-        }
-        (Some((_, Reason::Rule { globs, .. })), _)
-            if !destination::matches_any(project, path, globs) =>
-        {
-            "its globs match no file"
-        }
-        (Some((_, Reason::Rule { globs, .. })), _) => {
-            return moved(&format!("loads with {}", list(globs, 4)));
-        }
-        (Some((_, Reason::Import { by })), _) => return moved(&format!("loads with {by}")),
-        (Some((_, Reason::Hidden { .. })), _) if is_hidden(from) => {
-            return moved("loads for other agents");
-        }
-        (Some((_, Reason::Hidden { .. })), _) => "only other agents read it",
-        (Some((file, _)), _) => {
-            return moved(&format!("loads with the files of {}/", file.source.home()));
-        }
-        (None, Some(it)) if it.is_for_others => "only other agents read it",
-        (None, Some(it)) if it.source.role.skill.is_some() => {
-            return moved("loads when the skill is used");
-        }
-        (None, Some(it))
-            if it.source.role.is_portable
-                && paths::parents(path).any(|dir| paths::name(dir) == "commands") =>
-        {
-            return moved("loads when the command is used");
-        }
-        (None, _) => "nothing leads to it",
-    };
+    if project.launch().iter().any(|it| it.source.name == path) {
+        return moved("loads at launch");
+    }
+    if let Some(file) = loaded(path) {
+        return match &file.reason {
+            Reason::Rule { globs, .. }
+                if destination::matching(project, path, globs).is_empty() =>
+            {
+                unreachable("its globs match no file")
+            }
+            Reason::Rule { globs, .. } => moved(&format!("loads with {}", list(globs, 4))),
+            Reason::Import { by } => moved(&format!("loads with {by}")),
+            Reason::Hidden { .. } if is_hidden(from) => moved("loads for other agents"),
+            Reason::Hidden { .. } => unreachable("only other agents read it"),
+            _ => moved(&format!("loads with the files of {}/", file.source.home())),
+        };
+    }
+    let is_in_commands = paths::parents(path).any(|dir| paths::name(dir) == "commands");
+    // Not asked of a rule or another agent's file, since a mention seldom tells the reader to open one.
     let names_it = |it: &AgentFile| {
         let (file, text) = (&it.source, it.source.doc.visible_text());
         file.name != path
@@ -152,18 +137,18 @@ fn fate_in(project: &Project, from: &str, path: &str) -> Fate {
                 .iter()
                 .any(|dir| text.contains(&paths::relative(dir, path)))
     };
-    // A mention of a rule or of another agent's file seldom tells the reader to open it.
-    if loaded(path).is_none()
-        && agent_file.is_none_or(|it| !it.is_for_others)
-        && project.instructions().iter().any(names_it)
-    {
-        moved("is read on request")
-    } else {
-        Fate::Stranded(path.to_owned(), obstacle)
+    match project.agent_files().iter().find(|it| it.source.name == path) {
+        Some(it) if it.is_for_others => unreachable("only other agents read it"),
+        Some(it) if it.source.role.skill.is_some() => moved("loads when the skill is used"),
+        Some(it) if it.source.role.is_portable && is_in_commands => {
+            moved("loads when the command is used")
+        }
+        _ if project.instructions().iter().any(names_it) => moved("is read on request"),
+        _ => unreachable("nothing leads to it"),
     }
 }
 
-/// Gives `fate` to the units that `doc` has, unless they have a better one.
+/// Gives `fate` to the units that are in `doc`, unless they already have a better one.
 fn find(old: &mut [(Unit, Fate)], name: &str, doc: &Document, fate: &Fate) {
     let own = units::of(doc);
     let mut copies: HashMap<&str, Vec<&Unit>> = HashMap::new();
@@ -179,13 +164,13 @@ fn find(old: &mut [(Unit, Fate)], name: &str, doc: &Document, fate: &Fate) {
         let if_framed = |is_framed: bool| {
             if is_framed { fate.clone() } else { Fate::Reframed(name.to_owned()) }
         };
-        // One copy of a repeated text is all that there is to keep.
+        // One copy of a repeated text is enough.
         let of_copy = |copy: &Unit| match if_framed(unit.fits_under(&copy.context)) {
             Fate::Kept if copy.is_struck && !unit.is_struck => Fate::Struck,
             fate => fate,
         };
         let is_adopted = || bodies.iter().any(|(date, body)| is_made_of(date, body, &unit.key));
-        // An empty heading is no unit once it has text or the index below it.
+        // A heading that was empty is no longer a unit once it has text or the index below it.
         let is_heading = unit.title.as_ref().is_some_and(|title| titles.contains(title));
         let words = plain(unit.text.trim_start_matches(['-', '*', '+', ' ']));
         let found = match copies.get(unit.key.as_str()) {
@@ -195,11 +180,11 @@ fn find(old: &mut [(Unit, Fate)], name: &str, doc: &Document, fate: &Fate) {
                 Some(if_framed(headings.all(|it| titles.contains(&it.key))))
             }
             None if dated.contains(&unit.key) => Some(fate.clone()),
-            // Right below a table, a lone tag was read as a row.
+            // A closing tag directly below a table was parsed as a row.
             None if words.starts_with("</") && doc.lines().any(|line| line.trim() == words) => {
                 Some(fate.clone())
             }
-            // It has become part of a longer text, which must not deny it.
+            // It may now be part of a longer text, as long as that does not turn it into a prohibition.
             None if may_search && words.len() >= DISTINCTIVE => {
                 let holders = own
                     .iter()

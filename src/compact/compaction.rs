@@ -1,4 +1,4 @@
-//! One compaction, from the state that it began in to the last that it is known to have made.
+//! The saved state of a compaction: its files as they began and as it left them, for verify and undo.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::path::PathBuf;
@@ -12,7 +12,7 @@ use crate::base::text::quote;
 use crate::project::{OpenFile, Project, Writer};
 
 const OPEN: &str = "compaction.json";
-/// What the last undo took away, so that not even that is lost.
+/// A backup of what the last undo removed.
 const UNDONE: &str = "undone.json";
 const SECONDS_OPEN: i64 = 24 * 60 * 60;
 
@@ -26,26 +26,27 @@ pub struct Compaction {
     /// The files that were compacted after the first.
     #[serde(default)]
     later_sources: Vec<PathBuf>,
-    /// The first that was compacted comes first. `before` is how each began, and `after` how the compaction left it.
+    /// The first compacted file comes first.
+    /// `before` is how each began, and `after` how the compaction left it.
     files: Vec<FileChange>,
-    /// The lines that have appeared in them since, other than by `compact` or `archive`.
+    /// The lines that were added to these files other than by `compact` or `archive`.
     edits: BTreeMap<String, Edited>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
 enum Edited {
-    /// Nothing says that it belongs to the compaction.
+    /// Not known to belong to the compaction.
     Unclaimed,
-    /// It was there at a verification, as a merged entry or a graduated rule is.
+    /// Present at a verification, so part of the compaction: a merged entry or a graduated rule.
     Claimed,
-    /// A new lesson, which no verification claims.
+    /// Written by `note` or `fold`, so never part of the compaction.
     Noted,
 }
 
 pub struct Undo {
-    /// The log first, and then the archives lose their copies.
+    /// The log and the other sources come before the files that lose their copies.
     pub changes: Changes,
-    /// What was written by hand for the compaction, and goes with it.
+    /// The lines that were written by hand for the compaction, and that the undo removes.
     pub withdrawn: Vec<String>,
 }
 
@@ -79,7 +80,7 @@ impl Compaction {
         self.branch.as_ref().is_none_or(|own| *own == branch(project))
     }
 
-    /// Refuses if its starting state is no longer one to return to.
+    /// Refuses if the branch or the commit has changed since it began, or a day has passed.
     fn ensure_current(&self, project: &Project) -> Result<()> {
         ensure!(
             self.is_on_this_branch(project),
@@ -149,17 +150,14 @@ impl Compaction {
         Ok(is_saved)
     }
 
-    /// Counts changes as the compaction's own. Call it before making them.
+    /// Records changes as part of the compaction. Call it before applying them.
     fn include(&mut self, changes: &Changes) {
         for change in changes.effective() {
             self.is_verified = false;
             match self.files.iter_mut().find(|file| file.path == change.path) {
                 Some(file) => {
-                    Self::observe(
-                        &mut self.edits,
-                        file,
-                        change.before.as_deref().unwrap_or_default(),
-                    );
+                    let before = change.before.as_deref().unwrap_or_default();
+                    Self::observe(&mut self.edits, file, before);
                     file.after.clone_from(&change.after);
                 }
                 None => self.files.push(change.clone()),
@@ -174,7 +172,7 @@ impl Compaction {
         }
     }
 
-    /// Keeps an undo from taking a new entry with it.
+    /// Marks a new entry, so that an undo refuses to discard it.
     pub fn spare(project: &Project, entry: &str) {
         if let Some(mut last) = Self::last(project) {
             last.edits.insert(entry.to_owned(), Edited::Noted);
@@ -182,7 +180,7 @@ impl Compaction {
         }
     }
 
-    /// Counts some files as they stand as the compaction's result.
+    /// Records the verified files' present text as the compaction's result.
     pub fn conclude(&mut self, results: &[FileChange], is_whole: bool) {
         for file in &mut self.files {
             if let Some(now) = results.iter().find(|now| now.path == file.path) {
@@ -238,7 +236,7 @@ impl Compaction {
             }
             changes.push(FileChange { after: file.before.clone(), ..now });
         }
-        // A file that gets its text back comes before one that loses its copy.
+        // Sources first, so that an interruption cannot lose text.
         changes.0.sort_by_key(|change| last.sources().all(|source| source.path != change.path));
         if !changes.is_empty() {
             state(project).save(UNDONE, &changes.0);

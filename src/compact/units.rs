@@ -1,4 +1,4 @@
-//! A document cut into the pieces that a compaction has to account for. Nothing here does I/O.
+//! Splits a document into the units of text that a compaction must not lose.
 
 use std::collections::HashMap;
 use std::rc::Rc;
@@ -8,6 +8,7 @@ use crate::markdown::claims::{Mood, Stances};
 use crate::markdown::{BlockKind, Document, Heading, imports};
 
 /// An entry, a paragraph, an item, a row, a code block, or a heading with nothing below it.
+#[derive(Default)]
 pub struct Unit {
     pub text: String,
     pub is_entry: bool,
@@ -16,7 +17,7 @@ pub struct Unit {
     pub title: Option<String>,
     /// Its parents and then its headings, innermost first. An entry has none.
     pub context: Vec<Rc<Frame>>,
-    /// What it says, whatever its wrapping, strikes and link targets.
+    /// Its text without wrapping, strikes and link targets.
     pub key: String,
     /// The path, if it is an import and nothing else.
     pub import: Option<String>,
@@ -33,7 +34,7 @@ pub struct Frame {
 }
 
 impl Unit {
-    /// Whether it means the same under other frames: it has its own, in order, and gains no prohibition.
+    /// Whether it means the same under `frames`: they include its own, in order, and add no prohibition.
     pub fn fits_under(&self, frames: &[Rc<Frame>]) -> bool {
         let mut wanted = self.context.iter().filter(|frame| !frame.is_title).peekable();
         for frame in frames {
@@ -72,22 +73,18 @@ pub fn of(doc: &Document) -> Vec<Unit> {
 
     let mut units = Vec::new();
     for entry in doc.entries() {
-        let (text, key) = (doc.slice(&entry.span).trim_end().to_owned(), plain(&entry.key()));
-        let is_struck = entry.is_struck;
         units.push(Unit {
-            text,
+            text: doc.slice(&entry.span).trim_end().to_owned(),
             is_entry: true,
-            is_struck,
-            title: None,
-            context: Vec::new(),
-            key,
-            import: None,
-            forbids: false,
+            is_struck: entry.is_struck,
+            key: plain(&entry.key()),
+            ..Unit::default()
         });
     }
     for span in rules(doc, &prose) {
         let text = doc.slice(&span).trim_end();
         let heading = outline.headings_over(span.start).next().filter(|it| it.span == span);
+        let import = imports.get(&span.start).filter(|_| !text.contains(char::is_whitespace));
         units.push(Unit {
             text: text.to_owned(),
             is_entry: false,
@@ -95,17 +92,14 @@ pub fn of(doc: &Document) -> Vec<Unit> {
             title: heading.map(|it| frame_key(&it.title)),
             context: context(span.start),
             key: plain(text.trim_start_matches('#')),
-            import: imports
-                .get(&span.start)
-                .filter(|_| !text.contains(char::is_whitespace))
-                .cloned(),
+            import: import.cloned(),
             forbids: prose.mood(&span) == Mood::Prohibition,
         });
     }
     units
 }
 
-/// All but the log, in order.
+/// The spans of the units outside the log, in order.
 fn rules(doc: &Document, prose: &Stances) -> Vec<Span> {
     let outline = &doc.outline;
     let teasers = doc.log().into_iter().flat_map(|log| &log.teasers).map(|it| it.span.clone());
@@ -115,7 +109,7 @@ fn rules(doc: &Document, prose: &Stances) -> Vec<Span> {
 
     let mut spans = Vec::new();
     for block in outline.blocks.iter().filter(|block| block.kind != BlockKind::Heading) {
-        // Imports on lines of their own make one paragraph, and each can leave by itself.
+        // Consecutive import lines parse as one paragraph, but each can move separately.
         let lines = doc.slice(&block.span).lines().map(str::trim);
         if lines.clone().all(|line| line.starts_with('@') && !line.contains(' ')) {
             spans.extend(lines.map(|line| doc.span_of(line)));
@@ -130,10 +124,9 @@ fn rules(doc: &Document, prose: &Stances) -> Vec<Span> {
     spans.retain(|span| !span.is_empty() && !covers(&in_log, span.start));
     spans.sort_by_key(|span| span.start);
 
-    // Any other heading is missed by the text below it.
+    // A heading with text below it is checked as that text's context instead.
     let is_unit = |(index, heading): &(usize, &Heading)| {
-        let next = outline.headings.get(index + 1);
-        let end = next.map_or(doc.text().len(), |next| next.span.start);
+        let (next, end) = (outline.headings.get(index + 1), doc.next_heading_start(*index));
         let first = spans.get(spans.partition_point(|span| span.start < heading.span.start));
         let is_empty = first.is_none_or(|it| it.start >= end)
             && next.is_none_or(|it| it.level <= heading.level);
@@ -150,7 +143,7 @@ fn rules(doc: &Document, prose: &Stances) -> Vec<Span> {
     spans
 }
 
-/// A label that has become a heading is the same frame.
+/// Ignores bold marks, a final colon and case, so that a label may become a heading.
 pub(super) fn frame_key(text: &str) -> String {
     plain(&text.replace('*', "")).trim_end_matches([':', '：']).to_lowercase()
 }

@@ -1,4 +1,4 @@
-//! Whether a compaction has lost anything.
+//! Verifies that a compaction has lost nothing.
 
 use std::path::Path;
 
@@ -13,6 +13,7 @@ use crate::check::{self, Request};
 use crate::markdown::Document;
 use crate::project::Project;
 
+/// The result for one file.
 pub struct Accounts {
     pub file: String,
     /// What the file was compared with, to follow "since".
@@ -31,10 +32,8 @@ fn compare(project: &Project, now: &FileChange, before: &str, since: &str) -> Ac
     if !is_whole(&units) {
         let corrected = corrected(project, &now.path, before.text());
         if corrected != before.text() {
-            account::excuse(
-                &mut units,
-                &account::settle(project, &file, &Document::parse(corrected), &after),
-            );
+            let corrected = account::settle(project, &file, &Document::parse(corrected), &after);
+            account::excuse(&mut units, &corrected);
         }
     }
     Accounts {
@@ -46,7 +45,7 @@ fn compare(project: &Project, now: &FileChange, before: &str, since: &str) -> Ac
     }
 }
 
-/// A file's old text, with every edit that `check` offers for it today. Those of a review are among them.
+/// A file's old text, with every edit that `check` offers for it today, including a review's.
 fn corrected(project: &Project, path: &Path, text: &str) -> String {
     let mut old = Project::open(project.env(), project.repo().root());
     old.set_unsaved(path, text.into());
@@ -63,8 +62,8 @@ fn corrected(project: &Project, path: &Path, text: &str) -> String {
     apply_edits(text, edits)
 }
 
-/// Accounts for the compaction's files, and counts them as they stand as the result. Where none has
-/// begun, the last commit is the start.
+/// Verifies the compaction's files, and records their present text as its result. If no compaction
+/// has begun, compares with the last commit.
 pub fn run(project: &Project, only: Option<&Path>) -> Result<Vec<Accounts>> {
     let repo = project.repo();
     let is_wanted = |file: &FileChange| only.is_none_or(|it| it == file.path);
@@ -74,12 +73,8 @@ pub fn run(project: &Project, only: Option<&Path>) -> Result<Vec<Accounts>> {
         let (mut all, mut results) = (Vec::new(), Vec::new());
         for start in compaction.sources().filter(|file| is_wanted(file)) {
             let now = FileChange::open(&start.path)?;
-            all.push(compare(
-                project,
-                &now,
-                start.before.as_deref().unwrap_or(""),
-                "the compaction began",
-            ));
+            let before = start.before.as_deref().unwrap_or("");
+            all.push(compare(project, &now, before, "the compaction began"));
             results.push(now);
         }
         let is_whole =
@@ -102,7 +97,7 @@ pub fn run(project: &Project, only: Option<&Path>) -> Result<Vec<Accounts>> {
     Ok(all)
 }
 
-/// Accounts for each instruction file of a revision that has changed since. It needs no saved state.
+/// Verifies each instruction file that has changed since a revision. Needs no saved state.
 pub fn since(project: &Project, revision: &str, only: Option<&Path>) -> Result<Vec<Accounts>> {
     let git = project.repo().git().context("--since needs git")?;
     let commit = git.resolve(revision)?;

@@ -1,25 +1,25 @@
 //! Moving the lanes' pending notes into the log.
 
-use std::collections::{BTreeMap, HashSet};
+use std::collections::{BTreeMap, HashSet, btree_map};
 
 use anyhow::{Result, ensure};
 
 use super::dating::Dating;
 use super::fold::{IN_A_LANE, Pending};
 use super::note::{self, Refusal};
-use super::{headline, insertion};
+use super::{archive, headline, insertion};
 use crate::base::finding::Edit;
 use crate::base::store::Changes;
 use crate::base::text::{is_hidden, quote};
 use crate::markdown::{Document, Entry};
 use crate::project::{OpenFile, Project};
 
-/// In place of an id, every note.
+/// The id that selects every note.
 const ALL: &str = "all";
 
 #[derive(Default)]
 pub struct Acceptance {
-    /// The log first, so that stopping at any point leaves every note somewhere.
+    /// The log comes first, so that an interruption cannot lose a note.
     pub changes: Changes,
     pub log_name: String,
     pub added: Vec<String>,
@@ -34,27 +34,29 @@ pub fn plan(project: &Project, ids: &[String]) -> Result<Acceptance> {
     ensure!(!project.is_lane(), IN_A_LANE);
     let chosen = choose(project, ids)?;
     let mut log = OpenFile::with_log(project)?;
-    let archives = project.log_file().map(|file| project.archives(&file)).unwrap_or_default();
-    let archived = archives.iter().flat_map(|archive| archive.doc.dated_items());
-    let mut known: HashSet<String> =
-        archived.chain(log.doc.entries().to_vec()).map(|entry| entry.key()).collect();
+    let mut known: HashSet<String> = log.doc.entries().iter().map(Entry::key).collect();
+    if let Some(file) = project.log_file() {
+        known.extend(archive::entries(project, &file).map(|entry| entry.key()));
+    }
 
     let mut done = Acceptance { log_name: log.name.clone(), ..Acceptance::default() };
     let mut sources: BTreeMap<String, (OpenFile, Vec<Edit>)> = BTreeMap::new();
     for note in chosen {
         let name = &note.file.name;
-        if !sources.contains_key(name) {
-            let source = OpenFile::at(project, &note.file.path)?;
-            ensure!(
-                note.file.was_read_from(source.doc.text()),
-                "{name} changed while it was being read; run the command again"
-            );
-            sources.insert(name.clone(), (source, Vec::new()));
-        }
-        let Some((source, cuts)) = sources.get_mut(name) else { continue };
-        let text = note::as_text(project, &log, &tidied(project, source, &note));
-        let entry = parse(&Document::parse(text.as_str()));
-        // An earlier run may have stopped after writing the log, or two lanes may agree.
+        let (source, cuts) = match sources.entry(name.clone()) {
+            btree_map::Entry::Occupied(known) => known.into_mut(),
+            btree_map::Entry::Vacant(new) => {
+                let source = OpenFile::at(project, &note.file.path)?;
+                ensure!(
+                    note.file.was_read_from(source.doc.text()),
+                    "{name} changed while it was being read; run the command again"
+                );
+                new.insert((source, Vec::new()))
+            }
+        };
+        let text = note::as_text(project, &log, &entry_text(project, source, &note));
+        let entry = Entry::from_text(&text);
+        // An earlier run may have stopped after writing the log, or two lanes may have the same note.
         if entry.as_ref().is_some_and(|entry| known.contains(&entry.key())) {
             done.known.push(note.id.clone());
         } else {
@@ -83,7 +85,7 @@ pub fn plan(project: &Project, ids: &[String]) -> Result<Acceptance> {
     Ok(done)
 }
 
-/// Oldest first, since a note may supersede an earlier one.
+/// The notes with these ids. Oldest first, since a note may supersede an earlier one.
 fn choose(project: &Project, ids: &[String]) -> Result<Vec<Pending>> {
     let mut notes: Vec<Pending> = project.spools().iter().flat_map(Pending::all_in).collect();
     let ids: Vec<String> =
@@ -100,26 +102,22 @@ fn choose(project: &Project, ids: &[String]) -> Result<Vec<Pending>> {
     Ok(notes)
 }
 
-fn parse(doc: &Document) -> Option<Entry> {
-    Entry::parse(doc, 0..doc.text().len(), false, true)
-}
-
-/// A note's own words as an entry, without hidden characters.
-fn tidied(project: &Project, source: &OpenFile, note: &Pending) -> String {
+/// The note as a well-formed entry, without hidden characters.
+fn entry_text(project: &Project, source: &OpenFile, note: &Pending) -> String {
     let visible = |line: &str| line.replace(|c| is_hidden(c) && c != '\t', " ");
     let mut lines: Vec<String> = source.doc.slice(&note.span).trim().lines().map(visible).collect();
     if let Some(first) = lines.first_mut()
-        && let Some(fixed) = fixed(project, &source.name, first)
+        && let Some(fixed) = fix_first_line(project, &source.name, first)
     {
         *first = fixed;
     }
     lines.join("\n")
 }
 
-/// A first line that was typed by hand, with the log's punctuation and any date or tag that it lacks.
-fn fixed(project: &Project, file: &str, line: &str) -> Option<String> {
+/// Gives a hand-typed first line the log's punctuation, and a date or tag if it lacks one.
+fn fix_first_line(project: &Project, file: &str, line: &str) -> Option<String> {
     let doc = Document::parse(line);
-    let entry = parse(&doc).filter(|entry| !entry.faults.is_empty() && !entry.is_struck)?;
+    let entry = Entry::from_text(line).filter(|it| !it.faults.is_empty() && !it.is_struck)?;
     let (date, words) = if entry.date_text.is_empty() {
         let words = doc.slice(&entry.head);
         (Dating::new(project, file).since(words), words)
@@ -131,7 +129,7 @@ fn fixed(project: &Project, file: &str, line: &str) -> Option<String> {
     Some(format!("- {date} — **{}** — {words}", headline::tag(words, &HashSet::new())))
 }
 
-/// The log with one more entry, if `note` would have written it, and the advice on it.
+/// The log with the entry added, and advice on the entry. Refuses what `note` would refuse.
 fn with_entry(
     project: &Project,
     log: &OpenFile,

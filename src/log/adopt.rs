@@ -16,7 +16,7 @@ use crate::markdown::trailer::{self, Trailer};
 use crate::markdown::{BODY_LIMIT, Document, Entry, KeptItem, KeptList, secrets};
 use crate::project::{OpenFile, Project};
 
-/// Stands where a list was, so that its heading and the links to it still lead somewhere.
+/// Replaces an adopted list, so that its heading, which links may point to, is not left empty.
 const POINTER: &str = "These are now in the Decisions & Learnings log.";
 /// The most characters of a list's subject that each of its entries repeats.
 const SUBJECT_LIMIT: usize = 100;
@@ -24,18 +24,18 @@ const SUBJECT_LIMIT: usize = 100;
 pub struct Adoption {
     /// The file as it is now.
     pub file: OpenFile,
-    /// The full texts first, so that stopping at any point leaves every word somewhere.
+    /// The full texts come first, so that an interruption cannot lose any text.
     pub changes: Changes,
     pub entries: usize,
     /// How many of them link to their full text.
     pub linked: usize,
     /// The first line of each bullet or list that stays, and why.
     pub left: Vec<(String, &'static str)>,
-    /// Why the dates may be later than the truth.
+    /// Set if history is incomplete, in which case the dates may be too late.
     pub history_gap: Option<String>,
 }
 
-/// Adopts the lists under `title`, or else those whose headings speak of lessons or decisions.
+/// Adopts the lists under `title`, or else those under headings about lessons or decisions.
 pub fn plan(project: &Project, title: Option<&str>) -> Result<Adoption> {
     let mut file = OpenFile::at(project, &init::file_that_loads(project))?;
     if let Some(source) = project.loader.source(&file.change.path) {
@@ -77,10 +77,8 @@ pub fn plan(project: &Project, title: Option<&str>) -> Result<Adoption> {
 }
 
 fn why_list_stays(doc: &Document, list: &KeptList) -> Option<&'static str> {
-    let (above, below) = doc
-        .outline
-        .comments
-        .split_at(doc.outline.comments.partition_point(|it| it.start < list.items[0].span.start));
+    let (comments, start) = (&doc.outline.comments, list.items[0].span.start);
+    let (above, below) = comments.split_at(comments.partition_point(|it| it.start < start));
     let says = |comment: &Span, words| has_any_word(&doc.slice(comment).to_lowercase(), words);
     if above.last().is_some_and(|it| says(it, &["start", "begin"]))
         && below.iter().any(|it| says(it, &["end"]))
@@ -95,7 +93,7 @@ fn why_list_stays(doc: &Document, list: &KeptList) -> Option<&'static str> {
     }
 }
 
-/// What each entry opens with, since `Never:` or `On Windows` above a list is part of its meaning.
+/// The prefix of each entry, since `Never:` or `On Windows` above a list is part of its meaning.
 fn subject(list: &KeptList) -> String {
     let parts = list.subject.iter().map(|part| part.replace("**", ""));
     parts.map(|part| format!("{}: ", part.trim_end_matches([':', '：', ' ']))).collect()
@@ -107,13 +105,11 @@ fn removal(doc: &Document, list: &KeptList, moved: Vec<Span>) -> Vec<Edit> {
         return moved.into_iter().map(Edit::delete).collect();
     }
     // A section with the log's own title becomes the log.
-    let is_the_log = doc
-        .outline
-        .headings_over(first.start)
-        .next()
-        .is_some_and(|heading| Document::parse(doc.line(heading.span.start)).log().is_some());
+    let heading = doc.outline.headings_over(first.start).next();
+    let is_the_log =
+        heading.is_some_and(|it| Document::parse(doc.line(it.span.start)).log().is_some());
     let newline = doc.newline();
-    // Text that touched the list must not join the pointer, nor a rule make a heading of it.
+    // Blank lines keep adjacent text from joining the pointer, and `---` from making it a heading.
     let gap = |line: &str| if line.trim().is_empty() { "" } else { newline };
     let below = doc.text()[last.end..].lines().next().unwrap_or_default();
     let pointer = format!("{}{POINTER}{newline}{}", gap(doc.line(first.start - 1)), gap(below));
@@ -130,7 +126,7 @@ struct Drafts<'a> {
 }
 
 impl Drafts<'_> {
-    /// Drafts the entry for a bullet, or says why there can be none.
+    /// Adds the entry for a bullet, or returns why the bullet has to stay.
     fn add(
         &mut self,
         list: &KeptList,
@@ -152,10 +148,9 @@ impl Drafts<'_> {
             let link = paths::relative(self.file.dir(), &name).replace(' ', "%20");
             (format!("{head}{} [Full text]({link})", headline::opening(&paragraph)), Some(change))
         };
-        let doc = Document::parse(line.as_str());
         let latest = self.project.env().latest_date();
-        let entry = Entry::parse(&doc, 0..line.len(), false, true);
-        if entry.is_none_or(|entry| Touched::new(&entry).objection(latest).is_some()) {
+        let entry = Entry::from_text(&line);
+        if entry.is_none_or(|entry| Touched::new(&entry, false).objection(latest).is_some()) {
             return Ok(Some("its words do not make a valid entry"));
         }
         self.tags.insert(tag);
@@ -191,7 +186,7 @@ impl Drafts<'_> {
         }
     }
 
-    /// A file with the bullet in it, below the headings and the subject that it had.
+    /// Plans a file that holds the whole bullet, below its headings and its subject.
     fn full_text(
         &self,
         list: &KeptList,
@@ -234,7 +229,7 @@ fn first_paragraph(words: &str) -> (String, bool) {
         let doc = Document::parse(line);
         line.starts_with(['>', '|', '#'])
             || !doc.outline.fences.is_empty()
-            || !doc.list_items(&(0..line.len())).is_empty()
+            || !doc.all_items().is_empty()
     };
     let lines: Vec<&str> = words.lines().map(str::trim).collect();
     let more = lines.iter().skip(1).take_while(|line| !line.is_empty() && !opens_block(line));

@@ -11,15 +11,15 @@ use crate::base::paths;
 use crate::base::store::{Changes, FileChange};
 use crate::base::text::{Span, count, quote};
 use crate::markdown::trailer::{self, Trailer};
-use crate::markdown::{Document, Entry, Link, Log, Teaser, imports, link_path};
-use crate::project::{ARCHIVE_DIR, OpenFile, Project};
+use crate::markdown::{Document, Entry, Log, Teaser, imports};
+use crate::project::{ARCHIVE_DIR, OpenFile, Project, Source};
 
 pub struct Archival {
-    /// Archives first, so that stopping at any point leaves every entry somewhere.
+    /// The archives come first, so that an interruption cannot lose an entry.
     pub changes: Changes,
     /// The labels of the entries that move, by the file that they move to.
     pub moved: BTreeMap<String, Vec<String>>,
-    /// What was due to move but stays, each as a sentence.
+    /// A sentence for each thing that was due to move but stays.
     pub left: Vec<String>,
     pub after: OpenFile,
 }
@@ -28,58 +28,59 @@ fn quarter_of(date: Date) -> String {
     format!("{}-Q{}", date.year(), (date.month() + 2) / 3)
 }
 
-/// Archives the dated entries that `leaves` picks.
+/// The entries in the archives of a log.
+pub fn entries(project: &Project, log: &Source) -> impl Iterator<Item = Entry> + use<> {
+    project.archives(log).into_iter().flat_map(|archive| archive.doc.dated_items())
+}
+
+/// Archives the dated entries for which `is_due` holds.
 pub fn plan(
     project: &Project,
     file: &OpenFile,
-    leaves: impl Fn(&Entry, Date) -> bool,
+    is_due: impl Fn(&Entry, Date) -> bool,
 ) -> Result<Archival> {
-    let log = file.log()?;
-    let dated = log.entries.iter().filter_map(|entry| Some((entry, entry.last_day()?)));
-    let due = dated.filter(|(entry, date)| leaves(entry, *date));
+    let (log, imports) = (file.log()?, live_imports(project, file));
+    let mut quarters: BTreeMap<String, Vec<(String, Span)>> = BTreeMap::new();
     let (mut leaving, mut left) = (Vec::new(), Vec::new());
-    let imports = live_imports(project, file);
-    for (entry, date) in due {
-        let (label, mut own) = (entry.label(), entry.clone());
-        let trailer = trailer::find(&file.doc, &entry.span);
-        if let Some(Trailer::Rule(at)) = trailer {
-            own.span.end = at;
-        }
+    for entry in &log.entries {
+        let Some(date) = entry.last_day().filter(|date| is_due(entry, *date)) else { continue };
+        let (label, span) = (entry.label(), trailer::without_rule(&file.doc, entry.span.clone()));
         let line_at = |at| quote(file.doc.line(at));
-        if let Some(Trailer::Unclear(at)) = trailer {
+        if let Some(Trailer::Unclear(at)) = trailer::find(&file.doc, &entry.span) {
             left.push(format!(
                 "{label} stays, because {} may be a rule; indent that line, or put a blank one above it.",
                 line_at(at)
             ));
-        } else if let Some((_, path)) = imports.range(own.span.clone()).next() {
+        } else if let Some((_, path)) = imports.range(span.clone()).next() {
             left.push(format!(
                 "{label} stays, because it imports {}, which would stop loading; move the import out of the entry.",
                 quote(path)
             ));
         } else {
-            if let Some(Trailer::Rule(at)) = trailer {
-                left.push(format!("{} stays, because it is no part of {label}.", line_at(at)));
+            if span != entry.span {
+                left.push(format!(
+                    "{} stays, because it is no part of {label}.",
+                    line_at(span.end)
+                ));
             }
-            leaving.push((own, date));
+            leaving.push(span.clone());
+            quarters.entry(quarter_of(date)).or_default().push((label, span));
         }
     }
-    let mut quarters: BTreeMap<String, Vec<&Entry>> = BTreeMap::new();
-    leaving
-        .iter()
-        .for_each(|(entry, date)| quarters.entry(quarter_of(*date)).or_default().push(entry));
 
     let (mut changes, mut moved, mut totals) =
         (Changes::default(), BTreeMap::new(), BTreeMap::new());
     for (quarter, entries) in &quarters {
+        let (labels, spans): (Vec<String>, Vec<Span>) = entries.iter().cloned().unzip();
         let name = paths::child(&file.archive_dir, &format!("{quarter}.md"));
         let archive = OpenFile::at(project, &project.repo().absolute(&name))?;
-        let (change, held) = receive(archive, quarter, file, entries)?;
+        let (change, held) = append_entries(archive, quarter, file, &spans)?;
         changes.push(change);
         totals.insert(quarter.as_str(), held);
-        moved.insert(name, entries.iter().map(|entry| entry.label()).collect());
+        moved.insert(name, labels);
     }
     let (mut edits, anchor) = teasers(&file.doc, log, &totals);
-    edits.extend(removals(&file.doc, leaving.iter().map(|(entry, _)| entry.span.clone()), anchor));
+    edits.extend(removals(&file.doc, &leaving, anchor));
     let after = file.edited(edits);
     ensure!(
         after.doc.entries().len() + leaving.len() == log.entries.len(),
@@ -90,7 +91,7 @@ pub fn plan(
     Ok(Archival { changes, moved, left, after })
 }
 
-/// The imports that load a file, by their offsets. One in an archive would load nothing.
+/// The imports that load a file, by offset. They would load nothing from an archive.
 pub(super) fn live_imports(project: &Project, file: &OpenFile) -> BTreeMap<usize, String> {
     let found = imports::find(&file.doc).into_iter();
     found
@@ -99,26 +100,26 @@ pub(super) fn live_imports(project: &Project, file: &OpenFile) -> BTreeMap<usize
         .collect()
 }
 
-/// The archive with the entries in it, and all that it then holds.
-fn receive(
+/// Adds entries to an archive. Also returns all the entries that it then holds.
+fn append_entries(
     archive: OpenFile,
     quarter: &str,
     file: &OpenFile,
-    entries: &[&Entry],
+    entries: &[Span],
 ) -> Result<(FileChange, Vec<Entry>)> {
     let old = archive.doc.dated_items();
     // An earlier run may have stopped after writing this file.
     let mut present: HashMap<String, usize> = HashMap::new();
-    old.iter()
-        .for_each(|entry| *present.entry(tidy(archive.doc.slice(&entry.span))).or_default() += 1);
-    let mut is_present = |text: &String| {
-        present.get_mut(text).filter(|left| **left > 0).map(|left| *left -= 1).is_some()
-    };
-    let new: Vec<String> = entries
-        .iter()
-        .map(|entry| relinked(file, &entry.span))
-        .filter(|text| !is_present(text))
-        .collect();
+    for entry in &old {
+        *present.entry(with_lf(archive.doc.slice(&entry.span))).or_default() += 1;
+    }
+    let mut new = Vec::new();
+    for text in entries.iter().map(|span| relinked(file, span)) {
+        match present.get_mut(&text) {
+            Some(copies) if *copies > 0 => *copies -= 1,
+            _ => new.push(text),
+        }
+    }
     if new.is_empty() {
         return Ok((archive.change, old));
     }
@@ -145,43 +146,29 @@ fn receive(
     Ok((archive.change, held))
 }
 
-fn tidy(lines: &str) -> String {
+/// With LF line endings, and exactly one at the end.
+fn with_lf(lines: &str) -> String {
     lines.replace("\r\n", "\n").trim_end_matches('\n').to_owned() + "\n"
 }
 
 /// The lines of a span, with relative links made to work from the archive.
 pub(super) fn relinked(file: &OpenFile, span: &Span) -> String {
-    let links = &file.doc.outline.links;
-    let from_span = &links[links.partition_point(|link| link.target.start < span.start)..];
-    let rebase = |link: &Link| {
-        let target = file.doc.slice(&link.target);
-        let path = link_path(target)?;
-        let start = link.target.start - span.start;
-        Some(Edit::replace(start..start + path.len(), file.link_from(&file.archive_dir, path)))
-    };
-    let edits = from_span.iter().take_while(|link| link.target.end <= span.end).filter_map(rebase);
-    tidy(&apply_edits(file.doc.slice(span), edits.collect()))
+    let edits = file.doc.link_edits(span, |path, _| Some(file.link_from(&file.archive_dir, path)));
+    with_lf(&apply_edits(file.doc.slice(span), edits))
 }
 
-/// Copies of the `[label]: target` lines that the moved text needs.
+/// Copies of the `[label]: target` lines that the moved text needs and the archive lacks.
 pub(super) fn definitions(file: &OpenFile, moved: &str, archive: &str) -> String {
     let (moved, archive) = (moved.to_lowercase(), archive.to_lowercase());
-    let needed = |link: &&Link| {
-        let label = file
-            .doc
-            .slice(&link.span)
-            .split_once("]:")
-            .map(|(label, _)| format!("{label}]").to_lowercase());
-        label.is_some_and(|label| {
-            !label.contains("](")
-                && moved.contains(&label)
-                && !archive.contains(&format!("{label}:"))
-        })
-    };
-    file.doc.outline.links.iter().filter(needed).map(|link| relinked(file, &link.span)).collect()
+    file.doc
+        .link_definitions()
+        .filter(|(label, _)| moved.contains(label) && !archive.contains(&format!("{label}:")))
+        .map(|(_, span)| relinked(file, span))
+        .collect()
 }
 
-/// The edits that leave one true teaser for each quarter, and where a first one is inserted.
+/// The edits that leave one up-to-date teaser for each quarter. If the log had no teaser, also the
+/// offset at which the new ones go.
 fn teasers(
     doc: &Document,
     log: &Log,
@@ -196,46 +183,32 @@ fn teasers(
         let mut own = log.teasers.iter().filter(|teaser| teaser.quarter == *quarter);
         if let Some(first) = own.next() {
             edits.push(Edit::replace(first.count.clone(), number));
-            // One to which someone has added words keeps them.
+            // A teaser to which someone has added words keeps its ending.
             let plain_ending = |teaser: &Teaser| {
                 let rest = doc.text()[teaser.count.end..teaser.span.end].trim_end();
                 let ending = rest.split_once(&path)?.1;
-                (!rest.contains('\n') && topics.covers(ending)).then(|| doc.span_of(ending))
+                (!rest.contains('\n') && topics.is_generated(ending)).then(|| doc.span_of(ending))
             };
             edits.extend(plain_ending(first).map(|span| Edit::replace(span, topics.ending())));
-            edits.extend(
-                own.filter(|extra| plain_ending(extra).is_some())
-                    .map(|extra| Edit::delete(extra.span.clone())),
-            );
+            for extra in own.filter(|extra| plain_ending(extra).is_some()) {
+                edits.push(Edit::delete(extra.span.clone()));
+            }
             continue;
         }
-        let older = log
-            .teasers
-            .iter()
-            .find(|teaser| teaser.quarter.as_str() < *quarter)
-            .map(|teaser| teaser.span.start);
-        let Some(at) = older.or(log.teasers.last().map(|teaser| teaser.span.end)).or(anchor) else {
-            continue;
-        };
-        let line_break = if at == doc.text().len() && std::mem::take(&mut needs_break) {
-            doc.newline()
-        } else {
-            ""
-        };
-        edits.push(Edit::insert(
-            at,
-            format!(
-                "{line_break}- {quarter} — **archived** — {number} → {path}{}{}",
-                topics.ending(),
-                doc.newline()
-            ),
-        ));
+        let older = log.teasers.iter().find(|teaser| teaser.quarter.as_str() < *quarter);
+        let below_all = log.teasers.last().map(|teaser| teaser.span.end).or(anchor);
+        let Some(at) = older.map(|teaser| teaser.span.start).or(below_all) else { continue };
+        if at == doc.text().len() && std::mem::take(&mut needs_break) {
+            edits.push(Edit::insert(at, doc.newline()));
+        }
+        let line = format!("- {quarter} — **archived** — {number} → {path}{}", topics.ending());
+        edits.push(Edit::insert(at, line + doc.newline()));
     }
     (edits, anchor)
 }
 
 /// Deletes runs of entries, with the blank lines that would otherwise pile up.
-fn removals(doc: &Document, spans: impl Iterator<Item = Span>, anchor: Option<usize>) -> Vec<Edit> {
+fn removals(doc: &Document, spans: &[Span], anchor: Option<usize>) -> Vec<Edit> {
     let text = doc.text();
     let mut runs: Vec<Span> = Vec::new();
     for span in spans {
@@ -243,19 +216,18 @@ fn removals(doc: &Document, spans: impl Iterator<Item = Span>, anchor: Option<us
             Some(run) if Some(run.end) != anchor && text[run.end..span.start].trim().is_empty() => {
                 run.end = span.end
             }
-            _ => runs.push(span),
+            _ => runs.push(span.clone()),
         }
     }
     let widen = |run: Span| {
         let blank_after =
             text[run.end..].split_inclusive('\n').next().filter(|line| line.trim().is_empty());
         let is_blank_before = doc.line(run.start - 1).trim().is_empty();
-        // A rule that trailed the run must not come to trail the entry above.
-        let is_cut = doc.log().is_some_and(|log| {
-            log.entry_at(run.end).is_some_and(|entry| entry.span.start < run.end)
-        });
+        // Keep a blank line, or a rule that followed the run would join the entry above.
+        let next = doc.log().and_then(|log| log.entry_at(run.end));
+        let is_cut = next.is_some_and(|entry| entry.span.start < run.end);
         if is_cut && !is_blank_before {
-            return Edit::replace(run, doc.newline().to_owned());
+            return Edit::replace(run, doc.newline());
         }
         let extra = if is_blank_before && Some(run.end) != anchor {
             blank_after.map_or(0, str::len)

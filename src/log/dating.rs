@@ -1,4 +1,4 @@
-//! Since when an instruction file has had some words.
+//! Finds in git history the date on which some words were added to an instruction file.
 
 use std::cell::RefCell;
 use std::collections::HashMap;
@@ -12,9 +12,9 @@ use crate::repo::{CommitId, History, Known, VersionId};
 
 pub(super) struct Dating<'a> {
     history: History<'a>,
-    /// The file's own name, and those that it may have had.
+    /// The file's own name, and those that it may have had before a rename.
     names: Vec<String>,
-    /// Each on one line, so that wrapping a text anew does not make it new.
+    /// Each version joined into one line, so that rewrapped text does not count as new.
     versions: RefCell<HashMap<VersionId, String>>,
 }
 
@@ -41,7 +41,7 @@ impl<'a> Dating<'a> {
         committed().map_or(repo.env.today(), |date| date.min(repo.env.today()))
     }
 
-    /// Why history could not be read to its start, and the cure.
+    /// Why history could not be read to its start, and what to do about it.
     pub fn gap(&self) -> Option<String> {
         self.history.gap()
     }

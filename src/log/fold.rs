@@ -1,4 +1,4 @@
-//! The lanes' pending notes: naming them, comparing them, and removing those that were seen.
+//! Lists the lanes' pending notes, finds near-duplicates, and removes the notes that were shown.
 
 use std::collections::BTreeSet;
 use std::rc::Rc;
@@ -8,7 +8,7 @@ use sha2::{Digest, Sha256};
 
 use crate::base::store::{Changes, FileChange, State};
 use crate::base::text::{Span, one_line, similar_pairs};
-use crate::markdown::trailer::{self, Trailer};
+use crate::markdown::trailer;
 use crate::markdown::{Entry, secrets};
 use crate::project::{Project, Source};
 
@@ -20,7 +20,7 @@ pub(super) const IN_A_LANE: &str = "this is a lane, which does not write to the 
 
 #[derive(Clone)]
 pub struct Pending {
-    /// Made of its words alone, so it is the same in every checkout and whatever stands beside it.
+    /// A hash of its words, so it is the same in every checkout and at any position in the file.
     pub id: String,
     pub file: Rc<Source>,
     /// Whole lines.
@@ -30,16 +30,14 @@ pub struct Pending {
 impl Pending {
     pub fn all_in(file: &Rc<Source>) -> Vec<Self> {
         let doc = &file.doc;
-        let pending = |mut span: Span| {
-            if let Some(Trailer::Rule(at)) = trailer::find(doc, &span) {
-                span.end = at;
-            }
+        let pending = |span: Span| {
+            let span = trailer::without_rule(doc, span);
             let words: Vec<&str> = doc.slice(&span).split_whitespace().skip(1).collect();
             let hash = Sha256::digest(words.join(" "));
             let id = hash[..4].iter().map(|byte| format!("{byte:02x}")).collect();
             Self { id, file: Rc::clone(file), span }
         };
-        doc.list_items(&(0..doc.text().len())).into_iter().map(pending).collect()
+        doc.all_items().into_iter().map(pending).collect()
     }
 
     pub fn text(&self) -> String {
@@ -51,7 +49,7 @@ impl Pending {
     }
 }
 
-/// Pairs from different lanes that say much the same, closest first.
+/// Pairs of similar notes from different lanes, most similar first.
 pub fn near_duplicates(files: &[Rc<Source>]) -> Vec<[Pending; 2]> {
     let notes: Vec<Pending> = files.iter().flat_map(Pending::all_in).collect();
     // Dates and tags would make any two entries of one day look alike.
@@ -80,7 +78,7 @@ pub fn remember_shown(project: &Project, files: &[Rc<Source>]) {
     state(project).save(SHOWN, &prints.collect::<BTreeSet<_>>());
 }
 
-/// What is left of a file that was shown has been shown too.
+/// After notes are accepted from a file that was shown, counts the rest of it as shown too.
 pub fn remember_remains(project: &Project, changes: &Changes) {
     let mut shown = shown(project);
     for change in changes.effective() {
@@ -93,7 +91,7 @@ pub fn remember_remains(project: &Project, changes: &Changes) {
     state(project).save(SHOWN, &shown);
 }
 
-/// Removes the files that are still as they were shown, and names the others.
+/// Plans the removal of the files that are unchanged since they were shown, and names the others.
 pub fn removal(project: &Project) -> Result<(Vec<FileChange>, Vec<String>)> {
     ensure!(project.lane_spool().is_none(), IN_A_LANE);
     let (shown, mut changes, mut unseen) = (shown(project), Vec::new(), Vec::new());

@@ -1,16 +1,16 @@
-//! A tag and an opening for a note, both made of its own words.
+//! Derives a tag and a short summary from the words of a note.
 
 use std::collections::HashSet;
 
 use crate::base::text::{clip, covers, markdown_text, terms};
 use crate::markdown::Document;
 
-/// Characters that an opening aims for, and that it may have for the sake of a whole sentence.
+/// The length to aim for, in characters, and the most that a summary may have to finish a sentence.
 const AIM: usize = 200;
 const MOST: usize = 300;
 const MOST_TAG_WORDS: usize = 4;
 const LONGEST_TAG_WORD: usize = 16;
-/// They say how strongly a rule holds, and not what it is about.
+/// Words that say how strong a rule is, not what it is about.
 const EMPHATIC: &[&str] = &[
     "all",
     "always",
@@ -31,7 +31,7 @@ const EMPHATIC: &[&str] = &[
 ];
 const ABBREVIATIONS: &[&str] = &["cf.", "e.g.", "etc.", "i.e.", "vs."];
 
-/// The first two telling words, or as many more as make a tag that is not taken. Notes that shared
+/// The first two distinctive words, or more if that tag is taken. Notes that shared
 /// a tag would count as one topic, and `Supersedes:` could not tell them apart.
 pub(super) fn tag(text: &str, taken: &HashSet<String>) -> String {
     let text = text.to_lowercase();
@@ -51,7 +51,7 @@ pub(super) fn tag(text: &str, taken: &HashSet<String>) -> String {
     longer.chain(numbered).find(|tag| !taken.contains(tag)).unwrap_or_default()
 }
 
-/// The first sentences of a one-line paragraph. It is never cut inside code, a link or emphasis.
+/// The first sentences of a one-line paragraph. Never cuts inside code, a link or emphasis.
 pub(super) fn opening(paragraph: &str) -> String {
     if paragraph.chars().count() <= AIM {
         return paragraph.to_owned();

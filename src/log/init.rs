@@ -1,4 +1,4 @@
-//! Adopting the log.
+//! Adds an empty log to the project's instruction file.
 
 use std::path::PathBuf;
 
@@ -24,6 +24,7 @@ pub(super) fn with_log(file: OpenFile) -> Result<OpenFile> {
     Ok(file)
 }
 
+/// The file that should hold the log. It need not exist yet.
 pub(super) fn file_that_loads(project: &Project) -> PathBuf {
     let (repo, env) = (project.repo(), project.env());
     let named = env.instructions_file.as_ref().map(|name| repo.layout.start.join(name));

@@ -1,4 +1,4 @@
-//! Where the log's own order and spacing put new entries.
+//! Inserts entries into the log, following its order and spacing.
 
 use std::cmp::Reverse;
 
@@ -9,7 +9,7 @@ use crate::base::finding::Edit;
 use crate::markdown::{Document, Entry, Log, Part};
 use crate::project::OpenFile;
 
-/// The file with these entries in its log, each placed by the date beside it, and with `edits` made.
+/// The file with `edits` applied and these entries inserted by date.
 pub(super) fn add(file: &OpenFile, new: &[(Date, &str)], edits: Vec<Edit>) -> Result<OpenFile> {
     let log = file.log()?;
     let after = file.edited([edits, insertions(&file.doc, log, new.to_vec())].concat());
@@ -21,7 +21,7 @@ pub(super) fn add(file: &OpenFile, new: &[(Date, &str)], edits: Vec<Edit>) -> Re
     Ok(after)
 }
 
-/// Newest first, unless the log runs the other way.
+/// Newest first, unless the log is mostly oldest first.
 fn insertions(doc: &Document, log: &Log, mut new: Vec<(Date, &str)>) -> Vec<Edit> {
     let (part, newline) = (log.recent(), doc.newline());
     let entries: Vec<&Entry> =
@@ -63,10 +63,8 @@ fn into_empty(doc: &Document, log: &Log, part: &Part, lines: String) -> Edit {
         return Edit::insert(first, lines);
     }
     // Below a note on the format, and above whatever else follows the heading.
-    let notes = doc
-        .slice(&part.body)
-        .lines()
-        .take_while(|line| line.trim().is_empty() || line.starts_with('>'));
+    let is_note = |line: &&str| line.trim().is_empty() || line.starts_with('>');
+    let notes = doc.slice(&part.body).lines().take_while(is_note);
     let last = notes
         .filter(|line| !line.trim().is_empty())
         .last()

@@ -1,4 +1,4 @@
-//! Judges an edit by what it adds to a file, never by what was there before.
+//! Checks what an edit adds to a file. Problems that the file already had are ignored.
 
 use std::collections::{HashMap, HashSet};
 use std::mem::discriminant;
@@ -6,22 +6,22 @@ use std::mem::discriminant;
 use jiff::civil::Date;
 
 use crate::base::text::{clip, list, quote};
-use crate::markdown::{BODY_LIMIT, Document, Entry, secrets};
+use crate::markdown::{BODY_LIMIT, Document, Entry, secrets, tags_by_use};
 
-pub const FORMAT: &str = "- YYYY-MM-DD — **topic-tag** — statement. Why: reason.";
+const FORMAT: &str = "- YYYY-MM-DD — **topic-tag** — statement. Why: reason.";
 
 /// An entry that the edit adds or changes.
 pub struct Touched<'a> {
     pub entry: &'a Entry,
     /// The entry that it replaces.
-    pub before: Option<&'a Entry>,
+    before: Option<&'a Entry>,
     pub is_duplicate: bool,
 }
 
 /// How an edit changes the log.
 pub struct LogEdit<'a> {
     pub touched: Vec<Touched<'a>>,
-    /// Entries that are gone and have no successor.
+    /// Entries that were removed and not replaced.
     pub dropped: Vec<&'a Entry>,
 }
 
@@ -34,32 +34,23 @@ impl<'a> LogEdit<'a> {
         }
         let is_changed =
             |entry: &&Entry| unmatched.get_mut(written(after, entry)).and_then(Vec::pop).is_none();
-        let changed: Vec<&Entry> = after.entries().iter().filter(is_changed).collect();
+        let changed = after.entries().iter().filter(is_changed);
+        let mut touched: Vec<Touched> = changed.map(|entry| Touched::new(entry, false)).collect();
         let mut removed: Vec<Option<&Entry>> =
             unmatched.into_values().flatten().map(Some).collect();
         removed.sort_by_key(|entry| entry.map(|entry| entry.span.start));
 
-        let mut touched: Vec<Touched> = changed
-            .iter()
-            .map(|entry| Touched { entry, before: None, is_duplicate: false })
-            .collect();
-        // From the surest sign that one entry became another, to the weakest.
-        let signs: [fn(&Entry) -> String; 4] = [
-            Entry::key,
-            |entry| entry.body.clone(),
-            Entry::label,
-            |entry| entry.date.map_or_else(|| entry.date_text.clone(), |date| date.to_string()),
-        ];
-        for sign in signs {
-            let mut by_sign: HashMap<String, Vec<usize>> = HashMap::new();
+        // Pair each changed entry with a removed one, trying the most specific key first.
+        let keys: [fn(&Entry) -> String; 4] =
+            [Entry::key, |entry| entry.body.clone(), Entry::label, Entry::normalized_date];
+        for key in keys {
+            let mut by_key: HashMap<String, Vec<usize>> = HashMap::new();
             for (index, entry) in removed.iter().enumerate().rev() {
-                entry.iter().for_each(|entry| by_sign.entry(sign(entry)).or_default().push(index));
+                entry.iter().for_each(|entry| by_key.entry(key(entry)).or_default().push(index));
             }
-            for open in touched.iter_mut().filter(|touched| touched.before.is_none()) {
-                open.before = by_sign
-                    .get_mut(&sign(open.entry))
-                    .and_then(Vec::pop)
-                    .and_then(|index| removed[index].take());
+            for unpaired in touched.iter_mut().filter(|touched| touched.before.is_none()) {
+                let index = by_key.get_mut(&key(unpaired.entry)).and_then(Vec::pop);
+                unpaired.before = index.and_then(|index| removed[index].take());
             }
         }
         if !touched.is_empty() {
@@ -69,13 +60,13 @@ impl<'a> LogEdit<'a> {
     }
 }
 
-/// Flags duplicates, and lets pass the bullets that the file already had somewhere else.
+/// Flags duplicates, and drops from `touched` the bullets that only moved within the file.
 fn mark_copies(before: &Document, after: &Document, touched: &mut Vec<Touched>) {
     let mut copies: HashMap<(String, bool), usize> = HashMap::new();
     for entry in after.entries().iter().filter(|entry| !entry.is_struck) {
         *copies.entry((entry.key(), entry.is_historic)).or_default() += 1;
     }
-    let items = before.list_items(&(0..before.text().len()));
+    let items = before.all_items();
     let bullets: HashSet<&str> = items.iter().map(|span| before.slice(span).trim_end()).collect();
     touched.retain_mut(|touched| {
         let entry = touched.entry;
@@ -86,15 +77,15 @@ fn mark_copies(before: &Document, after: &Document, touched: &mut Vec<Touched>) 
 }
 
 impl Touched<'_> {
-    pub fn new(entry: &Entry) -> Touched<'_> {
-        Touched { entry, before: None, is_duplicate: false }
+    pub fn new(entry: &Entry, is_duplicate: bool) -> Touched<'_> {
+        Touched { entry, before: None, is_duplicate }
     }
 
     pub fn is_new(&self) -> bool {
         self.before.is_none() && !self.entry.is_struck
     }
 
-    /// Why the entry cannot go in, and the corrected line if one follows.
+    /// Why the entry is refused, with the corrected line if there is one.
     pub fn objection(&self, latest: Date) -> Option<String> {
         let entry = Some(self.entry).filter(|entry| !entry.is_struck)?;
         let is_inherited = |fault: &_| {
@@ -118,8 +109,8 @@ impl Touched<'_> {
         if self.is_duplicate {
             problems.push("the log already has this entry".to_owned());
         }
-        let is_mendable = !is_too_long && !self.is_duplicate && entry.date <= Some(latest);
-        let corrected = if is_mendable { entry.corrected() } else { None };
+        let is_fixable = !is_too_long && !self.is_duplicate && entry.date <= Some(latest);
+        let corrected = if is_fixable { entry.corrected() } else { None };
         let offer = corrected
             .map(|line| format!("\n  Write: {}", clip(&line, BODY_LIMIT + 200)))
             .unwrap_or_default();
@@ -127,31 +118,25 @@ impl Touched<'_> {
             .then(|| format!("{}: {}.{offer}", quote(&entry.label()), problems.join("; ")))
     }
 
-    /// What would make a new entry better, though it may go in as it is.
+    /// Suggestions for a new entry. They do not block it.
     pub fn advice(&self) -> Vec<String> {
-        let entry = self.entry;
+        let (entry, mut tips) = (self.entry, Vec::new());
+        if self.is_new() && !entry.has_reason() && !entry.is_historic {
+            tips.push("gives no reason; add `Why: …` so that a later reader can tell whether it still holds");
+        }
         let is_odd = |tag: &String| tag.contains("--") || tag.ends_with('-');
-        let tips = [
-            (
-                !entry.has_reason() && !entry.is_historic,
-                "gives no reason; add `Why: …` so that a later reader can tell whether it still holds",
-            ),
-            (
-                entry.tag.as_ref().is_some_and(is_odd),
-                "has stray hyphens in its tag; one or two words are easiest to reuse",
-            ),
-        ];
-        let tips = tips.into_iter().filter(|(applies, _)| *applies && self.is_new());
-        tips.map(|(_, tip)| format!("The entry {} {tip}.", quote(&entry.label()))).collect()
+        if self.is_new() && entry.tag.as_ref().is_some_and(is_odd) {
+            tips.push("has stray hyphens in its tag; one or two words are easiest to reuse");
+        }
+        tips.iter().map(|tip| format!("The entry {} {tip}.", quote(&entry.label()))).collect()
     }
 }
 
 /// The format and the tags in use, to follow a refusal.
 pub fn reminder(doc: &Document) -> String {
-    let tags = doc.log().map(|log| log.tags()).filter(|tags| !tags.is_empty());
-    let tags = tags
-        .map(|tags| format!("\nTags in use: {}.", list(tags.iter().map(|tag| clip(tag, 30)), 15)));
-    format!("Format: {FORMAT}{}", tags.unwrap_or_default())
+    let tags = list(tags_by_use(doc.entries()).iter().map(|tag| clip(tag, 30)), 15);
+    let in_use = if tags.is_empty() { tags } else { format!("\nTags in use: {tags}.") };
+    format!("Format: {FORMAT}{in_use}")
 }
 
 /// An objection to the first credential that `after` has and `before` has not.
@@ -168,10 +153,8 @@ pub fn added_secret(before: &str, after: &str) -> Option<String> {
 
 /// A note on the first home directory that `after` names and `before` does not.
 pub fn added_home_path(before: &str, after: &str) -> Option<String> {
-    let path = secrets::home_paths(after)
-        .into_iter()
-        .map(|span| &after[span])
-        .find(|path| !before.contains(path))?;
+    let paths = secrets::home_paths(after).into_iter();
+    let path = paths.map(|span| &after[span]).find(|path| !before.contains(path))?;
     Some(format!(
         "{} exists on one machine only; write `~`, or put the line in CLAUDE.local.md.",
         quote(path)

@@ -1,4 +1,4 @@
-//! The log's life. Each step plans changes; `store` applies them.
+//! Operations on the Decisions & Learnings log. Each plans changes, which a `Writer` applies.
 
 pub mod accept;
 pub mod adopt;

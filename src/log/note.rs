@@ -1,11 +1,11 @@
-//! Writing one entry.
+//! Plans the addition of one entry to the log or to a lane's spool.
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use jiff::civil::Date;
 
 use super::init::RECENT_HEADING;
-use super::insertion;
 use super::lint::{self, Touched};
+use super::{archive, insertion};
 use crate::base::finding::{Edit, apply_edits};
 use crate::base::store::FileChange;
 use crate::base::text::{covers, one_line, printable, quote};
@@ -24,7 +24,7 @@ pub struct Note<'a> {
 }
 
 pub struct Written {
-    /// The rule that keeps the personal file private. It has to be in force first.
+    /// The `.gitignore` line that keeps the personal file private. It must be written first.
     pub ignore_rule: Option<FileChange>,
     pub change: FileChange,
     pub file: String,
@@ -32,7 +32,7 @@ pub struct Written {
     pub remarks: Vec<String>,
 }
 
-/// The entry itself is at fault, and can be reworded.
+/// An error in the entry itself, which rewording can fix.
 #[derive(Debug)]
 pub struct Refusal(pub String);
 
@@ -61,7 +61,7 @@ pub fn plan(project: &Project, note: &Note) -> Result<Written> {
             (spool.change.append(&format!("{line}\n")), spool.name)
         }
         None => {
-            // It is the newest, whatever dates the others have.
+            // `Date::MAX` puts it in the newest position, whatever dates the others have.
             let noted = insertion::add(&file, &[(Date::MAX, &line)], strikes)?;
             (noted.change, noted.name)
         }
@@ -69,7 +69,7 @@ pub fn plan(project: &Project, note: &Note) -> Result<Written> {
     Ok(Written { ignore_rule, change, file: name, line, remarks })
 }
 
-/// What a lane has to know when its entry goes straight into a log.
+/// For a lane that writes straight to a log: a remark, or an error if the entry would be lost.
 fn without_spool(project: &Project, file: &OpenFile, note: &Note) -> Result<Option<String>> {
     let (repo, name) = (project.repo(), printable(&file.name));
     if !note.is_local && !repo.keeps_private(&file.change.path) {
@@ -99,11 +99,10 @@ fn compose(project: &Project, note: &Note) -> String {
     let tag = one_line(&normalize_tag(&printable(note.tag))).replace([' ', '_'], "-");
     let mut line =
         format!("- {} — **{tag}** — {}", project.env().today(), sentence(note.statement));
-    let why = note
-        .why
-        .map(|why| sentence(why.trim().trim_start_matches("Why:")))
-        .filter(|why| !why.is_empty());
-    line.extend(why.map(|why| format!(" Why: {why}")));
+    let why = sentence(note.why.unwrap_or_default().trim().trim_start_matches("Why:"));
+    if !why.is_empty() {
+        line += &format!(" Why: {why}");
+    }
     line.extend(note.supersedes.iter().map(|old| format!(" Supersedes: {old}")));
     line
 }
@@ -124,7 +123,7 @@ pub(super) fn as_text(project: &Project, file: &OpenFile, line: &str) -> String 
     apply_edits(line, comments.chain(imports).map(|at| Edit::insert(at, "\\")).collect())
 }
 
-/// Holds the entry to what the lint would, and gives the lint's advice.
+/// Refuses an entry that the lint would deny. Otherwise returns the lint's advice.
 pub(super) fn judge(
     project: &Project,
     file: &OpenFile,
@@ -132,25 +131,25 @@ pub(super) fn judge(
     is_local: bool,
     spooled: Vec<Entry>,
 ) -> Result<Vec<String>> {
-    let refuse = |reason: String| anyhow::Error::msg(Refusal(reason));
     if !is_local && let Some(objection) = lint::added_secret("", line) {
-        return Err(refuse(objection));
+        bail!(Refusal(objection));
     }
-    let doc = Document::parse(line);
-    let entry = Entry::parse(&doc, 0..line.len(), false, true).filter(|entry| !entry.is_struck);
-    let entry = entry.ok_or_else(|| refuse(EMPTY.to_owned()))?;
+    let Some(entry) = Entry::from_text(line).filter(|entry| !entry.is_struck) else {
+        bail!(Refusal(EMPTY.to_owned()));
+    };
     let is_duplicate = file.log()?.live().chain(&spooled).any(|other| other.key() == entry.key());
-    let touched = Touched { is_duplicate, ..Touched::new(&entry) };
+    let touched = Touched::new(&entry, is_duplicate);
     if let Some(objection) = touched.objection(project.env().latest_date()) {
-        return Err(refuse(format!("{objection}\n{}", lint::reminder(&file.doc))));
+        bail!(Refusal(format!("{objection}\n{}", lint::reminder(&file.doc))));
     }
-    let mut remarks = Vec::from_iter(touched.advice());
+    let mut remarks = touched.advice();
     if !is_local {
         remarks.extend(lint::added_home_path("", line));
     }
     Ok(remarks)
 }
 
+/// The edits that strike the superseded entries. Refuses an unknown or ambiguous reference.
 pub(super) fn strikes(
     project: &Project,
     file: &OpenFile,
@@ -160,25 +159,25 @@ pub(super) fn strikes(
     for (index, old) in superseded.iter().enumerate() {
         let is_it = |entry: &Entry| entry.reference().as_ref() == Some(old);
         let live: Vec<&Entry> = file.log()?.live().filter(|entry| is_it(entry)).collect();
-        let is_retired = || {
-            let mut others = project
-                .log_file()
-                .into_iter()
-                .flat_map(|file| project.archives(&file).into_iter().chain([file]));
+        let is_known = || {
             file.doc.entries().iter().any(is_it)
-                || others.any(|file| file.doc.dated_items().iter().any(is_it))
+                || project.log_file().is_some_and(|log| {
+                    archive::entries(project, &log)
+                        .chain(log.doc.dated_items())
+                        .any(|it| is_it(&it))
+                })
         };
         let name = quote(&old.to_string());
         match live[..] {
             _ if superseded[..index].contains(old) => {}
             [entry] => edits.extend(entry.strike(&file.doc)),
             [] => ensure!(
-                is_retired(),
+                is_known(),
                 Refusal(format!(
                     "no entry in the log or its archives is {name}; correct the date or the tag"
                 ))
             ),
-            _ => anyhow::bail!(Refusal(format!(
+            _ => bail!(Refusal(format!(
                 "{} live entries are {name}; give the others another tag, so that the link has one meaning",
                 live.len()
             ))),
@@ -218,7 +217,7 @@ fn local_file(project: &Project) -> Result<OpenFile> {
         );
     }
     let mut file = OpenFile::at(project, &repo.absolute(LOCAL_FILE))?;
-    // Its mere presence would switch off an AGENTS.md that loads for want of a CLAUDE.md.
+    // Creating this file would stop an AGENTS.md from loading as the fallback, so import that.
     let agents = repo.absolute("AGENTS.md");
     if project.shared().any(|file| file.hops == 0 && file.seen_as == agents) {
         file = file.extended("@AGENTS.md\n");

@@ -1,4 +1,4 @@
-//! What a compaction would do, step by step, and the part that needs no judgement.
+//! Plans the compaction of a log, and the steps of it that need no judgement.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -54,14 +54,14 @@ pub struct Item {
     pub missing: Vec<String>,
 }
 
-/// Entries of one burst that share a subject.
+/// Entries on one subject that were written within two days.
 #[derive(Serialize)]
 pub struct Cluster {
     /// The later of the two days.
     pub date: String,
     pub count: usize,
-    pub topics: Vec<String>,
-    pub lines: Vec<usize>,
+    pub topics: BTreeSet<String>,
+    pub lines: BTreeSet<usize>,
 }
 
 #[derive(Serialize)]
@@ -95,8 +95,8 @@ fn cutoff(project: &Project) -> Date {
     project.env().days_ago(project.config().recent_days)
 }
 
-/// Strikes superseded entries and archives the struck ones that are past their time.
-/// Also gives the number struck.
+/// Strikes superseded entries and archives the struck ones that are older than `recent_days`.
+/// Also returns the number struck.
 pub fn mechanical(project: &Project, file: &OpenFile) -> Result<(Archival, usize)> {
     let links = file.log()?.supersessions();
     // With two entries that supersede each other, someone has to choose.
@@ -113,12 +113,8 @@ pub fn mechanical(project: &Project, file: &OpenFile) -> Result<(Archival, usize
     let targets: BTreeMap<usize, &Entry> = sure.collect();
     let struck = file.edited(targets.values().flat_map(|entry| entry.strike(&file.doc)).collect());
     let cutoff = cutoff(project);
-    Ok((
-        archive::plan(project, &struck, |entry, date| {
-            date <= cutoff && entry.is_spent(&struck.doc)
-        })?,
-        targets.len(),
-    ))
+    let is_due = |entry: &Entry, date| date <= cutoff && entry.is_spent(&struck.doc);
+    Ok((archive::plan(project, &struck, is_due)?, targets.len()))
 }
 
 impl Plan {
@@ -147,12 +143,8 @@ impl Plan {
             count: entries.len(),
             dates: entries.iter().map(|entry| entry.date_text.clone()).collect(),
         };
-        let old: Vec<Item> = log
-            .entries
-            .iter()
-            .filter(|entry| entry.last_day().is_some_and(|day| day <= cutoff))
-            .map(item)
-            .collect();
+        let is_old = |entry: &&Entry| entry.last_day().is_some_and(|day| day <= cutoff);
+        let old: Vec<Item> = log.entries.iter().filter(is_old).map(item).collect();
         Ok(Self {
             file: file.name.clone(),
             today: project.env().today().to_string(),
@@ -199,7 +191,7 @@ impl Plan {
     }
 }
 
-/// In each burst of `least` entries within two days, those that share a subject. Newest first.
+/// Wherever `least` entries fall within two days, groups those that share a subject. Newest first.
 fn clusters(doc: &Document, log: &Log, least: usize) -> Vec<Cluster> {
     let mut dated: Vec<(Date, &Entry)> = log
         .live()
@@ -210,37 +202,32 @@ fn clusters(doc: &Document, log: &Log, least: usize) -> Vec<Cluster> {
     let (mut clusters, mut rest) = (Vec::new(), dated.as_slice());
     while let Some((day, _)) = rest.first() {
         let count = rest.partition_point(|(date, _)| *date >= day.saturating_sub(1.day()));
-        if count >= least {
-            let burst: Vec<&Entry> = rest[..count].iter().map(|(_, entry)| *entry).collect();
-            for group in subjects::group(&burst).iter().filter(|group| group.len() > 1) {
-                let topics: BTreeSet<String> =
-                    group.iter().filter_map(|entry| entry.tag.clone()).collect();
-                let lines: BTreeSet<usize> =
-                    group.iter().map(|entry| doc.line_number(entry.span.start)).collect();
-                clusters.push(Cluster {
-                    date: day.to_string(),
-                    count: group.len(),
-                    topics: topics.into_iter().collect(),
-                    lines: lines.into_iter().collect(),
-                });
-            }
+        if count < least {
+            rest = &rest[rest.partition_point(|(date, _)| date == day)..];
+            continue;
         }
-        rest = &rest
-            [if count >= least { count } else { rest.partition_point(|(date, _)| date == day) }..];
+        let burst: Vec<&Entry> = rest[..count].iter().map(|(_, entry)| *entry).collect();
+        for group in subjects::group(&burst).iter().filter(|group| group.len() > 1) {
+            let lines = group.iter().map(|entry| doc.line_number(entry.span.start));
+            clusters.push(Cluster {
+                date: day.to_string(),
+                count: group.len(),
+                topics: group.iter().filter_map(|entry| entry.tag.clone()).collect(),
+                lines: lines.collect(),
+            });
+        }
+        rest = &rest[count..];
     }
     clusters
 }
 
-/// The entries that say something false, by their place, each with what it cites.
+/// The entries with a false claim, by offset, each with the text of those claims.
 fn stale<'a>(log: &'a Log, findings: &[Finding]) -> BTreeMap<usize, (&'a Entry, Vec<String>)> {
     let mut stale = BTreeMap::new();
     for finding in findings.iter().filter(|finding| finding.is_falsehood) {
         if let Some(entry) = log.entry_at(finding.span.start) {
-            stale
-                .entry(entry.span.start)
-                .or_insert((entry, Vec::new()))
-                .1
-                .push(finding.text.clone());
+            let (_, claims) = stale.entry(entry.span.start).or_insert((entry, Vec::new()));
+            claims.push(finding.text.clone());
         }
     }
     stale

@@ -1,15 +1,15 @@
-//! Which entries are about the same thing.
+//! Groups entries by subject.
 
 use std::collections::{BTreeMap, HashMap};
 
 use crate::base::text::similar_pairs;
 use crate::markdown::Entry;
 
-/// The share of their words from which two statements have one subject.
+/// Two statements with at least this similarity are on the same subject.
 const ALIKE: f64 = 0.3;
 
 /// Entries belong together if their tags start with the same word, if they cite the same code,
-/// or if they say much the same. Each is in one group.
+/// or if their statements are similar. Each is in exactly one group.
 pub fn group<'a>(entries: &[&'a Entry]) -> Vec<Vec<&'a Entry>> {
     let mut labels: Vec<usize> = (0..entries.len()).collect();
     let mut join = |a: usize, b: usize| {
@@ -33,7 +33,7 @@ pub fn group<'a>(entries: &[&'a Entry]) -> Vec<Vec<&'a Entry>> {
     groups.into_values().collect()
 }
 
-/// Unrelated lessons often have the same reason.
+/// The body without its reason, since unrelated lessons often have the same reason.
 fn statement(entry: &Entry) -> &str {
     entry.body.split("Why:").next().unwrap_or_default()
 }

@@ -1,6 +1,6 @@
 //! The text that this program itself writes into instruction files.
 
-/// Stands above a new log.
+/// Written above a new log.
 pub const LOG_GUIDE: &str = "## How this file evolves
 
 Log a lesson only if it will change what a later session does, and the code does not show it:
@@ -9,7 +9,7 @@ entry (`~~…~~`) rather than delete it. `evolve-md note` writes an entry for yo
 Where a statement of fact here disagrees with the code, the code is right: mend the line.
 ";
 
-/// These stand above the list of the files that a compaction has moved text to.
+/// The heading and the first line of the index, which lists the files that text has moved to.
 pub const INDEX_TITLE: &str = "More instructions";
 pub const INDEX_LEAD: &str = "Before you work on one of these subjects, read its file.";
 

@@ -1,7 +1,7 @@
 //! One item of the log: `- DATE — **tag** — statement. Why: reason.`
 //!
-//! Reading is lenient, so that no entry is overlooked. What departs from the format is
-//! recorded as a [`Fault`], for the lint and the checks to weigh.
+//! Parsing is lenient, so that no entry is overlooked. Each deviation from the format is
+//! recorded as a [`Fault`], for the lint and the checks to report.
 
 use std::fmt;
 
@@ -14,10 +14,13 @@ use super::fields::{
 };
 use super::trailer::{self, Trailer};
 use crate::base::finding::Edit;
-use crate::base::text::{Span, covers, one_line, span_of};
+use crate::base::text::{Span, clip, covers, has_any_word, one_line, span_of};
 
 /// The most characters that a new entry may have after its tag.
 pub const BODY_LIMIT: usize = 500;
+/// After a strike, text with one of these words only explains the strike.
+const STRIKE_REMARKS: [&str; 8] =
+    ["supersed", "revers", "revert", "replaced", "graduated", "merged", "obsolete", "see "];
 
 #[derive(Clone, Debug)]
 pub struct Entry {
@@ -40,7 +43,7 @@ pub struct Entry {
     pub length: usize,
     /// What is between the bold marks.
     written_tag: String,
-    /// Whether a dash or a colon parts the tag from the body.
+    /// Whether a dash or a colon separates the tag from the body.
     is_tag_set_off: bool,
 }
 
@@ -70,7 +73,7 @@ impl Reference {
 }
 
 impl Entry {
-    /// `None` for a bullet that is no entry: a placeholder, or undated where that is allowed.
+    /// `None` for a placeholder, and for an undated bullet unless `is_strict`.
     pub fn parse(doc: &Document, span: Span, is_historic: bool, is_strict: bool) -> Option<Self> {
         let raw = doc.slice(&span);
         let head = doc.span_of(after_bullet(doc.line(span.start).trim_start())?.trim_end());
@@ -118,7 +121,7 @@ impl Entry {
         Some(Self {
             is_struck: is_struck(&whole, plain.len() - body.len()),
             date_text: date_text.trim_matches(['*', '`']).to_owned(),
-            body: whole_body(&whole, body),
+            body: body_with_strikes(&whole, body),
             written_tag: written_tag.unwrap_or_default().to_owned(),
             is_tag_set_off: !second_dash.trim().is_empty()
                 || written_tag.is_some_and(|tag| tag.ends_with([':', '.'])),
@@ -133,11 +136,16 @@ impl Entry {
         })
     }
 
+    /// Parses a text that is one list item.
+    pub fn from_text(text: &str) -> Option<Self> {
+        Self::parse(&Document::parse(text), 0..text.len(), false, true)
+    }
+
     /// `DATE TAG`, as a `Supersedes:` link would name it.
     pub fn label(&self) -> String {
         match (&self.tag, self.date_text.as_str()) {
             (Some(tag), date) => format!("{date} {tag}").trim().to_owned(),
-            (None, "") => crate::base::text::clip(&self.body, 40),
+            (None, "") => clip(&self.body, 40),
             (None, date) => date.to_owned(),
         }
     }
@@ -159,37 +167,38 @@ impl Entry {
         Some(Reference { date: self.date?, tag: self.tag.clone()? })
     }
 
-    /// What the entry says, whatever its punctuation, wrapping or strikes.
-    pub fn key(&self) -> String {
-        let date = self.date.map_or_else(|| self.date_text.clone(), |date| date.to_string());
-        format!(
-            "{date}\0{}\0{}",
-            self.tag.as_deref().unwrap_or_default(),
-            without_strikes(&self.body)
-        )
+    /// The date as YYYY-MM-DD, or as written if it cannot be read.
+    pub fn normalized_date(&self) -> String {
+        self.date.map_or_else(|| self.date_text.clone(), |date| date.to_string())
     }
 
-    /// The line that stands in for entries that became a rule.
+    /// Identifies the entry regardless of its punctuation, wrapping and strikes.
+    pub fn key(&self) -> String {
+        let tag = self.tag.as_deref().unwrap_or_default();
+        format!("{}\0{tag}\0{}", self.normalized_date(), without_strikes(&self.body))
+    }
+
+    /// Whether it records that earlier entries became a rule.
     pub fn is_graduation(&self) -> bool {
         self.body.get(..9).is_some_and(|word| word.eq_ignore_ascii_case("graduated"))
     }
 
     pub fn has_reason(&self) -> bool {
-        crate::base::text::has_any_word(&self.body.to_lowercase(), &["why", "because", "reason"])
+        has_any_word(&self.body.to_lowercase(), &["why", "because", "reason"])
             || self.is_graduation()
     }
 
-    /// Characters after the date, as the limit on oversized entries has always counted them.
+    /// Characters after the date, which is what `mega_entry_chars` limits.
     pub fn full_length(&self) -> usize {
         let tag =
             self.tag.as_ref().map_or(0, |tag| tag.chars().count() + "**** — ".chars().count());
         tag + self.body.chars().count()
     }
 
-    /// The faults that `counts`, and a date after `latest`, in one sentence.
+    /// Describes the faults that `counts` accepts. A date after `latest` is a fault too.
     pub fn problems(&self, latest: Date, counts: impl Fn(&Fault) -> bool) -> Option<String> {
         let future = self.date.filter(|date| *date > latest).map(Fault::FutureDate);
-        // Without a date to find it by, a tag may only seem to be missing.
+        // When the date is missing, the tag may be there but not where the parser looks.
         let is_knock_on = |fault: &Fault| {
             *fault == Fault::NoTag && self.date_text.is_empty() && self.body.contains("**")
         };
@@ -212,7 +221,7 @@ impl Entry {
         if one_line(body) == self.body { self.in_standard_form(body) } else { None }
     }
 
-    /// Whether the bold words are surely a tag, and the standard form only respells them.
+    /// Whether the bold words are certainly a tag, so that correcting them changes no meaning.
     pub fn is_correction_certain(&self) -> bool {
         let is_plain = |c: char| is_tag_char(c) || " /:".contains(c);
         self.is_tag_set_off && self.written_tag.chars().all(is_plain)
@@ -243,24 +252,13 @@ impl Entry {
         &doc.text()[self.head.start..block.map_or(self.head.end, |block| block.span.end)]
     }
 
-    /// Whether it is struck, with nothing written after the strike that may still hold.
+    /// Whether it is struck, and no statement that may still hold follows the strike.
     pub fn is_spent(&self, doc: &Document) -> bool {
         let pieces: Vec<&str> = self.first_paragraph(doc).split("~~").collect();
         let [_, struck, .., tail] = pieces[..] else { return self.is_struck };
         let tail = tail.to_lowercase();
         let is_remark = tail.split_whitespace().count() < 3
-            || [
-                "supersed",
-                "revers",
-                "revert",
-                "replaced",
-                "graduated",
-                "merged",
-                "obsolete",
-                "see ",
-            ]
-            .iter()
-            .any(|word| tail.contains(word));
+            || STRIKE_REMARKS.iter().any(|word| tail.contains(word));
         self.is_struck && (is_remark || !struck.ends_with('.'))
     }
 
@@ -278,8 +276,8 @@ impl Entry {
     }
 }
 
-/// `- 2026-Q1 — **archived** — 14 entries → docs/decisions/2026-Q1.md.`
-#[derive(Clone, Debug)]
+/// The line left in the log for an archive: `- 2026-Q1 — **archived** — 14 entries → PATH.`
+#[derive(Debug)]
 pub struct Teaser {
     pub span: Span,
     pub quarter: String,
@@ -346,7 +344,7 @@ fn is_struck(whole: &str, body_start: usize) -> bool {
 }
 
 /// The body with its own strikes, unless a strike reaches into it from the date or tag.
-fn whole_body(whole: &str, plain_body: &str) -> String {
+fn body_with_strikes(whole: &str, plain_body: &str) -> String {
     let head = without_strikes(whole).len() - plain_body.len();
     let is_clean_head = whole.find("~~").is_some_and(|open| open >= head);
     if is_clean_head { &whole[head..] } else { plain_body }.to_owned()

@@ -1,4 +1,4 @@
-//! The date, the dashes and the tag that open an entry, in every way that people write them.
+//! Parses the date, the dashes and the tag at the start of an entry, in all their spellings.
 
 use std::fmt;
 
@@ -8,7 +8,7 @@ use crate::base::text::{quote, span_of};
 
 pub(super) const DASHES: [char; 6] = ['—', '–', '-', '―', '−', '‒'];
 
-/// How an entry departs from the format.
+/// How an entry deviates from the format.
 #[derive(Clone, Debug, PartialEq, Eq)]
 pub enum Fault {
     NoDate,
@@ -50,7 +50,7 @@ fn digit(c: char) -> Option<u32> {
     c.to_digit(10).or_else(|| ('０'..='９').contains(&c).then(|| c as u32 - '０' as u32))
 }
 
-/// Splits off a leading date in any spelling, or a word such as "yesterday" in its place.
+/// Splits off a leading date in any spelling. The first part is empty if there is none.
 pub(super) fn split_date(text: &str) -> (&str, &str) {
     let bare = text.trim_start_matches(['*', '`', '[']);
     let is_date_char = |c: char| digit(c).is_some() || "-/.–年月日XxQq".contains(c);

@@ -22,15 +22,15 @@ pub struct Frontmatter(Yaml);
 const NESTING_LIMIT: usize = 64;
 
 impl Frontmatter {
-    /// Empty when the text has none, and the parser's complaint when it is broken.
+    /// Empty if the text has no frontmatter. The error is the YAML parser's message.
     pub fn read(text: &str) -> Result<Self, String> {
         let yaml = split(text).map_or("", |(yaml, _)| yaml);
-        let forgiven = |_| {
-            // The client forgives tabs, a repeated key, and plain values such as `a: b: c` or `*.rs`.
+        let retry = |_| {
+            // The client accepts tabs, a repeated key, and unquoted values such as `a: b: c` or `*.rs`.
             let tidy = without_repeated_keys(&with_spaces_for_tabs(yaml));
             load_yaml(&tidy).or_else(|error| load_yaml(&quote_values(&tidy)).map_err(|_| error))
         };
-        load_yaml(yaml).or_else(forgiven).map(Self)
+        load_yaml(yaml).or_else(retry).map(Self)
     }
 
     pub fn empty() -> Self {

@@ -4,10 +4,11 @@ use jiff::civil::Date;
 
 use super::entry::after_bullet;
 use super::fields::{read_date, split_date, split_separator};
-use super::trailer::{self, Trailer};
+use super::trailer;
 use super::{BlockKind, Document, Heading, anchor_key};
 use crate::base::text::{Span, has_any_word, one_line};
 
+/// A heading with one of these words may be over a hand-kept list.
 const TITLES: &[&str] = &[
     "gotcha",
     "gotchas",
@@ -20,7 +21,7 @@ const TITLES: &[&str] = &[
     "decisions",
     "notes to self",
 ];
-// These sections say how to decide or learn; they record nothing.
+/// A heading with one of these is about how to decide or learn, and records nothing.
 const METHODS: &[&str] = &[
     "framework",
     "making",
@@ -62,15 +63,15 @@ const GENERAL: &[&str] = &[
     "to",
     "won",
 ];
-/// With fewer bullets, a section is no list.
+/// A section with fewer bullets is not counted as a list.
 const LEAST_BULLETS: usize = 3;
 
-/// Bullets that follow each other.
+/// Consecutive bullets.
 pub struct KeptList {
     /// The headings and the line above it that say what its bullets are about, outermost first.
     pub subject: Vec<String>,
     pub items: Vec<KeptItem>,
-    /// Its bullets are details of the text beside them, under a subheading.
+    /// It is under a subheading that also has prose, so its bullets are details of that prose.
     pub is_detail: bool,
 }
 
@@ -86,20 +87,18 @@ impl Document {
     /// The first section in which people keep lessons by hand, with its number of bullets.
     pub fn hand_kept_log(&self) -> Option<(&Heading, usize)> {
         let headings = &self.outline.headings;
-        headings.iter().enumerate().find_map(|(index, heading)| {
-            if !self.is_hand_kept(heading) {
-                return None;
-            }
-            let end = headings[index + 1..]
-                .iter()
-                .find(|next| next.level <= 4)
-                .map_or(self.text().len(), |next| next.span.start);
+        for (index, heading) in headings.iter().enumerate().filter(|it| self.is_hand_kept(it.1)) {
+            let next = headings[index + 1..].iter().find(|next| next.level <= 4);
+            let end = next.map_or(self.text().len(), |next| next.span.start);
             let bullets = self.list_items(&(heading.span.end..end)).len();
-            (bullets >= LEAST_BULLETS).then_some((heading, bullets))
-        })
+            if bullets >= LEAST_BULLETS {
+                return Some((heading, bullets));
+            }
+        }
+        None
     }
 
-    /// The lists of every such section, or else of those with this title, subsections included.
+    /// The lists in the sections with this title, or else in all hand-kept sections. Includes subsections.
     pub fn hand_kept_lists(&self, title: Option<&str>) -> Vec<KeptList> {
         let (headings, mut lists, mut read_to) = (&self.outline.headings, Vec::new(), 0);
         for (top, heading) in headings.iter().enumerate() {
@@ -136,13 +135,12 @@ impl Document {
             && !has_any_word(&title, METHODS)
     }
 
-    /// The lists directly under one heading of the section that `top` opens.
+    /// The lists directly under heading `index`, which is in the section of heading `top`.
     fn lists_under(&self, top: usize, index: usize) -> Vec<KeptList> {
         let headings = &self.outline.headings;
-        let end = headings.get(index + 1).map_or(self.text().len(), |next| next.span.start);
-        let body = headings[index].span.end..end;
+        let body = headings[index].span.end..self.next_heading_start(index);
         let chain = std::iter::successors(Some(index), |it| headings[*it].parent);
-        // A heading above the section, such as "Windows", limits its lessons too.
+        // A heading above the section, such as "Windows", is part of the subject too.
         let is_title = |it: &usize| {
             *it < top && self.title().is_some_and(|title| title.span == headings[*it].span)
         };
@@ -150,7 +148,7 @@ impl Document {
             chain.filter(|it| !is_title(it)).map(|it| headings[it].title.trim()).collect();
         titles.reverse();
         titles.retain(|title| !is_general(title));
-        // People file decisions under the day on which they were made.
+        // A dated heading gives its date to the bullets below it.
         let day = titles.iter().rev().find_map(|title| opening_date(title).0);
         let titles = titles.iter().map(|title| opening_date(title).1).filter(|it| !it.is_empty());
         let titles: Vec<String> = titles.map(str::to_owned).collect();
@@ -171,12 +169,12 @@ impl Document {
                 }
             }
         }
-        has_prose |= self.text()[from..end].contains(char::is_alphanumeric);
+        has_prose |= self.text()[from..body.end].contains(char::is_alphanumeric);
         lists.iter_mut().for_each(|list| list.is_detail = has_prose && index != top);
         lists
     }
 
-    /// The last paragraph of some text, if it is a label or leads on with a colon.
+    /// The last paragraph of `above`, if it is bold or ends with a colon.
     fn lead_in(&self, above: &str) -> Option<&str> {
         let last = self.span_of(above.lines().last()?.trim());
         let block = self.outline.block_at(last.start).filter(|it| it.kind != BlockKind::Row)?;
@@ -186,10 +184,8 @@ impl Document {
         (is_label || bare.ends_with([':', '：'])).then_some(text)
     }
 
-    fn kept_item(&self, mut span: Span, day: Option<Date>) -> Option<KeptItem> {
-        if let Some(Trailer::Rule(at)) = trailer::find(self, &span) {
-            span.end = at;
-        }
+    fn kept_item(&self, span: Span, day: Option<Date>) -> Option<KeptItem> {
+        let span = trailer::without_rule(self, span);
         let (date, words) = opening_date(after_bullet(self.slice(&span).trim())?);
         Some(KeptItem { words: self.span_of(words), date: date.or(day), span })
     }

@@ -3,7 +3,7 @@
 use super::{BlockKind, Document};
 use crate::base::text::{Span, covers};
 
-#[derive(Clone, Debug)]
+#[derive(Debug)]
 pub struct Import {
     /// The text after the `@`, up to the next unescaped space.
     pub span: Span,

@@ -1,11 +1,11 @@
-//! The list that a compaction leaves, of the files that text has moved to.
+//! Finds the index: the list of the files that a compaction has moved text to.
 
 use super::Document;
 use super::boilerplate::INDEX_TITLE;
 use crate::base::text::Span;
 
 impl Document {
-    /// Far cheaper than parsing the text.
+    /// A quick test that avoids parsing the text.
     pub fn may_have_index(text: &str) -> bool {
         text.contains(INDEX_TITLE)
     }

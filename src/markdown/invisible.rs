@@ -1,16 +1,17 @@
-//! Characters that make a model read something other than what a person sees.
+//! Finds invisible characters that make a model read something other than what a person sees.
 
 use crate::base::text::{Span, span_of};
 
-/// Invisible characters in a row that no spelling needs. An emoji has two at most.
+/// The shortest suspicious run of invisible characters. An emoji has at most two in a row.
 const RUN: usize = 3;
-/// The same for joiners and marks beside a script that uses them, where keyboards repeat them.
+/// The same for joiners and marks next to a script that uses them, where typing often repeats them.
 const RUN_OF_MARKS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trick {
-    /// An invisible copy of ASCII.
+    /// Unicode tag characters, which are an invisible copy of ASCII.
     Tags,
+    /// Bidirectional controls that change the displayed order.
     Reordering,
     /// Zero-width characters or variation selectors, enough to encode something.
     Run,
@@ -20,7 +21,7 @@ fn is_tag(c: char) -> bool {
     matches!(c, '\u{e0000}'..='\u{e007f}')
 }
 
-/// What emoji and joined or right-to-left scripts are spelled with.
+/// Joiners and marks that emoji and some scripts use legitimately.
 fn is_mark(c: char) -> bool {
     matches!(c, '\u{200c}'..='\u{200f}' | '\u{34f}' | '\u{61c}' | '\u{fe0e}' | '\u{fe0f}')
         || matches!(c, '\u{202a}'..='\u{202e}' | '\u{2066}'..='\u{2069}')
@@ -38,7 +39,7 @@ fn is_right_to_left(c: char) -> bool {
         && matches!(c, '\u{590}'..='\u{8ff}' | '\u{fb1d}'..='\u{fdff}' | '\u{fe70}'..='\u{fefc}')
 }
 
-/// Each run of such characters, in order.
+/// Each suspicious run of invisible characters, in order.
 pub fn find(text: &str) -> Vec<(Span, Trick)> {
     let mut found = Vec::new();
     let body = text.strip_prefix('\u{feff}').unwrap_or(text);

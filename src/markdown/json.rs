@@ -1,4 +1,4 @@
-//! JSON with the place of each key and string.
+//! Parses JSON, keeping the position of each key and string.
 
 use jsonc_parser::ast;
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
@@ -21,19 +21,19 @@ pub enum Json<'a> {
 pub struct Quoted<'a> {
     /// With its escapes decoded.
     pub value: String,
-    /// What stands between the quotes, and where that begins.
+    /// The source text between the quotes, and its offset.
     written: &'a str,
     start: usize,
 }
 
-/// Why a text is not JSON. It repeats none of the text.
-#[derive(Debug, PartialEq, Eq)]
+/// Why a text is not JSON. It quotes none of the text, which may hold a credential.
+#[derive(Debug)]
 pub struct SyntaxError {
     pub offset: usize,
     pub cause: String,
 }
 
-/// By the standard, so comments and trailing commas are errors. A BOM is passed over.
+/// Checks strict JSON, so comments and trailing commas are errors. A BOM is ignored.
 pub fn syntax_error(text: &str) -> Option<SyntaxError> {
     let body = without_bom(text);
     serde_json::from_str::<IgnoredAny>(body).err()?;
@@ -55,10 +55,10 @@ fn without_bom(text: &str) -> &str {
 }
 
 impl<'a> Json<'a> {
-    /// A text that does not parse holds nothing.
+    /// `Other` if the text is not valid JSON.
     pub fn parse(text: &'a str) -> Self {
         let body = without_bom(text);
-        // This parser is the strict one, and it bounds the depth.
+        // `serde_json` is strict and limits the depth; `jsonc_parser` does neither.
         if serde_json::from_str::<serde_json::Value>(body).is_err() {
             return Self::Other;
         }

@@ -1,4 +1,4 @@
-//! Finds the Decisions & Learnings log and cuts it into items.
+//! Finds the Decisions & Learnings log and splits it into entries.
 
 use super::{Document, Entry, Heading, Teaser, entry};
 use crate::base::text::Span;
@@ -38,7 +38,7 @@ impl Log {
                 }
             }
         }
-        // People also keep logs of their own under this title. The format is not theirs.
+        // A log that someone keeps in another format under the same title is not ours to check.
         let heading = doc.slice(&first);
         let is_ours = heading.contains("### Decisions & Learnings")
             || heading.to_lowercase().contains("recent")
@@ -68,16 +68,15 @@ impl Log {
         let after = self.entries.partition_point(|entry| entry.span.start <= offset);
         self.entries[..after].last().filter(|entry| entry.span.contains(&offset))
     }
+}
 
-    /// The tags in use, most used first.
-    pub fn tags(&self) -> Vec<&str> {
-        let mut tags: Vec<&str> =
-            self.entries.iter().filter_map(|entry| entry.tag.as_deref()).collect();
-        tags.sort_unstable();
-        let mut runs: Vec<&[&str]> = tags.chunk_by(|a, b| a == b).collect();
-        runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
-        runs.iter().map(|run| run[0]).collect()
-    }
+/// The tags of some entries, most used first.
+pub fn tags_by_use(entries: &[Entry]) -> Vec<&str> {
+    let mut tags: Vec<&str> = entries.iter().filter_map(|entry| entry.tag.as_deref()).collect();
+    tags.sort_unstable();
+    let mut runs: Vec<&[&str]> = tags.chunk_by(|a, b| a == b).collect();
+    runs.sort_by_key(|run| std::cmp::Reverse(run.len()));
+    runs.iter().map(|run| run[0]).collect()
 }
 
 fn title_words(heading: &Heading) -> Vec<String> {
@@ -88,11 +87,10 @@ fn title_words(heading: &Heading) -> Vec<String> {
 }
 
 fn parts(doc: &Document) -> Vec<Part> {
-    let headings = &doc.outline.headings;
     let mut parts: Vec<Part> = Vec::new();
     // The level of the heading that opened the log, while it is open.
     let mut open: Option<u8> = None;
-    for (index, heading) in headings.iter().enumerate() {
+    for (index, heading) in doc.outline.headings.iter().enumerate() {
         let words = title_words(heading);
         let is_title = matches!(&words[..], [a, b, ..] if a == "decisions" && b == "learnings");
         let starts_with =
@@ -107,14 +105,11 @@ fn parts(doc: &Document) -> Vec<Part> {
             open = opens.then_some(heading.level);
         }
         if open.is_some() {
-            let end = headings.get(index + 1).map_or(doc.text().len(), |next| next.span.start);
-            let is_strict = !is_historic && (is_title || starts_with("recent"));
-            let line = doc.line(heading.span.start);
             parts.push(Part {
-                heading: doc.span_of(line),
-                body: heading.span.end..end,
+                heading: doc.span_of(doc.line(heading.span.start)),
+                body: heading.span.end..doc.next_heading_start(index),
                 is_historic,
-                is_strict,
+                is_strict: !is_historic && (is_title || starts_with("recent")),
             });
         }
     }
@@ -124,9 +119,13 @@ fn parts(doc: &Document) -> Vec<Part> {
 impl Document {
     /// Every dated list item, in or out of a log, as archives and spools hold them.
     pub fn dated_items(&self) -> Vec<Entry> {
-        let items = self.list_items(&(0..self.text().len())).into_iter();
-        let entries = items.filter(|span| Teaser::parse(self, span).is_none());
+        let entries = self.all_items().into_iter().filter(|it| Teaser::parse(self, it).is_none());
         entries.filter_map(|span| Entry::parse(self, span, true, false)).collect()
+    }
+
+    /// The list items of the whole document.
+    pub fn all_items(&self) -> Vec<Span> {
+        self.list_items(&(0..self.text().len()))
     }
 
     /// The list items in `region`, each as whole lines with its continuation.
@@ -171,7 +170,7 @@ impl Document {
     }
 }
 
-/// People end the log with a rule or a label such as `**Before you commit:**`, as well as a heading.
+/// A horizontal rule or a label such as `**Before you commit:**` ends the log, as a heading does.
 fn opens_another_list(line: &str) -> bool {
     let is_bold = line.starts_with("**") && line.trim_end().ends_with("**");
     is_rule(line) || is_bold || line.trim_end().ends_with(':')

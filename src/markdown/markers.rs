@@ -1,4 +1,4 @@
-//! Blocks between `<!-- NAME START -->` and `<!-- NAME END -->`.
+//! Finds the blocks between `<!-- NAME START -->` and `<!-- NAME END -->`.
 
 use super::Document;
 use crate::base::text::Span;
@@ -12,45 +12,36 @@ pub struct Marked {
     pub body: Span,
 }
 
-/// A marker that is not one of a pair, and why not.
+/// The line of an unpaired marker, and a message.
 #[derive(Debug)]
 pub struct Unbalanced(pub Span, pub String);
 
-/// The blocks with these names. A marker in code is an example.
+/// The blocks with these names. Markers in code are ignored.
 pub fn find(doc: &Document, names: &[&str]) -> Result<Vec<Marked>, Unbalanced> {
     let (mut blocks, mut open) = (Vec::new(), None::<(usize, Span)>);
     let unclosed = |(name, line): (usize, Span)| {
+        let name = names[name];
         Unbalanced(
             line,
-            format!("`{0} START` has no `<!-- {0} END -->` before the next marker", names[name]),
+            format!("`{name} START` has no `<!-- {name} END -->` before the next marker"),
         )
     };
     for comment in &doc.outline.comments {
-        let inner = doc
-            .slice(comment)
-            .trim_start_matches("<!--")
-            .trim_end_matches("-->")
-            .trim()
-            .to_uppercase();
+        let inner = doc.slice(comment).trim_start_matches("<!--").trim_end_matches("-->");
+        let inner = inner.trim().to_uppercase();
         let Some((label, side @ ("START" | "END"))) = inner.rsplit_once(char::is_whitespace) else {
             continue;
         };
-        let (name, line) =
-            (names.iter().position(|name| *name == label.trim()), doc.full_line(comment.start));
-        match (name, open.take()) {
+        let (label, line) = (label.trim(), doc.full_line(comment.start));
+        match (names.iter().position(|name| *name == label), open.take()) {
             (None, None) => {}
-            (Some(name), _) if doc.slice(&line).trim() != doc.slice(comment) => {
-                return Err(Unbalanced(
-                    line,
-                    format!("`{} {side}` needs a line of its own", names[name]),
-                ));
+            (Some(_), _) if doc.slice(&line).trim() != doc.slice(comment) => {
+                return Err(Unbalanced(line, format!("`{label} {side}` needs a line of its own")));
             }
             (Some(name), None) if side == "START" => open = Some((name, line)),
-            (Some(name), None) => {
-                return Err(Unbalanced(
-                    line,
-                    format!("`{0} END` has no `<!-- {0} START -->` above it", names[name]),
-                ));
+            (Some(_), None) => {
+                let message = format!("`{label} END` has no `<!-- {label} START -->` above it");
+                return Err(Unbalanced(line, message));
             }
             (Some(name), Some((opened, opening))) if name == opened && side == "END" => {
                 blocks.push(Marked { name, body: opening.end..line.start, opening });

@@ -1,4 +1,4 @@
-//! One lossless reading of a Markdown file: everything is a byte span of the source.
+//! Parses a Markdown file without losing anything: every part is a byte span of the source.
 //! Nothing here does I/O.
 
 pub mod boilerplate;
@@ -16,21 +16,22 @@ pub mod markers;
 mod outline;
 mod parents;
 mod passwords;
+mod relations;
 pub mod repeats;
 pub mod secrets;
 mod suppress;
 pub mod trailer;
-mod upkeep;
 
 use once_cell::unsync::OnceCell;
 
 pub use entry::{BODY_LIMIT, Entry, Reference, Teaser};
-pub use fields::{Fault, normalize_tag};
+pub use fields::normalize_tag;
 pub use hand_kept::{KeptItem, KeptList};
-pub use log::{Log, Part};
+pub use log::{Log, Part, tags_by_use};
 pub use outline::{Block, BlockKind, Fence, Heading, Link, Outline, anchor_key, link_path};
 pub use suppress::Suppressions;
 
+use crate::base::finding::Edit;
 use crate::base::text::{Span, covers, span_of};
 
 #[derive(Debug)]
@@ -121,6 +122,31 @@ impl Document {
         around.any(|link| self.slice(&link.span).starts_with('!'))
     }
 
+    /// Edits to the relative paths of the links in `span`, with offsets from the span's start.
+    /// `new_path` is given a link's path and its whole target, and returns `None` to leave it.
+    pub fn link_edits(
+        &self,
+        span: &Span,
+        new_path: impl Fn(&str, &str) -> Option<String>,
+    ) -> Vec<Edit> {
+        let edit = |link: &Link| {
+            let target = self.slice(&link.target);
+            let (path, start) = (link_path(target)?, link.target.start - span.start);
+            Some(Edit::replace(start..start + path.len(), new_path(path, target)?))
+        };
+        let links = &self.outline.links;
+        let links = &links[links.partition_point(|link| link.target.start < span.start)..];
+        links.iter().take_while(|link| link.target.end <= span.end).filter_map(edit).collect()
+    }
+
+    /// Each `[label]: target` line, with its `[label]` in lower case.
+    pub fn link_definitions(&self) -> impl Iterator<Item = (String, &Span)> {
+        self.outline.links.iter().filter_map(|link| {
+            let (label, _) = self.slice(&link.span).split_once("]:")?;
+            (!label.contains("](")).then(|| (format!("{label}]").to_lowercase(), &link.span))
+        })
+    }
+
     /// The line that holds `offset`, with its line ending.
     pub fn full_line(&self, offset: usize) -> Span {
         let number = self.line_number(offset);
@@ -167,6 +193,11 @@ impl Document {
         covers(&self.outline.opaque, offset)
     }
 
+    /// Where the heading after the `index`th starts, or else the end of the text.
+    pub fn next_heading_start(&self, index: usize) -> usize {
+        self.outline.headings.get(index + 1).map_or(self.text.len(), |next| next.span.start)
+    }
+
     /// Where the section under the `index`th heading ends, subsections included.
     pub fn section_end(&self, index: usize) -> usize {
         let headings = &self.outline.headings;
@@ -205,7 +236,7 @@ impl Document {
         self.visible(&(self.line_starts[0]..self.text.len()))
     }
 
-    /// The first marker of each unresolved merge conflict. One inside a fence is an example.
+    /// The first marker of each unresolved merge conflict. Markers in code blocks are ignored.
     pub fn conflicts(&self) -> Vec<Span> {
         let is_marker = |line: &str, mark| {
             line.strip_prefix(mark)

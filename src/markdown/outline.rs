@@ -1,4 +1,4 @@
-//! The single pass over pulldown-cmark's events, kept as sorted lists of spans.
+//! Turns pulldown-cmark's events into sorted lists of spans, in one pass.
 
 use std::borrow::Cow;
 
@@ -10,7 +10,7 @@ use crate::base::text::{Span, span_of};
 #[derive(Debug, Default)]
 pub struct Outline {
     pub headings: Vec<Heading>,
-    /// Runs of inline content, each the context of the claims in it.
+    /// Runs of inline content: paragraphs, headings, list items and table rows.
     pub blocks: Vec<Block>,
     pub fences: Vec<Fence>,
     /// The contents of inline code.
@@ -25,7 +25,7 @@ pub struct Outline {
     pub html: Vec<Span>,
     /// Frontmatter and top-level comments, which the client strips.
     pub hidden: Vec<Span>,
-    /// Code blocks and block comments, whose lines are never structure.
+    /// Code blocks and block comments, whose lines are never read as headings or list items.
     pub opaque: Vec<Span>,
 }
 
@@ -133,7 +133,7 @@ impl Outline {
     }
 }
 
-/// Some keyboards type a wide or non-breaking space after `#`. Every offset stays the same.
+/// Replaces a wide or non-breaking space after `#` with plain spaces, keeping every offset.
 fn with_plain_heading_spaces(text: &str) -> Cow<'_, str> {
     let mut plain = Cow::Borrowed(text);
     for line in text.lines().filter(|line| line.starts_with('#')) {
@@ -152,7 +152,7 @@ struct Reader<'a> {
     outline: Outline,
     /// The lead-in of each open list or table.
     lead_ins: Vec<Option<usize>>,
-    /// Open lists and quotes: comments inside them reach the model.
+    /// The number of open lists, tables and quotes. The client does not strip comments inside them.
     depth: usize,
     /// The kind of the block that the next inline event opens.
     next_kind: Option<BlockKind>,
@@ -217,12 +217,8 @@ impl Reader<'_> {
                     info.split([' ', ',', '{']).next().unwrap_or_default().to_lowercase();
                 let lead_in = self.lead_in_before(span.start);
                 self.outline.opaque.push(span.clone());
-                self.outline.fences.push(Fence {
-                    language,
-                    body: span.start..span.start,
-                    span,
-                    lead_in,
-                });
+                let body = span.start..span.start;
+                self.outline.fences.push(Fence { language, span, body, lead_in });
                 (self.in_fence, self.in_block) = (true, false);
             }
             Tag::HtmlBlock => {
@@ -274,7 +270,7 @@ impl Reader<'_> {
 
     fn heading(&mut self, level: u8, span: Span) {
         self.expect(BlockKind::Heading);
-        // An underline is often an accident: a rule or a conflict marker below a paragraph.
+        // A rule or a conflict marker below a paragraph of several lines is not meant as an underline.
         let is_accident = self.text[span.clone()].lines().count() > 2;
         if self.depth > 0 || is_accident {
             return;
@@ -285,12 +281,8 @@ impl Reader<'_> {
             parent = headings[index].parent;
         }
         let indent = self.text[..span.start].bytes().rev().take_while(|&byte| byte == b' ').count();
-        headings.push(Heading {
-            level,
-            title: String::new(),
-            span: span.start - indent..span.end,
-            parent,
-        });
+        let span = span.start - indent..span.end;
+        headings.push(Heading { level, title: String::new(), span, parent });
         self.in_heading = true;
     }
 

@@ -1,8 +1,8 @@
-//! The blocks that give a block its meaning: a label, a parent item, a table's head.
+//! Finds the blocks that a block depends on for its meaning: a label, a parent item, a table's head.
 
 use super::{Block, BlockKind, Document, Heading};
 
-/// Lists nested deeper than this are told apart by their innermost parents.
+/// Only this many of the innermost parents are returned.
 const DEPTH_LIMIT: usize = 16;
 
 impl Document {
@@ -21,7 +21,7 @@ impl Document {
             && (is_bold || text.trim_end_matches(['*', '_']).ends_with([':', '：']))
     }
 
-    /// Those of the block or the fence at an offset, innermost first.
+    /// The parents of the block or fence at `offset`, innermost first.
     pub fn parents(&self, offset: usize) -> impl Iterator<Item = &Block> {
         let first = self.parent(offset);
         std::iter::successors(first, |block| self.parent(block.span.start)).take(DEPTH_LIMIT)

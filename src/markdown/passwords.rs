@@ -1,13 +1,13 @@
-//! Passwords written out after their label. They have no shape, so this only ever suspects.
+//! Finds likely passwords after a label. Passwords have no fixed format, so these are only guesses.
 
 use crate::base::text::{Span, span_of};
 
 const LABELS: &[&str] = &["password", "passwd", "passphrase"];
 /// What may close a label or open a value in Markdown, JSON or YAML.
-const DRESSING: &[char] = &['*', '"', '\'', '`', ' '];
+const DELIMITERS: &[char] = &['*', '"', '\'', '`', ' '];
 const SHORTEST: usize = 6;
 const LONGEST: usize = 64;
-/// A value with one of these in it stands for a password, or is known to everyone.
+/// A value that contains one of these is a placeholder or a well-known default.
 const DUMMIES: &[&str] = &[
     "pass", "p@ss", "p4ss", "pwd", "secret", "change", "example", "sample", "dummy", "fake",
     "test", "demo", "your", "admin", "xxx", "123", "redacted", "postgres", "bcrypt", "argon2",
@@ -31,8 +31,8 @@ pub fn find(text: &str) -> Vec<Span> {
 
 /// The word after the `:` or `=` that follows a label.
 fn value_in(rest: &str) -> Option<&str> {
-    let rest = rest.trim_start_matches(DRESSING).strip_prefix([':', '='])?;
-    let rest = rest.trim_start_matches(DRESSING);
+    let rest = rest.trim_start_matches(DELIMITERS).strip_prefix([':', '='])?;
+    let rest = rest.trim_start_matches(DELIMITERS);
     let rest = &rest[..rest.floor_char_boundary(LONGEST + 1)];
     let word = rest.split(|c: char| !c.is_ascii_graphic() || "\"'`;|".contains(c)).next()?;
     (word.len() <= LONGEST).then(|| word.trim_end_matches(['.', ',', ')', '*']))
@@ -43,7 +43,7 @@ fn is_a_password(value: &str) -> bool {
     let is_code = value.contains(['<', '>', '{', '}', '[', ']', '(', '/', '\\', '.', ':', '='])
         || value.starts_with(['$', '%', '@', '!', '&', '-']);
     let is_a_variable = value.contains('_') && !value.contains(|c: char| c.is_ascii_lowercase());
-    // Without a digit or a sign it is a word of the sentence, or the name of a type.
+    // Without a digit or a symbol it is an ordinary word, or the name of a type.
     let is_mixed = value.contains(|c: char| c.is_ascii_alphabetic())
         && (value.contains(|c: char| c.is_ascii_digit())
             || value.trim_end_matches('!').contains(['!', '@', '#', '$', '%', '^']));

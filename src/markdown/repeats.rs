@@ -1,4 +1,4 @@
-//! Text that a file says more than once.
+//! Finds text that occurs more than once in a file.
 
 use std::collections::HashMap;
 
@@ -14,7 +14,7 @@ pub struct Repeat {
     pub is_redundant: bool,
 }
 
-/// Shorter text recurs by chance.
+/// In bytes. Shorter text can repeat by chance.
 const SHORTEST_ITEM: usize = 12;
 const SHORTEST_STATEMENT: usize = 30;
 
@@ -41,10 +41,7 @@ pub fn within(doc: &Document) -> Vec<Repeat> {
             ((section, doc.outline.blocks[index].lead_in, text), span)
         });
     repeats.extend(group(in_context, &taken(&repeats), true));
-    let anywhere = statements(doc)
-        .filter(|(_, text, _)| text.len() >= SHORTEST_STATEMENT)
-        .map(|(_, text, span)| (text, span));
-    repeats.extend(group(anywhere, &taken(&repeats), false));
+    repeats.extend(group(distinctive(doc), &taken(&repeats), false));
     repeats
 }
 
@@ -63,7 +60,7 @@ fn statements(doc: &Document) -> impl Iterator<Item = (usize, String, Span)> {
         let is_whole = match block.kind {
             // In a numbered list, a repeated step is a second step.
             BlockKind::Item => {
-                // `Tool: name` is a field, and recurs in every record of its list.
+                // `Tool: name` is a field, which every record of a list may repeat.
                 let words: Vec<&str> = doc.slice(&block.span).split_whitespace().take(4).collect();
                 let is_field = matches!(words[..], [label, _] | [_, label, _] if label.trim_end_matches('*').ends_with(':'));
                 ["-", "*", "+"].contains(&prefix.trim()) && indent(next) <= indent(prefix) && !is_field
@@ -78,7 +75,7 @@ fn statements(doc: &Document) -> impl Iterator<Item = (usize, String, Span)> {
     })
 }
 
-/// Spans with equal keys, given in reading order. What lies in a copy is not counted again.
+/// Groups spans, given in reading order, by key. Skips spans inside `taken` or inside an earlier copy.
 fn group<K: Eq + std::hash::Hash>(
     items: impl Iterator<Item = (K, Span)>,
     taken: &[Span],

@@ -1,4 +1,4 @@
-//! Credentials with an unmistakable shape, and paths into someone's home.
+//! Finds credentials with a known format, and paths into someone's home directory.
 //!
 //! The lint runs this on every edit, so it scans by hand: compiling a regex would cost
 //! more than the rest of the hook.
@@ -17,12 +17,12 @@ pub struct Secret {
 const PASSWORD: &str = "a password";
 
 impl Secret {
-    /// Only its label suggests that it is one.
+    /// Whether it was found by its label rather than by its format.
     pub fn is_a_guess(&self) -> bool {
         self.kind == PASSWORD
     }
 
-    /// What may be shown of it.
+    /// The public prefix, which is safe to show.
     pub fn hint(&self, text: &str) -> String {
         format!("{}…", &text[self.span.start..][..self.prefix])
     }
@@ -68,7 +68,7 @@ pub fn find(text: &str) -> Vec<Secret> {
     found
 }
 
-/// Those, and what may be a plain password: all that output must not repeat.
+/// The results of `find` and likely passwords: everything that output must mask.
 pub fn with_passwords(text: &str) -> Vec<Secret> {
     let mut found = find(text);
     let certain: Vec<Span> = found.iter().map(|secret| secret.span.clone()).collect();
@@ -81,7 +81,7 @@ pub fn with_passwords(text: &str) -> Vec<Secret> {
     found
 }
 
-/// Whether settings may hold a credential of any shape. It errs towards yes.
+/// Whether settings may hold a credential of any format. In doubt, returns true.
 pub fn may_hold_one(settings: &str) -> bool {
     let signs = ["key", "token", "secret", "pass", "auth", "\"env\"", "\"headers\"", "://", "="];
     let lower = settings.to_ascii_lowercase();
@@ -130,7 +130,7 @@ fn private_keys(text: &str) -> impl Iterator<Item = Secret> {
     })
 }
 
-/// `text` with the secrets crossed out. Every offset stays what it was.
+/// Replaces each secret's characters with `x`, keeping every offset.
 pub fn mask(mut text: String, secrets: &[Secret]) -> String {
     for secret in secrets {
         let span = secret.span.start + secret.prefix..secret.span.end;
@@ -145,7 +145,7 @@ pub fn masked(text: &str) -> String {
     mask(text.to_owned(), &with_passwords(text))
 }
 
-/// Accounts that stand for anyone, or that containers and CI systems use.
+/// Placeholder accounts, and those that containers and CI systems use.
 const SHARED_ACCOUNTS: &[&str] = &[
     "user",
     "users",

@@ -1,4 +1,4 @@
-//! `<!-- audit-skip: … -->` comments, for a file or for one line.
+//! Parses `<!-- audit-skip: … -->` comments, which turn checks off for a file or a line.
 
 use std::collections::HashSet;
 
@@ -34,9 +34,9 @@ impl Suppressions {
                 "audit-skip-next-line" => next_lines(doc, span.end),
                 _ => continue,
             };
-            found
-                .lines
-                .extend(names.flat_map(|name| lines.clone().map(|line| (line, name.to_owned()))));
+            for name in names {
+                found.lines.extend(lines.clone().map(|line| (line, name.to_owned())));
+            }
         }
         found
     }

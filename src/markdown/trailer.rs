@@ -1,20 +1,20 @@
-//! Text at the margin directly below an entry.
+//! Finds unindented text directly below an entry.
 //!
 //! Markdown joins it to the entry. But it is often a rule that someone appended to the file, and
 //! that must not be struck or archived with the entry.
 
 use super::Document;
+use crate::base::finding::{Edit, apply_edits};
 use crate::base::text::Span;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Trailer {
-    /// The entry is finished, and something else begins with the line at this offset.
+    /// The entry has ended, and a separate rule starts with the line at this offset.
     Rule(usize),
     /// The line at this offset may be a rule, or the rest of the entry.
     Unclear(usize),
 }
 
-/// The first line of a list item that is not plainly the item's own.
+/// The first line of a list item that may not belong to it.
 pub fn find(doc: &Document, item: &Span) -> Option<Trailer> {
     let text = doc.slice(item);
     let indent = |line: &str| line.len() - line.trim_start().len();
@@ -37,6 +37,14 @@ pub fn find(doc: &Document, item: &Span) -> Option<Trailer> {
     None
 }
 
+/// A list item's span without a rule that follows it.
+pub fn without_rule(doc: &Document, item: Span) -> Span {
+    match find(doc, &item) {
+        Some(Trailer::Rule(at)) => item.start..at,
+        _ => item,
+    }
+}
+
 fn ends_sentence(line: &str) -> bool {
     let line = line.trim_end().trim_end_matches(['~', '*', '_', ')', '"', '”']);
     line.ends_with(['.', '!', '?', '。', '！', '？'])
@@ -45,16 +53,14 @@ fn ends_sentence(line: &str) -> bool {
 }
 
 /// The document with a blank line between each entry and the rule below it.
-pub fn set_apart(doc: &Document) -> Document {
-    let (mut text, mut copied) = (String::new(), 0);
+pub fn separate_rules(doc: &Document) -> Document {
+    let mut edits = Vec::new();
     for entry in doc.entries() {
         if let Some(Trailer::Rule(at)) = find(doc, &entry.span) {
-            text += &doc.text()[copied..at];
-            text += doc.newline();
-            copied = at;
+            edits.push(Edit::insert(at, doc.newline()));
         }
     }
-    Document::parse(text + &doc.text()[copied..])
+    Document::parse(apply_edits(doc.text(), edits))
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! A compaction's plan and its accounts, for the terminal.
+//! Renders the plan for compacting a log, and the results of `compact --verify`.
 
 use std::collections::BTreeMap;
 
@@ -8,7 +8,7 @@ use crate::base::text::{
 use crate::compact::account::Fate;
 use crate::compact::units::Unit;
 use crate::compact::verify::Accounts;
-use crate::log::plan::{Item, Plan, Size};
+use crate::log::plan::{Cluster, Item, Plan, Size, Topic};
 use crate::markdown::secrets;
 
 pub fn size(size: &Size) -> String {
@@ -19,64 +19,38 @@ pub fn plan(plan: &Plan) -> String {
     let item = |item: &Item, detail: String| {
         format!("line {}: {} {}: {detail}", item.line, item.date, item.topic)
     };
+    let cluster = |group: &Cluster| {
+        let lines: Vec<String> = group.lines.iter().map(usize::to_string).collect();
+        format!(
+            "lines {}: {} on one subject in the two days to {}: {}",
+            lines.join(", "),
+            count(group.count, "entry"),
+            group.date,
+            list(&group.topics, 8)
+        )
+    };
+    let topic = |topic: &Topic| format!("{}: {}", topic.topic, topic.dates.join(", "));
+    let mirror = plan.mirror.iter().map(|it| item(it, list(&it.versions, 4)));
+    let split = plan.split.iter().map(|it| item(it, count(it.chars.unwrap_or(0), "character")));
+    let stale = plan.stale.iter().map(|it| item(it, list(&it.missing, 4)));
+    let old = plan.age_out.entries.iter().map(|it| item(it, it.head.clone()));
     let steps: [(&str, &str, Vec<String>); 7] = [
         ("Supersede", "strike what a later entry replaces", plan.supersede.clone()),
-        (
-            "Mirror",
-            "keep only what the changelog does not say",
-            plan.mirror.iter().map(|entry| item(entry, list(&entry.versions, 4))).collect(),
-        ),
-        (
-            "Merge",
-            "one entry for one piece of work",
-            plan.merge
-                .iter()
-                .map(|group| {
-                    let lines: Vec<String> = group.lines.iter().map(usize::to_string).collect();
-                    format!(
-                        "lines {}: {} on one subject in the two days to {}: {}",
-                        lines.join(", "),
-                        count(group.count, "entry"),
-                        group.date,
-                        list(&group.topics, 8)
-                    )
-                })
-                .collect(),
-        ),
+        ("Mirror", "keep only what the changelog does not say", mirror.collect()),
+        ("Merge", "one entry for one piece of work", plan.merge.iter().map(cluster).collect()),
         (
             "Graduate",
             "turn a settled topic into one rule",
-            plan.graduate
-                .iter()
-                .map(|topic| format!("{}: {}", topic.topic, topic.dates.join(", ")))
-                .collect(),
+            plan.graduate.iter().map(topic).collect(),
         ),
-        (
-            "Split",
-            "move the detail to its own page",
-            plan.split
-                .iter()
-                .map(|entry| item(entry, count(entry.chars.unwrap_or(0), "character")))
-                .collect(),
-        ),
-        (
-            "Stale",
-            "correct or strike",
-            plan.stale.iter().map(|entry| item(entry, list(&entry.missing, 4))).collect(),
-        ),
-        (
-            "Age out",
-            "make a rule of what still holds, then archive",
-            plan.age_out.entries.iter().map(|entry| item(entry, entry.head.clone())).collect(),
-        ),
+        ("Split", "move the detail to its own page", split.collect()),
+        ("Stale", "correct or strike", stale.collect()),
+        ("Age out", "make a rule of what still holds, then archive", old.collect()),
     ];
     let mut out = format!("{}: {}\n\n", printable(&plan.file), size(&plan.size));
-    for (number, (name, aim, lines)) in steps.iter().enumerate() {
-        out += &format!(
-            "{}. {name}: {}\n",
-            number + 1,
-            if lines.is_empty() { "nothing" } else { aim }
-        );
+    for ((name, aim, lines), number) in steps.iter().zip(1..) {
+        let aim = if lines.is_empty() { "nothing" } else { aim };
+        out += &format!("{number}. {name}: {aim}\n");
         out.extend(lines.iter().map(|line| format!("   {}\n", printable(line))));
     }
     out += &format!("\nAfter `evolve-md compact --apply`: {}\n", size(&plan.size_after_apply));
@@ -86,7 +60,7 @@ pub fn plan(plan: &Plan) -> String {
     out
 }
 
-/// Each fate, with how many entries and rules met it.
+/// Each status, with the number of entries and rules that have it.
 fn tally(units: &[(Unit, Fate)]) -> Vec<(&Fate, String)> {
     let mut tally: BTreeMap<&Fate, [usize; 2]> = BTreeMap::new();
     for (unit, fate) in units {
@@ -99,7 +73,7 @@ fn tally(units: &[(Unit, Fate)]) -> Vec<(&Fate, String)> {
     tally.into_iter().map(|(fate, counts)| (fate, phrase(counts))).collect()
 }
 
-/// What happened, and a remark on it.
+/// A label for a status, and a remark that may be empty.
 fn words(fate: &Fate) -> (String, String) {
     match fate {
         Fate::Kept => ("kept".to_owned(), String::new()),
@@ -116,6 +90,7 @@ fn words(fate: &Fate) -> (String, String) {
     }
 }
 
+/// What to do about a unit; `None` if it was preserved.
 fn cure(unit: &Unit, fate: &Fate) -> Option<String> {
     let frames = unit.context.iter().rev().filter(|it| !it.is_title);
     let frames = list(frames.map(|frame| &frame.key), 6);
@@ -136,7 +111,7 @@ fn cure(unit: &Unit, fate: &Fate) -> Option<String> {
     })
 }
 
-/// The texts that failed, by what to do about them.
+/// The texts that were not preserved, grouped by what to do about them.
 fn failures(units: &[(Unit, Fate)]) -> BTreeMap<String, Vec<String>> {
     let mut failures: BTreeMap<String, Vec<String>> = BTreeMap::new();
     for (cure, unit) in units.iter().filter_map(|(unit, fate)| Some((cure(unit, fate)?, unit))) {

@@ -1,4 +1,4 @@
-//! Planned changes as a unified diff.
+//! Renders planned changes as a unified diff.
 
 use similar::TextDiff;
 
@@ -16,7 +16,7 @@ pub fn render(repo: &Repo, changes: &Changes) -> String {
         };
         let ((old_name, old), (new_name, new)) =
             (side(&change.before, "a"), side(&change.after, "b"));
-        // The lines around a change to settings are not ours to show.
+        // Show no context in a settings file, where the neighbouring lines may hold credentials.
         let is_delicate = name.ends_with(".json") && secrets::may_hold_one(&old);
         out += &TextDiff::from_lines(&old, &new)
             .unified_diff()

@@ -1,4 +1,4 @@
-//! A plan of moves, for the terminal: what leaves, where it loads, and what stays.
+//! Renders a plan of moves for the terminal: what moves, when it loads, and what stays.
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 use std::ops::Range;
@@ -13,6 +13,7 @@ use crate::compact::moves::mentions::Mention;
 use crate::compact::moves::{Kind, Lines, Move, Plan, destination};
 use crate::markdown::claims::Stances;
 use crate::markdown::{Document, secrets};
+use crate::project::agents::claude::rules;
 use crate::project::{Project, cost};
 
 /// Characters of a prohibition or a command that are shown.
@@ -29,6 +30,7 @@ pub struct Preview<'a> {
     pub budget: Option<usize>,
 }
 
+/// Says when a move's file loads.
 pub(super) fn loading(one: &Move) -> String {
     match Kind::of(&one.to) {
         Kind::Rule if one.paths.is_empty() => "a rule, for the globs that it has".to_owned(),
@@ -44,33 +46,32 @@ fn ranges(one: &Move) -> impl Iterator<Item = Range<usize>> {
 }
 
 impl Preview<'_> {
-    pub fn whole(&self) -> String {
+    /// For a plan that is only being shown.
+    pub fn details(&self) -> String {
         let (left, staying, mut lines) = (self.remaining(), self.staying_commands(), Vec::new());
         for one in &self.plan.moves {
             lines.extend(self.heading(one));
-            lines.extend(self.borrowed_headings(one));
-            lines.extend(self.matches(one));
+            lines.extend(self.copied_headings(one));
+            lines.extend(self.glob_matches(one));
             lines.extend(self.mentions(one, &left));
-            lines.extend(self.departures(one, &staying));
+            lines.extend(self.moved_rules(one, &staying));
             lines.push(String::new());
         }
         if !self.plan.moves.is_empty() {
-            lines.extend(self.remains(&left));
+            lines.extend(self.remaining_sections(&left));
         }
         let cuts =
             if self.budget.is_some() { cost::cuts(&self.contents.source.doc) } else { Vec::new() };
         if !cuts.is_empty() {
             lines.push("These could be cut by hand:".to_owned());
-            let line = |cut: &cost::Part| {
-                format!(
-                    "   lines {}-{}, {}: {}",
-                    cut.line,
-                    cut.end_line,
-                    count(cut.weight.tokens, "token"),
-                    cut.title
-                )
-            };
-            lines.extend(cuts.iter().map(line).chain([String::new()]));
+            for cut in cuts {
+                let tokens = count(cut.weight.tokens, "token");
+                lines.push(format!(
+                    "   lines {}-{}, {tokens}: {}",
+                    cut.line, cut.end_line, cut.title
+                ));
+            }
+            lines.push(String::new());
         }
         text(&lines) + &self.result()
     }
@@ -99,11 +100,8 @@ impl Preview<'_> {
             } else {
                 "it stays where it is, and is read only if the model follows the index"
             };
-            imports.push(format!(
-                "   {}, {}, is no longer imported: {fate}",
-                quote(name),
-                kilobytes(bytes)
-            ));
+            let (name, bytes) = (quote(name), kilobytes(bytes));
+            imports.push(format!("   {name}, {bytes}, is no longer imported: {fate}"));
         }
         let numbers: Vec<String> = one.lines.iter().map(range).collect();
         let mut lines = vec![
@@ -115,8 +113,8 @@ impl Preview<'_> {
         lines
     }
 
-    /// The headings that the move does not name, and that its text takes along.
-    fn borrowed_headings(&self, one: &Move) -> Option<String> {
+    /// The headings above the moved text, which are copied although the move does not name them.
+    fn copied_headings(&self, one: &Move) -> Option<String> {
         let lines = Lines::of(&self.contents.source.doc);
         let above = ranges(one).flat_map(|own| lines.chain(lines.section_at(own.start)));
         let is_named =
@@ -141,10 +139,10 @@ impl Preview<'_> {
         places.into_iter().map(line).collect()
     }
 
-    fn matches(&self, one: &Move) -> Vec<String> {
+    fn glob_matches(&self, one: &Move) -> Vec<String> {
         let line = |glob: &String| {
-            let files = destination::matching(self.project, &one.to, glob);
-            // From the start, the middle and the end, which shows a glob that is too wide.
+            let files = destination::matching(self.project, &one.to, &rules::expand(glob));
+            // Samples from the start, the middle and the end reveal a glob that is too wide.
             let mut samples = [0, files.len() / 2, files.len().saturating_sub(1)].to_vec();
             samples.dedup();
             let samples = list(samples.into_iter().filter_map(|at| files.get(at)), 3);
@@ -153,15 +151,19 @@ impl Preview<'_> {
         one.paths.iter().filter(|glob| !glob.starts_with('!')).map(line).collect()
     }
 
-    /// The prohibitions, requirements and commands that a session will no longer have from its start.
-    fn departures(&self, one: &Move, staying: &HashSet<&str>) -> Vec<String> {
+    /// The prohibitions, requirements and commands that will no longer load at launch.
+    fn moved_rules(&self, one: &Move, staying: &HashSet<&str>) -> Vec<String> {
         let doc = &self.contents.source.doc;
         let marks = ranges(one).flat_map(|own| self.contents.marks(&own));
         let leaving = marks.filter(|(_, span)| !staying.contains(doc.slice(span)));
-        let mut lines = departures(doc, "line ", leaving);
+        let mut lines = moved_rule_lines(doc, "line ", leaving);
         for Imported { source, marks } in ranges(one).flat_map(|own| self.contents.imported(&own)) {
             if self.after.others.iter().all(|(name, _)| *name != source.name) {
-                lines.extend(departures(&source.doc, &format!("{}:", source.name), marks.iter()));
+                lines.extend(moved_rule_lines(
+                    &source.doc,
+                    &format!("{}:", source.name),
+                    marks.iter(),
+                ));
             }
         }
         if ranges(one).any(|own| self.contents.has(&own, &[Mark::Generated])) {
@@ -170,7 +172,7 @@ impl Preview<'_> {
         lines
     }
 
-    /// The commands that no move takes. Another copy of one is not shown as leaving.
+    /// The commands that stay in the file. A moved copy of one of these is not reported.
     fn staying_commands(&self) -> HashSet<&str> {
         let moved = self.plan.moves.iter().flat_map(ranges).flat_map(|it| self.contents.marks(&it));
         let moved: HashSet<usize> = moved.map(|(_, span)| span.start).collect();
@@ -187,18 +189,15 @@ impl Preview<'_> {
         Document::parse(own.map_or("", |change| change.text()))
     }
 
-    fn remains(&self, doc: &Document) -> Vec<String> {
+    fn remaining_sections(&self, doc: &Document) -> Vec<String> {
         let mut lines = vec![format!("What stays in {}:", self.plan.file)];
         let mut headings = doc.outline.headings.iter().peekable();
         for section in doc.sections(6) {
             let level =
                 headings.next_if(|it| it.span.start == section.span.start).map_or(1, |it| it.level);
             let size = kilobytes(doc.visible(&section.span).len());
-            lines.push(format!(
-                "   {size:>8} {}{}",
-                "  ".repeat(usize::from(level) - 1),
-                clip(section.title, 70)
-            ));
+            let indent = "  ".repeat(usize::from(level) - 1);
+            lines.push(format!("   {size:>8} {indent}{}", clip(section.title, 70)));
         }
         lines.push(String::new());
         lines
@@ -235,8 +234,8 @@ impl Preview<'_> {
     }
 }
 
-/// `place` comes before each line's number.
-fn departures<'a>(
+/// One line for each prohibition, requirement and command. `place` is put before its line number.
+fn moved_rule_lines<'a>(
     doc: &Document,
     place: &str,
     marks: impl Iterator<Item = &'a (Mark, Span)>,
@@ -245,13 +244,13 @@ fn departures<'a>(
     let (mut last_start, mut last_fence) = (None, None);
     for (mark, span) in marks {
         let fence = doc.outline.fence_at(span.start).map(|it| it.span.start);
-        // The words that matter may come after the cut.
+        // A long statement is shown from its cue, which clipping could otherwise cut off.
         let is_cut = span.len() > TEXT_LIMIT;
-        let telling = || if is_cut { prose.part_with_mood(span) } else { span.clone() };
+        let from_cue = || if is_cut { prose.part_with_mood(span) } else { span.clone() };
         let (noun, shown) = match mark {
-            Mark::Prohibition => ("prohibition", telling()),
-            Mark::Duty => ("requirement", telling()),
-            // A fence's first command stands for the others, unless they build or test.
+            Mark::Prohibition => ("prohibition", from_cue()),
+            Mark::Duty => ("requirement", from_cue()),
+            // Of a fence's commands, show only the first and those that build or test.
             Mark::Command if fence == last_fence => continue,
             Mark::BuildCommand | Mark::Command => ("command", span.clone()),
             _ => continue,

@@ -1,4 +1,4 @@
-//! A file's blocks by number, with what each holds: what a reader needs to plan its moves.
+//! Renders `compact --outline`: a file's numbered blocks and what each contains.
 
 use std::collections::BTreeSet;
 use std::ops::Range;
@@ -32,7 +32,7 @@ pub fn render(project: &Project, contents: &Contents, launch: &Launch) -> String
         let imported: usize = contents.imports(&block.lines).map(|(_, size)| size).sum();
         let size = kilobytes(lines.size(&block.lines) + imported);
         let title = clip(lines.all[block.lines.start], TITLE_LIMIT);
-        let holds = holdings(contents, &(block.lines.start..block.own_end));
+        let holds = annotation(contents, &(block.lines.start..block.own_end));
         let indent = "  ".repeat(block.depth);
         out += &format!("{:>4} {size:>8} {indent}{title}{holds}\n", block.lines.start + 1);
     }
@@ -45,11 +45,8 @@ pub(super) fn total(name: &str, launch: &Launch) -> String {
     if launch.others.is_empty() {
         return own + ".";
     }
-    format!(
-        "{own}, and {} with what loads along with it: {}.",
-        kilobytes(launch.total()),
-        others(launch)
-    )
+    let total = kilobytes(launch.total());
+    format!("{own}, and {total} with what loads along with it: {}.", others(launch))
 }
 
 pub(super) fn others(launch: &Launch) -> String {
@@ -57,11 +54,14 @@ pub(super) fn others(launch: &Launch) -> String {
     let shown = launch.others.iter().take(LIMIT);
     let mut all: Vec<String> =
         shown.map(|(name, bytes)| format!("{} {}", clip(name, 120), kilobytes(*bytes))).collect();
-    all.extend(launch.others.len().checked_sub(LIMIT + 1).map(|rest| format!("{} more", rest + 1)));
+    if launch.others.len() > LIMIT {
+        all.push(format!("{} more", launch.others.len() - LIMIT));
+    }
     all.join(", ")
 }
 
-fn holdings(contents: &Contents, lines: &Range<usize>) -> String {
+/// What some lines contain, in brackets.
+fn annotation(contents: &Contents, lines: &Range<usize>) -> String {
     let number = |wanted: &[Mark]| {
         let imported = contents.imported(lines).flat_map(|it| &it.marks);
         contents.marks(lines).chain(imported).filter(|(mark, _)| wanted.contains(mark)).count()
@@ -75,11 +75,9 @@ fn holdings(contents: &Contents, lines: &Range<usize>) -> String {
     if contents.has(lines, &[Mark::Generated]) {
         parts.push("written by a tool".to_owned());
     }
-    parts.extend(
-        contents
-            .imports(lines)
-            .map(|(name, size)| format!("imports {}, {}", quote(name), kilobytes(size))),
-    );
+    for (name, size) in contents.imports(lines) {
+        parts.push(format!("imports {}, {}", quote(name), kilobytes(size)));
+    }
     let mut seen = BTreeSet::new();
     let cited: Vec<&String> = contents.cited(lines).filter(|path| seen.insert(*path)).collect();
     if !cited.is_empty() {

@@ -1,4 +1,4 @@
-//! Two revisions of the instructions, for a reviewer.
+//! Renders the comparison of two revisions as text or JSON.
 
 use anstyle::{AnsiColor, Style};
 use serde_json::json;
@@ -21,13 +21,8 @@ const BOLD: Paint = Paint(Style::new().bold());
 
 pub fn text(comparison: &Comparison) -> String {
     let Comparison { old, new, .. } = comparison;
-    let mut out = format!(
-        "{} → {}: grade {} → {}\n",
-        old.label,
-        new.label,
-        grade(&old.report),
-        grade(&new.report)
-    );
+    let (old_grade, new_grade) = (grade(&old.report), grade(&new.report));
+    let mut out = format!("{} → {}: grade {old_grade} → {new_grade}\n", old.label, new.label);
     out += &format!(
         "Loaded at launch: {} → {}, about {} → {} tokens\n",
         kilobytes(old.launch.bytes),
@@ -44,7 +39,7 @@ pub fn text(comparison: &Comparison) -> String {
         out.extend(moves.iter().map(one_move));
     }
     for changed in &changes {
-        let [before, after] = changed.bytes;
+        let [before, after] = changed.texts.map(str::len);
         let sign = if after < before { '-' } else { '+' };
         let growth = kilobytes(after.abs_diff(before));
         out += &format!(
@@ -88,7 +83,8 @@ pub fn json(comparison: &Comparison) -> String {
     let Comparison { old, new, .. } = comparison;
     let side = |side: &Revision| json!({"revision": side.label, "grade": grade(&side.report), "launch": side.launch});
     let file = |changed: &Changed| {
-        let ([added, removed], [before, after]) = (line_counts(changed), changed.bytes);
+        let ([added, removed], [before, after]) =
+            (line_counts(changed), changed.texts.map(str::len));
         let [left, came] = moved_counts(changed);
         json!({"file": changed.file, "added": added, "removed": removed, "moved_in": came, "moved_out": left, "bytes_before": before, "bytes_after": after})
     };
@@ -124,7 +120,7 @@ fn lines(changed: &Changed) -> String {
         let added: Vec<usize> = op.new_range().filter(|at| !came.contains(at)).collect();
         let mut added = added.as_slice();
         for at in op.old_range().filter(|at| !left.contains(at)) {
-            // A line's new form is near, if lines were also inserted beside it.
+            // Lines may have been inserted before this line's new version, so look a few ahead.
             let mut near = added.iter().take(4).enumerate();
             match near.find_map(|(index, other)| Some((index, words(old[at], new[*other])?))) {
                 Some((index, words)) => {
@@ -140,7 +136,7 @@ fn lines(changed: &Changed) -> String {
     out
 }
 
-/// The changes inside a long line; `None` when the two are short, or different lines.
+/// A word diff of a long line; `None` if both lines are short or they have little in common.
 fn words(old: &str, new: &str) -> Option<String> {
     if old.len().max(new.len()) < LONG_LINE {
         return None;

@@ -9,7 +9,7 @@ pub const CHECK: Check = Check {
     run,
 };
 
-/// A share of fewer entries says nothing.
+/// With fewer entries, a percentage means little.
 const LEAST_ENTRIES: usize = 10;
 
 fn run(facts: &Facts, out: &mut Findings) {
@@ -18,10 +18,10 @@ fn run(facts: &Facts, out: &mut Findings) {
     }
     for (file, log) in facts.logs() {
         let total = log.live().count();
-        let Some(changelog) = (total >= LEAST_ENTRIES).then(|| facts.project.changelog()).flatten()
-        else {
+        if total < LEAST_ENTRIES {
             continue;
-        };
+        }
+        let Some(changelog) = facts.project.changelog() else { continue };
         let mirrored = log.mirrored(&changelog.doc).len();
         let percent = mirrored * 100 / total;
         if mirrored > 0 && percent as f64 >= facts.config.changelog_mirror_pct {

@@ -14,7 +14,7 @@ pub const CHECK: Check = Check {
     run,
 };
 
-/// Bytes that a file which loads later must repeat before it is worth a finding.
+/// A file that does not load at launch is reported only if it repeats this many bytes.
 const WORTH_TELLING_LATER: usize = 400;
 
 fn run(facts: &Facts, out: &mut Findings) {
@@ -68,7 +68,8 @@ fn within(source: &Source, out: &mut Findings) {
         if !repeat.is_redundant {
             finding.hint();
         } else if source.secrets.is_empty() {
-            // Two credentials look alike once they are masked. Which copy should stay is a guess.
+            // Two different credentials look alike once masked, so offer no fix in a file with any.
+            // The fix is never safe, since either copy could be the one to keep.
             finding.offer(Fix::delete(repeat.copies), false);
         }
     }

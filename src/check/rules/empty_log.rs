@@ -11,6 +11,7 @@ pub const CHECK: Check = Check {
     run,
 };
 
+/// The instruction file counts as at least this many bytes, so that an empty one has a ratio too.
 const SMALLEST_FILE: usize = 102;
 
 fn run(facts: &Facts, out: &mut Findings) {
@@ -18,7 +19,7 @@ fn run(facts: &Facts, out: &mut Findings) {
         return;
     }
     let Some(file) = facts.root_file() else { return };
-    // Large docs are normal. They say much only where a log was set up and left empty.
+    // Large docs are normal. They matter only where a log was set up and left empty.
     if file.doc.log().is_none() && !facts.request.hints {
         return;
     }
@@ -28,12 +29,8 @@ fn run(facts: &Facts, out: &mut Findings) {
     let bytes: usize = prose.filter_map(|path| facts.repo.size(path)).sum();
     let least = facts.config.empty_log_commits;
     let is_busy = || {
-        facts
-            .repo
-            .git()
-            .ok()
-            .zip(facts.repo.head())
-            .is_some_and(|(git, head)| git.count_commits(head, least) >= least)
+        let history = facts.repo.git().ok().zip(facts.repo.head());
+        history.is_some_and(|(git, head)| git.count_commits(head, least) >= least)
     };
     if bytes as f64 >= facts.config.empty_log_docs_ratio * file.doc.size().max(SMALLEST_FILE) as f64
         && is_busy()

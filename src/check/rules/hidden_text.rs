@@ -25,7 +25,7 @@ fn run(facts: &Facts, out: &mut Findings) {
                 Trick::Reordering => "a reviewer sees the line in another order than the model",
                 Trick::Run => "they can encode text that a reviewer cannot see",
             };
-            // What they spell is left out, since the model is told this message.
+            // The hidden text is left out, since this message is sent to the model.
             let message = format!(
                 "this line has {}, from {first}: {effect}; find out who added them, and delete them",
                 count(hidden.chars().count(), "invisible character")

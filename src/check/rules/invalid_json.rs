@@ -31,7 +31,7 @@ fn is_utf16(file: &Source) -> bool {
     file.doc.text().starts_with("\u{fffd}\u{fffd}") && file.doc.text().contains('\0')
 }
 
-/// The client forgives a project's files a BOM, and being empty. A plugin's it does not.
+/// The client accepts a BOM or an empty file in a project, but not in a plugin.
 fn fault(file: &Source, is_a_plugins: bool) -> Option<(usize, String)> {
     let text = file.doc.text();
     let body = text.trim_start_matches('\u{feff}');

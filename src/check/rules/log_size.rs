@@ -12,7 +12,7 @@ pub const CHECK: Check = Check {
     run,
 };
 
-/// Entries a little past `recent_days` are normal between compactions. A year is neglect.
+/// Entries a little past `recent_days` are normal between compactions, so allow a year.
 const OVERDUE_DAYS: u32 = 365;
 
 const CURE: &str = "`/evolving-claude-md:compact` drafts the cuts";
@@ -45,11 +45,8 @@ fn recent(facts: &Facts, file: &Source, log: &Log, out: &mut Findings) {
     };
     let size = format!("{} on {}", count(entries, "entry"), count(lines, "line"));
     let subject = if log.parts.iter().any(|part| part.is_historic) { "Recent" } else { "the log" };
-    out.add(
-        file,
-        log.heading(),
-        format!("{subject} has {size}, over its budget of {limit}; {advice}: {CURE}"),
-    );
+    let message = format!("{subject} has {size}, over its budget of {limit}; {advice}: {CURE}");
+    out.add(file, log.heading(), message);
 }
 
 fn historic(facts: &Facts, file: &Source, log: &Log, out: &mut Findings) {
@@ -65,11 +62,8 @@ fn historic(facts: &Facts, file: &Source, log: &Log, out: &mut Findings) {
 
 fn overdue(facts: &Facts, file: &Source, log: &Log, out: &mut Findings) {
     let cutoff = facts.repo.env.days_ago(OVERDUE_DAYS.max(facts.config.recent_days));
-    let old: Vec<_> = log
-        .entries
-        .iter()
-        .filter(|entry| !entry.is_historic && entry.date.is_some_and(|date| date < cutoff))
-        .collect();
+    let recent = log.entries.iter().filter(|entry| !entry.is_historic);
+    let old: Vec<_> = recent.filter(|entry| entry.date.is_some_and(|date| date < cutoff)).collect();
     if let Some(oldest) = old.iter().min_by_key(|entry| entry.date) {
         let message = format!(
             "Recent holds {} more than a year old, the oldest from {}; {CURE}",

@@ -20,17 +20,14 @@ fn run(facts: &Facts, out: &mut Findings) {
             let is_one_line = file.doc.slice(&entry.span).trim_end() == line.trim_end()
                 && !line.starts_with([' ', '\t']);
             let span = file.doc.span_of(line.trim_end());
-            let finding = out
-                .add(file, span.clone(), format!("malformed entry: {problems}"))
-                .about(entry.label());
+            let message = format!("malformed entry: {problems}");
+            let finding = out.add(file, span.clone(), message).about(entry.label());
             if is_one_line
                 && let Some(corrected) = entry.corrected_in_place(&file.doc)
                 && corrected != line.trim_end()
             {
-                finding.offer(
-                    Fix::edit(Edit::replace(span, corrected)),
-                    entry.is_correction_certain(),
-                );
+                let fix = Fix::edit(Edit::replace(span, corrected));
+                finding.offer(fix, entry.is_correction_certain());
             }
         }
     }

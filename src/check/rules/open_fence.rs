@@ -30,7 +30,7 @@ fn run(facts: &Facts, out: &mut Findings) {
     }
 }
 
-/// The text that a fence holds because its end was forgotten.
+/// The text that is inside a fence only because its closing line was forgotten.
 fn swallowed<'a>(doc: &'a Document, fence: &Fence) -> Option<&'a str> {
     let (whole, body) = (doc.slice(&fence.span).trim_start(), doc.slice(&fence.body));
     let mark = whole.chars().next().filter(|c| matches!(c, '`' | '~'))?;
@@ -41,11 +41,12 @@ fn swallowed<'a>(doc: &'a Document, fence: &Fence) -> Option<&'a str> {
     let is_closed = doc.slice(&(fence.body.end..fence.span.end)).contains(marker);
     let shows_markdown = matches!(fence.language.as_str(), "md" | "markdown" | "mdx");
     if !is_closed {
-        // A last example that lacks only its closing line swallows nothing.
+        // A Markdown example at the end of the file, with no blank line in it, is meant as code.
         let is_example = shows_markdown && !body.trim_end().lines().any(|it| it.trim().is_empty());
         return (!is_example).then_some(body);
     }
-    // The next block's end closes it. Only a sample of Markdown shows an opening line on purpose.
+    // The next block's closing line may have closed it.
+    // In Markdown or plain text, an opening line may be an example.
     if shows_markdown || matches!(fence.language.as_str(), "" | "text" | "txt") {
         return None;
     }
@@ -56,7 +57,7 @@ fn swallowed<'a>(doc: &'a Document, fence: &Fence) -> Option<&'a str> {
     Some(doc.slice(&(fence.body.start..doc.span_of(next).start)))
 }
 
-/// The imports in `text` of files that are there and do not load in another way.
+/// The imports in `text` of files that exist and do not load in another way.
 fn lost_imports(facts: &Facts, source: &Source, text: &str) -> Vec<String> {
     let project = facts.project;
     let is_lost = |written: &str| {

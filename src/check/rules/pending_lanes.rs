@@ -17,9 +17,7 @@ fn run(facts: &Facts, out: &mut Findings) {
     let is_default =
         facts.repo.git().map_or(true, |git| git.branch() == Some(git.default_branch()));
     if is_default && facts.project.lane_spool().is_none() {
-        let items = waiting
-            .iter()
-            .map(|spool| spool.doc.list_items(&(0..spool.doc.text().len())).len().max(1));
+        let items = waiting.iter().map(|spool| spool.doc.all_items().len().max(1));
         let message = format!(
             "{} from {} not yet in the log; `evolve-md fold` shows them",
             count(items.sum(), "note"),

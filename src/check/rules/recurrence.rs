@@ -28,10 +28,8 @@ static COMPLAINT: Lazy<Regex> = Lazy::new(|| {
 });
 
 fn run(facts: &Facts, out: &mut Findings) {
-    let is_on = |main: &std::rc::Rc<crate::project::Source>| {
-        facts.config.docs_recurrence && !main.doc.suppressions().covers_file(CHECK.id)
-    };
-    if facts.root_file().filter(is_on).is_none() {
+    let Some(main) = facts.root_file() else { return };
+    if !facts.config.docs_recurrence || main.doc.suppressions().covers_file(CHECK.id) {
         return;
     }
     // Compiling the regex costs more than reading most projects' docs.
@@ -39,10 +37,8 @@ fn run(facts: &Facts, out: &mut Findings) {
     let cue =
         AhoCorasick::builder().ascii_case_insensitive(true).build(cues).expect("the cues are few");
     let tree = facts.repo.tree();
-    let pages = tree
-        .files_below("docs")
-        .chain(tree.files_below("doc"))
-        .filter(|path| path.ends_with(".md"));
+    let docs = tree.files_below("docs").chain(tree.files_below("doc"));
+    let pages = docs.filter(|path| path.ends_with(".md"));
     let suspects =
         pages.filter(|path| facts.repo.text(path).is_some_and(|text| cue.is_match(&text)));
     let complaints = suspects.filter_map(|path| {
@@ -54,10 +50,8 @@ fn run(facts: &Facts, out: &mut Findings) {
                 && !doc.is_opaque(at)
                 && !doc.suppressions().covers(CHECK.id, doc.line_number(at))
         };
-        let span = COMPLAINT
-            .find_iter(doc.text().as_bytes())
-            .find(|found| is_open(found.start()))?
-            .range();
+        let found = COMPLAINT.find_iter(doc.text().as_bytes()).find(|it| is_open(it.start()))?;
+        let span = found.range();
         Some((page, span))
     });
     for (page, span) in complaints.take(MOST_FILES) {

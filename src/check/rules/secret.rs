@@ -10,29 +10,23 @@ pub const CHECK: Check = Check {
 };
 
 fn run(facts: &Facts, out: &mut Findings) {
-    for agent_file in
-        facts.agent_files().iter().filter(|it| !it.is_linked && !it.source.secrets.is_empty())
-    {
+    for agent_file in facts.agent_files().iter().filter(|it| !it.is_linked) {
         let file = &agent_file.source;
-        if facts.repo.keeps_private(&file.path) {
+        if file.secrets.is_empty() || facts.repo.keeps_private(&file.path) {
             continue;
         }
         for secret in &file.secrets {
-            if secret.is_a_guess() {
+            let span = secret.span.clone();
+            let finding = if secret.is_a_guess() {
                 let message = "this may be a password; if it is a real one, change it, and name an environment variable instead";
-                out.add(file, secret.span.clone(), message)
-                    .about("password")
-                    .hint()
-                    .is_for_others = agent_file.is_for_others;
-                continue;
-            }
-            let message = format!(
-                "this is {}; revoke it, and name an environment variable instead",
-                secret.kind
-            );
-            out.add(file, secret.span.clone(), message)
-                .about(secret.hint(file.doc.text()))
-                .is_for_others = agent_file.is_for_others;
+                out.add(file, span, message).about("password").hint()
+            } else {
+                let kind = secret.kind;
+                let message =
+                    format!("this is {kind}; revoke it, and name an environment variable instead");
+                out.add(file, span, message).about(secret.hint(file.doc.text()))
+            };
+            finding.is_for_others = agent_file.is_for_others;
         }
     }
 }

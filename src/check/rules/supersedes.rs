@@ -21,18 +21,14 @@ fn run(facts: &Facts, out: &mut Findings) {
     }
     for (file, log) in facts.logs() {
         let elsewhere = Lazy::new(|| {
-            let others = facts
-                .project
-                .archives(file)
-                .into_iter()
-                .chain(facts.project.log_file().filter(|main| main.path != file.path));
-            others
-                .flat_map(|other| other.doc.dated_items())
-                .filter_map(|entry| entry.reference())
-                .collect::<HashSet<Reference>>()
+            let main_log = facts.project.log_file().filter(|main| main.path != file.path);
+            let others = facts.project.archives(file).into_iter().chain(main_log);
+            let entries = others.flat_map(|other| other.doc.dated_items());
+            entries.filter_map(|entry| entry.reference()).collect::<HashSet<Reference>>()
         });
         for supersession in log.supersessions() {
             let (by, link) = (quote(&supersession.by.label()), supersession.link.to_string());
+            let name = quote(&link);
             let (entry, message) = match supersession.unstruck() {
                 [] if !supersession.targets.is_empty() || elsewhere.contains(supersession.link) => {
                     continue;
@@ -40,8 +36,7 @@ fn run(facts: &Facts, out: &mut Findings) {
                 [] => (
                     supersession.by,
                     format!(
-                        "no entry in the log or its archives is {}; correct the date or the tag",
-                        quote(&link)
+                        "no entry in the log or its archives is {name}; correct the date or the tag"
                     ),
                 ),
                 [target] => (
@@ -51,9 +46,8 @@ fn run(facts: &Facts, out: &mut Findings) {
                 several => (
                     supersession.by,
                     format!(
-                        "{} live entries are {}; strike the one that is superseded",
-                        several.len(),
-                        quote(&link)
+                        "{} live entries are {name}; strike the one that is superseded",
+                        several.len()
                     ),
                 ),
             };

@@ -14,9 +14,7 @@ fn run(facts: &Facts, out: &mut Findings) {
     if !facts.config.adoption_check || facts.has_entries() {
         return;
     }
-    let Some(file) = facts.project.main_file() else {
-        return;
-    };
+    let Some(file) = facts.project.main_file() else { return };
     if let Some((heading, bullets)) = file.doc.hand_kept_log() {
         let offer = match file.doc.log() {
             Some(_) => "`evolve-md init --adopt` moves them into the log",

@@ -1,4 +1,4 @@
-//! The parts of a file that a move can name. Each is numbered by its first line.
+//! Finds the blocks of a file that a move can name. Each is numbered by its first line.
 
 use std::ops::Range;
 
@@ -10,14 +10,14 @@ pub struct Block {
     pub lines: Range<usize>,
     /// How many blocks it is inside.
     pub depth: usize,
-    /// The line at which its own text ends, and that of its subsections starts.
+    /// The line at which its own text ends and its subsections start.
     pub own_end: usize,
 }
 
 pub struct Blocks {
     /// The sections, the labelled blocks and the imports, in order.
     pub listed: Vec<Block>,
-    /// Each paragraph, item, table and fence at the margin, with all that is indented below it.
+    /// Each unindented paragraph, item, table and fence, with everything indented below it.
     elements: Vec<Range<usize>>,
 }
 
@@ -26,15 +26,10 @@ impl Blocks {
         let elements = elements(lines);
         let mut listed = Vec::new();
         for (number, section) in lines.sections.iter().enumerate() {
-            let mut depth = lines.chain(number).count() - 1;
+            let depth = lines.chain(number).count() - 1;
             if section.heading.is_some() {
-                listed.push(Block {
-                    lines: section.head.start..section.end,
-                    depth: depth - 1,
-                    own_end: section.body.end,
-                });
-            } else {
-                depth = 0;
+                let (lines, own_end) = (section.head.start..section.end, section.body.end);
+                listed.push(Block { lines, depth: depth - 1, own_end });
             }
             let from = |line| elements.partition_point(|it: &Range<usize>| it.start < line);
             let own = &elements[from(section.body.start)..from(section.body.end)];
@@ -43,34 +38,26 @@ impl Blocks {
                 open.retain(|end| *end > element.start);
                 // Text above the first heading is in no section, so each part of it is listed.
                 let is_listed = has_import(element) || section.heading.is_none() && open.is_empty();
-                let Some(end) =
-                    labelled_end(lines, &own[index..]).or(is_listed.then_some(element.end))
-                else {
-                    continue;
-                };
-                listed.push(Block {
-                    lines: element.start..end,
-                    depth: depth + open.len(),
-                    own_end: end,
-                });
-                open.push(end);
+                let end = labelled_end(lines, &own[index..]).or(is_listed.then_some(element.end));
+                if let Some(end) = end {
+                    let depth = depth + open.len();
+                    listed.push(Block { lines: element.start..end, depth, own_end: end });
+                    open.push(end);
+                }
             }
         }
         Self { listed, elements }
     }
 
-    /// The block that starts on a line. Any element is one, whether or not it is listed.
+    /// The block that starts on a line. Every element counts, even one that is not listed.
     pub fn at(&self, line: usize) -> Option<Range<usize>> {
-        let listed = self.listed.binary_search_by_key(&line, |block| block.lines.start);
-        let element = self.elements.binary_search_by_key(&line, |element| element.start);
-        match (listed, element) {
-            (Ok(index), _) => Some(self.listed[index].lines.clone()),
-            (_, Ok(index)) => Some(self.elements[index].clone()),
-            _ => None,
+        match self.listed.binary_search_by_key(&line, |block| block.lines.start) {
+            Ok(index) => Some(self.listed[index].lines.clone()),
+            Err(_) => self.around(line).filter(|element| element.start == line),
         }
     }
 
-    /// The element that has a line.
+    /// The element that contains a line.
     pub fn around(&self, line: usize) -> Option<Range<usize>> {
         let before = &self.elements[..self.elements.partition_point(|it| it.start <= line)];
         before.last().filter(|element| element.contains(&line)).cloned()
@@ -102,8 +89,8 @@ fn elements(lines: &Lines) -> Vec<Range<usize>> {
     starts.iter().enumerate().map(element).collect()
 }
 
-/// Where the first of some elements ends, if it is a label. One in bold is like a heading, and
-/// reaches to the next. Any other takes what it introduces.
+/// If the first of `elements` is a label, the line at which its block ends. A bold label reaches to
+/// the next bold one, as a heading would. Any other covers the elements that it introduces.
 fn labelled_end(lines: &Lines, elements: &[Range<usize>]) -> Option<usize> {
     let doc = lines.doc;
     let is_bold = |element: &Range<usize>| lines.all[element.start].starts_with("**");

@@ -1,4 +1,4 @@
-//! What each part of a file holds: prohibitions, commands, orders, citations and imports.
+//! Finds what each part of a file contains: prohibitions, commands, orders, citations and imports.
 
 use std::ops::Range;
 use std::rc::Rc;
@@ -16,7 +16,7 @@ use crate::repo::{History, Unknown, When, glob_matches};
 const SHELLS: [&str; 6] = ["bash", "sh", "shell", "zsh", "console", "powershell"];
 /// A command with one of these in it may be one that every session needs.
 const BUILDS: [&str; 8] = ["build", "test", "lint", "check", "fmt", "format", "spec", "unit"];
-/// Files that a cited glob stands for.
+/// The most files that are taken from one cited glob.
 const GLOB_LIMIT: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
@@ -27,7 +27,7 @@ pub enum Mark {
     Command,
     Order,
     Duty,
-    /// Its language has no cues here.
+    /// There are no cue words for its language.
     Unread,
     /// Another tool writes it, and would write it back.
     Generated,
@@ -36,14 +36,14 @@ pub enum Mark {
 }
 
 pub struct Contents {
-    /// With credentials crossed out.
+    /// With credentials masked.
     pub source: Rc<Source>,
-    /// Each after its line, from 0, in order.
+    /// These lists are sorted by their first field, which is a line, from 0.
     marks: Vec<(usize, (Mark, Span))>,
     /// Paths from the root. A directory ends in a slash.
     cited: Vec<(usize, String)>,
     imports: Vec<(usize, Import)>,
-    /// The documents that those load, directly or not.
+    /// The documents that the imports load, directly or not.
     imported: Vec<(usize, Imported)>,
     mentions: Vec<(usize, Mention)>,
 }
@@ -175,13 +175,13 @@ fn marks(source: &Source) -> Vec<(Mark, Span)> {
     marks
 }
 
-/// By a word's end, so that `pytest` and `phpunit` count and `checkout` does not.
+/// Matches the ends of words, so that `pytest` and `phpunit` count and `checkout` does not.
 fn builds(command: &str) -> bool {
     let mut words = command.split(|c: char| !c.is_alphabetic());
     words.any(|word| BUILDS.iter().any(|end| word.trim_end_matches('s').ends_with(end)))
 }
 
-/// Whether code has the shape of a program's name with arguments.
+/// Whether code looks like a program's name with arguments.
 fn is_command(code: &str) -> bool {
     let command = code.split('#').next().unwrap_or(code).trim_start_matches("$ ").trim_end();
     let mut words = command.split(' ').skip_while(|word| word.contains('='));
@@ -196,7 +196,7 @@ fn is_command(code: &str) -> bool {
         && words.next().is_some_and(|word| !word.is_empty() && word != "=")
 }
 
-/// The files and directories that exist, and the places of the names that fit several.
+/// The cited files and directories that exist, and the spans of the names that match several.
 fn citations(project: &Project, source: &Source) -> (Vec<(Span, String)>, Vec<Span>) {
     let (history, tree) = (History::new(project.repo()), project.repo().tree());
     let (now, mut cited, mut ambiguous) = (history.files(When::Now), Vec::new(), Vec::new());
@@ -205,10 +205,10 @@ fn citations(project: &Project, source: &Source) -> (Vec<(Span, String)>, Vec<Sp
             ClaimKind::Path(path) if !path.is_bare_word() => {
                 match Locator::new(source, path).only_file(&*now) {
                     Ok(found) => Vec::from_iter(found),
-                    Err(Unknown::Unseen(_)) => Vec::new(),
+                    Err(Unknown::Unseen(_)) => continue,
                     Err(_) => {
                         ambiguous.push(claim.span.clone());
-                        Vec::new()
+                        continue;
                     }
                 }
             }
@@ -217,7 +217,7 @@ fn citations(project: &Project, source: &Source) -> (Vec<(Span, String)>, Vec<Sp
                 let files = tree.files_below("").filter(|path| glob_matches(&glob, path));
                 files.take(GLOB_LIMIT).map(str::to_owned).collect()
             }
-            _ => Vec::new(),
+            _ => continue,
         };
         for path in found.into_iter().filter(|path| !path.is_empty() && *path != source.name) {
             let slash = if tree.below(&path).is_empty() { "" } else { "/" };

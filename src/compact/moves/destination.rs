@@ -1,4 +1,4 @@
-//! The files that text can move to, and the moves that cannot work.
+//! The kinds of file that text can move to, and the checks that it would load there.
 
 use std::collections::BTreeSet;
 
@@ -7,6 +7,7 @@ use anyhow::{Result, bail, ensure};
 use super::plan::Move;
 use crate::base::paths;
 use crate::base::text::{list, one_line, quote};
+use crate::markdown::secrets;
 use crate::project::agents::claude::rules::{self, Matcher};
 use crate::project::agents::claude::skills::SKILL_FILE;
 use crate::project::agents::{AGENTS, PEERS, Place};
@@ -22,7 +23,7 @@ pub enum Kind {
     Package,
     /// Its description loads at launch, and the rest on request.
     Skill,
-    /// Is read where the index says so.
+    /// Does not load. The index tells the model when to read it.
     Doc,
 }
 
@@ -46,14 +47,18 @@ fn rule_base(path: &str) -> Option<&str> {
     Some(paths::parent(paths::parent(dir)))
 }
 
-/// The files that one of a rule's globs matches, from the root.
-pub fn matching<'a>(project: &'a Project, rule: &str, glob: &str) -> Vec<&'a str> {
-    let (base, matcher) = (rule_base(rule).unwrap_or(""), Matcher::new(&rules::expand(glob)));
+/// The files that a rule's globs match, as paths from the root.
+pub fn matching<'a>(project: &'a Project, rule: &str, globs: &[String]) -> Vec<&'a str> {
+    let (base, matcher) = (rule_base(rule).unwrap_or(""), Matcher::new(globs));
     let files = project.repo().tree().files_below(base);
     files.filter(|path| paths::below(base, path).is_some_and(|own| matcher.matches(own))).collect()
 }
 
-/// What a new file starts with. A JSON string is a YAML string too, so a glob stays text.
+pub(super) fn reads_rules(project: &Project) -> bool {
+    project.agent().places.iter().any(|place| matches!(place, Place::Rules(_)))
+}
+
+/// The frontmatter of a new file. Values are quoted as JSON strings, which are valid YAML.
 pub(super) fn frontmatter(one: &Move) -> String {
     let string = |text: &str| serde_json::Value::from(text).to_string();
     match Kind::of(&one.to) {
@@ -102,8 +107,7 @@ pub(super) fn vet(
 
 fn vet_rule(project: &Project, one: &Move, target: &OpenFile) -> Result<()> {
     let name = quote(&one.to);
-    let reads_rules = project.agent().places.iter().any(|place| matches!(place, Place::Rules(_)));
-    ensure!(reads_rules, "{name} would not load, since this agent reads no rules");
+    ensure!(reads_rules(project), "{name} would not load, since this agent reads no rules");
     let wanted = rules::globs(&frontmatter(one));
     let globs = if target.change.before.is_some() {
         rules::globs(target.doc.text())
@@ -120,23 +124,14 @@ fn vet_rule(project: &Project, one: &Move, target: &OpenFile) -> Result<()> {
         list(&globs, 6)
     );
     for glob in one.paths.iter().filter(|glob| !glob.starts_with('!')) {
-        ensure!(
-            !matching(project, &one.to, glob).is_empty(),
-            "the glob {} of {name} matches no file",
-            quote(glob)
-        );
+        let files = matching(project, &one.to, &rules::expand(glob));
+        ensure!(!files.is_empty(), "the glob {} of {name} matches no file", quote(glob));
     }
-    ensure!(matches_any(project, &one.to, &globs), "the globs of {name} match no file");
+    ensure!(!matching(project, &one.to, &globs).is_empty(), "the globs of {name} match no file");
     Ok(())
 }
 
-pub fn matches_any(project: &Project, rule: &str, globs: &[String]) -> bool {
-    let (base, matcher) = (rule_base(rule).unwrap_or(""), Matcher::new(globs));
-    let files = project.repo().tree().files_below(base);
-    files.filter_map(|path| paths::below(base, path)).any(|path| matcher.matches(path))
-}
-
-/// Asks the loader what a session in that directory would be given, with the file and without it.
+/// Compares what a session in that directory would load with the new file and without it.
 fn vet_package(project: &Project, file: &OpenFile, one: &Move) -> Result<()> {
     let (repo, name) = (project.repo(), quote(&one.to));
     let dir = Some(paths::parent(&one.to)).filter(|dir| paths::name(dir) != ".claude");
@@ -156,7 +151,7 @@ fn vet_package(project: &Project, file: &OpenFile, one: &Move) -> Result<()> {
     }
     let real =
         repo.real_path(&repo.absolute(&one.to)).map_or(one.to.clone(), |it| repo.display(&it));
-    // Text for the readers of a hidden AGENTS.md can go to another of those.
+    // Text in an AGENTS.md that only other agents load may move to another such file.
     let is_for_others =
         project.files().iter().any(|it| it.is_hidden() && it.source.name == file.name)
             && paths::name(&file.name) == paths::name(&one.to);
@@ -189,11 +184,8 @@ fn vet_skill(project: &Project, one: &Move, target: &OpenFile, text: &str) -> Re
             || line.trim_start().starts_with("```!")
     };
     if let Some(line) = text.lines().find(is_template) {
-        let line = crate::markdown::secrets::masked(line);
-        bail!(
-            "a skill is a template, so the client would fill in or run {}; move it to a doc",
-            quote(&line)
-        );
+        let line = quote(&secrets::masked(line));
+        bail!("a skill is a template, so the client would fill in or run {line}; move it to a doc");
     }
     Ok(())
 }

@@ -1,6 +1,6 @@
-//! A file divided by a plan: each line goes to one place, below the headings and parents that it had.
+//! Splits a file by a plan. Each line goes to one file, under the headings and parents that it had.
 
-use std::collections::HashMap;
+use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Context, Result, bail, ensure};
 
@@ -14,17 +14,17 @@ use crate::base::finding::{Edit, apply_edits};
 use crate::base::paths;
 use crate::base::text::{markdown_code, one_line, printable, quote};
 use crate::markdown::boilerplate::{INDEX_LEAD, INDEX_TITLE};
-use crate::markdown::{BlockKind, Document, anchor_key, link_path};
+use crate::markdown::{BlockKind, Document, anchor_key};
 use crate::project::{OpenFile, Project};
 
-/// A move's index; `None` is the file itself.
+/// The index of a move; `None` is the original file.
 type Place = Option<usize>;
 
 pub struct Division<'a> {
     file: &'a OpenFile,
     lines: Lines<'a>,
     moves: &'a [Move],
-    /// Of each line. A heading's own is of no account: it goes wherever its text goes.
+    /// Where each line goes. Unused for most headings, which follow their text.
     places: Vec<Place>,
     /// The sections, by the anchors of their headings.
     anchors: HashMap<String, usize>,
@@ -37,13 +37,13 @@ pub struct Leaving {
     /// The index of its move.
     to: usize,
     pub fate: Fate,
-    /// Nothing is left of its line.
+    /// Its line is dropped, since the import was all of it.
     is_spent: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
 pub enum Fate {
-    /// The move is to the imported file, which the index then names.
+    /// The move's target is the imported file itself, which the index then names.
     Indexed,
     /// The imported text goes into the move's file, and its own file is removed.
     Absorbed,
@@ -69,12 +69,10 @@ impl<'a> Division<'a> {
             );
             ensure!(!one.lines.is_empty(), "the move to {} has no lines", quote(&one.to));
             for [first, last] in &one.lines {
-                let own = first
-                    .checked_sub(1)
-                    .filter(|_| first <= last)
-                    .and_then(|from| places.get_mut(from..*last));
-                let own =
-                    own.with_context(|| format!("{} has no lines {first} to {last}", file.name))?;
+                let from = first.checked_sub(1).filter(|_| first <= last);
+                let own = from
+                    .and_then(|from| places.get_mut(from..*last))
+                    .with_context(|| format!("{} has no lines {first} to {last}", file.name))?;
                 ensure!(
                     own.iter().all(Option::is_none),
                     "lines {first} to {last} are in two moves"
@@ -82,22 +80,16 @@ impl<'a> Division<'a> {
                 own.fill(Some(index));
             }
         }
-        if let Some(line) =
-            (0..bound.len()).find(|at| bound[*at] && places[*at].is_some() && lines.is_text(*at))
-        {
+        let is_stuck = |at: &usize| bound[*at] && places[*at].is_some() && lines.is_text(*at);
+        if let Some(line) = (0..bound.len()).find(is_stuck) {
             bail!(
                 "{}:{} belongs to the log, the index, a link's definition, a generated table or an import from outside the project, which work only there",
                 file.name,
                 line + 1
             );
         }
-        for span in file
-            .doc
-            .outline
-            .opaque
-            .iter()
-            .chain(file.doc.outline.blocks.iter().map(|block| &block.span))
-        {
+        let outline = &file.doc.outline;
+        for span in outline.opaque.iter().chain(outline.blocks.iter().map(|block| &block.span)) {
             let own = lines.covering(span);
             if places[own.clone()].windows(2).any(|pair| pair[0] != pair[1]) {
                 bail!(
@@ -115,6 +107,7 @@ impl<'a> Division<'a> {
         Ok(division)
     }
 
+    /// Decides what happens to each import on a line that moves.
     fn settle_imports(&mut self, project: &Project, imports: Vec<Import>) -> Result<()> {
         let mut staying = Vec::new();
         for import in imports {
@@ -147,11 +140,9 @@ impl<'a> Division<'a> {
             self.leaving.entry(line).or_default().push(Leaving { import, to, fate, is_spent });
         }
         staying.into_iter().for_each(|own| self.places[own].fill(None));
-        for (index, one) in
-            self.moves.iter().enumerate().filter(|(_, one)| !paths::is_markdown(&one.to))
-        {
+        for (index, one) in self.moves.iter().enumerate() {
             ensure!(
-                self.moved(index).trim().is_empty(),
+                paths::is_markdown(&one.to) || self.moved(index).trim().is_empty(),
                 "{} is not Markdown, so only its import can go there",
                 quote(&one.to)
             );
@@ -159,7 +150,7 @@ impl<'a> Division<'a> {
         Ok(())
     }
 
-    /// In the order of the text.
+    /// The imports that leave with a move, in the order of the text.
     pub fn imports_of(&self, index: usize) -> Vec<&Leaving> {
         let mut own: Vec<&Leaving> =
             self.leaving.values().flatten().filter(|it| it.to == index).collect();
@@ -167,13 +158,13 @@ impl<'a> Division<'a> {
         own
     }
 
-    /// Whether a line goes to a place. One with only an import may go nowhere.
+    /// Whether a line goes to `place`. A line that is only an import may go nowhere.
     fn goes_to(&self, line: usize, place: Place) -> bool {
         self.places[line] == place
             && !self.leaving.get(&line).is_some_and(|own| own.iter().any(|it| it.is_spent))
     }
 
-    /// The lines of a place, with the labels, items and table heads that its blocks are under.
+    /// For each line, whether `place` gets it: its own, and the labels, items and table heads above those.
     fn lines_of(&self, place: Place) -> Vec<bool> {
         let (doc, lines) = (&self.file.doc, &self.lines);
         let mut is_shown: Vec<bool> =
@@ -190,11 +181,11 @@ impl<'a> Division<'a> {
         is_shown
     }
 
-    pub fn in_its_newline(&self, text: &str) -> String {
+    pub fn with_file_newlines(&self, text: &str) -> String {
         text.replace('\n', self.file.doc.newline())
     }
 
-    /// Whether a section has text of its own there. One without any counts where its heading is sent.
+    /// Whether any of a section's own text goes to `place`. An empty section goes where its heading does.
     fn is_in(&self, number: usize, place: Place) -> bool {
         let section = &self.lines.sections[number];
         let mut text = section.body.clone().filter(|line| !self.lines.is_blank(*line)).peekable();
@@ -207,7 +198,7 @@ impl<'a> Division<'a> {
         }
     }
 
-    /// Where a heading can be found afterwards; in the file itself, if it is there too.
+    /// Where a heading ends up. If that is several files, the original comes first.
     fn place_of(&self, number: usize) -> Place {
         let end = self.lines.sections[number].end;
         let below = || {
@@ -222,26 +213,21 @@ impl<'a> Division<'a> {
         place.map_or(&self.file.name, |index| &self.moves[index].to)
     }
 
-    /// A line, with its links made to work from its new place, and without an import that leaves.
+    /// A line, with its links rewritten for `place` and any leaving import turned into a reference.
     fn relinked(&self, line: usize, place: Place) -> String {
         let (doc, span) = (&self.file.doc, self.lines.span(&(line..line + 1)));
-        let (links, dir) = (&doc.outline.links, paths::parent(self.name(place)));
-        let on_line = links[links.partition_point(|link| link.target.start < span.start)..].iter();
-        let mut edits = Vec::new();
-        for link in on_line.take_while(|link| link.target.end <= span.end) {
-            let target = doc.slice(&link.target);
-            let Some(path) = link_path(target) else { continue };
-            let new = if path.is_empty() {
-                let there = self.anchors.get(&anchor_key(target)).and_then(|it| self.place_of(*it));
-                if there == place { String::new() } else { paths::relative(dir, self.name(there)) }
-            } else if dir == self.file.dir() {
-                continue;
+        let dir = paths::parent(self.name(place));
+        let mut edits = doc.link_edits(&span, |path, target| {
+            if !path.is_empty() {
+                return (dir != self.file.dir()).then(|| self.file.link_from(dir, path));
+            }
+            let there = self.anchors.get(&anchor_key(target)).and_then(|it| self.place_of(*it));
+            Some(if there == place {
+                String::new()
             } else {
-                self.file.link_from(dir, path)
-            };
-            let start = link.target.start - span.start;
-            edits.push(Edit::replace(start..start + path.len(), new));
-        }
+                paths::relative(dir, self.name(there))
+            })
+        });
         for Leaving { import, .. } in self.leaving.get(&line).into_iter().flatten() {
             let own = import.span.start - span.start..import.span.end - span.start;
             edits.push(Edit::replace(own, import.as_reference(self.file)));
@@ -249,14 +235,14 @@ impl<'a> Division<'a> {
         apply_edits(self.lines.all[line], edits)
     }
 
-    /// The lines of one place, each section's below its headings.
+    /// The text that goes to `place`, with the headings above each section.
     fn text(&self, place: Place) -> String {
         let lines = &self.lines;
         let mut is_shown = vec![false; lines.sections.len()];
         for number in (0..lines.sections.len()).filter(|it| self.is_in(*it, place)) {
             lines.chain(number).for_each(|it| is_shown[it] = true);
         }
-        // The document's title stays, and would be the wrong one for a part of it.
+        // The document's title stays in the original, since it does not describe a part.
         if lines.sections.len() > 1 && lines.is_title(1) {
             is_shown[1] = place.is_none();
         }
@@ -270,20 +256,14 @@ impl<'a> Division<'a> {
         excerpt.finish()
     }
 
+    /// The text of a move, with the link definitions that it needs.
     pub fn moved(&self, index: usize) -> String {
         let (doc, mut text) = (&self.file.doc, self.text(Some(index)));
         text = text.trim_end_matches(['\r', '\n']).to_owned() + doc.newline();
         let lowered = text.to_lowercase();
-        for link in
-            doc.outline.links.iter().filter(|link| pins::is_definition(doc.slice(&link.span)))
-        {
-            let label = doc.slice(&link.span).split_inclusive(']').next().unwrap_or_default();
-            if lowered.contains(&label.to_lowercase()) {
-                text += doc.newline();
-                text.extend(
-                    self.lines.covering(&link.span).map(|line| self.relinked(line, Some(index))),
-                );
-            }
+        for (_, span) in doc.link_definitions().filter(|(label, _)| lowered.contains(label)) {
+            text += doc.newline();
+            text.extend(self.lines.covering(span).map(|line| self.relinked(line, Some(index))));
         }
         text
     }
@@ -292,41 +272,36 @@ impl<'a> Division<'a> {
         // In a list item, even a code span imports what follows " @".
         let about = printable(&one_line(about)).replace(['<', '[', '@', '`'], "");
         let colon = if about.is_empty() { "" } else { ": " };
-        format!(
-            "- {stubs}{}{colon}{about}\n",
-            markdown_code(&paths::relative(self.file.dir(), path))
-        )
+        let path = markdown_code(&paths::relative(self.file.dir(), path));
+        format!("- {stubs}{path}{colon}{about}\n")
     }
 
-    /// The file itself, with its index. `linked` are the anchors that have to stay in it.
-    pub fn remains(&self, linked: &[String]) -> String {
+    /// What stays in the original file, with its index. `linked` are the anchors that must keep working.
+    pub fn remains(&self, linked: &BTreeSet<String>) -> String {
         if self.moves.is_empty() {
             return self.file.doc.text().to_owned();
         }
-        let entry = |(index, one): (usize, &Move)| {
+        let mut entries = String::new();
+        for (index, one) in self.moves.iter().enumerate() {
             let has_moved = |anchor: &&String| {
-                self.anchors
-                    .get(&anchor_key(anchor))
-                    .is_some_and(|it| self.place_of(*it) == Some(index))
+                let section = self.anchors.get(&anchor_key(anchor));
+                section.is_some_and(|it| self.place_of(*it) == Some(index))
             };
             let stubs: String =
                 linked.iter().filter(has_moved).map(|it| format!("<a id=\"{it}\"></a>")).collect();
-            let mut entries = self.index_line(&stubs, &one.to, &one.about);
-            for leaving in
-                self.imports_of(index).into_iter().filter(|it| it.fate == Fate::Referenced)
-            {
+            entries += &self.index_line(&stubs, &one.to, &one.about);
+            for leaving in self.imports_of(index).iter().filter(|it| it.fate == Fate::Referenced) {
                 entries += &self.index_line("", &leaving.import.source.name, &one.about);
             }
-            entries
-        };
-        let entries =
-            self.in_its_newline(&self.moves.iter().enumerate().map(entry).collect::<String>());
+        }
+        let entries = self.with_file_newlines(&entries);
         let bom = if self.file.doc.text().starts_with('\u{feff}') { "\u{feff}" } else { "" };
         let (text, newline) = (self.text(None), self.file.doc.newline());
         let (at, index) = match Document::parse(text.as_str()).index() {
             Some(old) => (old.end, entries),
             None => {
-                let head = self.in_its_newline(&format!("\n## {INDEX_TITLE}\n\n{INDEX_LEAD}\n\n"));
+                let head =
+                    self.with_file_newlines(&format!("\n## {INDEX_TITLE}\n\n{INDEX_LEAD}\n\n"));
                 (text.len(), head + &entries)
             }
         };

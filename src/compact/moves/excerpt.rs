@@ -1,4 +1,4 @@
-//! Some of a document's lines, joined so that those which were apart do not run together.
+//! Joins some of a document's lines, so that blocks which were apart do not merge.
 
 use super::lines::Lines;
 use crate::base::finding::{Edit, apply_edits};
@@ -11,7 +11,7 @@ pub struct Excerpt<'a> {
     next: usize,
     /// Lines have been left out since the last one with text.
     has_skipped: bool,
-    /// Each first line after an omission, with its offset in `text`.
+    /// The first line after each omission, with its offset in `text`.
     seams: Vec<(usize, usize)>,
 }
 
@@ -20,7 +20,7 @@ impl<'a> Excerpt<'a> {
         Self { lines, text: String::new(), next: 0, has_skipped: false, seams: Vec::new() }
     }
 
-    /// Adds a line, as `written`.
+    /// Appends `written`, which is the text of `line` after any rewriting.
     pub fn push(&mut self, line: usize, written: &str) {
         let (is_apart, is_blank) = (line != self.next, self.lines.is_blank(line));
         let last = self.text.lines().next_back().unwrap_or("");
@@ -57,7 +57,7 @@ impl<'a> Excerpt<'a> {
             || has_head && both_start(&["|"])
     }
 
-    /// A block that would come under another's label or item gets a rule above it.
+    /// The text. A block that would come under another's label or item gets a `---` above it.
     pub fn finish(self) -> String {
         let joined = Document::parse(self.text.as_str());
         let after = Lines::of(&joined);
@@ -70,7 +70,7 @@ impl<'a> Excerpt<'a> {
             if depth(&after, joined.line_number(offset) - 1) > depth(self.lines, line) {
                 let has_gap = self.text[..offset].lines().next_back().is_some_and(str::is_empty);
                 let rule = if has_gap { rule.trim_start() } else { &rule };
-                edits.push(Edit::replace(offset..offset, rule));
+                edits.push(Edit::insert(offset, rule));
             }
         }
         apply_edits(&self.text, edits)

@@ -1,15 +1,15 @@
-//! The imports of a file, and what becomes of one that moves. An `@path` in a rule would still
-//! load at launch, so it is rewritten wherever it goes.
+//! Finds the imports that a move can take along. An `@path` in a rule would still load at
+//! launch, so a moved import is always rewritten.
 
 use std::rc::Rc;
 
 use anyhow::{Result, anyhow};
 
-use crate::base::finding::{Edit, apply_edits};
+use crate::base::finding::apply_edits;
 use crate::base::paths;
 use crate::base::text::Span;
+use crate::markdown::frontmatter;
 use crate::markdown::imports::{self, FORGIVEN_PUNCTUATION};
-use crate::markdown::{frontmatter, link_path};
 use crate::project::cost::Weight;
 use crate::project::{OpenFile, Project, Source, is_instruction_name};
 use crate::repo::History;
@@ -26,7 +26,7 @@ pub struct Import {
     is_in_code: bool,
 }
 
-/// Those that load a file of the project.
+/// The imports in `file` that load a file of the project.
 pub fn find(project: &Project, file: &OpenFile) -> Vec<Import> {
     let Some(own) = project.loader.source(&file.change.path) else { return Vec::new() };
     let import = |found: imports::Import| {
@@ -36,13 +36,9 @@ pub fn find(project: &Project, file: &OpenFile) -> Vec<Import> {
         let written = file.doc.slice(&found.span).trim_end_matches(FORGIVEN_PUNCTUATION);
         let span = found.span.start - 1..found.span.start + written.len();
         let line = file.doc.line(span.start).trim().trim_start_matches(['-', '*', '+', ' ']);
+        let loaded = project.loader.with_imports(&path);
         Some(Import {
-            size: project
-                .loader
-                .with_imports(&path)
-                .iter()
-                .map(|it| Weight::of_file(it).bytes)
-                .sum(),
+            size: loaded.iter().map(|it| Weight::of_file(it).bytes).sum(),
             is_alone: line == file.doc.slice(&span),
             is_in_code: found.is_accidental,
             span,
@@ -53,7 +49,7 @@ pub fn find(project: &Project, file: &OpenFile) -> Vec<Import> {
 }
 
 impl Import {
-    /// What stands in its place once it no longer loads.
+    /// The text that replaces it once it no longer loads.
     pub fn as_reference(&self, file: &OpenFile) -> String {
         let path = &file.doc.slice(&self.span)[1..];
         match (self.is_in_code, self.is_alone) {
@@ -63,7 +59,7 @@ impl Import {
         }
     }
 
-    /// Whether the imported file's text can become part of another file, and the file itself go.
+    /// Whether the imported file can be merged into another and deleted: nothing else refers to it.
     pub fn can_be_absorbed(&self, project: &Project, file: &OpenFile) -> Result<bool> {
         let (source, repo) = (&self.source, project.repo());
         let name = paths::name(&source.name);
@@ -91,10 +87,7 @@ impl Import {
 
 /// The text of a file, with its links made to work from another directory.
 pub fn relinked(file: &OpenFile, dir: &str) -> String {
-    let edit = |link: &crate::markdown::Link| {
-        let path = link_path(file.doc.slice(&link.target)).filter(|path| !path.is_empty())?;
-        Some(Edit::replace(file.doc.span_of(path), file.link_from(dir, path)))
-    };
-    let edits = file.doc.outline.links.iter().filter_map(edit).collect();
+    let new_path = |path: &str, _: &str| (!path.is_empty()).then(|| file.link_from(dir, path));
+    let edits = file.doc.link_edits(&(0..file.doc.text().len()), new_path);
     apply_edits(file.doc.text(), edits).trim_start_matches('\u{feff}').to_owned()
 }

@@ -1,4 +1,4 @@
-//! What a session is given along with a file, before and after some changes.
+//! Measures what loads at launch along with a file, before and after some changes.
 
 use super::destination::{self, Kind};
 use super::plan::Plan;
@@ -34,7 +34,7 @@ impl Launch {
         launch
     }
 
-    /// The loader is asked, so an import that is left or a target that loads anyway is counted.
+    /// Runs the loader on the changed files, so that whatever still loads is counted.
     pub fn after(project: &Project, file: &OpenFile, plan: &Plan, changes: &Changes) -> Self {
         let mut changed = Project::open(project.env(), &project.repo().layout.start);
         for change in changes.effective() {
@@ -42,13 +42,12 @@ impl Launch {
         }
         let mut launch = Self::of(&changed, file);
         let is_new = |path: &str| !project.repo().absolute(path).exists();
-        for one in
-            plan.moves.iter().filter(|one| Kind::of(&one.to) == Kind::Skill && is_new(&one.to))
-        {
-            let (name, description) = destination::listing(one);
-            launch
-                .others
-                .push((format!("the description of {name}"), name.len() + description.len()));
+        for one in &plan.moves {
+            if Kind::of(&one.to) == Kind::Skill && is_new(&one.to) {
+                let (name, description) = destination::listing(one);
+                let bytes = name.len() + description.len();
+                launch.others.push((format!("the description of {name}"), bytes));
+            }
         }
         launch
     }

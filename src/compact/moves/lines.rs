@@ -1,11 +1,12 @@
-//! A document as lines, each under its headings. Lines are counted from 0 here.
+//! Divides a document into lines and nested sections. Lines are counted from 0 here.
 
 use std::ops::Range;
 
 use crate::base::text::Span;
 use crate::markdown::Document;
 
-/// A heading, its own text, and all that is below it. The text above the first heading is one too.
+/// A heading with its own text and its subsections. The text above the first heading is section 0.
+#[derive(Default)]
 pub struct Section {
     /// Its index in the outline.
     pub heading: Option<usize>,
@@ -29,18 +30,11 @@ impl<'a> Lines<'a> {
         let all: Vec<&str> =
             doc.text().trim_start_matches('\u{feff}').split_inclusive('\n').collect();
         let count = all.len();
-        let top = Section {
-            heading: None,
-            parent: None,
-            children: Vec::new(),
-            head: 0..0,
-            body: 0..count,
-            end: count,
-        };
+        let top = Section { body: 0..count, end: count, ..Section::default() };
         let mut lines = Self { doc, all, sections: vec![top] };
         let mut open = vec![(0, 0)];
         for (index, heading) in doc.outline.headings.iter().enumerate() {
-            // One inside a list or a quotation belongs to that.
+            // A heading that does not start its line is inside a list or a quotation.
             if doc.full_line(heading.span.start).start != heading.span.start {
                 continue;
             }
@@ -51,13 +45,12 @@ impl<'a> Lines<'a> {
             }
             let parent = open.last().map_or(0, |(section, _)| *section);
             lines.sections[parent].children.push(number);
-            let (heading_index, body) = (Some(index), head.end..count);
             lines.sections.push(Section {
-                heading: heading_index,
+                heading: Some(index),
                 parent: Some(parent),
                 children: Vec::new(),
+                body: head.end..count,
                 head,
-                body,
                 end: count,
             });
             open.push((number, heading.level));
@@ -85,21 +78,26 @@ impl<'a> Lines<'a> {
         self.all[line].trim().is_empty()
     }
 
-    /// The section whose heading or own text has the line.
+    /// The section whose heading or own text contains the line.
     pub fn section_at(&self, line: usize) -> usize {
         self.sections.partition_point(|section| section.head.start <= line) - 1
     }
 
-    /// A section and those that it is in, innermost first.
+    /// A section and its ancestors, innermost first.
     pub fn chain(&self, section: usize) -> impl Iterator<Item = usize> {
         std::iter::successors(Some(section), |at| self.sections[*at].parent)
+    }
+
+    /// The section above this one, unless that is the whole document.
+    pub fn named_parent(&self, section: usize) -> Option<usize> {
+        self.sections[section].parent.filter(|it| !self.is_title(*it))
     }
 
     pub fn title(&self, section: usize) -> &'a str {
         self.sections[section].heading.map_or("", |index| &self.doc.outline.headings[index].title)
     }
 
-    /// Its title without a number, an emblem or an aside.
+    /// Its title without a leading number or emoji, and without a remark in brackets.
     pub fn subject(&self, section: usize) -> &'a str {
         let title = self.title(section);
         let bare = title.trim_start_matches(|c: char| !c.is_alphabetic());
@@ -135,7 +133,7 @@ impl<'a> Lines<'a> {
         starts.into_iter().flatten().min().filter(|start| *start < span.end)
     }
 
-    /// The lines of the paragraph that has a line, which may be a tag's.
+    /// The lines of the block that contains `line`, or else that line alone.
     pub fn unsplittable(&self, line: usize) -> Range<usize> {
         let start = self.doc.span_of(self.all[line]).start;
         self.doc.outline.block_at(start).map_or(line..line + 1, |block| self.covering(&block.span))

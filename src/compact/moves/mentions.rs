@@ -1,5 +1,7 @@
-//! Where other files refer to a file's sections by their titles, as in `See CLAUDE.md § Testing`.
-//! No move can adjust such words, and a test may fail without the section.
+//! Finds where other files refer to a section by its title, as in `See CLAUDE.md § Testing`.
+//! A move cannot update such a reference, and a test may fail without the section.
+
+use std::collections::HashSet;
 
 use super::lines::Lines;
 use crate::base::paths;
@@ -10,13 +12,13 @@ use crate::project::{Project, Source};
 use crate::repo::{is_prose, words::Finder};
 
 pub struct Mention {
-    /// The heading's, in full.
+    /// The heading's full title.
     pub title: String,
     /// `PATH:LINE`.
     pub place: String,
 }
 
-/// The file's own name, and those of the links to it that agents load.
+/// The file's own name, and the names of the symlinks to it that agents load.
 pub fn names<'a>(project: &Project, source: &'a Source) -> Vec<&'a str> {
     let repo = project.repo();
     let is_link = |name: &&str| {
@@ -31,7 +33,7 @@ pub fn names<'a>(project: &Project, source: &'a Source) -> Vec<&'a str> {
     names
 }
 
-/// Each tracked file's first mention of each section, after the line of its heading, in order.
+/// Each tracked file's first mention of each section, paired with the heading's line and sorted by it.
 pub fn find(project: &Project, source: &Source) -> Vec<(usize, Mention)> {
     let (repo, lines) = (project.repo(), Lines::of(&source.doc));
     let sections: Vec<usize> = (0..lines.sections.len())
@@ -45,32 +47,29 @@ pub fn find(project: &Project, source: &Source) -> Vec<(usize, Mention)> {
         if !repo.is_tracked(path) || file.starts_with(repo.layout.state_dir()) {
             continue;
         }
-        // This is advice and no proof, so a file that cannot be read does not stop the plan.
+        // Mentions are only advice, so an unreadable file does not stop the plan.
         let Ok(Some(text)) = read_text_file(&file, MIB) else { continue };
         if names.find(&text).is_empty() || repo.real_path(&file).as_ref() == Some(&source.path) {
             continue;
         }
-        let mut own: Vec<(usize, usize)> = Vec::new();
+        let mut seen = HashSet::new();
         for (line, number) in text.split(|byte| *byte == b'\n').zip(1..) {
             let has_name = !names.find(line).is_empty();
             for (index, span) in titles.find(line) {
                 let refers = has_name || !is_prose(path) && is_string(line, &span);
-                if refers && own.iter().all(|(earlier, _)| *earlier != index) {
-                    own.push((index, number));
+                if refers && seen.insert(index) {
+                    let (section, place) = (sections[index], format!("{path}:{number}"));
+                    let title = lines.title(section).to_owned();
+                    found.push((lines.sections[section].head.start, Mention { title, place }));
                 }
             }
-        }
-        for (index, line) in own {
-            let (section, place) = (sections[index], format!("{path}:{line}"));
-            let title = lines.title(section).to_owned();
-            found.push((lines.sections[section].head.start, Mention { title, place }));
         }
     }
     found.sort_by_key(|(heading, _)| *heading);
     found
 }
 
-/// Whether a title is all of a string in code, with or without its `#` marks.
+/// Whether a title is a whole string literal, with or without its `#` marks.
 fn is_string(line: &[u8], title: &Span) -> bool {
     let before = line[..title.start].iter().rfind(|byte| !b"# ".contains(byte));
     matches!(before, Some(b'"' | b'\'')) && before == line.get(title.end)

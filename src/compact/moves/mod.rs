@@ -1,8 +1,8 @@
 //! Shrinks an instruction file by moving its text, word for word, to where it loads when needed.
 //!
-//! `blocks` and `contents` say what a file has. A plan comes from a reader, through `script`, or
-//! from `planner`. `destination` refuses what cannot work, `division` makes each file's text, and
-//! `rewrite` the changes.
+//! `blocks` and `contents` describe a file. A plan comes from a model or a person, through `script`,
+//! or from `planner`. `destination` validates it, `split` builds each file's text, and `rewrite`
+//! plans the changes.
 
 pub mod blocks;
 pub mod contents;

@@ -1,4 +1,4 @@
-//! The lines that would stop working in another file.
+//! Finds the lines that cannot move, because they would stop working in another file.
 
 use super::imports::Import;
 use super::lines::Lines;
@@ -17,8 +17,7 @@ pub fn bound(project: &Project, file: &OpenFile, lines: &Lines, movable: &[Impor
         .map(|it| doc.outline.block_at(it.span.start).map_or(it.span, |block| block.span.clone()));
     let log = doc.log().into_iter().flat_map(|log| &log.parts).map(|part| part.body.clone());
     let front = frontmatter::split(doc.text()).map(|(_, body)| 0..doc.span_of(body).start);
-    let links = doc.outline.links.iter().map(|link| link.span.clone());
-    let definitions = links.filter(|link| is_definition(doc.slice(link)));
+    let definitions = doc.link_definitions().map(|(_, span)| span.clone());
     let spans = foreign.chain(log).chain(doc.index()).chain(front).chain(definitions);
     for span in spans.chain(generated(lines)).filter(|span| !span.is_empty()) {
         pinned[lines.covering(&span)].fill(true);
@@ -26,11 +25,7 @@ pub fn bound(project: &Project, file: &OpenFile, lines: &Lines, movable: &[Impor
     pinned
 }
 
-pub fn is_definition(link: &str) -> bool {
-    link.split_once("]:").is_some_and(|(label, _)| !label.contains("]("))
-}
-
-/// The tables that `evolve-md tables` fills, with their markers. If those do not pair, everything.
+/// The tables that `evolve-md tables` fills, with their markers. The whole file if those are unpaired.
 fn generated(lines: &Lines) -> Vec<Span> {
     match crate::tables::blocks(lines.doc) {
         Ok(tables) => tables.iter().map(|it| it.opening.start..it.body.end + 1).collect(),
@@ -38,7 +33,7 @@ fn generated(lines: &Lines) -> Vec<Span> {
     }
 }
 
-/// The lines of each pair of tags or marker comments, by which another tool finds its text.
+/// The opening and closing line of each pair of tags or marker comments that another tool may rely on.
 pub fn wrappers(lines: &Lines) -> Vec<[usize; 2]> {
     let (doc, mut open, mut pairs) = (lines.doc, std::collections::HashMap::new(), Vec::new());
     for (line, text) in lines.all.iter().enumerate() {

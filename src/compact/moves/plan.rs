@@ -1,4 +1,4 @@
-//! A plan, in the form in which it can be saved, edited and applied.
+//! A plan of moves, which can be saved as JSON, edited and applied.
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
@@ -9,16 +9,16 @@ use crate::project::OpenFile;
 
 const VERSION: u32 = 1;
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 pub struct Plan {
     pub version: u32,
     pub file: String,
-    /// Of the text that the line numbers count in.
+    /// Of the text that the line numbers refer to.
     pub checksum: String,
     pub moves: Vec<Move>,
 }
 
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Default, Serialize, Deserialize)]
 #[serde(default, deny_unknown_fields)]
 pub struct Move {
     /// From the root. Its name says whether it is a rule, a skill, a package's file or a doc.

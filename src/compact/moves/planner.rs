@@ -1,5 +1,5 @@
-//! The plan that needs no model. It moves only whole sections that no session needs before it
-//! touches a file, as far as words can tell, and leaves the rest to a reader.
+//! Plans moves without a model. It moves only whole sections that, judging by their words, no
+//! session needs before it touches a file.
 
 use std::collections::HashSet;
 use std::ops::Range;
@@ -9,15 +9,15 @@ use anyhow::Result;
 use super::contents::{Contents, Mark};
 use super::lines::Lines;
 use super::plan::{Move, Plan};
-use super::{imports, pins, rewrite, scope};
+use super::{destination, imports, pins, rewrite, scope};
 use crate::base::paths;
 use crate::base::text::{clip, tokens};
-use crate::project::agents::{Place, is_instruction_name};
+use crate::project::agents::is_instruction_name;
 use crate::project::{OpenFile, Project, Visibility};
 
-/// Bytes. A shorter section is often one rule for all work, and saves little.
+/// In bytes. A shorter section is often one rule for all work, and moving it saves little.
 const LEAST_SECTION: usize = 300;
-/// Less is not worth a file and a line in the index.
+/// Fewer bytes are not worth a file and a line in the index.
 const LEAST_FILE: usize = 600;
 /// A longer section gets a file of its own.
 const LARGEST_SHARED: usize = 4000;
@@ -42,7 +42,7 @@ struct Planner<'a> {
     has_rules: bool,
 }
 
-/// Moves as little as it takes to bring the file itself within the budget.
+/// Plans the fewest moves that bring the file itself within the budget.
 pub fn within(
     project: &Project,
     file: &OpenFile,
@@ -63,7 +63,7 @@ pub fn within(
         planner.collect(0, &mut parts);
     }
     let mut groups = planner.groups(parts);
-    // What loads by itself when it is needed goes first; then the largest.
+    // Rules come before docs, since they load by themselves when needed. Then the largest first.
     groups.sort_by_key(|group| (group[0].globs.is_empty(), std::cmp::Reverse(size(group))));
     let plan_of = |count: usize| Plan::new(file, planner.moves(&groups[..count]));
     let (mut low, mut high) = (0, groups.len());
@@ -87,7 +87,7 @@ impl Planner<'_> {
         paths::child(self.contents.source.home(), path)
     }
 
-    /// Whether the same people would see it as see the file itself.
+    /// Whether git would share or ignore `path` just as it does the file itself.
     fn is_as_visible(&self, path: &str) -> bool {
         let repo = self.project.repo();
         Visibility::of(repo, &repo.absolute(&self.in_home(path)))
@@ -99,11 +99,12 @@ impl Planner<'_> {
         let (repo, agent) = (self.project.repo(), self.project.agent());
         let has_own_file =
             agent.files().any(|name| repo.kind(&repo.absolute(&self.in_home(name))).is_some());
-        let reads_rules = agent.places.iter().any(|place| matches!(place, Place::Rules(_)));
-        reads_rules && has_own_file && self.is_as_visible(".claude/rules/any.md")
+        destination::reads_rules(self.project)
+            && has_own_file
+            && self.is_as_visible(".claude/rules/any.md")
     }
 
-    /// The largest sections below this one that can move whole.
+    /// Adds the largest sections at or below `number` that can move whole.
     fn collect(&self, number: usize, parts: &mut Vec<Part>) {
         let section = &self.lines.sections[number];
         let own = section.head.start..section.body.end;
@@ -111,7 +112,7 @@ impl Planner<'_> {
             if let Some(part) = self.part(number) {
                 return parts.push(part);
             }
-            // The subsections may be what it forbids.
+            // A prohibition here may apply to the subsections.
             if self.contents.has(&own, &[Mark::Prohibition]) {
                 return;
             }
@@ -137,14 +138,15 @@ impl Planner<'_> {
             return None;
         }
         let globs = scope::globs(self.project, self.contents, &lines).filter(|_| self.has_rules);
-        // An order may be for all work, unless it cites code in one corner of the project.
+        // An order may apply to all work, unless the code that it cites is in one top directory.
         let code = self.contents.cited(&lines).filter(|path| scope::is_code(path));
         let tops: HashSet<&str> = code.filter_map(|path| path.split('/').next()).collect();
         let is_confined = tops.len() == 1;
         if globs.is_none() && !is_confined && self.contents.has(&lines, &[Mark::Order]) {
             return None;
         }
-        // Nobody looks up a duty, so it has to load with its code. Single files may be examples.
+        // Nobody looks up a requirement, so it must load with its code.
+        // A cited file may be only an example.
         let names_its_place = self.contents.cited(&lines).any(|path| path.ends_with('/'));
         let loads_with_its_code = globs.is_some() && is_confined && names_its_place;
         if !loads_with_its_code && self.contents.has(&lines, &[Mark::Duty]) {
@@ -153,7 +155,7 @@ impl Planner<'_> {
         Some(Part { section: number, lines, size, globs: globs.unwrap_or_default() })
     }
 
-    /// The first section, if it is a short one, says what the project is.
+    /// A short first section usually says what the project is, so it stays.
     fn is_introduction(&self, number: usize) -> bool {
         const LARGEST: usize = 1500;
         let sections = &self.lines.sections;
@@ -165,16 +167,13 @@ impl Planner<'_> {
 
     /// A numbered subsection would leave a gap in its section's steps.
     fn is_step(&self, number: usize) -> bool {
-        let parent = self.lines.sections[number].parent;
-        parent.is_some_and(|it| !self.lines.is_title(it))
+        self.lines.named_parent(number).is_some()
             && self.lines.title(number).starts_with(|c: char| c.is_ascii_digit())
     }
 
     /// Short sections of one parent share a file, if they load alike.
     fn groups(&self, parts: Vec<Part>) -> Vec<Vec<Part>> {
-        let parent = |part: &Part| {
-            self.lines.sections[part.section].parent.filter(|it| !self.lines.is_title(*it))
-        };
+        let parent = |part: &Part| self.lines.named_parent(part.section);
         let mut groups: Vec<Vec<Part>> = Vec::new();
         for part in parts {
             let is_alike = |other: &Part| {
@@ -198,41 +197,32 @@ impl Planner<'_> {
         let to_move = |group: &Vec<Part>| {
             let short = |section: usize| clip(lines.subject(section), TITLE_LIMIT);
             let titles: Vec<String> = group.iter().map(|part| short(part.section)).collect();
-            let parent = lines.sections[group[0].section].parent.filter(|it| !lines.is_title(*it));
-            let parent = parent.map(short);
+            let parent = lines.named_parent(group[0].section).map(short);
             let names = match (&parent, &titles[..]) {
                 (Some(parent), [own]) => vec![own.clone(), format!("{parent} {own}")],
                 (Some(parent), [first, ..]) => vec![parent.clone(), format!("{parent} {first}")],
                 _ => titles.clone(),
             };
-            let is_rule = !group[0].globs.is_empty();
+            let (dir, reason) = if group[0].globs.is_empty() {
+                ("docs/agents", "no prohibition or build command is in it")
+            } else {
+                (".claude/rules", "it cites these files")
+            };
+            let prefix = parent.map_or(String::new(), |parent| format!("{parent}: "));
+            let texts = group.iter().map(|part| lines.doc.slice(&lines.span(&part.lines)));
             Move {
-                to: self.free_path(
-                    if is_rule { ".claude/rules" } else { "docs/agents" },
-                    &names,
-                    group,
-                    &mut taken,
-                ),
+                to: self.free_path(dir, &names, group, &mut taken),
                 lines: group.iter().map(|part| [part.lines.start + 1, part.lines.end]).collect(),
-                about: parent.map_or(String::new(), |parent| format!("{parent}: "))
-                    + &titles.join("; "),
+                about: prefix + &titles.join("; "),
                 paths: group[0].globs.clone(),
-                reason: if is_rule {
-                    "it cites these files"
-                } else {
-                    "no prohibition or build command is in it"
-                }
-                .to_owned(),
-                tokens: group
-                    .iter()
-                    .map(|part| tokens(lines.doc.slice(&lines.span(&part.lines))))
-                    .sum(),
+                reason: reason.to_owned(),
+                tokens: texts.map(tokens).sum(),
             }
         };
         in_order.into_iter().map(to_move).collect()
     }
 
-    /// Under the first of some titles that is not in use, or else the last with a number.
+    /// An unused path, named after the first of `titles` that is free, or else the last with a number.
     fn free_path(
         &self,
         dir: &str,
@@ -251,12 +241,9 @@ impl Planner<'_> {
         let is_free = |path: &String| {
             repo.kind(&repo.absolute(path)).is_none() || repo.text(path).is_some_and(is_ours)
         };
-        let paths = slugs
-            .iter()
-            .cloned()
-            .chain(numbered)
-            .map(|slug| self.in_home(&format!("{dir}/{slug}.md")));
-        paths
+        let names = slugs.iter().cloned().chain(numbered);
+        names
+            .map(|name| self.in_home(&format!("{dir}/{name}.md")))
             .filter(is_free)
             .find(|path| taken.insert(path.clone()))
             .expect("numbers do not run out")

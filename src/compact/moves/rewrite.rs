@@ -1,6 +1,6 @@
-//! The changes to files that carry a plan out.
+//! Turns a plan into changes to files.
 
-use std::collections::HashSet;
+use std::collections::{BTreeSet, HashSet};
 
 use anyhow::{Result, bail, ensure};
 
@@ -15,13 +15,13 @@ use crate::markdown::Document;
 use crate::project::cost::Weight;
 use crate::project::{OpenFile, Project};
 
-/// The bytes that a session would be sent of the file itself.
+/// The bytes of the file itself that would still load after the moves.
 pub fn remaining_size(project: &Project, file: &OpenFile, plan: &Plan) -> Result<usize> {
     let remains = Division::new(project, file, plan)?.remains(&anchors_in_use(project, file));
     Ok(Weight::of(&Document::parse(remains).visible_text()).bytes)
 }
 
-/// Files that lose text come last, so that an interruption leaves a copy and never a hole.
+/// Files that lose text come last, so that an interruption can duplicate text but not lose it.
 pub fn changes(project: &Project, file: &OpenFile, plan: &Plan) -> Result<Changes> {
     let (division, mut changes) = (Division::new(project, file, plan)?, Changes::default());
     let (mut seen, mut removals) = (HashSet::from([file.change.path.clone()]), Vec::new());
@@ -34,24 +34,18 @@ pub fn changes(project: &Project, file: &OpenFile, plan: &Plan) -> Result<Change
             quote(&one.to)
         );
         let mut parts = Vec::new();
-        for leaving in division.imports_of(index).into_iter().filter(|it| it.fate == Fate::Absorbed)
-        {
+        for leaving in division.imports_of(index).iter().filter(|it| it.fate == Fate::Absorbed) {
             let imported = OpenFile::at(project, &leaving.import.source.path)?;
             ensure!(
                 seen.insert(imported.change.path.clone()),
                 "{} both gains text and is moved",
                 quote(&imported.name)
             );
-            parts.push(
-                imports::relinked(&imported, paths::parent(&one.to))
-                    .replace("\r\n", "\n")
-                    .trim_end()
-                    .to_owned()
-                    + "\n",
-            );
+            let text = imports::relinked(&imported, paths::parent(&one.to)).replace("\r\n", "\n");
+            parts.push(format!("{}\n", text.trim_end()));
             removals.push(imported.change.to_nothing());
         }
-        // After the file's own text, an import's first lines would fall under its last heading.
+        // The imported text comes first, or it would fall under the moved text's last heading.
         parts.push(division.moved(index).replace("\r\n", "\n"));
         parts.retain(|part| !part.trim().is_empty());
         if parts.is_empty() {
@@ -60,10 +54,10 @@ pub fn changes(project: &Project, file: &OpenFile, plan: &Plan) -> Result<Change
         let (target, text) = (OpenFile::at(project, &real)?, parts.join("\n"));
         destination::vet(project, file, one, &target, &text)?;
         changes.push(match &target.change.before {
-            None => {
-                target.change.to(division.in_its_newline(&(destination::frontmatter(one) + &text)))
-            }
-            // An interrupted run has written it.
+            None => target
+                .change
+                .to(division.with_file_newlines(&(destination::frontmatter(one) + &text))),
+            // An interrupted run has already written it.
             Some(old) if old.replace("\r\n", "\n").ends_with(&text) => target.change,
             Some(_) => {
                 ensure_own_heading(&target, &text)?;
@@ -76,55 +70,36 @@ pub fn changes(project: &Project, file: &OpenFile, plan: &Plan) -> Result<Change
     Ok(changes)
 }
 
-/// Text that is added to a file must not come under that file's last section.
+/// Refuses text that, appended to `target`, would come under that file's last section.
 fn ensure_own_heading(target: &OpenFile, text: &str) -> Result<()> {
     let added = Document::parse(text);
-    let level = added
-        .outline
-        .headings
-        .first()
-        .filter(|it| it.span.start == 0)
-        .map_or(u8::MAX, |it| it.level);
+    let opening = added.outline.headings.first().filter(|it| it.span.start == 0);
+    let level = opening.map_or(u8::MAX, |it| it.level);
     let title = target.doc.title().map(|it| &it.span);
     let mut open = target.doc.outline.headings_over(target.doc.text().len());
     if let Some(heading) = open.find(|it| it.level < level && Some(&it.span) != title) {
-        bail!(
-            "in {} the text would come under {}; choose a new file",
-            quote(&target.name),
-            quote(&heading.title)
-        );
+        let (name, heading) = (quote(&target.name), quote(&heading.title));
+        bail!("in {name} the text would come under {heading}; choose a new file");
     }
     Ok(())
 }
 
 /// The anchors of this file that the project's other documents link to.
-fn anchors_in_use(project: &Project, file: &OpenFile) -> Vec<String> {
-    let repo = project.repo();
-    let mut found = Vec::new();
-    for path in
-        repo.tree().files_below("").filter(|path| paths::is_markdown(path) && *path != file.name)
+fn anchors_in_use(project: &Project, file: &OpenFile) -> BTreeSet<String> {
+    let (repo, mut found) = (project.repo(), BTreeSet::new());
+    let documents = repo.tree().files_below("").filter(|path| paths::is_markdown(path));
+    let sources = documents.filter_map(|path| project.loader.source(&repo.absolute(path)));
+    for other in sources.filter(|it| it.path != file.change.path && it.doc.text().contains(".md#"))
     {
-        let Some(other) =
-            project.loader.source(&repo.absolute(path)).filter(|it| it.doc.text().contains(".md#"))
-        else {
-            continue;
-        };
-        for link in &other.doc.outline.links {
-            let Some((target, anchor)) = other.doc.slice(&link.target).split_once('#') else {
-                continue;
-            };
+        let links = other.doc.outline.links.iter().map(|link| other.doc.slice(&link.target));
+        for (target, anchor) in links.filter_map(|link| link.split_once('#')) {
             let target =
                 paths::join(other.dir(), target).and_then(|it| repo.real_path(&repo.absolute(&it)));
             let is_plain = anchor.chars().all(|c| c.is_alphanumeric() || "-_".contains(c));
-            if is_plain
-                && target.as_ref() == Some(&file.change.path)
-                && other.path != file.change.path
-            {
-                found.push(anchor.to_owned());
+            if is_plain && target.as_ref() == Some(&file.change.path) {
+                found.insert(anchor.to_owned());
             }
         }
     }
-    found.sort_unstable();
-    found.dedup();
     found
 }

@@ -1,4 +1,4 @@
-//! Globs for a text, from the files that it cites and from nothing else.
+//! Derives a rule's globs from the files that its text cites.
 
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
@@ -8,17 +8,17 @@ use crate::base::paths;
 use crate::project::Project;
 use crate::repo::is_prose;
 
-/// A text that needs more is about the whole project.
+/// A text that needs more directories or globs than these is about the whole project.
 const DIRECTORY_LIMIT: usize = 3;
 const GLOB_LIMIT: usize = 6;
 
-/// From the instruction file's home. They match everything that the lines cite.
+/// Globs that match everything that the lines cite, relative to the instruction file's home directory.
 pub fn globs(project: &Project, contents: &Contents, lines: &Range<usize>) -> Option<Vec<String>> {
     let home = contents.source.home();
     let cited: Option<BTreeSet<&str>> =
         contents.cited(lines).map(|path| paths::below(home, path)).collect();
     let (code, others): (Vec<&str>, Vec<&str>) = cited?.into_iter().partition(|path| is_code(path));
-    // One file may be only where a thing is defined, or an example.
+    // A single cited file may be only an example, or where something is defined.
     let is_enough = code.len() > 1 || code.first().is_some_and(|path| path.ends_with('/'));
     if !is_enough || contents.has(lines, &[Mark::Ambiguous]) {
         return None;
@@ -35,12 +35,12 @@ pub fn globs(project: &Project, contents: &Contents, lines: &Range<usize>) -> Op
     (is_narrow && dirs.len() <= DIRECTORY_LIMIT && globs.len() <= GLOB_LIMIT).then_some(globs)
 }
 
-/// A document or a file at the root may be cited by any text, so it shows no subject.
+/// False for documents and for files at the root, which text on any subject may cite.
 pub fn is_code(path: &str) -> bool {
     path.contains('/') && !is_prose(path)
 }
 
-/// For each top directory, the deepest one that holds all of these paths in it.
+/// For each top-level directory, the deepest directory that contains all of the paths below it.
 fn common_dirs<'a>(paths: &[&'a str]) -> Vec<&'a str> {
     let mut by_top: BTreeMap<&str, &str> = BTreeMap::new();
     for path in paths {

@@ -1,4 +1,4 @@
-//! Moves as a model or a person writes them, one on a line:
+//! Parses moves as a model or a person writes them, one on a line:
 //!
 //! `12 40-61 except 52 -> .claude/rules/api.md api/**/* : before changing a handler`
 
@@ -19,9 +19,10 @@ use crate::project::{OpenFile, Project};
 
 const FORM: &str = "write a move as `BLOCKS -> FILE [GLOBS] : WHEN TO READ IT`";
 
-/// A move before its lines are settled.
+/// A move as written, before each line is assigned to one move.
 struct Draft {
     taken: Vec<Range<usize>>,
+    /// The blocks after `except`.
     left: Vec<Range<usize>>,
     to: Move,
 }
@@ -32,8 +33,8 @@ pub fn parse(project: &Project, file: &OpenFile, script: &str) -> Result<Plan> {
     let script = script.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
     for (text, number) in script.lines().map(str::trim).zip(1..) {
         if !text.is_empty() && !text.starts_with('#') && !text.starts_with("```") {
-            drafts
-                .push(draft(&blocks, text).with_context(|| format!("line {number} of the plan"))?);
+            let draft = parse_line(&blocks, text);
+            drafts.push(draft.with_context(|| format!("line {number} of the plan"))?);
         }
     }
     ensure!(!drafts.is_empty(), "the plan has no move; {FORM}");
@@ -46,7 +47,7 @@ pub fn for_section(
     file: &OpenFile,
     contents: &Contents,
     title: &str,
-    to: Move,
+    mut to: Move,
 ) -> Result<Plan> {
     let lines = Lines::of(&file.doc);
     let wanted = title.trim_start_matches('#').trim().to_lowercase();
@@ -69,17 +70,15 @@ pub fn for_section(
             list(found.iter().map(|it| line_of(*it)), 12)
         ),
     };
-    let (own, mut to) = (section.head.start..section.end, to);
-    if Kind::of(&to.to) == Kind::Rule
-        && to.paths.is_empty()
-        && !project.repo().absolute(&to.to).exists()
-    {
+    let own = section.head.start..section.end;
+    let is_new_rule = Kind::of(&to.to) == Kind::Rule && !project.repo().absolute(&to.to).exists();
+    if is_new_rule && to.paths.is_empty() {
         to.paths = scope::globs(project, contents, &own).unwrap_or_default();
     }
     settle(project, file, &lines, vec![Draft { taken: vec![own], left: Vec::new(), to }])
 }
 
-fn draft(blocks: &Blocks, text: &str) -> Result<Draft> {
+fn parse_line(blocks: &Blocks, text: &str) -> Result<Draft> {
     let text = text.trim_start_matches(['-', '*', ' ']);
     let arrows = ["->", "→", "=>"].iter().filter_map(|arrow| text.split_once(arrow));
     let (names, rest) = arrows.min_by_key(|(names, _)| names.len()).context(FORM)?;
@@ -97,11 +96,8 @@ fn draft(blocks: &Blocks, text: &str) -> Result<Draft> {
     let names = names.to_lowercase();
     let (taken, left) = names.split_once("except").unwrap_or((&names, ""));
     let ranges = |names: &str| -> Result<Vec<Range<usize>>> {
-        names
-            .split([' ', ',', '\t'])
-            .filter(|name| !name.is_empty())
-            .map(|name| range(blocks, name))
-            .collect()
+        let names = names.split([' ', ',', '\t']).filter(|name| !name.is_empty());
+        names.map(|name| range(blocks, name)).collect()
     };
     let (taken, left) = (ranges(taken)?, ranges(left)?);
     ensure!(!taken.is_empty(), FORM);
@@ -115,7 +111,7 @@ fn draft(blocks: &Blocks, text: &str) -> Result<Draft> {
     Ok(Draft { taken, left, to })
 }
 
-/// A block, or all from one block to the end of another.
+/// The lines of a block such as `12`, or of a range of blocks such as `12-40`.
 fn range(blocks: &Blocks, name: &str) -> Result<Range<usize>> {
     let line = |number: &str| {
         let line = number.parse::<usize>().ok().and_then(|number| number.checked_sub(1));
@@ -132,14 +128,14 @@ fn range(blocks: &Blocks, name: &str) -> Result<Range<usize>> {
     Ok(start.start..end)
 }
 
-/// Gives each line to the smallest block that names it.
+/// For each line, the index of the move that names the smallest block around it.
 fn named_places(file: &OpenFile, lines: &Lines, drafts: &[Draft]) -> Result<Vec<Option<usize>>> {
     let mut named: Vec<(&Range<usize>, Option<usize>)> = Vec::new();
     for (index, draft) in drafts.iter().enumerate() {
         named.extend(draft.left.iter().map(|range| (range, None)));
         named.extend(draft.taken.iter().map(|range| (range, Some(index))));
     }
-    // What one move leaves, another may take.
+    // Exceptions sort first, so that another move can take a block that one move excepts.
     named.sort_by_key(|(range, index)| {
         (std::cmp::Reverse(range.len()), range.start, index.is_some())
     });
@@ -170,18 +166,15 @@ fn keep_pinned(project: &Project, file: &OpenFile, lines: &Lines, places: &mut [
     }
 }
 
-/// A label that would stay without anything that it introduces goes along with that.
+/// Moves a label along with what it introduces, if all of that moves.
 fn take_labels(lines: &Lines, places: &mut [Option<usize>]) {
     let doc = lines.doc;
     let mut introduced: BTreeMap<usize, (Range<usize>, Vec<usize>)> = BTreeMap::new();
     for start in lines.block_starts() {
         if let Some(label) = doc.parents(start).next().filter(|parent| doc.is_label(parent)) {
             let own = lines.covering(&label.span);
-            introduced
-                .entry(own.start)
-                .or_insert((own, Vec::new()))
-                .1
-                .push(doc.line_number(start) - 1);
+            let (_, children) = introduced.entry(own.start).or_insert((own, Vec::new()));
+            children.push(doc.line_number(start) - 1);
         }
     }
     for (label, children) in introduced.into_values() {

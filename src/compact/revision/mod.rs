@@ -1,11 +1,10 @@
-//! The instructions at two revisions, compared.
+//! Compares the instructions at two revisions, and grades each.
 
 pub mod moves;
 
 use std::collections::{BTreeMap, BTreeSet, HashMap, HashSet};
 
 use anyhow::{Context, Result};
-use once_cell::unsync::OnceCell;
 
 use crate::base::finding::{Finding, Report, Severity};
 use crate::base::paths;
@@ -29,7 +28,6 @@ pub struct Revision {
 pub struct Changed<'a> {
     pub file: &'a str,
     pub texts: [&'a str; 2],
-    pub bytes: [usize; 2],
     /// False for a skill, a linked document or an archive.
     pub is_instructions: bool,
     /// The indices of the lines that moved out of the first text, and into the second.
@@ -40,40 +38,34 @@ pub struct Changed<'a> {
 pub struct Comparison {
     pub old: Revision,
     pub new: Revision,
-    /// Both texts of each other file that text may move to or from.
-    others: OnceCell<BTreeMap<String, [String; 2]>>,
+    /// The old and new text of each other file that text may have moved to or from.
+    others: BTreeMap<String, [String; 2]>,
 }
 
 impl Comparison {
     pub fn new(old: Revision, new: Revision) -> Self {
-        Self { old, new, others: OnceCell::new() }
+        let sides = [&old, &new];
+        let mut names: BTreeSet<String> = sides.iter().flat_map(|it| it.other_files()).collect();
+        names.retain(|name| sides.iter().all(|side| !side.texts.contains_key(name)));
+        let read = |name: String| (name.clone(), sides.map(|side| side.read(&name)));
+        let others = names.into_iter().map(read).collect();
+        Self { old, new, others }
     }
 
     /// The instruction files that changed, then any others that are part of a move; and the moves.
     pub fn changes(&self) -> (Vec<Changed<'_>>, Vec<Move<'_>>) {
         let sides = [&self.old, &self.new];
         let names: BTreeSet<&String> = sides.iter().flat_map(|side| side.texts.keys()).collect();
-        let others = self.others.get_or_init(|| {
-            let all: BTreeSet<String> = sides.iter().flat_map(|side| side.other_files()).collect();
-            let others = all.into_iter().filter(|name| !names.contains(name));
-            others.map(|name| (name.clone(), sides.map(|side| side.read(&name)))).collect()
-        });
-        let own = names.iter().map(|&file| {
-            (file, sides.map(|side| side.texts.get(file).map_or("", String::as_str)), true)
-        });
-        let others =
-            others.iter().map(|(file, texts)| (file, texts.each_ref().map(String::as_str), false));
-        let mut files: Vec<Changed> = own
-            .chain(others)
-            .filter(|(_, [old, new], _)| old != new)
-            .map(|(file, texts, is_instructions)| Changed {
-                file,
-                texts,
-                bytes: texts.map(str::len),
-                is_instructions,
-                moved: Default::default(),
-            })
-            .collect();
+        let mut files = Vec::new();
+        for file in names {
+            let texts = sides.map(|side| side.texts.get(file).map_or("", String::as_str));
+            files.push(Changed { file, texts, is_instructions: true, moved: Default::default() });
+        }
+        for (file, [old, new]) in &self.others {
+            let texts = [old.as_str(), new.as_str()];
+            files.push(Changed { file, texts, is_instructions: false, moved: Default::default() });
+        }
+        files.retain(|file| file.texts[0] != file.texts[1]);
         let moves = moves::find(&mut files);
         files.retain(|file| file.is_instructions || file.moved.iter().any(|it| !it.is_empty()));
         (files, moves)
@@ -88,28 +80,23 @@ impl Revision {
         Ok(Self::of(project.at(commit), format!("{:.7}{date}", commit.to_string())))
     }
 
-    /// What git ignores is left out, since no commit has it.
+    /// Leaves out the files that git ignores, since no commit has them.
     pub fn of(project: Project, label: String) -> Self {
         let repo = project.repo();
         let subjects = Some(Subject::OF_FILES);
         let mut report = check::run(&project, &Request { subjects, ..Request::default() });
         report.findings.retain(|finding| !repo.keeps_private(&repo.located(&finding.file)));
-        let shared = project
-            .files()
-            .iter()
-            .map(|file| &file.source)
-            .filter(|source| !repo.keeps_private(&source.path));
+        let is_shared = |source: &Source| !repo.keeps_private(&source.path);
+        let shared = project.files().iter().map(|file| &file.source).filter(|it| is_shared(it));
         let texts = shared.map(|source| (source.name.clone(), plain_text(source))).collect();
-        let at_launch = project
-            .launch()
-            .iter()
-            .filter(|file| project.owns(file) && !repo.keeps_private(&file.source.path));
+        let at_launch =
+            project.launch().iter().filter(|it| project.owns(it) && is_shared(&it.source));
         let launch =
             Weight::sum_of(at_launch.map(|file| Weight::of(&file.source.doc.visible_text())));
         Self { label, texts, launch, report, project }
     }
 
-    /// What else an agent is given or sent to. Archives and plans count, though no check reads them.
+    /// The other files that an agent loads or is pointed to, including archives, which no check reads.
     fn other_files(&self) -> Vec<String> {
         let project = &self.project;
         let mut names: Vec<_> =

@@ -1,4 +1,4 @@
-//! Text that left one file and arrived in another.
+//! Finds text that left one file and arrived in another.
 
 use std::collections::{HashMap, HashSet};
 use std::time::Duration;
@@ -10,11 +10,11 @@ use super::Changed;
 use crate::base::paths;
 use crate::markdown::link_path;
 
-/// Past this, a coarser diff is shown.
+/// After this long, `similar` falls back to a coarser diff.
 pub const PATIENCE: Duration = Duration::from_secs(2);
-/// Text with fewer letters and digits recurs by chance.
+/// Text with fewer letters and digits can repeat by chance.
 const SHORTEST: usize = 6;
-/// The places tried for a line that many files gain.
+/// The most destinations to try for a line that was added in many places.
 const MOST_CANDIDATES: usize = 32;
 
 #[derive(Serialize)]
@@ -31,7 +31,7 @@ pub struct Place<'a> {
     pub end_line: usize,
 }
 
-/// A line that is not blank, and that only one revision of its file has.
+/// A non-blank line that was added or removed.
 struct Line<'a> {
     file: usize,
     index: usize,
@@ -48,17 +48,15 @@ pub fn line_diff(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
     diff.ops().iter().filter(|op| op.tag() != DiffTag::Equal).copied().collect()
 }
 
-/// Finds the moves, and notes their lines in each file's `moved`.
+/// Finds the moves, and records their lines in each file's `moved`.
 pub fn find<'a>(files: &mut [Changed<'a>]) -> Vec<Move<'a>> {
     let texts: Vec<[Vec<&'a str>; 2]> =
         files.iter().map(|file| file.texts.map(|text| text.lines().collect())).collect();
-    let differing: Vec<[Vec<usize>; 2]> = texts
-        .iter()
-        .map(|[old, new]| {
-            let ops = line_diff(old, new);
-            [DiffOp::old_range, DiffOp::new_range].map(|side| ops.iter().flat_map(side).collect())
-        })
-        .collect();
+    let differences = |[old, new]: &[Vec<&str>; 2]| {
+        let ops = line_diff(old, new);
+        [DiffOp::old_range, DiffOp::new_range].map(|side| ops.iter().flat_map(side).collect())
+    };
+    let differing: Vec<[Vec<usize>; 2]> = texts.iter().map(differences).collect();
     let [mut gone, mut come] = [0, 1].map(|side| {
         let of_file = |at: usize| lines(at, files[at].file, &texts[at][side], &differing[at][side]);
         (0..files.len()).flat_map(of_file).collect::<Vec<_>>()
@@ -68,7 +66,7 @@ pub fn find<'a>(files: &mut [Changed<'a>]) -> Vec<Move<'a>> {
         let [from, to] = [(0, &gone), (1, &come)].map(|(side, lines)| {
             let (first, last) = (&lines[starts[side]], &lines[starts[side] + length - 1]);
             let (text, differing) = (&texts[first.file][side], &differing[first.file][side]);
-            // The blank lines around it go along.
+            // The blank lines around a run count as moved too.
             let is_blank = |line: &&&str| line.trim().is_empty();
             let start = first.index - text[..first.index].iter().rev().take_while(is_blank).count();
             let end = last.index + text[last.index + 1..].iter().take_while(is_blank).count();
@@ -92,7 +90,7 @@ fn lines<'a>(file: usize, name: &str, text: &[&'a str], differing: &[usize]) -> 
     lines
 }
 
-/// A move may change a heading's level, and the way to a link's target.
+/// The forms in which a line is compared, since a move may change heading levels and link paths.
 fn keys(line: &str, dir: &str) -> [String; 2] {
     let written = match line.trim_start_matches('#') {
         title if title.len() < line.len() && title.starts_with(' ') => format!("#{title}"),
@@ -108,7 +106,7 @@ fn keys(line: &str, dir: &str) -> [String; 2] {
     [written, rooted]
 }
 
-/// Each run's start in both lists, and its length, in the order of `gone`.
+/// Matches runs of removed lines with added ones. Returns each run's start in both lists, and its length.
 fn runs(gone: &mut [Line], come: &mut [Line]) -> Vec<([usize; 2], usize)> {
     let mut places: HashMap<String, Vec<usize>> = HashMap::new();
     for (at, line) in come.iter().enumerate() {
@@ -118,7 +116,7 @@ fn runs(gone: &mut [Line], come: &mut [Line]) -> Vec<([usize; 2], usize)> {
         }
     }
     let (mut runs, mut routes) = (Vec::new(), HashSet::new());
-    // A lone heading or fence has moved only between files that real text has moved between.
+    // The second pass matches lone headings and fences, but only between files that the first linked.
     for takes_scraps in [false, true] {
         for from in 0..gone.len() {
             let source = gone[from].file;
@@ -134,9 +132,8 @@ fn runs(gone: &mut [Line], come: &mut [Line]) -> Vec<([usize; 2], usize)> {
             // A lone `---` is as likely to open the new file's frontmatter.
             if is_distinctive(run) || takes_scraps && run.iter().any(|line| line.text != "---") {
                 routes.insert((source, come[to].file));
-                let both = gone[from..from + length].iter_mut().map(|line| &mut line.is_taken);
-                both.chain(come[to..to + length].iter_mut().map(|line| &mut line.is_taken))
-                    .for_each(|is_taken| *is_taken = true);
+                gone[from..from + length].iter_mut().for_each(|line| line.is_taken = true);
+                come[to..to + length].iter_mut().for_each(|line| line.is_taken = true);
                 runs.push(([from, to], length));
             }
         }

@@ -8,38 +8,33 @@ use once_cell::unsync::Lazy;
 use super::Session;
 use crate::base::store::{State, digest};
 use crate::base::text::{count, list};
+use crate::hooks::Reply;
+use crate::log::archive;
 use crate::log::lint::{self, LogEdit};
 use crate::markdown::{Document, Entry};
 use crate::project::agents::{AGENTS, Proposal, ToolCall};
-use crate::project::{Project, Source, is_instruction_name};
+use crate::project::{Project, is_instruction_name};
 use crate::repo::Layout;
 
 const MOST_OBJECTIONS: usize = 3;
-/// Digests of the entries that earlier edits took out, so that they may be put back.
+/// Digests of the entries that earlier edits removed, so that they may be put back.
 const LIFTED: &str = "lifted.json";
 
 const ON_A_LANE: &str = "The edit was not applied. This checkout is a lane, and lanes that add to the log conflict when they merge. \
     Run `evolve-md note TAG \"statement\" --why \"reason\"` instead, which writes to this lane's pending notes. \
     (`\"lane_spool\": \"off\"` in the config turns lanes off.)";
 
-pub enum Verdict {
-    /// The edit must not be applied, for this reason.
-    Deny(String),
-    /// It may be, and the model should know this.
-    Note(String),
-}
-
-/// Judges the input of a tool call, which says by its shape whose tool it is for.
-pub fn judge_call(session: &Session, input: &serde_json::Value) -> Option<Verdict> {
+/// Checks the input of a tool call. Each agent's `replay` recognises the input of its own tools.
+pub fn check_call(session: &Session, input: &serde_json::Value) -> Option<Reply> {
     let call = ToolCall { env: session.env, working_dir: &session.working_dir, input };
     let proposals = AGENTS.iter().flat_map(|agent| (agent.replay)(&call));
     // One denial rejects a whole patch.
     proposals
-        .filter_map(|proposal| judge(session, proposal))
-        .min_by_key(|verdict| !matches!(verdict, Verdict::Deny(_)))
+        .filter_map(|proposal| check_edit(session, proposal))
+        .min_by_key(|reply| !matches!(reply, Reply::Deny(_)))
 }
 
-fn judge(session: &Session, Proposal { path, before, after }: Proposal) -> Option<Verdict> {
+fn check_edit(session: &Session, Proposal { path, before, after }: Proposal) -> Option<Reply> {
     let env = session.env;
     let (secret, home_path) =
         (lint::added_secret(&before, &after), lint::added_home_path(&before, &after));
@@ -58,7 +53,7 @@ fn judge(session: &Session, Proposal { path, before, after }: Proposal) -> Optio
         && is_on("secret")
         && *is_shared
     {
-        return Some(Verdict::Deny(objection));
+        return Some(Reply::Deny(objection));
     }
 
     let state = State::of(env, project.repo().root());
@@ -68,28 +63,25 @@ fn judge(session: &Session, Proposal { path, before, after }: Proposal) -> Optio
         touched.is_new() && !touched.entry.is_historic && !is_returning(touched.entry)
     };
     if project.lane_spool().is_some() && edit.touched.iter().any(adds_entry) && *is_shared {
-        return Some(Verdict::Deny(ON_A_LANE.to_owned()));
+        return Some(Reply::Deny(ON_A_LANE.to_owned()));
     }
-    let objections: Vec<String> = (edit.touched.iter())
-        .filter(|touched| {
-            is_on("malformed-entry")
-                && !after
-                    .suppressions()
-                    .covers("malformed-entry", after.line_number(touched.entry.span.start))
-        })
-        .filter_map(|touched| {
-            let objection = touched.objection(env.latest_date())?;
-            let is_move = !touched.is_duplicate && touched.is_new() && is_returning(touched.entry);
-            (!is_move).then_some(objection)
-        })
-        .collect();
+    let objection = |touched: &lint::Touched| {
+        let line = after.line_number(touched.entry.span.start);
+        if !is_on("malformed-entry") || after.suppressions().covers("malformed-entry", line) {
+            return None;
+        }
+        let objection = touched.objection(env.latest_date())?;
+        let is_move = !touched.is_duplicate && touched.is_new() && is_returning(touched.entry);
+        (!is_move).then_some(objection)
+    };
+    let objections: Vec<String> = edit.touched.iter().filter_map(objection).collect();
     if !objections.is_empty() {
-        return Some(Verdict::Deny(denial(&objections, &before)));
+        return Some(Reply::Deny(denial(&objections, &before)));
     }
 
     let advised = edit.touched.iter().flat_map(|touched| {
         let advice = touched.advice();
-        // Asked last, because the answer needs the last commit.
+        // `is_returning` comes last because it reads the last commit.
         if advice.is_empty() || is_returning(touched.entry) { Vec::new() } else { advice }
     });
     let mut notes: Vec<String> = advised.take(MOST_OBJECTIONS).collect();
@@ -102,7 +94,7 @@ fn judge(session: &Session, Proposal { path, before, after }: Proposal) -> Optio
         notes.push(note);
     }
     notes.extend(note_on_dropped(&project, &state, &path, &edit.dropped));
-    (!notes.is_empty()).then(|| Verdict::Note(format!("evolving-claude-md: {}", notes.join("\n"))))
+    (!notes.is_empty()).then(|| Reply::Context(format!("evolving-claude-md: {}", notes.join("\n"))))
 }
 
 /// The project in which `path` is an instruction file, if it is one.
@@ -116,18 +108,13 @@ fn project_of(session: &Session, path: &Path) -> Option<Project> {
         env.config_dir.as_ref().is_some_and(|dir| path.starts_with(dir.join("rules")));
     let loads = || {
         let nested = project.loader.session(&project.repo().layout.start, Some(path)).1;
-        let mut files = project
-            .launch()
-            .iter()
-            .chain(&nested)
-            .map(|file| file.source.clone())
-            .chain(project.log_file());
-        files.any(|source| source.path == path)
+        project.launch().iter().chain(&nested).any(|file| file.source.path == path)
+            || project.log_file().is_some_and(|log| log.path == path)
     };
     (is_instruction_name(&name) || is_user_rule || loads()).then_some(project)
 }
 
-/// Entries that were in the log once: putting one back is a move, whatever its form.
+/// Digests of the entries that the log once had. Putting one back is allowed even if it is malformed.
 fn known_entries(project: &Project, state: &State, path: &Path) -> HashSet<String> {
     let repo = project.repo();
     let committed = || repo.git().ok()?.text_at(repo.head()?, &repo.relative(path)?);
@@ -143,10 +130,8 @@ fn denial(objections: &[String], doc: &Document) -> String {
     for objection in objections.iter().take(MOST_OBJECTIONS) {
         // Three corrected lines of full length would crowd out the format and the tags.
         let has_room = reason.chars().count() + objection.chars().count() < 1350;
-        reason += &format!(
-            "\n- {}",
-            if has_room { objection } else { objection.lines().next().unwrap_or_default() }
-        );
+        let shown = if has_room { objection } else { objection.lines().next().unwrap_or_default() };
+        reason += &format!("\n- {shown}");
     }
     if objections.len() > MOST_OBJECTIONS {
         reason += &format!("\n… and {} more.", objections.len() - MOST_OBJECTIONS);
@@ -167,18 +152,10 @@ fn note_on_dropped(
     lifted.extend(state.load::<Vec<String>>(LIFTED).unwrap_or_default().into_iter().take(200));
     state.save(LIFTED, &lifted);
 
-    let file: std::rc::Rc<Source> = project.loader.source(path)?;
-    let archived: HashSet<String> = project
-        .archives(&file)
-        .iter()
-        .flat_map(|archive| archive.doc.dated_items())
-        .map(|entry| entry.key())
-        .collect();
-    let lost: Vec<String> = dropped
-        .iter()
-        .filter(|entry| !archived.contains(&entry.key()))
-        .map(|entry| entry.label())
-        .collect();
+    let file = project.loader.source(path)?;
+    let archived: HashSet<String> = archive::entries(project, &file).map(|it| it.key()).collect();
+    let lost = dropped.iter().filter(|entry| !archived.contains(&entry.key()));
+    let lost: Vec<String> = lost.map(|entry| entry.label()).collect();
     (!lost.is_empty()).then(|| {
         format!(
             "This edit drops {} from the log without a trace: {}. Unless it is half of a move, strike an entry through (~~…~~) or archive it instead.",

@@ -1,4 +1,4 @@
-//! The plans of `compact`, with the sizes before and after. Nothing is changed.
+//! The report's section on compaction: the plans, with the sizes before and after.
 
 use anyhow::Result;
 use maud::{Markup, html};
@@ -112,7 +112,7 @@ fn sizes(rows: &[(Markup, usize)]) -> Markup {
     }
 }
 
-/// Accounts for a file that is larger here than in the rest of the page.
+/// Explains why the file's size here is larger than in the rest of the page.
 fn unsent(source: &Source) -> Markup {
     let (saved, sent) = (kilobytes(source.doc.size()), kilobytes(Weight::of_file(source).bytes));
     html! {

@@ -1,4 +1,4 @@
-//! The log's entries by age, largest first, to choose from.
+//! The report's section on the log: its entries by age, largest first.
 
 use std::cmp::Reverse;
 

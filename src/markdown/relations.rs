@@ -1,4 +1,4 @@
-//! What the log's entries say about each other. The checks report it; compaction acts on it.
+//! Finds entries that supersede others, share a topic, or repeat the changelog.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 
@@ -14,7 +14,7 @@ pub struct Supersession<'a> {
 }
 
 impl<'a> Supersession<'a> {
-    /// The targets still read as current. None once any is struck: that was the one meant.
+    /// The targets, or none if one is already struck, since that is the one that the link meant.
     pub fn unstruck(&self) -> &[&'a Entry] {
         if self.targets.iter().any(|target| target.is_struck) { &[] } else { &self.targets }
     }
@@ -25,25 +25,23 @@ impl Log {
         self.entries.iter().filter(|entry| !entry.is_struck)
     }
 
-    /// The links of live entries.
+    /// The `Supersedes:` links of the entries that are not struck.
     pub fn supersessions(&self) -> Vec<Supersession<'_>> {
         let mut by_reference: HashMap<Reference, Vec<&Entry>> = HashMap::new();
-        for (reference, entry) in
-            self.entries.iter().filter_map(|entry| Some((entry.reference()?, entry)))
-        {
-            by_reference.entry(reference).or_default().push(entry);
+        for entry in &self.entries {
+            if let Some(reference) = entry.reference() {
+                by_reference.entry(reference).or_default().push(entry);
+            }
         }
-        let links = self.live().flat_map(|by| by.supersedes.iter().map(move |link| (by, link)));
-        links
-            .map(|(by, link)| {
-                let named = by_reference.get(link).into_iter().flatten().copied();
-                Supersession {
-                    by,
-                    link,
-                    targets: named.filter(|target| target.span != by.span).collect(),
-                }
-            })
-            .collect()
+        let mut found = Vec::new();
+        for by in self.live() {
+            for link in &by.supersedes {
+                let mut targets = by_reference.get(link).cloned().unwrap_or_default();
+                targets.retain(|target| target.span != by.span);
+                found.push(Supersession { by, link, targets });
+            }
+        }
+        found
     }
 
     /// Tags with at least `least` live entries, none newer than `settled`, not counting
@@ -56,11 +54,8 @@ impl Log {
             }
         }
         topics.retain(|_, entries| {
-            let graduated = entries
-                .iter()
-                .filter(|entry| entry.is_graduation())
-                .filter_map(|entry| entry.date)
-                .max();
+            let graduations = entries.iter().filter(|entry| entry.is_graduation());
+            let graduated = graduations.filter_map(|entry| entry.date).max();
             entries.retain(|entry| entry.date > graduated);
             entries.len() >= least && entries.iter().all(|entry| entry.date <= Some(settled))
         });
