@@ -11,7 +11,7 @@ use crate::base::text::{count, list, printable, quote};
 use crate::compact::compaction::{Compaction, Undo};
 use crate::compact::verify;
 use crate::log::archive::{self, Archival};
-use crate::log::plan::{self, Plan, Size};
+use crate::log::plan::{self, LogPlan, Size};
 use crate::markdown::secrets;
 use crate::output::compaction as render;
 use crate::project::{OpenFile, Project, Source, VisibilityChange, Writer};
@@ -52,7 +52,7 @@ impl Consent {
 }
 
 /// Adds the flag that overrides it to a refusal to change visibility.
-pub(super) fn offering_consent(error: anyhow::Error) -> anyhow::Error {
+pub(super) fn with_consent_hint(error: anyhow::Error) -> anyhow::Error {
     if error.is::<VisibilityChange>() {
         return anyhow!("{error}, or add --change-visibility");
     }
@@ -72,11 +72,11 @@ pub fn archive(env: &Env, args: &ArchiveArgs) -> Result<Outcome> {
     let archival = archive::plan(&project, &file, |entry, date| {
         date <= cutoff && (!args.struck || entry.is_spent(&file.doc))
     })?;
-    let mut out = carry_out(&writer, &project, &file, &archival, args.apply)?;
+    let mut out = describe_and_apply(&writer, &project, &file, &archival, args.apply)?;
     if archival.changes.is_empty() {
         out += "Nothing to archive.\n";
     } else if !args.apply {
-        out += &match writer.vet(&archival.changes).map_err(offering_consent) {
+        out += &match writer.vet(&archival.changes).map_err(with_consent_hint) {
             Ok(()) => "Nothing was changed; add --apply to do this.\n".to_owned(),
             Err(error) => format!("--apply would be refused: {error:#}.\n"),
         };
@@ -101,7 +101,7 @@ fn left_behind(archival: &Archival) -> String {
 }
 
 /// Describes the plan, and applies it if `applies`.
-fn carry_out(
+fn describe_and_apply(
     writer: &Writer,
     project: &Project,
     file: &OpenFile,
@@ -113,7 +113,8 @@ fn carry_out(
         return Ok(out);
     }
     if applies
-        && !Compaction::apply(writer, project, file, &archival.changes).map_err(offering_consent)?
+        && !Compaction::apply(writer, project, file, &archival.changes)
+            .map_err(with_consent_hint)?
     {
         out += "The starting state could not be saved, so --undo will not work.\n";
     }
@@ -147,7 +148,7 @@ pub struct CompactArgs {
     #[command(flatten)]
     consent: Consent,
     #[command(flatten)]
-    moves: moves::Args,
+    moves: moves::MoveArgs,
 }
 
 pub fn compact(env: &Env, args: &CompactArgs) -> Result<Outcome> {
@@ -169,7 +170,7 @@ pub fn compact(env: &Env, args: &CompactArgs) -> Result<Outcome> {
     let shows_moves = !has_log && !common.apply && project.main_file().is_some();
     if args.moves.are_given() || shows_moves {
         return moves::run(env, &writer, &project, common, &args.moves, plan)
-            .map_err(offering_consent);
+            .map_err(with_consent_hint);
     }
     ensure!(
         has_log || named.is_none(),
@@ -178,8 +179,8 @@ pub fn compact(env: &Env, args: &CompactArgs) -> Result<Outcome> {
     let file = OpenFile::with_log(&project)?;
     Compaction::resume(&project, &file).save(&project);
     if common.apply {
-        let (archival, struck) = plan::mechanical(&project, &file)?;
-        let moves = carry_out(&writer, &project, &file, &archival, true)?;
+        let (archival, struck) = plan::automatic_steps(&project, &file)?;
+        let moves = describe_and_apply(&writer, &project, &file, &archival, true)?;
         let done = match struck {
             0 if moves.is_empty() => {
                 "Nothing can be done without judgement; `evolve-md compact` lists what is left.\n"
@@ -190,7 +191,7 @@ pub fn compact(env: &Env, args: &CompactArgs) -> Result<Outcome> {
         };
         return Ok((done + &left_behind(&archival)).into());
     }
-    let plan = progress::during("planning", || Plan::new(&project, &file))?;
+    let plan = progress::during("planning", || LogPlan::new(&project, &file))?;
     if common.json {
         return Ok((serde_json::to_string_pretty(&plan)? + "\n").into());
     }
@@ -206,19 +207,19 @@ fn verify(env: &Env, project: &Project, args: &CompactArgs) -> Result<Outcome> {
         Some(revision) => verify::since(project, revision, only.as_deref())?,
         None => verify::run(project, only.as_deref())?,
     };
-    let render = if args.markdown { render::markdown } else { render::accounts };
+    let render = if args.markdown { render::markdown } else { render::verification };
     let text: Vec<String> = all.iter().map(render).collect();
     let text = if text.is_empty() {
         "No instruction file has changed.\n".to_owned()
     } else {
         text.join("\n")
     };
-    Ok(Outcome::from(text).failing_if(!all.iter().all(|accounts| accounts.is_whole)))
+    Ok(Outcome::from(text).failing_if(!all.iter().all(|verification| verification.is_lossless)))
 }
 
 fn undo(writer: &Writer, project: &Project) -> Result<Outcome> {
     let Undo { changes, withdrawn } = Compaction::undo(project)?;
-    writer.apply(&changes).map_err(offering_consent)?;
+    writer.apply(&changes).map_err(with_consent_hint)?;
     Compaction::forget(project);
     let mut out = if changes.is_empty() { "Nothing had changed.\n" } else { "" }.to_owned();
     for change in changes.effective() {

@@ -4,7 +4,7 @@ use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::compact::{Consent, offering_consent};
+use super::compact::{Consent, with_consent_hint};
 use super::{Outcome, dropped};
 use crate::base::env::Env;
 use crate::base::finding::{Edit, apply_edits};
@@ -43,7 +43,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
         unreadable += &format!("Cannot read {}: {error}.\n", printable(name));
     }
     let outcome = if !args.accept.is_empty() {
-        accept(&writer, &project, &args.accept).map_err(offering_consent)?
+        accept(&writer, &project, &args.accept).map_err(with_consent_hint)?
     } else if files.is_empty() {
         NONE.to_owned().into()
     } else if args.remove {
@@ -86,9 +86,9 @@ fn accept(writer: &Writer, project: &Project, ids: &[String]) -> Result<Outcome>
         }
     }
     writer.apply(&done.changes)?;
-    fold::remember_remains(project, &done.changes);
+    fold::remember_rest(project, &done.changes);
     for line in done.added.iter().flat_map(|text| text.lines()) {
-        Compaction::spare(project, line);
+        Compaction::protect_entry(project, line);
     }
 
     let mut out = String::new();

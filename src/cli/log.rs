@@ -2,7 +2,7 @@
 
 use anyhow::Result;
 
-use super::compact::{Consent, offering_consent};
+use super::compact::{Consent, with_consent_hint};
 use super::{Outcome, writer};
 use crate::base::env::Env;
 use crate::base::store::Changes;
@@ -35,7 +35,7 @@ pub fn init(env: &Env, args: &InitArgs) -> Result<Outcome> {
     let project =
         if here.log_file().is_some() { here } else { Project::open(env, here.repo().root()) };
     if let Some(title) = &args.adopt {
-        return adopt(&writer, &project, title.as_deref(), args.diff).map_err(offering_consent);
+        return adopt(&writer, &project, title.as_deref(), args.diff).map_err(with_consent_hint);
     }
     let file = init::plan(&project)?;
     let (changes, name) = (Changes::from(file.change.clone()), printable(&file.name));
@@ -167,7 +167,7 @@ pub fn note(env: &Env, args: &NoteArgs) -> Result<Outcome> {
     writer.apply(&entry)?;
     // An entry that supersedes another may be a step of the compaction, so undo may remove it.
     if args.supersedes.is_empty() {
-        Compaction::spare(&project, &written.line);
+        Compaction::protect_entry(&project, &written.line);
     }
     let remarks: String = written.remarks.iter().map(|remark| format!("{remark}\n")).collect();
     let (file, line) = (printable(&written.file), secrets::masked(&written.line));

@@ -9,9 +9,9 @@ use crate::base::env::Env;
 use crate::base::store::{PAYLOAD_LIMIT, decode, read_bounded};
 use crate::compact::compaction::Compaction;
 use crate::compact::moves::contents::Contents;
-use crate::compact::moves::launch::Launch;
-use crate::compact::moves::{Move, Plan, planner, rewrite, script};
-use crate::output::moves::Preview;
+use crate::compact::moves::launch::LaunchSize;
+use crate::compact::moves::{Move, MovePlan, planner, rewrite, script};
+use crate::output::moves::MovePreview;
 use crate::output::outline;
 use crate::project::{OpenFile, Project, Writer};
 
@@ -30,7 +30,7 @@ pub struct CommonArgs {
 
 #[derive(clap::Args)]
 #[command(next_help_heading = "Moving sections")]
-pub struct Args {
+pub struct MoveArgs {
     /// List the file's blocks by number, with what each holds, to write moves from
     #[arg(long, group = "moves", conflicts_with = "action")]
     outline: bool,
@@ -60,7 +60,7 @@ fn size(text: &str) -> Result<usize> {
     Ok(bytes.context("give a size such as 10KB, or a number of bytes")? as usize)
 }
 
-impl Args {
+impl MoveArgs {
     pub fn are_given(&self) -> bool {
         self.outline || self.budget.is_some() || self.plan.is_some() || self.section.is_some()
     }
@@ -101,16 +101,16 @@ pub fn run(
     writer: &Writer,
     project: &Project,
     common: &CommonArgs,
-    args: &Args,
+    args: &MoveArgs,
     script: Option<String>,
 ) -> Result<Outcome> {
     let repo = project.repo();
     let json = script.as_ref().filter(|text| text.trim_start().starts_with('{'));
-    let saved = json.map(|text| serde_json::from_str::<Plan>(text)).transpose();
+    let saved = json.map(|text| serde_json::from_str::<MovePlan>(text)).transpose();
     let saved = saved.context("that is not a plan of `compact --budget SIZE --json`")?;
     let named = saved.as_ref().map(|plan| repo.absolute(&plan.file));
     let file = open(env, project, common.file.as_ref().or(named.as_ref()))?;
-    let (contents, before) = (Contents::of(project, &file)?, Launch::of(project, &file));
+    let (contents, before) = (Contents::of(project, &file)?, LaunchSize::of(project, &file));
     if args.outline {
         Compaction::resume(project, &file).save(project);
         return Ok(outline::render(project, &contents, &before).into());
@@ -142,9 +142,9 @@ pub fn run(
     if common.json {
         return Ok((serde_json::to_string_pretty(&plan)? + "\n").into());
     }
-    let after = Launch::after(project, &file, &plan, &changes);
+    let after = LaunchSize::after(project, &file, &plan, &changes);
     let (contents, plan, changes) = (&contents, &plan, &changes);
-    let preview = Preview { project, contents, plan, changes, before, after, budget };
+    let preview = MovePreview { project, contents, plan, changes, before, after, budget };
     if common.apply {
         let mut out = preview.summary();
         if !changes.is_empty() {

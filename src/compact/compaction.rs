@@ -6,7 +6,7 @@ use std::path::PathBuf;
 use anyhow::{Context, Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 
-use super::units::plain;
+use super::units::normalize;
 use crate::base::store::{Changes, FileChange, State};
 use crate::base::text::quote;
 use crate::project::{OpenFile, Project, Writer};
@@ -30,11 +30,11 @@ pub struct Compaction {
     /// `before` is how each began, and `after` how the compaction left it.
     files: Vec<FileChange>,
     /// The lines that were added to these files other than by `compact` or `archive`.
-    edits: BTreeMap<String, Edited>,
+    edits: BTreeMap<String, LineOrigin>,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-enum Edited {
+enum LineOrigin {
     /// Not known to belong to the compaction.
     Unclaimed,
     /// Present at a verification, so part of the compaction: a merged entry or a graduated rule.
@@ -157,7 +157,7 @@ impl Compaction {
             match self.files.iter_mut().find(|file| file.path == change.path) {
                 Some(file) => {
                     let before = change.before.as_deref().unwrap_or_default();
-                    Self::observe(&mut self.edits, file, before);
+                    Self::record_edits(&mut self.edits, file, before);
                     file.after.clone_from(&change.after);
                 }
                 None => self.files.push(change.clone()),
@@ -165,32 +165,32 @@ impl Compaction {
         }
     }
 
-    fn observe(edits: &mut BTreeMap<String, Edited>, file: &FileChange, text: &str) {
+    fn record_edits(edits: &mut BTreeMap<String, LineOrigin>, file: &FileChange, text: &str) {
         let known = known_lines(file);
         for line in filled_lines(text).filter(|line| !known.contains(line)) {
-            edits.entry(line.to_owned()).or_insert(Edited::Unclaimed);
+            edits.entry(line.to_owned()).or_insert(LineOrigin::Unclaimed);
         }
     }
 
     /// Marks a new entry, so that an undo refuses to discard it.
-    pub fn spare(project: &Project, entry: &str) {
+    pub fn protect_entry(project: &Project, entry: &str) {
         if let Some(mut last) = Self::last(project) {
-            last.edits.insert(entry.to_owned(), Edited::Noted);
+            last.edits.insert(entry.to_owned(), LineOrigin::Noted);
             last.save(project);
         }
     }
 
     /// Records the verified files' present text as the compaction's result.
-    pub fn conclude(&mut self, results: &[FileChange], is_whole: bool) {
+    pub fn record_result(&mut self, results: &[FileChange], is_lossless: bool) {
         for file in &mut self.files {
             if let Some(now) = results.iter().find(|now| now.path == file.path) {
-                Self::observe(&mut self.edits, file, now.text());
+                Self::record_edits(&mut self.edits, file, now.text());
                 file.after.clone_from(&now.before);
             }
         }
-        let unclaimed = self.edits.values_mut().filter(|edited| **edited == Edited::Unclaimed);
-        unclaimed.for_each(|edited| *edited = Edited::Claimed);
-        self.is_verified = is_whole;
+        let unclaimed = self.edits.values_mut().filter(|edited| **edited == LineOrigin::Unclaimed);
+        unclaimed.for_each(|edited| *edited = LineOrigin::Claimed);
+        self.is_verified = is_lossless;
     }
 
     /// Whether it could be stored.
@@ -205,31 +205,32 @@ impl Compaction {
         last.ensure_current(project)?;
         let (mut changes, mut withdrawn) = (Changes::default(), Vec::new());
         // A later step may have struck a new line, or archived it with its links adjusted.
-        let reworded: HashMap<String, &Edited> =
-            last.edits.iter().map(|(line, edited)| (plain(line), edited)).collect();
+        let reworded: HashMap<String, &LineOrigin> =
+            last.edits.iter().map(|(line, edited)| (normalize(line), edited)).collect();
         let starting_texts = last.sources().filter_map(|file| file.before.as_deref());
-        let at_start: HashSet<String> = starting_texts.flat_map(filled_lines).map(plain).collect();
+        let at_start: HashSet<String> =
+            starting_texts.flat_map(filled_lines).map(normalize).collect();
         let origin = |line: &str| {
-            let words = plain(line);
+            let words = normalize(line);
             let is_old = at_start.contains(&words);
             last.edits.get(line).or(if is_old { None } else { reworded.get(&words).copied() })
         };
         for file in &last.files {
             let (now, known) = (FileChange::open(&file.path)?, known_lines(file));
             for line in filled_lines(now.text()) {
-                let cure = match origin(line) {
+                let remedy = match origin(line) {
                     None if known.contains(line) => continue,
-                    Some(Edited::Claimed) => {
+                    Some(LineOrigin::Claimed) => {
                         withdrawn.push(line.to_owned());
                         continue;
                     }
-                    Some(Edited::Noted) => "Take that entry out, undo, and note it again",
+                    Some(LineOrigin::Noted) => "Take that entry out, undo, and note it again",
                     _ => {
                         "If that edit is part of the compaction, run `evolve-md compact --verify` first"
                     }
                 };
                 bail!(
-                    "{} has been edited since, and undoing would discard {}; nothing was changed. {cure}",
+                    "{} has been edited since, and undoing would discard {}; nothing was changed. {remedy}",
                     project.repo().display(&file.path),
                     quote(line)
                 );

@@ -1,9 +1,9 @@
 //! Shrinking an instruction file: moving its text, verifying that none was lost, undoing that, and
 //! comparing two revisions.
 
-pub mod account;
 pub mod compaction;
 pub mod moves;
 pub mod revision;
+pub mod trace;
 pub mod units;
 pub mod verify;

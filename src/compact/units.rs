@@ -9,14 +9,14 @@ use crate::markdown::{BlockKind, Document, Heading, imports};
 
 /// An entry, a paragraph, an item, a row, a code block, or a heading with nothing below it.
 #[derive(Default)]
-pub struct Unit {
+pub struct TextUnit {
     pub text: String,
     pub is_entry: bool,
     pub is_struck: bool,
     /// Its title, if it is a heading.
     pub title: Option<String>,
     /// Its parents and then its headings, innermost first. An entry has none.
-    pub context: Vec<Rc<Frame>>,
+    pub context: Vec<Rc<Ancestor>>,
     /// Its text without wrapping, strikes and link targets.
     pub key: String,
     /// The path, if it is an import and nothing else.
@@ -25,7 +25,7 @@ pub struct Unit {
 }
 
 /// A heading, a label, a parent item or a table's head.
-pub struct Frame {
+pub struct Ancestor {
     pub key: String,
     pub is_heading: bool,
     /// It is the document's title, which says nothing about its parts.
@@ -33,14 +33,14 @@ pub struct Frame {
     forbids: bool,
 }
 
-impl Unit {
-    /// Whether it means the same under `frames`: they include its own, in order, and add no prohibition.
-    pub fn fits_under(&self, frames: &[Rc<Frame>]) -> bool {
-        let mut wanted = self.context.iter().filter(|frame| !frame.is_title).peekable();
-        for frame in frames {
-            let is_old = wanted.next_if(|own| own.key == frame.key).is_some()
-                || self.context.iter().any(|own| own.key == frame.key);
-            if !is_old && frame.forbids {
+impl TextUnit {
+    /// Whether it means the same under `ancestors`: they include its own, in order, and add no prohibition.
+    pub fn fits_under(&self, ancestors: &[Rc<Ancestor>]) -> bool {
+        let mut wanted = self.context.iter().filter(|ancestor| !ancestor.is_title).peekable();
+        for ancestor in ancestors {
+            let is_old = wanted.next_if(|own| own.key == ancestor.key).is_some()
+                || self.context.iter().any(|own| own.key == ancestor.key);
+            if !is_old && ancestor.forbids {
                 return false;
             }
         }
@@ -48,59 +48,59 @@ impl Unit {
     }
 }
 
-pub fn of(doc: &Document) -> Vec<Unit> {
-    let (outline, prose) = (&doc.outline, Stances::new(doc));
+pub fn of(doc: &Document) -> Vec<TextUnit> {
+    let (outline, stances) = (&doc.outline, Stances::new(doc));
     let imports: HashMap<usize, String> =
         imports::find(doc).into_iter().map(|it| (it.span.start - 1, it.path)).collect();
-    let mut frames: HashMap<usize, Rc<Frame>> = HashMap::new();
-    let mut context = |offset: usize| -> Vec<Rc<Frame>> {
+    let mut ancestors: HashMap<usize, Rc<Ancestor>> = HashMap::new();
+    let mut context = |offset: usize| -> Vec<Rc<Ancestor>> {
         if doc.log().is_some_and(|log| log.parts.iter().any(|part| part.body.contains(&offset))) {
             return Vec::new();
         }
         let parents = doc.parents(offset).map(|block| (&block.span, None));
         let headings = outline.headings_over(offset).filter(|it| it.span.start < offset);
-        let frame = |(span, heading): (&Span, Option<&Heading>)| {
-            let new = || Frame {
-                key: frame_key(heading.map_or(doc.slice(span), |it| &it.title)),
+        let ancestor = |(span, heading): (&Span, Option<&Heading>)| {
+            let new = || Ancestor {
+                key: ancestor_key(heading.map_or(doc.slice(span), |it| &it.title)),
                 is_heading: heading.is_some(),
                 is_title: doc.title().is_some_and(|title| title.span == *span),
-                forbids: prose.mood(span) == Mood::Prohibition,
+                forbids: stances.mood(span) == Mood::Prohibition,
             };
-            Rc::clone(frames.entry(span.start).or_insert_with(|| new().into()))
+            Rc::clone(ancestors.entry(span.start).or_insert_with(|| new().into()))
         };
-        parents.chain(headings.map(|it| (&it.span, Some(it)))).map(frame).collect()
+        parents.chain(headings.map(|it| (&it.span, Some(it)))).map(ancestor).collect()
     };
 
     let mut units = Vec::new();
     for entry in doc.entries() {
-        units.push(Unit {
+        units.push(TextUnit {
             text: doc.slice(&entry.span).trim_end().to_owned(),
             is_entry: true,
             is_struck: entry.is_struck,
-            key: plain(&entry.key()),
-            ..Unit::default()
+            key: normalize(&entry.key()),
+            ..TextUnit::default()
         });
     }
-    for span in rules(doc, &prose) {
+    for span in unit_spans(doc, &stances) {
         let text = doc.slice(&span).trim_end();
         let heading = outline.headings_over(span.start).next().filter(|it| it.span == span);
         let import = imports.get(&span.start).filter(|_| !text.contains(char::is_whitespace));
-        units.push(Unit {
+        units.push(TextUnit {
             text: text.to_owned(),
             is_entry: false,
             is_struck: covers(&outline.struck, span.start),
-            title: heading.map(|it| frame_key(&it.title)),
+            title: heading.map(|it| ancestor_key(&it.title)),
             context: context(span.start),
-            key: plain(text.trim_start_matches('#')),
+            key: normalize(text.trim_start_matches('#')),
             import: import.cloned(),
-            forbids: prose.mood(&span) == Mood::Prohibition,
+            forbids: stances.mood(&span) == Mood::Prohibition,
         });
     }
     units
 }
 
 /// The spans of the units outside the log, in order.
-fn rules(doc: &Document, prose: &Stances) -> Vec<Span> {
+fn unit_spans(doc: &Document, stances: &Stances) -> Vec<Span> {
     let outline = &doc.outline;
     let teasers = doc.log().into_iter().flat_map(|log| &log.teasers).map(|it| it.span.clone());
     let mut in_log: Vec<Span> =
@@ -131,7 +131,7 @@ fn rules(doc: &Document, prose: &Stances) -> Vec<Span> {
         let is_empty = first.is_none_or(|it| it.start >= end)
             && next.is_none_or(|it| it.level <= heading.level);
         if doc.title().is_some_and(|title| title.span == heading.span) {
-            prose.mood(&heading.span) != Mood::Description
+            stances.mood(&heading.span) != Mood::Description
         } else {
             is_empty && !doc.log().is_some_and(|log| log.contains(heading.span.start))
         }
@@ -144,12 +144,12 @@ fn rules(doc: &Document, prose: &Stances) -> Vec<Span> {
 }
 
 /// Ignores bold marks, a final colon and case, so that a label may become a heading.
-pub(super) fn frame_key(text: &str) -> String {
-    plain(&text.replace('*', "")).trim_end_matches([':', '：']).to_lowercase()
+pub(super) fn ancestor_key(text: &str) -> String {
+    normalize(&text.replace('*', "")).trim_end_matches([':', '：']).to_lowercase()
 }
 
 /// The text without its wrapping, strikes and link targets. An import is the same as its path.
-pub(super) fn plain(text: &str) -> String {
+pub(super) fn normalize(text: &str) -> String {
     let text = text.replace("~~", "").replace("\n>", "\n").replace(['@', '`'], "");
     let mut pieces = text.split("](");
     let first = pieces.next().unwrap_or_default();

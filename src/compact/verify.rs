@@ -4,9 +4,9 @@ use std::path::Path;
 
 use anyhow::{Context, Result, ensure};
 
-use super::account::{self, Fate};
 use super::compaction::Compaction;
-use super::units::Unit;
+use super::trace::{self, Status};
+use super::units::TextUnit;
 use crate::base::finding::{Action, Edit, apply_edits};
 use crate::base::store::FileChange;
 use crate::check::{self, Request};
@@ -14,32 +14,33 @@ use crate::markdown::Document;
 use crate::project::Project;
 
 /// The result for one file.
-pub struct Accounts {
+pub struct Verification {
     pub file: String,
     /// What the file was compared with, to follow "since".
     pub since: String,
-    pub units: Vec<(Unit, Fate)>,
-    pub is_whole: bool,
+    pub units: Vec<(TextUnit, Status)>,
+    pub is_lossless: bool,
     /// In bytes, before and after.
     pub sizes: [usize; 2],
 }
 
-fn compare(project: &Project, now: &FileChange, before: &str, since: &str) -> Accounts {
+fn compare(project: &Project, now: &FileChange, before: &str, since: &str) -> Verification {
     let (before, after) = (Document::parse(before), Document::parse(now.text()));
     let file = project.repo().display(&now.path);
-    let mut units = account::settle(project, &file, &before, &after);
-    let is_whole = |units: &[(Unit, Fate)]| units.iter().all(|(_, fate)| fate.is_sound());
-    if !is_whole(&units) {
+    let mut units = trace::locate(project, &file, &before, &after);
+    let is_lossless =
+        |units: &[(TextUnit, Status)]| units.iter().all(|(_, status)| status.is_preserved());
+    if !is_lossless(&units) {
         let corrected = corrected(project, &now.path, before.text());
         if corrected != before.text() {
-            let corrected = account::settle(project, &file, &Document::parse(corrected), &after);
-            account::excuse(&mut units, &corrected);
+            let corrected = trace::locate(project, &file, &Document::parse(corrected), &after);
+            trace::allow_corrections(&mut units, &corrected);
         }
     }
-    Accounts {
+    Verification {
         file,
         since: since.to_owned(),
-        is_whole: is_whole(&units),
+        is_lossless: is_lossless(&units),
         units,
         sizes: [before.size(), after.size()],
     }
@@ -64,7 +65,7 @@ fn corrected(project: &Project, path: &Path, text: &str) -> String {
 
 /// Verifies the compaction's files, and records their present text as its result. If no compaction
 /// has begun, compares with the last commit.
-pub fn run(project: &Project, only: Option<&Path>) -> Result<Vec<Accounts>> {
+pub fn run(project: &Project, only: Option<&Path>) -> Result<Vec<Verification>> {
     let repo = project.repo();
     let is_wanted = |file: &FileChange| only.is_none_or(|it| it == file.path);
     let is_meant =
@@ -77,9 +78,9 @@ pub fn run(project: &Project, only: Option<&Path>) -> Result<Vec<Accounts>> {
             all.push(compare(project, &now, before, "the compaction began"));
             results.push(now);
         }
-        let is_whole =
-            all.len() == compaction.sources().count() && all.iter().all(|it| it.is_whole);
-        compaction.conclude(&results, is_whole);
+        let is_lossless =
+            all.len() == compaction.sources().count() && all.iter().all(|it| it.is_lossless);
+        compaction.record_result(&results, is_lossless);
         compaction.save(project);
         return Ok(all);
     }
@@ -92,13 +93,13 @@ pub fn run(project: &Project, only: Option<&Path>) -> Result<Vec<Accounts>> {
     if only.is_none() {
         let others =
             since(project, "HEAD", None)?.into_iter().filter(|it| it.file != repo.display(&path));
-        all.extend(others.map(|it| Accounts { since: "the last commit".to_owned(), ..it }));
+        all.extend(others.map(|it| Verification { since: "the last commit".to_owned(), ..it }));
     }
     Ok(all)
 }
 
 /// Verifies each instruction file that has changed since a revision. Needs no saved state.
-pub fn since(project: &Project, revision: &str, only: Option<&Path>) -> Result<Vec<Accounts>> {
+pub fn since(project: &Project, revision: &str, only: Option<&Path>) -> Result<Vec<Verification>> {
     let git = project.repo().git().context("--since needs git")?;
     let commit = git.resolve(revision)?;
     let paths = match only {

@@ -4,7 +4,7 @@ use std::collections::{BTreeMap, HashSet, btree_map};
 
 use anyhow::{Result, ensure};
 
-use super::dating::Dating;
+use super::dating::DateFinder;
 use super::fold::{IN_A_LANE, Pending};
 use super::note::{self, Refusal};
 use super::{archive, headline, insertion};
@@ -32,7 +32,7 @@ pub struct Acceptance {
 
 pub fn plan(project: &Project, ids: &[String]) -> Result<Acceptance> {
     ensure!(!project.is_lane(), IN_A_LANE);
-    let chosen = choose(project, ids)?;
+    let chosen = select_notes(project, ids)?;
     let mut log = OpenFile::with_log(project)?;
     let mut known: HashSet<String> = log.doc.entries().iter().map(Entry::key).collect();
     if let Some(file) = project.log_file() {
@@ -54,7 +54,7 @@ pub fn plan(project: &Project, ids: &[String]) -> Result<Acceptance> {
                 new.insert((source, Vec::new()))
             }
         };
-        let text = note::as_text(project, &log, &entry_text(project, source, &note));
+        let text = note::escape(project, &log, &entry_text(project, source, &note));
         let entry = Entry::from_text(&text);
         // An earlier run may have stopped after writing the log, or two lanes may have the same note.
         if entry.as_ref().is_some_and(|entry| known.contains(&entry.key())) {
@@ -86,7 +86,7 @@ pub fn plan(project: &Project, ids: &[String]) -> Result<Acceptance> {
 }
 
 /// The notes with these ids. Oldest first, since a note may supersede an earlier one.
-fn choose(project: &Project, ids: &[String]) -> Result<Vec<Pending>> {
+fn select_notes(project: &Project, ids: &[String]) -> Result<Vec<Pending>> {
     let mut notes: Vec<Pending> = project.spools().iter().flat_map(Pending::all_in).collect();
     let ids: Vec<String> =
         ids.iter().map(|id| id.trim_matches(['[', ']', ' ']).to_lowercase()).collect();
@@ -120,7 +120,7 @@ fn fix_first_line(project: &Project, file: &str, line: &str) -> Option<String> {
     let entry = Entry::from_text(line).filter(|it| !it.faults.is_empty() && !it.is_struck)?;
     let (date, words) = if entry.date_text.is_empty() {
         let words = doc.slice(&entry.head);
-        (Dating::new(project, file).since(words), words)
+        (DateFinder::new(project, file).first_seen(words), words)
     } else if entry.tag.is_none() {
         (entry.date?, entry.body.as_str())
     } else {
@@ -136,8 +136,9 @@ fn with_entry(
     text: &str,
     entry: Option<&Entry>,
 ) -> Result<(OpenFile, Vec<String>)> {
-    let remarks = note::judge(project, log, text, false, Vec::new())?;
-    let strikes = note::strikes(project, log, entry.map_or(&[], |entry| &entry.supersedes))?;
+    let remarks = note::validate(project, log, text, false, Vec::new())?;
+    let strike_edits =
+        note::strike_edits(project, log, entry.map_or(&[], |entry| &entry.supersedes))?;
     let date = entry.and_then(|entry| entry.date).unwrap_or(project.env().today());
-    Ok((insertion::add(log, &[(date, text)], strikes)?, remarks))
+    Ok((insertion::add(log, &[(date, text)], strike_edits)?, remarks))
 }

@@ -5,15 +5,15 @@ use std::collections::{BTreeMap, HashSet};
 use anyhow::Result;
 use jiff::civil::Date;
 
-use super::dating::Dating;
-use super::lint::Touched;
+use super::dating::DateFinder;
+use super::lint::EditedEntry;
 use super::{archive, headline, init, insertion};
 use crate::base::finding::Edit;
 use crate::base::paths;
 use crate::base::store::{Changes, FileChange};
 use crate::base::text::{Span, has_any_word};
 use crate::markdown::trailer::{self, Trailer};
-use crate::markdown::{BODY_LIMIT, Document, Entry, KeptItem, KeptList, secrets};
+use crate::markdown::{BODY_LIMIT, Document, Entry, HandKeptItem, HandKeptList, secrets};
 use crate::project::{OpenFile, Project};
 
 /// Replaces an adopted list, so that its heading, which links may point to, is not left empty.
@@ -41,7 +41,7 @@ pub fn plan(project: &Project, title: Option<&str>) -> Result<Adoption> {
     if let Some(source) = project.loader.source(&file.change.path) {
         file.archive_dir = project.archive_dir(&source);
     }
-    let (doc, dating) = (&file.doc, Dating::new(project, &file.name));
+    let (doc, dating) = (&file.doc, DateFinder::new(project, &file.name));
     let mut drafts = Drafts {
         project,
         file: &file,
@@ -58,7 +58,7 @@ pub fn plan(project: &Project, title: Option<&str>) -> Result<Adoption> {
         }
         let mut moved = Vec::new();
         for item in &list.items {
-            let date = item.date.unwrap_or_else(|| dating.since(doc.slice(&item.words)));
+            let date = item.date.unwrap_or_else(|| dating.first_seen(doc.slice(&item.words)));
             match drafts.add(&list, item, date)? {
                 Some(reason) => left.push((doc.line(item.span.start).to_owned(), reason)),
                 None => moved.push(item.span.clone()),
@@ -76,7 +76,7 @@ pub fn plan(project: &Project, title: Option<&str>) -> Result<Adoption> {
     Ok(Adoption { file, changes, entries: entries.len(), linked, left, history_gap })
 }
 
-fn why_list_stays(doc: &Document, list: &KeptList) -> Option<&'static str> {
+fn why_list_stays(doc: &Document, list: &HandKeptList) -> Option<&'static str> {
     let (comments, start) = (&doc.outline.comments, list.items[0].span.start);
     let (above, below) = comments.split_at(comments.partition_point(|it| it.start < start));
     let says = |comment: &Span, words| has_any_word(&doc.slice(comment).to_lowercase(), words);
@@ -94,12 +94,12 @@ fn why_list_stays(doc: &Document, list: &KeptList) -> Option<&'static str> {
 }
 
 /// The prefix of each entry, since `Never:` or `On Windows` above a list is part of its meaning.
-fn subject(list: &KeptList) -> String {
+fn subject(list: &HandKeptList) -> String {
     let parts = list.subject.iter().map(|part| part.replace("**", ""));
     parts.map(|part| format!("{}: ", part.trim_end_matches([':', '：', ' ']))).collect()
 }
 
-fn removal(doc: &Document, list: &KeptList, moved: Vec<Span>) -> Vec<Edit> {
+fn removal(doc: &Document, list: &HandKeptList, moved: Vec<Span>) -> Vec<Edit> {
     let (Some(first), Some(last)) = (moved.first(), moved.last()) else { return Vec::new() };
     if moved.len() < list.items.len() {
         return moved.into_iter().map(Edit::delete).collect();
@@ -129,8 +129,8 @@ impl Drafts<'_> {
     /// Adds the entry for a bullet, or returns why the bullet has to stay.
     fn add(
         &mut self,
-        list: &KeptList,
-        item: &KeptItem,
+        list: &HandKeptList,
+        item: &HandKeptItem,
         date: Date,
     ) -> Result<Option<&'static str>> {
         if let Some(reason) = self.why_item_stays(item) {
@@ -146,11 +146,11 @@ impl Drafts<'_> {
         } else {
             let (name, change) = self.full_text(list, item, &format!("{date}-{tag}"))?;
             let link = paths::relative(self.file.dir(), &name).replace(' ', "%20");
-            (format!("{head}{} [Full text]({link})", headline::opening(&paragraph)), Some(change))
+            (format!("{head}{} [Full text]({link})", headline::summary(&paragraph)), Some(change))
         };
         let latest = self.project.env().latest_date();
         let entry = Entry::from_text(&line);
-        if entry.is_none_or(|entry| Touched::new(&entry, false).objection(latest).is_some()) {
+        if entry.is_none_or(|entry| EditedEntry::new(&entry, false).objection(latest).is_some()) {
             return Ok(Some("its words do not make a valid entry"));
         }
         self.tags.insert(tag);
@@ -159,7 +159,7 @@ impl Drafts<'_> {
         Ok(None)
     }
 
-    fn why_item_stays(&self, item: &KeptItem) -> Option<&'static str> {
+    fn why_item_stays(&self, item: &HandKeptItem) -> Option<&'static str> {
         let (doc, span) = (&self.file.doc, &item.span);
         let below = doc.span_of(doc.text()[span.end..].trim_start()).start;
         let line_above = doc.full_line(span.start - 1).start;
@@ -189,8 +189,8 @@ impl Drafts<'_> {
     /// Plans a file that holds the whole bullet, below its headings and its subject.
     fn full_text(
         &self,
-        list: &KeptList,
-        item: &KeptItem,
+        list: &HandKeptList,
+        item: &HandKeptItem,
         stem: &str,
     ) -> Result<(String, FileChange)> {
         let (file, doc) = (self.file, &self.file.doc);

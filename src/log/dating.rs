@@ -10,7 +10,7 @@ use crate::base::text::{has_word, one_line};
 use crate::project::{Project, is_instruction_name};
 use crate::repo::{CommitId, History, Known, VersionId};
 
-pub(super) struct Dating<'a> {
+pub(super) struct DateFinder<'a> {
     history: History<'a>,
     /// The file's own name, and those that it may have had before a rename.
     names: Vec<String>,
@@ -18,7 +18,7 @@ pub(super) struct Dating<'a> {
     versions: RefCell<HashMap<VersionId, String>>,
 }
 
-impl<'a> Dating<'a> {
+impl<'a> DateFinder<'a> {
     pub fn new(project: &'a Project, name: &str) -> Self {
         let mut names = vec![name.to_owned()];
         if is_instruction_name(paths::name(name)) {
@@ -32,7 +32,7 @@ impl<'a> Dating<'a> {
     }
 
     /// Today, if no commit has them.
-    pub fn since(&self, words: &str) -> Date {
+    pub fn first_seen(&self, words: &str) -> Date {
         let (repo, words) = (self.history.repo, one_line(words));
         let committed = || {
             let trail = self.history.since(&|commit| self.has(commit, &words)).ok()??;

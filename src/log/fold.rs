@@ -14,7 +14,7 @@ use crate::project::{Project, Source};
 
 /// Fingerprints of the lanes' files as `fold` last showed them.
 const SHOWN: &str = "folded.json";
-const LEAST_SIMILARITY: f64 = 0.5;
+const MIN_SIMILARITY: f64 = 0.5;
 
 pub(super) const IN_A_LANE: &str = "this is a lane, which does not write to the log, so nothing was changed; merge it, and fold on the default branch";
 
@@ -54,7 +54,7 @@ pub fn near_duplicates(files: &[Rc<Source>]) -> Vec<[Pending; 2]> {
     let notes: Vec<Pending> = files.iter().flat_map(Pending::all_in).collect();
     // Dates and tags would make any two entries of one day look alike.
     let bodies = notes.iter().map(|note| note.entry().map_or_else(String::new, |entry| entry.body));
-    let pairs = similar_pairs(&bodies.collect::<Vec<_>>(), LEAST_SIMILARITY).into_iter();
+    let pairs = similar_pairs(&bodies.collect::<Vec<_>>(), MIN_SIMILARITY).into_iter();
     pairs
         .filter(|(a, b, _)| notes[*a].file.name != notes[*b].file.name)
         .map(|(a, b, _)| [notes[a].clone(), notes[b].clone()])
@@ -79,7 +79,7 @@ pub fn remember_shown(project: &Project, files: &[Rc<Source>]) {
 }
 
 /// After notes are accepted from a file that was shown, counts the rest of it as shown too.
-pub fn remember_remains(project: &Project, changes: &Changes) {
+pub fn remember_rest(project: &Project, changes: &Changes) {
     let mut shown = shown(project);
     for change in changes.effective() {
         let name = project.repo().display(&change.path);

@@ -6,10 +6,10 @@ use crate::base::text::{clip, covers, markdown_text, terms};
 use crate::markdown::Document;
 
 /// The length to aim for, in characters, and the most that a summary may have to finish a sentence.
-const AIM: usize = 200;
-const MOST: usize = 300;
-const MOST_TAG_WORDS: usize = 4;
-const LONGEST_TAG_WORD: usize = 16;
+const TARGET_LENGTH: usize = 200;
+const MAX_LENGTH: usize = 300;
+const MAX_TAG_WORDS: usize = 4;
+const MAX_TAG_WORD_LENGTH: usize = 16;
 /// Words that say how strong a rule is, not what it is about.
 const EMPHATIC: &[&str] = &[
     "all",
@@ -39,9 +39,9 @@ pub(super) fn tag(text: &str, taken: &HashSet<String>) -> String {
         word.chars().count() > 1 && !EMPHATIC.contains(word) && !terms(word).is_empty()
     };
     let words =
-        text.split(|c: char| !c.is_alphanumeric()).filter(is_distinctive).take(MOST_TAG_WORDS);
+        text.split(|c: char| !c.is_alphanumeric()).filter(is_distinctive).take(MAX_TAG_WORDS);
     let mut words: Vec<String> =
-        words.map(|word| word.chars().take(LONGEST_TAG_WORD).collect()).collect();
+        words.map(|word| word.chars().take(MAX_TAG_WORD_LENGTH).collect()).collect();
     if words.is_empty() {
         words.push("note".to_owned());
     }
@@ -52,8 +52,8 @@ pub(super) fn tag(text: &str, taken: &HashSet<String>) -> String {
 }
 
 /// The first sentences of a one-line paragraph. Never cuts inside code, a link or emphasis.
-pub(super) fn opening(paragraph: &str) -> String {
-    if paragraph.chars().count() <= AIM {
+pub(super) fn summary(paragraph: &str) -> String {
+    if paragraph.chars().count() <= TARGET_LENGTH {
         return paragraph.to_owned();
     }
     let outline = Document::parse(paragraph).outline;
@@ -70,16 +70,16 @@ pub(super) fn opening(paragraph: &str) -> String {
             && !covers(&outline.code, at)
             && !outline.links.iter().any(|link| link.span.contains(&at))
     };
-    let ends = paragraph.char_indices().take(MOST).map(|(at, c)| at + c.len_utf8());
+    let ends = paragraph.char_indices().take(MAX_LENGTH).map(|(at, c)| at + c.len_utf8());
     let heads: Vec<&str> = ends.map(|end| &paragraph[..end]).filter(is_whole).collect();
-    let is_short = |head: &&&str| head.chars().count() <= AIM;
+    let is_short = |head: &&&str| head.chars().count() <= TARGET_LENGTH;
     let sentences: Vec<&str> = heads.iter().copied().filter(|head| ends_sentence(head)).collect();
     if let Some(head) = sentences.iter().rfind(is_short).or(sentences.first()) {
         return (*head).to_owned();
     }
     match heads.iter().rfind(is_short) {
         Some(head) => format!("{head} …"),
-        None => markdown_text(&clip(paragraph, AIM)),
+        None => markdown_text(&clip(paragraph, TARGET_LENGTH)),
     }
 }
 
@@ -104,7 +104,7 @@ mod tests {
     }
 
     #[test]
-    fn an_opening_ends_where_a_sentence_does() {
+    fn a_summary_ends_where_a_sentence_does() {
         let more = "word ".repeat(70);
         for (text, expected) in [
             (format!("One. Two, e.g. {more}end."), "One."),
@@ -112,7 +112,7 @@ mod tests {
             (format!("See [this. {more}](a.md)"), "See …"),
             (format!("用甲。{}", "乙".repeat(400)), "用甲。"),
         ] {
-            assert_eq!(opening(&text), expected);
+            assert_eq!(summary(&text), expected);
         }
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use jiff::civil::Date;
 
 use crate::base::finding::Edit;
-use crate::markdown::{Document, Entry, Log, Part};
+use crate::markdown::{Document, Entry, Log, LogPart};
 use crate::project::OpenFile;
 
 /// The file with `edits` applied and these entries inserted by date.
@@ -57,7 +57,7 @@ fn insertions(doc: &Document, log: &Log, mut new: Vec<(Date, &str)>) -> Vec<Edit
     edits
 }
 
-fn into_empty(doc: &Document, log: &Log, part: &Part, lines: String) -> Edit {
+fn into_empty(doc: &Document, log: &Log, part: &LogPart, lines: String) -> Edit {
     let mut teasers = log.teasers.iter().map(|teaser| teaser.span.start);
     if let Some(first) = teasers.find(|at| part.body.contains(at)) {
         return Edit::insert(first, lines);

@@ -11,7 +11,7 @@ use crate::markdown::{BODY_LIMIT, Document, Entry, secrets, tags_by_use};
 const FORMAT: &str = "- YYYY-MM-DD — **topic-tag** — statement. Why: reason.";
 
 /// An entry that the edit adds or changes.
-pub struct Touched<'a> {
+pub struct EditedEntry<'a> {
     pub entry: &'a Entry,
     /// The entry that it replaces.
     before: Option<&'a Entry>,
@@ -20,7 +20,7 @@ pub struct Touched<'a> {
 
 /// How an edit changes the log.
 pub struct LogEdit<'a> {
-    pub touched: Vec<Touched<'a>>,
+    pub touched: Vec<EditedEntry<'a>>,
     /// Entries that were removed and not replaced.
     pub dropped: Vec<&'a Entry>,
 }
@@ -35,7 +35,8 @@ impl<'a> LogEdit<'a> {
         let is_changed =
             |entry: &&Entry| unmatched.get_mut(written(after, entry)).and_then(Vec::pop).is_none();
         let changed = after.entries().iter().filter(is_changed);
-        let mut touched: Vec<Touched> = changed.map(|entry| Touched::new(entry, false)).collect();
+        let mut touched: Vec<EditedEntry> =
+            changed.map(|entry| EditedEntry::new(entry, false)).collect();
         let mut removed: Vec<Option<&Entry>> =
             unmatched.into_values().flatten().map(Some).collect();
         removed.sort_by_key(|entry| entry.map(|entry| entry.span.start));
@@ -61,7 +62,7 @@ impl<'a> LogEdit<'a> {
 }
 
 /// Flags duplicates, and drops from `touched` the bullets that only moved within the file.
-fn mark_copies(before: &Document, after: &Document, touched: &mut Vec<Touched>) {
+fn mark_copies(before: &Document, after: &Document, touched: &mut Vec<EditedEntry>) {
     let mut copies: HashMap<(String, bool), usize> = HashMap::new();
     for entry in after.entries().iter().filter(|entry| !entry.is_struck) {
         *copies.entry((entry.key(), entry.is_historic)).or_default() += 1;
@@ -76,9 +77,9 @@ fn mark_copies(before: &Document, after: &Document, touched: &mut Vec<Touched>) 
     });
 }
 
-impl Touched<'_> {
-    pub fn new(entry: &Entry, is_duplicate: bool) -> Touched<'_> {
-        Touched { entry, before: None, is_duplicate }
+impl EditedEntry<'_> {
+    pub fn new(entry: &Entry, is_duplicate: bool) -> EditedEntry<'_> {
+        EditedEntry { entry, before: None, is_duplicate }
     }
 
     pub fn is_new(&self) -> bool {

@@ -4,7 +4,7 @@ use anyhow::{Result, bail, ensure};
 use jiff::civil::Date;
 
 use super::init::RECENT_HEADING;
-use super::lint::{self, Touched};
+use super::lint::{self, EditedEntry};
 use super::{archive, insertion};
 use crate::base::finding::{Edit, apply_edits};
 use crate::base::store::FileChange;
@@ -23,7 +23,7 @@ pub struct Note<'a> {
     pub is_local: bool,
 }
 
-pub struct Written {
+pub struct NotePlan {
     /// The `.gitignore` line that keeps the personal file private. It must be written first.
     pub ignore_rule: Option<FileChange>,
     pub change: FileChange,
@@ -42,18 +42,18 @@ impl std::fmt::Display for Refusal {
     }
 }
 
-pub fn plan(project: &Project, note: &Note) -> Result<Written> {
+pub fn plan(project: &Project, note: &Note) -> Result<NotePlan> {
     let file = if note.is_local { local_file(project)? } else { OpenFile::with_log(project)? };
     let ignore_rule = if note.is_local { ignore_rule(project)? } else { None };
     let spool = if note.is_local { None } else { project.lane_spool() };
     let spool = spool.map(|path| OpenFile::at(project, &path)).transpose()?;
-    let line = as_text(project, &file, &compose(project, note));
+    let line = escape(project, &file, &compose(project, note));
     let spooled = spool.iter().flat_map(|spool| spool.doc.dated_items()).collect();
     ensure!(!note.statement.trim().is_empty(), Refusal(EMPTY.to_owned()));
-    let mut remarks = judge(project, &file, &line, note.is_local, spooled)?;
-    let strikes = strikes(project, &file, note.supersedes)?;
+    let mut remarks = validate(project, &file, &line, note.is_local, spooled)?;
+    let strike_edits = strike_edits(project, &file, note.supersedes)?;
     if spool.is_none() && project.is_lane() {
-        remarks.extend(without_spool(project, &file, note)?);
+        remarks.extend(lane_remark(project, &file, note)?);
     }
     let (change, name) = match spool {
         Some(spool) => {
@@ -62,15 +62,15 @@ pub fn plan(project: &Project, note: &Note) -> Result<Written> {
         }
         None => {
             // `Date::MAX` puts it in the newest position, whatever dates the others have.
-            let noted = insertion::add(&file, &[(Date::MAX, &line)], strikes)?;
+            let noted = insertion::add(&file, &[(Date::MAX, &line)], strike_edits)?;
             (noted.change, noted.name)
         }
     };
-    Ok(Written { ignore_rule, change, file: name, line, remarks })
+    Ok(NotePlan { ignore_rule, change, file: name, line, remarks })
 }
 
 /// For a lane that writes straight to a log: a remark, or an error if the entry would be lost.
-fn without_spool(project: &Project, file: &OpenFile, note: &Note) -> Result<Option<String>> {
+fn lane_remark(project: &Project, file: &OpenFile, note: &Note) -> Result<Option<String>> {
     let (repo, name) = (project.repo(), printable(&file.name));
     if !note.is_local && !repo.keeps_private(&file.change.path) {
         return Ok(Some(format!(
@@ -108,7 +108,7 @@ fn compose(project: &Project, note: &Note) -> String {
 }
 
 /// Escapes what would act as a comment or as an import.
-pub(super) fn as_text(project: &Project, file: &OpenFile, line: &str) -> String {
+pub(super) fn escape(project: &Project, file: &OpenFile, line: &str) -> String {
     let doc = Document::parse(line);
     let is_escaped =
         |at: usize| line[..at].chars().rev().take_while(|c| *c == '\\').count() % 2 == 1;
@@ -124,7 +124,7 @@ pub(super) fn as_text(project: &Project, file: &OpenFile, line: &str) -> String 
 }
 
 /// Refuses an entry that the lint would deny. Otherwise returns the lint's advice.
-pub(super) fn judge(
+pub(super) fn validate(
     project: &Project,
     file: &OpenFile,
     line: &str,
@@ -138,7 +138,7 @@ pub(super) fn judge(
         bail!(Refusal(EMPTY.to_owned()));
     };
     let is_duplicate = file.log()?.live().chain(&spooled).any(|other| other.key() == entry.key());
-    let touched = Touched::new(&entry, is_duplicate);
+    let touched = EditedEntry::new(&entry, is_duplicate);
     if let Some(objection) = touched.objection(project.env().latest_date()) {
         bail!(Refusal(format!("{objection}\n{}", lint::reminder(&file.doc))));
     }
@@ -150,7 +150,7 @@ pub(super) fn judge(
 }
 
 /// The edits that strike the superseded entries. Refuses an unknown or ambiguous reference.
-pub(super) fn strikes(
+pub(super) fn strike_edits(
     project: &Project,
     file: &OpenFile,
     superseded: &[Reference],

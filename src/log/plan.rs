@@ -15,7 +15,7 @@ use crate::markdown::{Document, Entry, Log, secrets};
 use crate::project::{OpenFile, Project};
 
 #[derive(Serialize)]
-pub struct Plan {
+pub struct LogPlan {
     pub file: String,
     pub today: String,
     pub size: Size,
@@ -23,11 +23,11 @@ pub struct Plan {
     pub size_after_age_out: Size,
     pub thresholds: serde_json::Value,
     pub supersede: Vec<String>,
-    pub mirror: Vec<Item>,
+    pub mirror: Vec<PlanEntry>,
     pub merge: Vec<Cluster>,
     pub graduate: Vec<Topic>,
-    pub split: Vec<Item>,
-    pub stale: Vec<Item>,
+    pub split: Vec<PlanEntry>,
+    pub stale: Vec<PlanEntry>,
     pub age_out: AgeOut,
 }
 
@@ -41,7 +41,7 @@ pub struct Size {
 
 /// An entry, with the fields that its step adds.
 #[derive(Default, Serialize)]
-pub struct Item {
+pub struct PlanEntry {
     pub line: usize,
     pub date: String,
     pub topic: String,
@@ -75,7 +75,7 @@ pub struct Topic {
 pub struct AgeOut {
     pub cutoff: String,
     pub count: usize,
-    pub entries: Vec<Item>,
+    pub entries: Vec<PlanEntry>,
     pub graduate_first: Vec<String>,
     pub command: String,
 }
@@ -97,7 +97,7 @@ fn cutoff(project: &Project) -> Date {
 
 /// Strikes superseded entries and archives the struck ones that are older than `recent_days`.
 /// Also returns the number struck.
-pub fn mechanical(project: &Project, file: &OpenFile) -> Result<(Archival, usize)> {
+pub fn automatic_steps(project: &Project, file: &OpenFile) -> Result<(Archival, usize)> {
     let links = file.log()?.supersessions();
     // With two entries that supersede each other, someone has to choose.
     let is_settled = |target: &Entry, by: &Entry| {
@@ -117,17 +117,17 @@ pub fn mechanical(project: &Project, file: &OpenFile) -> Result<(Archival, usize
     Ok((archive::plan(project, &struck, is_due)?, targets.len()))
 }
 
-impl Plan {
+impl LogPlan {
     pub fn new(project: &Project, file: &OpenFile) -> Result<Self> {
         let (config, cutoff) = (project.config(), cutoff(project));
         let doc = Document::parse(secrets::masked(file.doc.text()));
         let log = doc.log().unwrap_or(file.log()?);
-        let item = |entry: &Entry| Item {
+        let item = |entry: &Entry| PlanEntry {
             line: doc.line_number(entry.span.start),
             date: entry.date_text.clone(),
             topic: entry.tag.clone().unwrap_or_default(),
             head: clip(&entry.body, 90),
-            ..Item::default()
+            ..PlanEntry::default()
         };
         let request = Request {
             files: Some(project.log_file().into_iter().collect()),
@@ -137,19 +137,19 @@ impl Plan {
         let findings = check::run(project, &request).findings;
         let changelog = project.changelog();
         let mirrored = changelog.iter().flat_map(|changelog| log.mirrored(&changelog.doc));
-        let ripe = log.ripe_topics(config.topic_cluster, cutoff);
+        let settled = log.settled_topics(config.topic_cluster, cutoff);
         let topic = |(tag, entries): &(&str, Vec<&Entry>)| Topic {
             topic: (*tag).to_owned(),
             count: entries.len(),
             dates: entries.iter().map(|entry| entry.date_text.clone()).collect(),
         };
         let is_old = |entry: &&Entry| entry.last_day().is_some_and(|day| day <= cutoff);
-        let old: Vec<Item> = log.entries.iter().filter(is_old).map(item).collect();
+        let old: Vec<PlanEntry> = log.entries.iter().filter(is_old).map(item).collect();
         Ok(Self {
             file: file.name.clone(),
             today: project.env().today().to_string(),
             size: Size::of(&doc),
-            size_after_apply: Size::of(&mechanical(project, file)?.0.after.doc),
+            size_after_apply: Size::of(&automatic_steps(project, file)?.0.after.doc),
             size_after_age_out: Size::of(
                 &archive::plan(project, file, |_, date| date <= cutoff)?.after.doc,
             ),
@@ -164,27 +164,27 @@ impl Plan {
                 .map(|found| format!("line {}: {}", found.line, found.message))
                 .collect(),
             mirror: mirrored
-                .map(|(entry, versions)| Item {
+                .map(|(entry, versions)| PlanEntry {
                     versions: versions.into_iter().map(str::to_owned).collect(),
                     ..item(entry)
                 })
                 .collect(),
             merge: clusters(&doc, log, config.merge_cluster),
-            graduate: ripe.iter().map(topic).collect(),
+            graduate: settled.iter().map(topic).collect(),
             split: log
                 .live()
                 .filter(|entry| entry.full_length() > config.mega_entry_chars)
-                .map(|entry| Item { chars: Some(entry.full_length()), ..item(entry) })
+                .map(|entry| PlanEntry { chars: Some(entry.full_length()), ..item(entry) })
                 .collect(),
             stale: stale(log, &findings)
                 .into_values()
-                .map(|(entry, missing)| Item { missing, ..item(entry) })
+                .map(|(entry, missing)| PlanEntry { missing, ..item(entry) })
                 .collect(),
             age_out: AgeOut {
                 cutoff: cutoff.to_string(),
                 count: old.len(),
                 entries: old,
-                graduate_first: ripe.iter().map(|(tag, _)| (*tag).to_owned()).collect(),
+                graduate_first: settled.iter().map(|(tag, _)| (*tag).to_owned()).collect(),
                 command: format!("evolve-md archive --cutoff {cutoff} --apply"),
             },
         })

@@ -6,7 +6,7 @@ use crate::base::text::similar_pairs;
 use crate::markdown::Entry;
 
 /// Two statements with at least this similarity are on the same subject.
-const ALIKE: f64 = 0.3;
+const MIN_SIMILARITY: f64 = 0.3;
 
 /// Entries belong together if their tags start with the same word, if they cite the same code,
 /// or if their statements are similar. Each is in exactly one group.
@@ -27,7 +27,7 @@ pub fn group<'a>(entries: &[&'a Entry]) -> Vec<Vec<&'a Entry>> {
         }
     }
     let statements: Vec<&str> = entries.iter().map(|entry| statement(entry)).collect();
-    similar_pairs(&statements, ALIKE).into_iter().for_each(|(a, b, _)| join(a, b));
+    similar_pairs(&statements, MIN_SIMILARITY).into_iter().for_each(|(a, b, _)| join(a, b));
     let mut groups: BTreeMap<usize, Vec<&Entry>> = BTreeMap::new();
     labels.iter().zip(entries).for_each(|(label, it)| groups.entry(*label).or_default().push(it));
     groups.into_values().collect()

@@ -2,7 +2,7 @@
 
 use crate::markdown::{Entry, tags_by_use};
 
-const MOST: usize = 6;
+const MAX_TOPICS: usize = 6;
 const LEAD: &str = " Topics: ";
 
 /// An archive's tags, commonest first.
@@ -20,8 +20,10 @@ impl<'a> Topics<'a> {
     pub fn ending(&self) -> String {
         match self.0.len() {
             0 => ".".to_owned(),
-            1..=MOST => format!(".{LEAD}{}.", self.0.join(", ")),
-            all => format!(".{LEAD}{} and {} more.", self.0[..MOST].join(", "), all - MOST),
+            1..=MAX_TOPICS => format!(".{LEAD}{}.", self.0.join(", ")),
+            all => {
+                format!(".{LEAD}{} and {} more.", self.0[..MAX_TOPICS].join(", "), all - MAX_TOPICS)
+            }
         }
     }
 

@@ -1,7 +1,7 @@
 //! One item of the log: `- DATE — **tag** — statement. Why: reason.`
 //!
 //! Parsing is lenient, so that no entry is overlooked. Each deviation from the format is
-//! recorded as a [`Fault`], for the lint and the checks to report.
+//! recorded as a [`EntryFault`], for the lint and the checks to report.
 
 use std::fmt;
 
@@ -9,8 +9,8 @@ use jiff::civil::Date;
 
 use super::Document;
 use super::fields::{
-    DASHES, Fault, is_tag_char, is_valid_tag, kebab_case, normalize_tag, read_date, split_date,
-    split_separator, split_tag,
+    DASHES, EntryFault, is_tag_char, is_valid_tag, kebab_case, normalize_tag, read_date,
+    split_date, split_separator, split_tag,
 };
 use super::trailer::{self, Trailer};
 use crate::base::finding::Edit;
@@ -38,13 +38,13 @@ pub struct Entry {
     pub is_struck: bool,
     pub is_historic: bool,
     pub supersedes: Vec<Reference>,
-    pub faults: Vec<Fault>,
+    pub faults: Vec<EntryFault>,
     /// Characters in the body, not counting its links.
     pub length: usize,
     /// What is between the bold marks.
     written_tag: String,
     /// Whether a dash or a colon separates the tag from the body.
-    is_tag_set_off: bool,
+    has_tag_separator: bool,
 }
 
 /// An entry named by its date and tag.
@@ -103,27 +103,27 @@ impl Entry {
         let tag = written_tag.map(normalize_tag).filter(|tag| !tag.is_empty());
         match (written_tag, &tag) {
             (Some(written), Some(_)) if !is_valid_tag(written) => {
-                faults.push(Fault::TagSpelling(written.to_owned()))
+                faults.push(EntryFault::TagSpelling(written.to_owned()))
             }
-            (_, None) => faults.push(Fault::NoTag),
+            (_, None) => faults.push(EntryFault::NoTag),
             _ => {}
         }
         let (supersedes, length) = read_links(body, &mut faults);
         if body.is_empty() {
-            faults.push(Fault::EmptyBody);
+            faults.push(EntryFault::EmptyBody);
         }
         let has_odd_space = doc.slice(&head).chars().take(14).any(|c| c == '\u{a0}');
         let dashes_fit = (date_text.is_empty() || first_dash == " — ")
             && (body.is_empty() || second_dash == " — ");
         if !raw.starts_with("- ") || !dashes_fit || has_odd_space {
-            faults.push(Fault::Punctuation);
+            faults.push(EntryFault::Punctuation);
         }
         Some(Self {
             is_struck: is_struck(&whole, plain.len() - body.len()),
             date_text: date_text.trim_matches(['*', '`']).to_owned(),
             body: body_with_strikes(&whole, body),
             written_tag: written_tag.unwrap_or_default().to_owned(),
-            is_tag_set_off: !second_dash.trim().is_empty()
+            has_tag_separator: !second_dash.trim().is_empty()
                 || written_tag.is_some_and(|tag| tag.ends_with([':', '.'])),
             span,
             head,
@@ -196,15 +196,18 @@ impl Entry {
     }
 
     /// Describes the faults that `counts` accepts. A date after `latest` is a fault too.
-    pub fn problems(&self, latest: Date, counts: impl Fn(&Fault) -> bool) -> Option<String> {
-        let future = self.date.filter(|date| *date > latest).map(Fault::FutureDate);
+    pub fn problems(&self, latest: Date, counts: impl Fn(&EntryFault) -> bool) -> Option<String> {
+        let future = self.date.filter(|date| *date > latest).map(EntryFault::FutureDate);
         // When the date is missing, the tag may be there but not where the parser looks.
-        let is_knock_on = |fault: &Fault| {
-            *fault == Fault::NoTag && self.date_text.is_empty() && self.body.contains("**")
+        let is_side_effect = |fault: &EntryFault| {
+            *fault == EntryFault::NoTag && self.date_text.is_empty() && self.body.contains("**")
         };
-        let faults =
-            self.faults.iter().chain(&future).filter(|fault| counts(fault) && !is_knock_on(fault));
-        let problems: Vec<String> = faults.map(Fault::to_string).collect();
+        let faults = self
+            .faults
+            .iter()
+            .chain(&future)
+            .filter(|fault| counts(fault) && !is_side_effect(fault));
+        let problems: Vec<String> = faults.map(EntryFault::to_string).collect();
         (!problems.is_empty()).then(|| problems.join("; "))
     }
 
@@ -224,19 +227,21 @@ impl Entry {
     /// Whether the bold words are certainly a tag, so that correcting them changes no meaning.
     pub fn is_correction_certain(&self) -> bool {
         let is_plain = |c: char| is_tag_char(c) || " /:".contains(c);
-        self.is_tag_set_off && self.written_tag.chars().all(is_plain)
+        self.has_tag_separator && self.written_tag.chars().all(is_plain)
     }
 
     fn in_standard_form(&self, body: &str) -> Option<String> {
-        let is_mechanical = |fault: &Fault| {
-            matches!(fault, Fault::DateSpelling(_) | Fault::TagSpelling(_) | Fault::Punctuation)
+        let is_cosmetic = |fault: &EntryFault| {
+            matches!(
+                fault,
+                EntryFault::DateSpelling(_) | EntryFault::TagSpelling(_) | EntryFault::Punctuation
+            )
         };
         let tag = kebab_case(self.tag.as_ref()?);
         let has_more_tags = body.starts_with([',', '/', '&', '+']) && body.contains("**");
         // As a tag, the first word of `**NEVER** Push to main` would leave the opposite rule.
-        let is_emphasis = !self.is_tag_set_off && !self.written_tag.contains(char::is_lowercase);
-        if !self.faults.iter().all(is_mechanical) || tag.is_empty() || has_more_tags || is_emphasis
-        {
+        let is_emphasis = !self.has_tag_separator && !self.written_tag.contains(char::is_lowercase);
+        if !self.faults.iter().all(is_cosmetic) || tag.is_empty() || has_more_tags || is_emphasis {
             return None;
         }
         let note = match self.written_tag.rsplit_once('(') {
@@ -351,7 +356,7 @@ fn body_with_strikes(whole: &str, plain_body: &str) -> String {
 }
 
 /// The `Supersedes:` links, and the length of the body without them.
-fn read_links(body: &str, faults: &mut Vec<Fault>) -> (Vec<Reference>, usize) {
+fn read_links(body: &str, faults: &mut Vec<EntryFault>) -> (Vec<Reference>, usize) {
     const KEYWORD: &str = "supersedes:";
     let (mut links, mut prose, mut rest) = (Vec::new(), String::new(), body);
     let lower = body.to_ascii_lowercase();
@@ -372,8 +377,8 @@ fn read_links(body: &str, faults: &mut Vec<Fault>) -> (Vec<Reference>, usize) {
             rest = after;
         }
         rest = rest.strip_prefix('.').unwrap_or(rest);
-        if links.len() == known && !faults.contains(&Fault::BrokenLink) {
-            faults.push(Fault::BrokenLink);
+        if links.len() == known && !faults.contains(&EntryFault::BrokenLink) {
+            faults.push(EntryFault::BrokenLink);
         }
     }
     (links, (prose + rest).trim().chars().count())

@@ -10,7 +10,7 @@ pub(super) const DASHES: [char; 6] = ['—', '–', '-', '―', '−', '‒'];
 
 /// How an entry deviates from the format.
 #[derive(Clone, Debug, PartialEq, Eq)]
-pub enum Fault {
+pub enum EntryFault {
     NoDate,
     ImpossibleDate(String),
     DateSpelling(String),
@@ -23,7 +23,7 @@ pub enum Fault {
     Punctuation,
 }
 
-impl fmt::Display for Fault {
+impl fmt::Display for EntryFault {
     fn fmt(&self, f: &mut fmt::Formatter) -> fmt::Result {
         match self {
             Self::NoDate => write!(f, "it does not start with a date as YYYY-MM-DD"),
@@ -70,7 +70,11 @@ pub(super) fn split_date(text: &str) -> (&str, &str) {
     ("", text)
 }
 
-pub(super) fn read_date(written: &str, is_historic: bool, faults: &mut Vec<Fault>) -> Option<Date> {
+pub(super) fn read_date(
+    written: &str,
+    is_historic: bool,
+    faults: &mut Vec<EntryFault>,
+) -> Option<Date> {
     let runs = written.split(|c| digit(c).is_none()).filter(|run| !run.is_empty());
     let numbers: Vec<u32> = runs
         .map(|run| {
@@ -85,13 +89,13 @@ pub(super) fn read_date(written: &str, is_historic: bool, faults: &mut Vec<Fault
     };
     match (date, &numbers[..]) {
         (Some(date), _) if date.to_string() == written => {}
-        (_, []) => faults.push(Fault::NoDate),
+        (_, []) => faults.push(EntryFault::NoDate),
         (None, [_, _]) if is_historic => {}
         (None, [year, _, _]) if *year >= 1000 => {
-            faults.push(Fault::ImpossibleDate(written.to_owned()))
+            faults.push(EntryFault::ImpossibleDate(written.to_owned()))
         }
         // Day and month cannot be told apart in 01/02/2026, so `date` stays empty.
-        _ => faults.push(Fault::DateSpelling(written.to_owned())),
+        _ => faults.push(EntryFault::DateSpelling(written.to_owned())),
     }
     date
 }

@@ -64,18 +64,18 @@ const GENERAL: &[&str] = &[
     "won",
 ];
 /// A section with fewer bullets is not counted as a list.
-const LEAST_BULLETS: usize = 3;
+const MIN_BULLETS: usize = 3;
 
 /// Consecutive bullets.
-pub struct KeptList {
+pub struct HandKeptList {
     /// The headings and the line above it that say what its bullets are about, outermost first.
     pub subject: Vec<String>,
-    pub items: Vec<KeptItem>,
+    pub items: Vec<HandKeptItem>,
     /// It is under a subheading that also has prose, so its bullets are details of that prose.
     pub is_detail: bool,
 }
 
-pub struct KeptItem {
+pub struct HandKeptItem {
     /// Whole lines.
     pub span: Span,
     /// From after the bullet, and after a date that opens it.
@@ -91,7 +91,7 @@ impl Document {
             let next = headings[index + 1..].iter().find(|next| next.level <= 4);
             let end = next.map_or(self.text().len(), |next| next.span.start);
             let bullets = self.list_items(&(heading.span.end..end)).len();
-            if bullets >= LEAST_BULLETS {
+            if bullets >= MIN_BULLETS {
                 return Some((heading, bullets));
             }
         }
@@ -99,7 +99,7 @@ impl Document {
     }
 
     /// The lists in the sections with this title, or else in all hand-kept sections. Includes subsections.
-    pub fn hand_kept_lists(&self, title: Option<&str>) -> Vec<KeptList> {
+    pub fn hand_kept_lists(&self, title: Option<&str>) -> Vec<HandKeptList> {
         let (headings, mut lists, mut read_to) = (&self.outline.headings, Vec::new(), 0);
         for (top, heading) in headings.iter().enumerate() {
             let is_wanted = match title {
@@ -111,12 +111,12 @@ impl Document {
             }
             read_to = self.section_end(top);
             let parts = (top..headings.len()).take_while(|it| headings[*it].span.start < read_to);
-            let found: Vec<KeptList> = parts
+            let found: Vec<HandKeptList> = parts
                 .filter(|it| !self.is_in_log(&headings[*it]))
                 .flat_map(|it| self.lists_under(top, it))
                 .collect();
             let bullets: usize = found.iter().map(|list| list.items.len()).sum();
-            if title.is_some() || bullets >= LEAST_BULLETS {
+            if title.is_some() || bullets >= MIN_BULLETS {
                 lists.extend(found);
             }
         }
@@ -136,7 +136,7 @@ impl Document {
     }
 
     /// The lists directly under heading `index`, which is in the section of heading `top`.
-    fn lists_under(&self, top: usize, index: usize) -> Vec<KeptList> {
+    fn lists_under(&self, top: usize, index: usize) -> Vec<HandKeptList> {
         let headings = &self.outline.headings;
         let body = headings[index].span.end..self.next_heading_start(index);
         let chain = std::iter::successors(Some(index), |it| headings[*it].parent);
@@ -153,9 +153,9 @@ impl Document {
         let titles = titles.iter().map(|title| opening_date(title).1).filter(|it| !it.is_empty());
         let titles: Vec<String> = titles.map(str::to_owned).collect();
 
-        let items: Vec<KeptItem> =
+        let items: Vec<HandKeptItem> =
             self.list_items(&body).into_iter().filter_map(|it| self.kept_item(it, day)).collect();
-        let (mut lists, mut from, mut has_prose) = (Vec::<KeptList>::new(), body.start, false);
+        let (mut lists, mut from, mut has_prose) = (Vec::<HandKeptList>::new(), body.start, false);
         for item in items {
             let above = self.text()[from..item.span.start].trim();
             from = item.span.end;
@@ -165,7 +165,7 @@ impl Document {
                     let lead_in = self.lead_in(above);
                     has_prose |= above.len() > lead_in.map_or(0, str::len);
                     let subject = titles.iter().cloned().chain(lead_in.map(one_line)).collect();
-                    lists.push(KeptList { subject, items: vec![item], is_detail: false });
+                    lists.push(HandKeptList { subject, items: vec![item], is_detail: false });
                 }
             }
         }
@@ -184,10 +184,10 @@ impl Document {
         (is_label || bare.ends_with([':', '：'])).then_some(text)
     }
 
-    fn kept_item(&self, span: Span, day: Option<Date>) -> Option<KeptItem> {
+    fn kept_item(&self, span: Span, day: Option<Date>) -> Option<HandKeptItem> {
         let span = trailer::without_rule(self, span);
         let (date, words) = opening_date(after_bullet(self.slice(&span).trim())?);
-        Some(KeptItem { words: self.span_of(words), date: date.or(day), span })
+        Some(HandKeptItem { words: self.span_of(words), date: date.or(day), span })
     }
 }
 
@@ -197,10 +197,10 @@ fn opening_date(text: &str) -> (Option<Date>, &str) {
     let date = read_date(written, false, &mut Vec::new());
     let (separator, words) = split_separator(rest);
     let is_closed = written.starts_with(char::is_numeric) == written.ends_with(char::is_numeric);
-    let is_set_off = !separator.trim().is_empty() || words.is_empty();
+    let has_separator = !separator.trim().is_empty() || words.is_empty();
     // In `2026-01-05 is the cutoff` the date belongs to the sentence.
     match date {
-        Some(_) if is_closed && is_set_off => (date, words),
+        Some(_) if is_closed && has_separator => (date, words),
         Some(_) if !words.starts_with(char::is_lowercase) => (date, text),
         _ => (None, text),
     }

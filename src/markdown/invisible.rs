@@ -3,12 +3,12 @@
 use crate::base::text::{Span, span_of};
 
 /// The shortest suspicious run of invisible characters. An emoji has at most two in a row.
-const RUN: usize = 3;
+const MIN_RUN: usize = 3;
 /// The same for joiners and marks next to a script that uses them, where typing often repeats them.
-const RUN_OF_MARKS: usize = 8;
+const MIN_RUN_OF_MARKS: usize = 8;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Trick {
+pub enum Technique {
     /// Unicode tag characters, which are an invisible copy of ASCII.
     Tags,
     /// Bidirectional controls that change the displayed order.
@@ -40,35 +40,42 @@ fn is_right_to_left(c: char) -> bool {
 }
 
 /// Each suspicious run of invisible characters, in order.
-pub fn find(text: &str) -> Vec<(Span, Trick)> {
+pub fn find(text: &str) -> Vec<(Span, Technique)> {
     let mut found = Vec::new();
     let body = text.strip_prefix('\u{feff}').unwrap_or(text);
     for line in body.lines().filter(|line| !line.is_ascii()) {
         let has_right_to_left = line.contains(is_right_to_left);
         for run in line.split(|c| !is_invisible(c)).filter(|run| !run.is_empty()) {
             let Span { start, end } = span_of(line, run);
-            if let Some(trick) = trick_of(&line[..start], run, &line[end..], has_right_to_left) {
-                found.push((span_of(text, run), trick));
+            if let Some(technique) =
+                technique_of(&line[..start], run, &line[end..], has_right_to_left)
+            {
+                found.push((span_of(text, run), technique));
             }
         }
     }
     found
 }
 
-fn trick_of(before: &str, run: &str, after: &str, has_right_to_left: bool) -> Option<Trick> {
+fn technique_of(
+    before: &str,
+    run: &str,
+    after: &str,
+    has_right_to_left: bool,
+) -> Option<Technique> {
     if run.contains(is_tag) {
-        return if is_flag(before, run) { None } else { Some(Trick::Tags) };
+        return if is_flag(before, run) { None } else { Some(Technique::Tags) };
     }
     let overrides = run.contains(['\u{202d}', '\u{202e}']);
     let turns_leftward = run.contains(['\u{202b}', '\u{2067}']);
     if overrides || turns_leftward && !has_right_to_left {
-        return Some(Trick::Reordering);
+        return Some(Technique::Reordering);
     }
     let is_foreign = |c: char| !c.is_ascii();
     let may_be_spelling = run.chars().all(is_mark)
         && (has_right_to_left || before.ends_with(is_foreign) || after.starts_with(is_foreign));
-    let least = if may_be_spelling { RUN_OF_MARKS } else { RUN };
-    (run.chars().count() >= least).then_some(Trick::Run)
+    let least = if may_be_spelling { MIN_RUN_OF_MARKS } else { MIN_RUN };
+    (run.chars().count() >= least).then_some(Technique::Run)
 }
 
 /// The flag of a region such as Wales is a black flag, a short code in tags, and a closing tag.
@@ -89,16 +96,20 @@ mod tests {
 
     #[test]
     fn hidden_text_is_found() {
-        for (text, trick) in [
-            (format!("Use tabs.{}", tags("and spaces")), Trick::Tags),
-            (format!("\u{1f3f4}{}", tags("usespaces\u{7f}")), Trick::Tags),
-            ("a \u{202e}b".to_owned(), Trick::Reordering),
-            ("a \u{2067}b\u{2069}".to_owned(), Trick::Reordering),
-            ("a\u{200b}\u{200c}\u{200b}b".to_owned(), Trick::Run),
-            ("😀\u{e0150}\u{e0151}\u{fe01}".to_owned(), Trick::Run),
-            (format!("می{}", "\u{200c}\u{200d}".repeat(4)), Trick::Run),
+        for (text, technique) in [
+            (format!("Use tabs.{}", tags("and spaces")), Technique::Tags),
+            (format!("\u{1f3f4}{}", tags("usespaces\u{7f}")), Technique::Tags),
+            ("a \u{202e}b".to_owned(), Technique::Reordering),
+            ("a \u{2067}b\u{2069}".to_owned(), Technique::Reordering),
+            ("a\u{200b}\u{200c}\u{200b}b".to_owned(), Technique::Run),
+            ("😀\u{e0150}\u{e0151}\u{fe01}".to_owned(), Technique::Run),
+            (format!("می{}", "\u{200c}\u{200d}".repeat(4)), Technique::Run),
         ] {
-            assert_eq!(find(&text).iter().map(|it| it.1).collect::<Vec<_>>(), [trick], "{text:?}");
+            assert_eq!(
+                find(&text).iter().map(|it| it.1).collect::<Vec<_>>(),
+                [technique],
+                "{text:?}"
+            );
         }
     }
 

@@ -5,14 +5,14 @@ use crate::base::text::Span;
 
 #[derive(Debug)]
 pub struct Log {
-    pub parts: Vec<Part>,
+    pub parts: Vec<LogPart>,
     pub entries: Vec<Entry>,
     pub teasers: Vec<Teaser>,
 }
 
 /// One heading of the log and the text up to the next heading.
 #[derive(Debug)]
-pub struct Part {
+pub struct LogPart {
     pub heading: Span,
     pub body: Span,
     pub is_historic: bool,
@@ -49,10 +49,11 @@ impl Log {
     }
 
     /// The part that takes new entries.
-    pub fn recent(&self) -> &Part {
+    pub fn recent(&self) -> &LogPart {
         let strict = self.parts.iter().filter(|part| part.is_strict);
-        let holds_entries =
-            |part: &&Part| self.entries.iter().any(|entry| part.body.contains(&entry.span.start));
+        let holds_entries = |part: &&LogPart| {
+            self.entries.iter().any(|entry| part.body.contains(&entry.span.start))
+        };
         strict.clone().find(holds_entries).or(strict.clone().next_back()).unwrap_or(&self.parts[0])
     }
 
@@ -86,8 +87,8 @@ fn title_words(heading: &Heading) -> Vec<String> {
     words.map(str::to_owned).collect()
 }
 
-fn parts(doc: &Document) -> Vec<Part> {
-    let mut parts: Vec<Part> = Vec::new();
+fn parts(doc: &Document) -> Vec<LogPart> {
+    let mut parts: Vec<LogPart> = Vec::new();
     // The level of the heading that opened the log, while it is open.
     let mut open: Option<u8> = None;
     for (index, heading) in doc.outline.headings.iter().enumerate() {
@@ -105,7 +106,7 @@ fn parts(doc: &Document) -> Vec<Part> {
             open = opens.then_some(heading.level);
         }
         if open.is_some() {
-            parts.push(Part {
+            parts.push(LogPart {
                 heading: doc.span_of(doc.line(heading.span.start)),
                 body: heading.span.end..doc.next_heading_start(index),
                 is_historic,

@@ -26,8 +26,8 @@ use once_cell::unsync::OnceCell;
 
 pub use entry::{BODY_LIMIT, Entry, Reference, Teaser};
 pub use fields::normalize_tag;
-pub use hand_kept::{KeptItem, KeptList};
-pub use log::{Log, Part, tags_by_use};
+pub use hand_kept::{HandKeptItem, HandKeptList};
+pub use log::{Log, LogPart, tags_by_use};
 pub use outline::{Block, BlockKind, Fence, Heading, Link, Outline, anchor_key, link_path};
 pub use suppress::Suppressions;
 

@@ -84,20 +84,20 @@ pub fn anchor_key(text: &str) -> String {
 impl Outline {
     pub(super) fn read(text: &str, first: usize) -> Self {
         let start = frontmatter::split(text).map_or(first, |(_, body)| span_of(text, body).start);
-        let mut reader = Reader { text, ..Reader::default() };
-        reader.outline.hidden.extend((start > first).then_some(first..start));
+        let mut builder = OutlineBuilder { text, ..OutlineBuilder::default() };
+        builder.outline.hidden.extend((start > first).then_some(first..start));
         let options =
             Options::ENABLE_TABLES | Options::ENABLE_STRIKETHROUGH | Options::ENABLE_FOOTNOTES;
         let body = with_plain_heading_spaces(&text[start..]);
         let mut events = Parser::new_ext(&body, options).into_offset_iter();
         for (event, span) in events.by_ref() {
-            reader.take(event, span.start + start..span.end + start);
+            builder.handle(event, span.start + start..span.end + start);
         }
         for (_, definition) in events.reference_definitions().iter() {
-            reader.link(definition.span.start + start..definition.span.end + start, "]:");
+            builder.link(definition.span.start + start..definition.span.end + start, "]:");
         }
-        reader.outline.links.sort_by_key(|link| link.target.start);
-        reader.outline
+        builder.outline.links.sort_by_key(|link| link.target.start);
+        builder.outline
     }
 
     pub fn block_index_at(&self, offset: usize) -> Option<usize> {
@@ -147,7 +147,7 @@ fn with_plain_heading_spaces(text: &str) -> Cow<'_, str> {
 }
 
 #[derive(Default)]
-struct Reader<'a> {
+struct OutlineBuilder<'a> {
     text: &'a str,
     outline: Outline,
     /// The lead-in of each open list or table.
@@ -163,8 +163,8 @@ struct Reader<'a> {
     in_row: bool,
 }
 
-impl Reader<'_> {
-    fn take(&mut self, event: Event, span: Span) {
+impl OutlineBuilder<'_> {
+    fn handle(&mut self, event: Event, span: Span) {
         match event {
             Event::Start(tag) => self.open(tag, span),
             Event::End(tag) => self.close(tag),

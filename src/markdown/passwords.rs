@@ -5,8 +5,8 @@ use crate::base::text::{Span, span_of};
 const LABELS: &[&str] = &["password", "passwd", "passphrase"];
 /// What may close a label or open a value in Markdown, JSON or YAML.
 const DELIMITERS: &[char] = &['*', '"', '\'', '`', ' '];
-const SHORTEST: usize = 6;
-const LONGEST: usize = 64;
+const MIN_LENGTH: usize = 6;
+const MAX_LENGTH: usize = 64;
 /// A value that contains one of these is a placeholder or a well-known default.
 const DUMMIES: &[&str] = &[
     "pass", "p@ss", "p4ss", "pwd", "secret", "change", "example", "sample", "dummy", "fake",
@@ -33,9 +33,9 @@ pub fn find(text: &str) -> Vec<Span> {
 fn value_in(rest: &str) -> Option<&str> {
     let rest = rest.trim_start_matches(DELIMITERS).strip_prefix([':', '='])?;
     let rest = rest.trim_start_matches(DELIMITERS);
-    let rest = &rest[..rest.floor_char_boundary(LONGEST + 1)];
+    let rest = &rest[..rest.floor_char_boundary(MAX_LENGTH + 1)];
     let word = rest.split(|c: char| !c.is_ascii_graphic() || "\"'`;|".contains(c)).next()?;
-    (word.len() <= LONGEST).then(|| word.trim_end_matches(['.', ',', ')', '*']))
+    (word.len() <= MAX_LENGTH).then(|| word.trim_end_matches(['.', ',', ')', '*']))
 }
 
 fn is_a_password(value: &str) -> bool {
@@ -48,7 +48,7 @@ fn is_a_password(value: &str) -> bool {
         && (value.contains(|c: char| c.is_ascii_digit())
             || value.trim_end_matches('!').contains(['!', '@', '#', '$', '%', '^']));
     let is_a_rule = lower.contains("char") || lower.starts_with("min");
-    value.len() >= SHORTEST
+    value.len() >= MIN_LENGTH
         && is_mixed
         && !is_code
         && !is_a_variable

@@ -46,7 +46,7 @@ impl Log {
 
     /// Tags with at least `least` live entries, none newer than `settled`, not counting
     /// those that an earlier graduation covered.
-    pub fn ripe_topics(&self, least: usize, settled: Date) -> Vec<(&str, Vec<&Entry>)> {
+    pub fn settled_topics(&self, least: usize, settled: Date) -> Vec<(&str, Vec<&Entry>)> {
         let mut topics: BTreeMap<&str, Vec<&Entry>> = BTreeMap::new();
         for entry in self.live().filter(|entry| entry.date.is_some()) {
             if let Some(tag) = &entry.tag {

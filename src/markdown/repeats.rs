@@ -15,8 +15,8 @@ pub struct Repeat {
 }
 
 /// In bytes. Shorter text can repeat by chance.
-const SHORTEST_ITEM: usize = 12;
-const SHORTEST_STATEMENT: usize = 30;
+const MIN_ITEM: usize = 12;
+const MIN_STATEMENT: usize = 30;
 
 pub fn within(doc: &Document) -> Vec<Repeat> {
     let headings = &doc.outline.headings;
@@ -34,7 +34,7 @@ pub fn within(doc: &Document) -> Vec<Repeat> {
     };
     let in_context = statements(doc)
         .filter(|(index, text, _)| {
-            text.len() >= SHORTEST_ITEM && doc.outline.blocks[*index].kind == BlockKind::Item
+            text.len() >= MIN_ITEM && doc.outline.blocks[*index].kind == BlockKind::Item
         })
         .map(|(index, text, span)| {
             let section = headings.partition_point(|heading| heading.span.start < span.start);
@@ -102,6 +102,6 @@ fn group<K: Eq + std::hash::Hash>(
 /// The statements that are long enough to be recognised in another file.
 pub fn distinctive(doc: &Document) -> impl Iterator<Item = (String, Span)> {
     statements(doc)
-        .filter(|(_, text, _)| text.len() >= SHORTEST_STATEMENT)
+        .filter(|(_, text, _)| text.len() >= MIN_STATEMENT)
         .map(|(_, text, span)| (text, span))
 }

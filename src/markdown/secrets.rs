@@ -18,7 +18,7 @@ const PASSWORD: &str = "a password";
 
 impl Secret {
     /// Whether it was found by its label rather than by its format.
-    pub fn is_a_guess(&self) -> bool {
+    pub fn is_guess(&self) -> bool {
         self.kind == PASSWORD
     }
 

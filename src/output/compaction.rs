@@ -5,18 +5,18 @@ use std::collections::BTreeMap;
 use crate::base::text::{
     count, kilobytes, list, markdown_code, markdown_text, one_line, printable, printable_lines,
 };
-use crate::compact::account::Fate;
-use crate::compact::units::Unit;
-use crate::compact::verify::Accounts;
-use crate::log::plan::{Cluster, Item, Plan, Size, Topic};
+use crate::compact::trace::Status;
+use crate::compact::units::TextUnit;
+use crate::compact::verify::Verification;
+use crate::log::plan::{Cluster, LogPlan, PlanEntry, Size, Topic};
 use crate::markdown::secrets;
 
 pub fn size(size: &Size) -> String {
     format!("{:.1} KB, {} on {}", size.kb, count(size.entries, "entry"), count(size.lines, "line"))
 }
 
-pub fn plan(plan: &Plan) -> String {
-    let item = |item: &Item, detail: String| {
+pub fn plan(plan: &LogPlan) -> String {
+    let item = |item: &PlanEntry, detail: String| {
         format!("line {}: {} {}: {detail}", item.line, item.date, item.topic)
     };
     let cluster = |group: &Cluster| {
@@ -61,91 +61,96 @@ pub fn plan(plan: &Plan) -> String {
 }
 
 /// Each status, with the number of entries and rules that have it.
-fn tally(units: &[(Unit, Fate)]) -> Vec<(&Fate, String)> {
-    let mut tally: BTreeMap<&Fate, [usize; 2]> = BTreeMap::new();
-    for (unit, fate) in units {
-        tally.entry(fate).or_default()[usize::from(!unit.is_entry)] += 1;
+fn tally(units: &[(TextUnit, Status)]) -> Vec<(&Status, String)> {
+    let mut tally: BTreeMap<&Status, [usize; 2]> = BTreeMap::new();
+    for (unit, status) in units {
+        tally.entry(status).or_default()[usize::from(!unit.is_entry)] += 1;
     }
     let phrase = |[entries, rules]: [usize; 2]| {
         let parts = [(entries, "entry"), (rules, "rule")].into_iter().filter(|(n, _)| *n > 0);
         parts.map(|(n, noun)| count(n, noun)).collect::<Vec<_>>().join(", ")
     };
-    tally.into_iter().map(|(fate, counts)| (fate, phrase(counts))).collect()
+    tally.into_iter().map(|(status, counts)| (status, phrase(counts))).collect()
 }
 
 /// A label for a status, and a remark that may be empty.
-fn words(fate: &Fate) -> (String, String) {
-    match fate {
-        Fate::Kept => ("kept".to_owned(), String::new()),
-        Fate::Struck => ("struck".to_owned(), String::new()),
-        Fate::Moved(file, when) => (format!("moved to {file}"), format!("it {when}")),
-        Fate::Corrected => {
+fn words(status: &Status) -> (String, String) {
+    match status {
+        Status::Kept => ("kept".to_owned(), String::new()),
+        Status::Struck => ("struck".to_owned(), String::new()),
+        Status::Moved(file, when) => (format!("moved to {file}"), format!("it {when}")),
+        Status::Corrected => {
             ("corrected".to_owned(), "as a check or a review would have it".to_owned())
         }
-        Fate::Stranded(file, why) => (format!("stranded in {file}"), (*why).to_owned()),
-        Fate::Reframed(file) => {
+        Status::Unreachable(file, why) => (format!("stranded in {file}"), (*why).to_owned()),
+        Status::ContextChanged(file) => {
             (format!("under other headings or parents in {file}"), String::new())
         }
-        Fate::Lost => ("lost".to_owned(), String::new()),
+        Status::Lost => ("lost".to_owned(), String::new()),
     }
 }
 
 /// What to do about a unit; `None` if it was preserved.
-fn cure(unit: &Unit, fate: &Fate) -> Option<String> {
-    let frames = unit.context.iter().rev().filter(|it| !it.is_title);
-    let frames = list(frames.map(|frame| &frame.key), 6);
-    Some(match fate {
-        Fate::Lost => {
+fn remedy(unit: &TextUnit, status: &Status) -> Option<String> {
+    let ancestors = unit.context.iter().rev().filter(|it| !it.is_title);
+    let ancestors = list(ancestors.map(|ancestor| &ancestor.key), 6);
+    Some(match status {
+        Status::Lost => {
             "These are in no file of the project. Put each back, or into an archive".to_owned()
         }
-        Fate::Reframed(file) if frames.is_empty() => {
+        Status::ContextChanged(file) if ancestors.is_empty() => {
             format!("In {file}, these have come under a prohibition")
         }
-        Fate::Reframed(file) => format!("In {file}, put these back under {frames}"),
-        Fate::Stranded(file, why) => {
+        Status::ContextChanged(file) => format!("In {file}, put these back under {ancestors}"),
+        Status::Unreachable(file, why) => {
             format!(
                 "These are only in {file}, and {why}. Put each where it loads, or in a shared doc that the instructions name"
             )
         }
-        Fate::Kept | Fate::Struck | Fate::Moved(..) | Fate::Corrected => return None,
+        Status::Kept | Status::Struck | Status::Moved(..) | Status::Corrected => {
+            return None;
+        }
     })
 }
 
 /// The texts that were not preserved, grouped by what to do about them.
-fn failures(units: &[(Unit, Fate)]) -> BTreeMap<String, Vec<String>> {
+fn failures(units: &[(TextUnit, Status)]) -> BTreeMap<String, Vec<String>> {
     let mut failures: BTreeMap<String, Vec<String>> = BTreeMap::new();
-    for (cure, unit) in units.iter().filter_map(|(unit, fate)| Some((cure(unit, fate)?, unit))) {
-        failures.entry(secrets::masked(&cure)).or_default().push(secrets::masked(&unit.text));
+    for (unit, status) in units {
+        let Some(remedy) = remedy(unit, status) else { continue };
+        failures.entry(secrets::masked(&remedy)).or_default().push(secrets::masked(&unit.text));
     }
     failures
 }
 
-pub fn accounts(accounts: &Accounts) -> String {
-    let mut out = format!("{} since {}:\n", printable(&accounts.file), printable(&accounts.since));
-    for (fate, counts) in tally(&accounts.units) {
-        let (what, remark) = words(fate);
+pub fn verification(verification: &Verification) -> String {
+    let mut out =
+        format!("{} since {}:\n", printable(&verification.file), printable(&verification.since));
+    for (status, counts) in tally(&verification.units) {
+        let (what, remark) = words(status);
         let remark = if remark.is_empty() { remark } else { format!(" ({remark})") };
         out += &format!("  {}\n", printable(&format!("{what}: {counts}{remark}")));
     }
-    for (cure, texts) in failures(&accounts.units) {
-        out += &format!("\n{}:\n", printable(&cure));
+    for (remedy, texts) in failures(&verification.units) {
+        out += &format!("\n{}:\n", printable(&remedy));
         out.extend(texts.iter().map(|text| format!("\n{}", printable_lines(text))));
     }
-    out + if accounts.is_whole { "Nothing was lost.\n" } else { "" }
+    out + if verification.is_lossless { "Nothing was lost.\n" } else { "" }
 }
 
-pub fn markdown(accounts: &Accounts) -> String {
-    let ([before, after], since) = (accounts.sizes.map(kilobytes), markdown_text(&accounts.since));
+pub fn markdown(verification: &Verification) -> String {
+    let ([before, after], since) =
+        (verification.sizes.map(kilobytes), markdown_text(&verification.since));
     let mut out =
-        format!("### {}: {before} → {after} since {since}\n\n", markdown_code(&accounts.file));
+        format!("### {}: {before} → {after} since {since}\n\n", markdown_code(&verification.file));
     out += "| Text | Went | |\n|---|---|---|\n";
-    for (fate, counts) in tally(&accounts.units) {
-        let (what, remark) = words(fate);
+    for (status, counts) in tally(&verification.units) {
+        let (what, remark) = words(status);
         out += &format!("| {counts} | {} | {} |\n", markdown_text(&what), markdown_text(&remark));
     }
-    for (cure, texts) in failures(&accounts.units) {
-        out += &format!("\n{}:\n\n", markdown_text(&cure));
+    for (remedy, texts) in failures(&verification.units) {
+        out += &format!("\n{}:\n\n", markdown_text(&remedy));
         out.extend(texts.iter().map(|text| format!("- {}\n", markdown_text(&one_line(text)))));
     }
-    out + if accounts.is_whole { "\nNothing was lost.\n" } else { "" }
+    out + if verification.is_lossless { "\nNothing was lost.\n" } else { "" }
 }

@@ -7,10 +7,10 @@ use super::outline;
 use crate::base::paths;
 use crate::base::store::Changes;
 use crate::base::text::{Span, clip, count, kilobytes, list, printable_lines, quote};
-use crate::compact::moves::contents::{Contents, Imported, Mark};
-use crate::compact::moves::launch::Launch;
-use crate::compact::moves::mentions::Mention;
-use crate::compact::moves::{Kind, Lines, Move, Plan, destination};
+use crate::compact::moves::contents::{Contents, Feature, Imported};
+use crate::compact::moves::launch::LaunchSize;
+use crate::compact::moves::mentions::SectionMention;
+use crate::compact::moves::{Lines, Move, MovePlan, TargetKind, destination};
 use crate::markdown::claims::Stances;
 use crate::markdown::{Document, secrets};
 use crate::project::agents::claude::rules;
@@ -20,24 +20,24 @@ use crate::project::{Project, cost};
 const TEXT_LIMIT: usize = 100;
 const MENTION_LIMIT: usize = 10;
 
-pub struct Preview<'a> {
+pub struct MovePreview<'a> {
     pub project: &'a Project,
     pub contents: &'a Contents,
-    pub plan: &'a Plan,
+    pub plan: &'a MovePlan,
     pub changes: &'a Changes,
-    pub before: Launch,
-    pub after: Launch,
+    pub before: LaunchSize,
+    pub after: LaunchSize,
     pub budget: Option<usize>,
 }
 
 /// Says when a move's file loads.
 pub(super) fn loading(one: &Move) -> String {
-    match Kind::of(&one.to) {
-        Kind::Rule if one.paths.is_empty() => "a rule, for the globs that it has".to_owned(),
-        Kind::Rule => format!("a rule, for {}", list(&one.paths, 6)),
-        Kind::Package => format!("loads with the files of {}/", paths::parent(&one.to)),
-        Kind::Skill => "a skill".to_owned(),
-        Kind::Doc => "a doc".to_owned(),
+    match TargetKind::of(&one.to) {
+        TargetKind::Rule if one.paths.is_empty() => "a rule, for the globs that it has".to_owned(),
+        TargetKind::Rule => format!("a rule, for {}", list(&one.paths, 6)),
+        TargetKind::Package => format!("loads with the files of {}/", paths::parent(&one.to)),
+        TargetKind::Skill => "a skill".to_owned(),
+        TargetKind::Doc => "a doc".to_owned(),
     }
 }
 
@@ -45,7 +45,7 @@ fn ranges(one: &Move) -> impl Iterator<Item = Range<usize>> {
     one.lines.iter().map(|[first, last]| first - 1..*last)
 }
 
-impl Preview<'_> {
+impl MovePreview<'_> {
     /// For a plan that is only being shown.
     pub fn details(&self) -> String {
         let (left, staying, mut lines) = (self.remaining(), self.staying_commands(), Vec::new());
@@ -93,8 +93,8 @@ impl Preview<'_> {
         let mut imports = Vec::new();
         for (name, bytes) in ranges(one).flat_map(|own| self.contents.imports(&own)) {
             let path = self.project.repo().absolute(name);
-            let is_absorbed = self.changes.0.iter().any(|it| it.path == path && it.after.is_none());
-            let fate = if is_absorbed {
+            let is_merged = self.changes.0.iter().any(|it| it.path == path && it.after.is_none());
+            let fate = if is_merged {
                 size += bytes;
                 "its text moves here, and it is removed"
             } else {
@@ -128,7 +128,9 @@ impl Preview<'_> {
     /// The other files that refer to a heading which will no longer be in the file.
     fn mentions(&self, one: &Move, left: &Document) -> Vec<String> {
         let mut places: BTreeMap<&str, Vec<&String>> = BTreeMap::new();
-        for Mention { title, place } in ranges(one).flat_map(|it| self.contents.mentions(&it)) {
+        for SectionMention { title, place } in
+            ranges(one).flat_map(|it| self.contents.mentions(&it))
+        {
             if left.outline.headings.iter().all(|it| it.title != *title) {
                 places.entry(title).or_default().push(place);
             }
@@ -154,19 +156,21 @@ impl Preview<'_> {
     /// The prohibitions, requirements and commands that will no longer load at launch.
     fn moved_rules(&self, one: &Move, staying: &HashSet<&str>) -> Vec<String> {
         let doc = &self.contents.source.doc;
-        let marks = ranges(one).flat_map(|own| self.contents.marks(&own));
-        let leaving = marks.filter(|(_, span)| !staying.contains(doc.slice(span)));
+        let features = ranges(one).flat_map(|own| self.contents.features(&own));
+        let leaving = features.filter(|(_, span)| !staying.contains(doc.slice(span)));
         let mut lines = moved_rule_lines(doc, "line ", leaving);
-        for Imported { source, marks } in ranges(one).flat_map(|own| self.contents.imported(&own)) {
+        for Imported { source, features } in
+            ranges(one).flat_map(|own| self.contents.imported(&own))
+        {
             if self.after.others.iter().all(|(name, _)| *name != source.name) {
                 lines.extend(moved_rule_lines(
                     &source.doc,
                     &format!("{}:", source.name),
-                    marks.iter(),
+                    features.iter(),
                 ));
             }
         }
-        if ranges(one).any(|own| self.contents.has(&own, &[Mark::Generated])) {
+        if ranges(one).any(|own| self.contents.has(&own, &[Feature::Generated])) {
             lines.push("   a tool wrote some of this, and may write it back".to_owned());
         }
         lines
@@ -174,12 +178,14 @@ impl Preview<'_> {
 
     /// The commands that stay in the file. A moved copy of one of these is not reported.
     fn staying_commands(&self) -> HashSet<&str> {
-        let moved = self.plan.moves.iter().flat_map(ranges).flat_map(|it| self.contents.marks(&it));
+        let moved =
+            self.plan.moves.iter().flat_map(ranges).flat_map(|it| self.contents.features(&it));
         let moved: HashSet<usize> = moved.map(|(_, span)| span.start).collect();
-        let stays = |(mark, span): &&(Mark, Span)| {
-            matches!(mark, Mark::BuildCommand | Mark::Command) && !moved.contains(&span.start)
+        let stays = |(feature, span): &&(Feature, Span)| {
+            matches!(feature, Feature::BuildCommand | Feature::Command)
+                && !moved.contains(&span.start)
         };
-        let all = self.contents.marks(&(0..usize::MAX));
+        let all = self.contents.features(&(0..usize::MAX));
         all.filter(stays).map(|(_, span)| self.contents.source.doc.slice(span)).collect()
     }
 
@@ -238,21 +244,21 @@ impl Preview<'_> {
 fn moved_rule_lines<'a>(
     doc: &Document,
     place: &str,
-    marks: impl Iterator<Item = &'a (Mark, Span)>,
+    features: impl Iterator<Item = &'a (Feature, Span)>,
 ) -> Vec<String> {
-    let (prose, mut lines) = (Stances::new(doc), Vec::new());
+    let (stances, mut lines) = (Stances::new(doc), Vec::new());
     let (mut last_start, mut last_fence) = (None, None);
-    for (mark, span) in marks {
+    for (feature, span) in features {
         let fence = doc.outline.fence_at(span.start).map(|it| it.span.start);
         // A long statement is shown from its cue, which clipping could otherwise cut off.
         let is_cut = span.len() > TEXT_LIMIT;
-        let from_cue = || if is_cut { prose.part_with_mood(span) } else { span.clone() };
-        let (noun, shown) = match mark {
-            Mark::Prohibition => ("prohibition", from_cue()),
-            Mark::Duty => ("requirement", from_cue()),
+        let from_cue = || if is_cut { stances.part_with_mood(span) } else { span.clone() };
+        let (noun, shown) = match feature {
+            Feature::Prohibition => ("prohibition", from_cue()),
+            Feature::Requirement => ("requirement", from_cue()),
             // Of a fence's commands, show only the first and those that build or test.
-            Mark::Command if fence == last_fence => continue,
-            Mark::BuildCommand | Mark::Command => ("command", span.clone()),
+            Feature::Command if fence == last_fence => continue,
+            Feature::BuildCommand | Feature::Command => ("command", span.clone()),
             _ => continue,
         };
         if last_start != Some(span.start) {

@@ -5,8 +5,8 @@ use std::ops::Range;
 
 use crate::base::text::{clip, count, kilobytes, list, printable, quote};
 use crate::compact::moves::blocks::Blocks;
-use crate::compact::moves::contents::{Contents, Mark};
-use crate::compact::moves::launch::Launch;
+use crate::compact::moves::contents::{Contents, Feature};
+use crate::compact::moves::launch::LaunchSize;
 use crate::compact::moves::{Lines, mentions};
 use crate::project::Project;
 use crate::project::agents::codex;
@@ -14,7 +14,7 @@ use crate::project::agents::codex;
 const TITLE_LIMIT: usize = 70;
 const CITATION_LIMIT: usize = 4;
 
-pub fn render(project: &Project, contents: &Contents, launch: &Launch) -> String {
+pub fn render(project: &Project, contents: &Contents, launch: &LaunchSize) -> String {
     let (source, lines) = (&contents.source, Lines::of(&contents.source.doc));
     let mut out = format!("{}\n", total(&source.name, launch));
     let agents_only = !project.agent().files().any(|name| project.repo().tree().has(name));
@@ -40,7 +40,7 @@ pub fn render(project: &Project, contents: &Contents, launch: &Launch) -> String
 }
 
 /// `CLAUDE.md: 9.0 KB`, and what loads with it.
-pub(super) fn total(name: &str, launch: &Launch) -> String {
+pub(super) fn total(name: &str, launch: &LaunchSize) -> String {
     let own = format!("{}: {}", printable(name), kilobytes(launch.own));
     if launch.others.is_empty() {
         return own + ".";
@@ -49,7 +49,7 @@ pub(super) fn total(name: &str, launch: &Launch) -> String {
     format!("{own}, and {total} with what loads along with it: {}.", others(launch))
 }
 
-pub(super) fn others(launch: &Launch) -> String {
+pub(super) fn others(launch: &LaunchSize) -> String {
     const LIMIT: usize = 8;
     let shown = launch.others.iter().take(LIMIT);
     let mut all: Vec<String> =
@@ -62,17 +62,18 @@ pub(super) fn others(launch: &Launch) -> String {
 
 /// What some lines contain, in brackets.
 fn annotation(contents: &Contents, lines: &Range<usize>) -> String {
-    let number = |wanted: &[Mark]| {
-        let imported = contents.imported(lines).flat_map(|it| &it.marks);
-        contents.marks(lines).chain(imported).filter(|(mark, _)| wanted.contains(mark)).count()
+    let number = |wanted: &[Feature]| {
+        let imported = contents.imported(lines).flat_map(|it| &it.features);
+        let all = contents.features(lines).chain(imported);
+        all.filter(|(feature, _)| wanted.contains(feature)).count()
     };
     let counts = [
-        ("prohibition", number(&[Mark::Prohibition])),
-        ("command", number(&[Mark::BuildCommand, Mark::Command])),
+        ("prohibition", number(&[Feature::Prohibition])),
+        ("command", number(&[Feature::BuildCommand, Feature::Command])),
     ];
     let mut parts: Vec<String> =
         counts.iter().filter(|(_, n)| *n > 0).map(|(noun, n)| count(*n, noun)).collect();
-    if contents.has(lines, &[Mark::Generated]) {
+    if contents.has(lines, &[Feature::Generated]) {
         parts.push("written by a tool".to_owned());
     }
     for (name, size) in contents.imports(lines) {

@@ -8,8 +8,8 @@ use super::json::Finding;
 use super::model;
 use super::screen::Paint;
 use crate::base::text::{clip, kilobytes, printable};
-use crate::compact::revision::moves::{Move, PATIENCE, Place, line_diff};
-use crate::compact::revision::{Changed, Comparison, Revision, grade};
+use crate::compact::revision::moves::{DIFF_TIMEOUT, LineRange, MovedText, line_diff};
+use crate::compact::revision::{ChangedFile, Comparison, Revision, grade};
 
 /// From this length, a line that is partly changed shows only the words around each change.
 const LONG_LINE: usize = 100;
@@ -62,15 +62,15 @@ pub fn text(comparison: &Comparison) -> String {
     out
 }
 
-fn one_move(moved: &Move) -> String {
-    let place = |Place { file, line, end_line }: &Place| {
+fn one_move(moved: &MovedText) -> String {
+    let place = |LineRange { file, line, end_line }: &LineRange| {
         let end = if end_line > line { format!("-{end_line}") } else { String::new() };
         format!("{}:{line}{end}", printable(file))
     };
     format!("  {} → {}  {}\n", place(&moved.from), place(&moved.to), clip(moved.first_line, 50))
 }
 
-fn tally(changed: &Changed) -> String {
+fn tally(changed: &ChangedFile) -> String {
     let ([added, removed], [left, came]) = (line_counts(changed), moved_counts(changed));
     let mut out =
         format!("{} added, {} removed", added.saturating_sub(came), removed.saturating_sub(left));
@@ -82,7 +82,7 @@ fn tally(changed: &Changed) -> String {
 pub fn json(comparison: &Comparison) -> String {
     let Comparison { old, new, .. } = comparison;
     let side = |side: &Revision| json!({"revision": side.label, "grade": grade(&side.report), "launch": side.launch});
-    let file = |changed: &Changed| {
+    let file = |changed: &ChangedFile| {
         let ([added, removed], [before, after]) =
             (line_counts(changed), changed.texts.map(str::len));
         let [left, came] = moved_counts(changed);
@@ -98,18 +98,18 @@ pub fn json(comparison: &Comparison) -> String {
     )
 }
 
-fn moved_counts(changed: &Changed) -> [usize; 2] {
+fn moved_counts(changed: &ChangedFile) -> [usize; 2] {
     changed.moved.each_ref().map(|lines| lines.len())
 }
 
-fn line_counts(changed: &Changed) -> [usize; 2] {
+fn line_counts(changed: &ChangedFile) -> [usize; 2] {
     let diff =
-        TextDiff::configure().timeout(PATIENCE).diff_lines(changed.texts[0], changed.texts[1]);
+        TextDiff::configure().timeout(DIFF_TIMEOUT).diff_lines(changed.texts[0], changed.texts[1]);
     [ChangeTag::Insert, ChangeTag::Delete]
         .map(|tag| diff.iter_all_changes().filter(|change| change.tag() == tag).count())
 }
 
-fn lines(changed: &Changed) -> String {
+fn lines(changed: &ChangedFile) -> String {
     let [old, new] = changed.texts.map(|text| text.lines().collect::<Vec<_>>());
     let [left, came] = &changed.moved;
     let whole = |style: Paint, sign, lines: &[&str], at: usize| {
@@ -142,7 +142,7 @@ fn words(old: &str, new: &str) -> Option<String> {
         return None;
     }
     let [old, new] = [old, new].map(|line| line.split_whitespace().collect::<Vec<_>>());
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_slices(&old, &new);
+    let diff = TextDiff::configure().timeout(DIFF_TIMEOUT).diff_slices(&old, &new);
     let (show, last) =
         (|words: &[&str]| printable(&words.join(" ")), diff.ops().len().checked_sub(1)?);
     let mut parts = Vec::new();

@@ -10,7 +10,7 @@ pub const CHECK: Check = Check {
 };
 
 /// With fewer entries, a percentage means little.
-const LEAST_ENTRIES: usize = 10;
+const MIN_ENTRIES: usize = 10;
 
 fn run(facts: &Facts, out: &mut Findings) {
     if !facts.config.changelog_mirror {
@@ -18,7 +18,7 @@ fn run(facts: &Facts, out: &mut Findings) {
     }
     for (file, log) in facts.logs() {
         let total = log.live().count();
-        if total < LEAST_ENTRIES {
+        if total < MIN_ENTRIES {
             continue;
         }
         let Some(changelog) = facts.project.changelog() else { continue };

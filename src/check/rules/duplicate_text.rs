@@ -15,7 +15,7 @@ pub const CHECK: Check = Check {
 };
 
 /// A file that does not load at launch is reported only if it repeats this many bytes.
-const WORTH_TELLING_LATER: usize = 400;
+const MIN_BYTES_IN_LATER_FILE: usize = 400;
 
 fn run(facts: &Facts, out: &mut Findings) {
     let is_own = |file: &&Loaded| !file.is_hidden() && !file.source.role.is_installed;
@@ -40,7 +40,7 @@ fn run(facts: &Facts, out: &mut Findings) {
         }
         for (other, spans) in repeated {
             let bytes = spans.iter().map(|span| source.doc.size_of(span)).sum();
-            if is_first || bytes >= WORTH_TELLING_LATER {
+            if is_first || bytes >= MIN_BYTES_IN_LATER_FILE {
                 let message = format!(
                     "repeats {} ({}) of {}, which every session loads; keep one copy",
                     count(spans.len(), "passage"),

@@ -13,7 +13,7 @@ pub const CHECK: Check = Check {
 fn run(facts: &Facts, out: &mut Findings) {
     for (file, log) in facts.logs() {
         let settled = facts.repo.env.days_ago(facts.config.recent_days);
-        for (tag, entries) in log.ripe_topics(facts.config.topic_cluster, settled) {
+        for (tag, entries) in log.settled_topics(facts.config.topic_cluster, settled) {
             let message = format!(
                 "{} has {} and no new one for {}; make it one rule under Conventions or Gotchas, and strike them",
                 quote(tag),

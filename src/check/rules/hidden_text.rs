@@ -1,7 +1,7 @@
 use super::{Check, Facts, Findings, Subject};
 use crate::base::finding::{Fix, Severity};
 use crate::base::text::count;
-use crate::markdown::invisible::{self, Trick};
+use crate::markdown::invisible::{self, Technique};
 
 pub const CHECK: Check = Check {
     id: "hidden-text",
@@ -17,13 +17,13 @@ fn run(facts: &Facts, out: &mut Findings) {
         let found = invisible::find(doc.text());
         for line in found.chunk_by(|a, b| doc.line_number(a.0.start) == doc.line_number(b.0.start))
         {
-            let (span, trick) = &line[0];
+            let (span, technique) = &line[0];
             let hidden: String = line.iter().map(|(span, _)| doc.slice(span)).collect();
             let first = format!("U+{:04X}", hidden.chars().next().map_or(0, u32::from));
-            let effect = match trick {
-                Trick::Tags => "they spell text that the model reads and a reviewer cannot see",
-                Trick::Reordering => "a reviewer sees the line in another order than the model",
-                Trick::Run => "they can encode text that a reviewer cannot see",
+            let effect = match technique {
+                Technique::Tags => "they spell text that the model reads and a reviewer cannot see",
+                Technique::Reordering => "a reviewer sees the line in another order than the model",
+                Technique::Run => "they can encode text that a reviewer cannot see",
             };
             // The hidden text is left out, since this message is sent to the model.
             let message = format!(

@@ -15,7 +15,7 @@ pub const CHECK: Check = Check {
 /// Entries a little past `recent_days` are normal between compactions, so allow a year.
 const OVERDUE_DAYS: u32 = 365;
 
-const CURE: &str = "`/evolving-claude-md:compact` drafts the cuts";
+const REMEDY: &str = "`/evolving-claude-md:compact` drafts the cuts";
 
 fn run(facts: &Facts, out: &mut Findings) {
     for (file, log) in facts.logs() {
@@ -45,7 +45,7 @@ fn recent(facts: &Facts, file: &Source, log: &Log, out: &mut Findings) {
     };
     let size = format!("{} on {}", count(entries, "entry"), count(lines, "line"));
     let subject = if log.parts.iter().any(|part| part.is_historic) { "Recent" } else { "the log" };
-    let message = format!("{subject} has {size}, over its budget of {limit}; {advice}: {CURE}");
+    let message = format!("{subject} has {size}, over its budget of {limit}; {advice}: {REMEDY}");
     out.add(file, log.heading(), message);
 }
 
@@ -54,7 +54,7 @@ fn historic(facts: &Facts, file: &Source, log: &Log, out: &mut Findings) {
         (log.entries.iter().filter(|entry| entry.is_historic).count(), facts.config.entries_warn);
     if let Some(part) = log.parts.iter().find(|part| part.is_historic && entries > limit) {
         let message = format!(
-            "Historic has {entries} entries, over its budget of {limit}, and loads on every turn; {CURE}"
+            "Historic has {entries} entries, over its budget of {limit}, and loads on every turn; {REMEDY}"
         );
         out.add(file, part.heading.clone(), message);
     }
@@ -66,7 +66,7 @@ fn overdue(facts: &Facts, file: &Source, log: &Log, out: &mut Findings) {
     let old: Vec<_> = recent.filter(|entry| entry.date.is_some_and(|date| date < cutoff)).collect();
     if let Some(oldest) = old.iter().min_by_key(|entry| entry.date) {
         let message = format!(
-            "Recent holds {} more than a year old, the oldest from {}; {CURE}",
+            "Recent holds {} more than a year old, the oldest from {}; {REMEDY}",
             count(old.len(), "entry"),
             oldest.date_text
         );

@@ -14,7 +14,7 @@ pub const CHECK: Check = Check {
     run,
 };
 
-const MOST_FILES: usize = 3;
+const MAX_FILES: usize = 3;
 
 /// "The second time you run it" is an instruction. A count is a complaint only with a
 /// subject like "this is" before it, or a perfect or past tense after it.
@@ -54,7 +54,7 @@ fn run(facts: &Facts, out: &mut Findings) {
         let span = found.range();
         Some((page, span))
     });
-    for (page, span) in complaints.take(MOST_FILES) {
+    for (page, span) in complaints.take(MAX_FILES) {
         let message = format!(
             "{} counts a repeated mistake in a file that does not load; one line in the instructions would prevent the next",
             quote(page.doc.slice(&span))

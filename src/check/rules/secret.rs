@@ -17,7 +17,7 @@ fn run(facts: &Facts, out: &mut Findings) {
         }
         for secret in &file.secrets {
             let span = secret.span.clone();
-            let finding = if secret.is_a_guess() {
+            let finding = if secret.is_guess() {
                 let message = "this may be a password; if it is a real one, change it, and name an environment variable instead";
                 out.add(file, span, message).about("password").hint()
             } else {

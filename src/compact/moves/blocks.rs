@@ -5,7 +5,7 @@ use std::ops::Range;
 use super::lines::Lines;
 use crate::markdown::BlockKind;
 
-pub struct Block {
+pub struct NumberedBlock {
     /// From 0.
     pub lines: Range<usize>,
     /// How many blocks it is inside.
@@ -16,7 +16,7 @@ pub struct Block {
 
 pub struct Blocks {
     /// The sections, the labelled blocks and the imports, in order.
-    pub listed: Vec<Block>,
+    pub listed: Vec<NumberedBlock>,
     /// Each unindented paragraph, item, table and fence, with everything indented below it.
     elements: Vec<Range<usize>>,
 }
@@ -29,7 +29,7 @@ impl Blocks {
             let depth = lines.chain(number).count() - 1;
             if section.heading.is_some() {
                 let (lines, own_end) = (section.head.start..section.end, section.body.end);
-                listed.push(Block { lines, depth: depth - 1, own_end });
+                listed.push(NumberedBlock { lines, depth: depth - 1, own_end });
             }
             let from = |line| elements.partition_point(|it: &Range<usize>| it.start < line);
             let own = &elements[from(section.body.start)..from(section.body.end)];
@@ -41,7 +41,7 @@ impl Blocks {
                 let end = labelled_end(lines, &own[index..]).or(is_listed.then_some(element.end));
                 if let Some(end) = end {
                     let depth = depth + open.len();
-                    listed.push(Block { lines: element.start..end, depth, own_end: end });
+                    listed.push(NumberedBlock { lines: element.start..end, depth, own_end: end });
                     open.push(end);
                 }
             }

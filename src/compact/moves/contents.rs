@@ -5,8 +5,8 @@ use std::rc::Rc;
 
 use anyhow::{Result, bail, ensure};
 
-use super::imports::{self, Import};
-use super::mentions::{self, Mention};
+use super::imports::{self, ProjectImport};
+use super::mentions::{self, SectionMention};
 use crate::base::text::Span;
 use crate::markdown::claims::{ClaimKind, Mood, Stance, Stances, statements};
 use crate::project::{OpenFile, Owner, Project, Source};
@@ -20,15 +20,15 @@ const BUILDS: [&str; 8] = ["build", "test", "lint", "check", "fmt", "format", "s
 const GLOB_LIMIT: usize = 100;
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Mark {
+pub enum Feature {
     Prohibition,
     /// One of the project's tasks, or another command that builds or tests.
     BuildCommand,
     Command,
     Order,
-    Duty,
+    Requirement,
     /// There are no cue words for its language.
-    Unread,
+    UnknownLanguage,
     /// Another tool writes it, and would write it back.
     Generated,
     /// It cites a name that several files have.
@@ -39,18 +39,18 @@ pub struct Contents {
     /// With credentials masked.
     pub source: Rc<Source>,
     /// These lists are sorted by their first field, which is a line, from 0.
-    marks: Vec<(usize, (Mark, Span))>,
+    features: Vec<(usize, (Feature, Span))>,
     /// Paths from the root. A directory ends in a slash.
     cited: Vec<(usize, String)>,
-    imports: Vec<(usize, Import)>,
+    imports: Vec<(usize, ProjectImport)>,
     /// The documents that the imports load, directly or not.
     imported: Vec<(usize, Imported)>,
-    mentions: Vec<(usize, Mention)>,
+    mentions: Vec<(usize, SectionMention)>,
 }
 
 pub struct Imported {
     pub source: Rc<Source>,
-    pub marks: Vec<(Mark, Span)>,
+    pub features: Vec<(Feature, Span)>,
 }
 
 fn within<'a, T>(
@@ -74,20 +74,20 @@ impl Contents {
         );
         let line = |span: &Span| source.doc.line_number(span.start) - 1;
         let (cited, ambiguous) = citations(project, &source);
-        let imports: Vec<(usize, Import)> =
+        let imports: Vec<(usize, ProjectImport)> =
             imports::find(project, file).into_iter().map(|it| (line(&it.span), it)).collect();
         let mut imported = Vec::new();
         for (line, import) in &imports {
             let loaded = project.loader.with_imports(&import.source.path).into_iter();
             for own in loaded.filter(|it| it.is_markdown() && it.path != source.path) {
-                imported.push((*line, Imported { marks: marks(&own), source: own }));
+                imported.push((*line, Imported { features: features(&own), source: own }));
             }
         }
-        let mut marks = marks(&source);
-        marks.extend(ambiguous.into_iter().map(|span| (Mark::Ambiguous, span)));
-        marks.sort_by_key(|(mark, span)| (span.start, *mark));
+        let mut features = features(&source);
+        features.extend(ambiguous.into_iter().map(|span| (Feature::Ambiguous, span)));
+        features.sort_by_key(|(feature, span)| (span.start, *feature));
         Ok(Self {
-            marks: marks.into_iter().map(|mark| (line(&mark.1), mark)).collect(),
+            features: features.into_iter().map(|feature| (line(&feature.1), feature)).collect(),
             cited: cited.into_iter().map(|(span, path)| (line(&span), path)).collect(),
             imports,
             imported,
@@ -96,12 +96,15 @@ impl Contents {
         })
     }
 
-    pub fn marks(&self, lines: &Range<usize>) -> impl Iterator<Item = &(Mark, Span)> + use<'_> {
-        within(&self.marks, lines)
+    pub fn features(
+        &self,
+        lines: &Range<usize>,
+    ) -> impl Iterator<Item = &(Feature, Span)> + use<'_> {
+        within(&self.features, lines)
     }
 
-    pub fn has(&self, lines: &Range<usize>, wanted: &[Mark]) -> bool {
-        self.marks(lines).any(|(mark, _)| wanted.contains(mark))
+    pub fn has(&self, lines: &Range<usize>, wanted: &[Feature]) -> bool {
+        self.features(lines).any(|(feature, _)| wanted.contains(feature))
     }
 
     pub fn cited(&self, lines: &Range<usize>) -> impl Iterator<Item = &String> + use<'_> {
@@ -118,29 +121,32 @@ impl Contents {
     }
 
     /// Where other files refer to the headings among these lines.
-    pub fn mentions(&self, lines: &Range<usize>) -> impl Iterator<Item = &Mention> + use<'_> {
+    pub fn mentions(
+        &self,
+        lines: &Range<usize>,
+    ) -> impl Iterator<Item = &SectionMention> + use<'_> {
         within(&self.mentions, lines)
     }
 }
 
-fn marks(source: &Source) -> Vec<(Mark, Span)> {
-    let (doc, prose, mut marks) = (&source.doc, Stances::new(&source.doc), Vec::new());
+fn features(source: &Source) -> Vec<(Feature, Span)> {
+    let (doc, stances, mut features) = (&source.doc, Stances::new(&source.doc), Vec::new());
     let tasks = source
         .claims()
         .iter()
         .filter(|it| matches!(it.kind, ClaimKind::Task(_)) && it.stance > Stance::Void);
     let tasks: Vec<usize> = tasks.map(|claim| claim.span.start).collect();
-    for statement in statements::with_void(doc, &prose) {
+    for statement in statements::with_void(doc, &stances) {
         let span = statement.span;
         // An item below "Never:" has no cue of its own.
         let label = doc.parents(span.start).next().filter(|it| doc.is_label(it));
-        let is_forbidden = label.is_some_and(|it| prose.is_bare_prohibition(&it.span));
-        let mood = match prose.mood(&span) {
-            _ if is_forbidden => Some(Mark::Prohibition),
-            Mood::Prohibition => Some(Mark::Prohibition),
-            Mood::Unread => Some(Mark::Unread),
-            Mood::Duty => Some(Mark::Duty),
-            Mood::Order => Some(Mark::Order),
+        let is_forbidden = label.is_some_and(|it| stances.is_bare_prohibition(&it.span));
+        let mood = match stances.mood(&span) {
+            _ if is_forbidden => Some(Feature::Prohibition),
+            Mood::Prohibition => Some(Feature::Prohibition),
+            Mood::Unread => Some(Feature::UnknownLanguage),
+            Mood::Duty => Some(Feature::Requirement),
+            Mood::Order => Some(Feature::Order),
             Mood::Description => None,
         };
         let has_task = tasks
@@ -163,16 +169,16 @@ fn marks(source: &Source) -> Vec<(Mark, Span)> {
             }
         };
         let command = if has_task || commands.iter().any(|command| builds(command)) {
-            Some(Mark::BuildCommand)
+            Some(Feature::BuildCommand)
         } else {
-            (fence.is_some() && !commands.is_empty()).then_some(Mark::Command)
+            (fence.is_some() && !commands.is_empty()).then_some(Feature::Command)
         };
         let is_generated =
             matches!(source.owner_at(span.start), Owner::Generator | Owner::MarkedBlock);
-        let own = [mood, command, is_generated.then_some(Mark::Generated)];
-        marks.extend(own.into_iter().flatten().map(|mark| (mark, span.clone())));
+        let own = [mood, command, is_generated.then_some(Feature::Generated)];
+        features.extend(own.into_iter().flatten().map(|feature| (feature, span.clone())));
     }
-    marks
+    features
 }
 
 /// Matches the ends of words, so that `pytest` and `phpunit` count and `checkout` does not.

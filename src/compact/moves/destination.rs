@@ -16,7 +16,7 @@ use crate::project::{OpenFile, Project, is_instruction_name};
 const RULES_DIR: &str = ".claude/rules";
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Kind {
+pub enum TargetKind {
     /// Loads with the files that its globs match.
     Rule,
     /// Loads with the files of its directory.
@@ -27,7 +27,7 @@ pub enum Kind {
     Doc,
 }
 
-impl Kind {
+impl TargetKind {
     pub fn of(path: &str) -> Self {
         if paths::name(path) == SKILL_FILE {
             Self::Skill
@@ -61,17 +61,17 @@ pub(super) fn reads_rules(project: &Project) -> bool {
 /// The frontmatter of a new file. Values are quoted as JSON strings, which are valid YAML.
 pub(super) fn frontmatter(one: &Move) -> String {
     let string = |text: &str| serde_json::Value::from(text).to_string();
-    match Kind::of(&one.to) {
-        Kind::Rule => {
+    match TargetKind::of(&one.to) {
+        TargetKind::Rule => {
             let globs: String =
                 one.paths.iter().map(|glob| format!("  - {}\n", string(glob))).collect();
             format!("---\npaths:\n{globs}---\n\n")
         }
-        Kind::Skill => {
+        TargetKind::Skill => {
             let (name, description) = listing(one);
             format!("---\nname: {}\ndescription: {}\n---\n\n", string(name), string(&description))
         }
-        Kind::Package | Kind::Doc => String::new(),
+        TargetKind::Package | TargetKind::Doc => String::new(),
     }
 }
 
@@ -81,31 +81,31 @@ pub(super) fn listing(one: &Move) -> (&str, String) {
 }
 
 /// Refuses a move of `text` from `file` that would not load as it is meant to.
-pub(super) fn vet(
+pub(super) fn validate(
     project: &Project,
     file: &OpenFile,
     one: &Move,
     target: &OpenFile,
     text: &str,
 ) -> Result<()> {
-    let (name, kind) = (quote(&one.to), Kind::of(&one.to));
+    let (name, kind) = (quote(&one.to), TargetKind::of(&one.to));
     ensure!(
-        kind == Kind::Rule || one.paths.is_empty(),
+        kind == TargetKind::Rule || one.paths.is_empty(),
         "{name} is not in {RULES_DIR}/, so globs would not make it load; put a colon and a space before when to read it"
     );
     ensure!(
-        kind == Kind::Doc || !project.loader.is_excluded(&target.change.path),
+        kind == TargetKind::Doc || !project.loader.is_excluded(&target.change.path),
         "{name} would not load, since claudeMdExcludes has it"
     );
     match kind {
-        Kind::Rule => vet_rule(project, one, target),
-        Kind::Package => vet_package(project, file, one),
-        Kind::Skill => vet_skill(project, one, target, text),
-        Kind::Doc => vet_doc(&one.to),
+        TargetKind::Rule => validate_rule(project, one, target),
+        TargetKind::Package => validate_package(project, file, one),
+        TargetKind::Skill => validate_skill(project, one, target, text),
+        TargetKind::Doc => validate_doc(&one.to),
     }
 }
 
-fn vet_rule(project: &Project, one: &Move, target: &OpenFile) -> Result<()> {
+fn validate_rule(project: &Project, one: &Move, target: &OpenFile) -> Result<()> {
     let name = quote(&one.to);
     ensure!(reads_rules(project), "{name} would not load, since this agent reads no rules");
     let wanted = rules::globs(&frontmatter(one));
@@ -132,7 +132,7 @@ fn vet_rule(project: &Project, one: &Move, target: &OpenFile) -> Result<()> {
 }
 
 /// Compares what a session in that directory would load with the new file and without it.
-fn vet_package(project: &Project, file: &OpenFile, one: &Move) -> Result<()> {
+fn validate_package(project: &Project, file: &OpenFile, one: &Move) -> Result<()> {
     let (repo, name) = (project.repo(), quote(&one.to));
     let dir = Some(paths::parent(&one.to)).filter(|dir| paths::name(dir) != ".claude");
     let dir = dir.unwrap_or_else(|| paths::parent(paths::parent(&one.to)));
@@ -163,7 +163,7 @@ fn vet_package(project: &Project, file: &OpenFile, one: &Move) -> Result<()> {
     Ok(())
 }
 
-fn vet_skill(project: &Project, one: &Move, target: &OpenFile, text: &str) -> Result<()> {
+fn validate_skill(project: &Project, one: &Move, target: &OpenFile, text: &str) -> Result<()> {
     let (name, skills) = (quote(&one.to), format!("{}/skills", project.agent().extensions_dir));
     ensure!(
         paths::ends_with(paths::parent(paths::parent(&one.to)), &skills),
@@ -191,7 +191,7 @@ fn vet_skill(project: &Project, one: &Move, target: &OpenFile, text: &str) -> Re
 }
 
 /// A doc is read on request, so one that is named as if it loaded by itself is a mistake.
-fn vet_doc(path: &str) -> Result<()> {
+fn validate_doc(path: &str) -> Result<()> {
     let name = paths::name(path);
     let own = AGENTS.iter().flat_map(|agent| agent.files().chain(agent.fallbacks.iter().copied()));
     let mut names =

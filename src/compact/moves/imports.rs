@@ -15,7 +15,7 @@ use crate::project::{OpenFile, Project, Source, is_instruction_name};
 use crate::repo::History;
 use crate::review::leads;
 
-pub struct Import {
+pub struct ProjectImport {
     /// With its `@`.
     pub span: Span,
     pub source: Rc<Source>,
@@ -27,7 +27,7 @@ pub struct Import {
 }
 
 /// The imports in `file` that load a file of the project.
-pub fn find(project: &Project, file: &OpenFile) -> Vec<Import> {
+pub fn find(project: &Project, file: &OpenFile) -> Vec<ProjectImport> {
     let Some(own) = project.loader.source(&file.change.path) else { return Vec::new() };
     let import = |found: imports::Import| {
         let path = project.loader.resolve_import(&own, &found.path)?;
@@ -37,7 +37,7 @@ pub fn find(project: &Project, file: &OpenFile) -> Vec<Import> {
         let span = found.span.start - 1..found.span.start + written.len();
         let line = file.doc.line(span.start).trim().trim_start_matches(['-', '*', '+', ' ']);
         let loaded = project.loader.with_imports(&path);
-        Some(Import {
+        Some(ProjectImport {
             size: loaded.iter().map(|it| Weight::of_file(it).bytes).sum(),
             is_alone: line == file.doc.slice(&span),
             is_in_code: found.is_accidental,
@@ -48,7 +48,7 @@ pub fn find(project: &Project, file: &OpenFile) -> Vec<Import> {
     imports::find(&file.doc).into_iter().filter_map(import).collect()
 }
 
-impl Import {
+impl ProjectImport {
     /// The text that replaces it once it no longer loads.
     pub fn as_reference(&self, file: &OpenFile) -> String {
         let path = &file.doc.slice(&self.span)[1..];
@@ -60,7 +60,7 @@ impl Import {
     }
 
     /// Whether the imported file can be merged into another and deleted: nothing else refers to it.
-    pub fn can_be_absorbed(&self, project: &Project, file: &OpenFile) -> Result<bool> {
+    pub fn can_be_merged(&self, project: &Project, file: &OpenFile) -> Result<bool> {
         let (source, repo) = (&self.source, project.repo());
         let name = paths::name(&source.name);
         let is_plain = source.is_markdown()

@@ -1,19 +1,19 @@
 //! Measures what loads at launch along with a file, before and after some changes.
 
-use super::destination::{self, Kind};
-use super::plan::Plan;
+use super::destination::{self, TargetKind};
+use super::plan::MovePlan;
 use crate::base::store::Changes;
 use crate::project::cost::Weight;
 use crate::project::{OpenFile, Project};
 
-pub struct Launch {
+pub struct LaunchSize {
     /// The bytes that are sent of the file itself.
     pub own: usize,
     /// The project's other files, and the descriptions of new skills, the largest first.
     pub others: Vec<(String, usize)>,
 }
 
-impl Launch {
+impl LaunchSize {
     /// For a file that does not load at launch, the others are its imports.
     pub fn of(project: &Project, file: &OpenFile) -> Self {
         let launch = project.launch().iter().filter(|it| project.owns(it));
@@ -35,7 +35,7 @@ impl Launch {
     }
 
     /// Runs the loader on the changed files, so that whatever still loads is counted.
-    pub fn after(project: &Project, file: &OpenFile, plan: &Plan, changes: &Changes) -> Self {
+    pub fn after(project: &Project, file: &OpenFile, plan: &MovePlan, changes: &Changes) -> Self {
         let mut changed = Project::open(project.env(), &project.repo().layout.start);
         for change in changes.effective() {
             changed.set_unsaved(&change.path, change.text().into());
@@ -43,7 +43,7 @@ impl Launch {
         let mut launch = Self::of(&changed, file);
         let is_new = |path: &str| !project.repo().absolute(path).exists();
         for one in &plan.moves {
-            if Kind::of(&one.to) == Kind::Skill && is_new(&one.to) {
+            if TargetKind::of(&one.to) == TargetKind::Skill && is_new(&one.to) {
                 let (name, description) = destination::listing(one);
                 let bytes = name.len() + description.len();
                 launch.others.push((format!("the description of {name}"), bytes));

@@ -7,7 +7,7 @@ use crate::markdown::Document;
 
 /// A heading with its own text and its subsections. The text above the first heading is section 0.
 #[derive(Default)]
-pub struct Section {
+pub struct LineSection {
     /// Its index in the outline.
     pub heading: Option<usize>,
     pub parent: Option<usize>,
@@ -22,7 +22,7 @@ pub struct Lines<'a> {
     pub doc: &'a Document,
     /// With their line endings.
     pub all: Vec<&'a str>,
-    pub sections: Vec<Section>,
+    pub sections: Vec<LineSection>,
 }
 
 impl<'a> Lines<'a> {
@@ -30,7 +30,7 @@ impl<'a> Lines<'a> {
         let all: Vec<&str> =
             doc.text().trim_start_matches('\u{feff}').split_inclusive('\n').collect();
         let count = all.len();
-        let top = Section { body: 0..count, end: count, ..Section::default() };
+        let top = LineSection { body: 0..count, end: count, ..LineSection::default() };
         let mut lines = Self { doc, all, sections: vec![top] };
         let mut open = vec![(0, 0)];
         for (index, heading) in doc.outline.headings.iter().enumerate() {
@@ -45,7 +45,7 @@ impl<'a> Lines<'a> {
             }
             let parent = open.last().map_or(0, |(section, _)| *section);
             lines.sections[parent].children.push(number);
-            lines.sections.push(Section {
+            lines.sections.push(LineSection {
                 heading: Some(index),
                 parent: Some(parent),
                 children: Vec::new(),
@@ -134,7 +134,7 @@ impl<'a> Lines<'a> {
     }
 
     /// The lines of the block that contains `line`, or else that line alone.
-    pub fn unsplittable(&self, line: usize) -> Range<usize> {
+    pub fn block_around(&self, line: usize) -> Range<usize> {
         let start = self.doc.span_of(self.all[line]).start;
         self.doc.outline.block_at(start).map_or(line..line + 1, |block| self.covering(&block.span))
     }

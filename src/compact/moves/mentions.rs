@@ -11,7 +11,7 @@ use crate::project::agents::{AGENTS, Agent};
 use crate::project::{Project, Source};
 use crate::repo::{is_prose, words::Finder};
 
-pub struct Mention {
+pub struct SectionMention {
     /// The heading's full title.
     pub title: String,
     /// `PATH:LINE`.
@@ -34,7 +34,7 @@ pub fn names<'a>(project: &Project, source: &'a Source) -> Vec<&'a str> {
 }
 
 /// Each tracked file's first mention of each section, paired with the heading's line and sorted by it.
-pub fn find(project: &Project, source: &Source) -> Vec<(usize, Mention)> {
+pub fn find(project: &Project, source: &Source) -> Vec<(usize, SectionMention)> {
     let (repo, lines) = (project.repo(), Lines::of(&source.doc));
     let sections: Vec<usize> = (0..lines.sections.len())
         .filter(|it| !lines.is_title(*it) && !lines.subject(*it).is_empty())
@@ -60,7 +60,8 @@ pub fn find(project: &Project, source: &Source) -> Vec<(usize, Mention)> {
                 if refers && seen.insert(index) {
                     let (section, place) = (sections[index], format!("{path}:{number}"));
                     let title = lines.title(section).to_owned();
-                    found.push((lines.sections[section].head.start, Mention { title, place }));
+                    let heading = lines.sections[section].head.start;
+                    found.push((heading, SectionMention { title, place }));
                 }
             }
         }

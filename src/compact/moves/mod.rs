@@ -7,9 +7,8 @@
 pub mod blocks;
 pub mod contents;
 pub mod destination;
-mod division;
-mod excerpt;
 mod imports;
+mod joiner;
 pub mod launch;
 mod lines;
 pub mod mentions;
@@ -19,7 +18,8 @@ pub mod planner;
 pub mod rewrite;
 mod scope;
 pub mod script;
+mod split;
 
-pub use destination::Kind;
+pub use destination::TargetKind;
 pub use lines::Lines;
-pub use plan::{Move, Plan};
+pub use plan::{Move, MovePlan};

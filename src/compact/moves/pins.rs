@@ -1,13 +1,18 @@
 //! Finds the lines that cannot move, because they would stop working in another file.
 
-use super::imports::Import;
+use super::imports::ProjectImport;
 use super::lines::Lines;
 use crate::base::text::Span;
 use crate::markdown::{frontmatter, imports};
 use crate::project::{OpenFile, Project};
 
 /// For each line, whether it has to stay. `movable` are the imports of the project's own files.
-pub fn bound(project: &Project, file: &OpenFile, lines: &Lines, movable: &[Import]) -> Vec<bool> {
+pub fn pinned_lines(
+    project: &Project,
+    file: &OpenFile,
+    lines: &Lines,
+    movable: &[ProjectImport],
+) -> Vec<bool> {
     let (doc, mut pinned) = (lines.doc, vec![false; lines.all.len()]);
     let foreign = imports::find(doc).into_iter().filter(|it| {
         file.would_import(project, &it.path)

@@ -10,7 +10,7 @@ use crate::project::OpenFile;
 const VERSION: u32 = 1;
 
 #[derive(Serialize, Deserialize)]
-pub struct Plan {
+pub struct MovePlan {
     pub version: u32,
     pub file: String,
     /// Of the text that the line numbers refer to.
@@ -38,7 +38,7 @@ fn checksum(file: &OpenFile) -> String {
     Sha256::digest(file.doc.text())[..6].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-impl Plan {
+impl MovePlan {
     pub fn new(file: &OpenFile, moves: Vec<Move>) -> Self {
         Self { version: VERSION, file: file.name.clone(), checksum: checksum(file), moves }
     }

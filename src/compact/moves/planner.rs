@@ -6,9 +6,9 @@ use std::ops::Range;
 
 use anyhow::Result;
 
-use super::contents::{Contents, Mark};
+use super::contents::{Contents, Feature};
 use super::lines::Lines;
-use super::plan::{Move, Plan};
+use super::plan::{Move, MovePlan};
 use super::{destination, imports, pins, rewrite, scope};
 use crate::base::paths;
 use crate::base::text::{clip, tokens};
@@ -16,16 +16,16 @@ use crate::project::agents::is_instruction_name;
 use crate::project::{OpenFile, Project, Visibility};
 
 /// In bytes. A shorter section is often one rule for all work, and moving it saves little.
-const LEAST_SECTION: usize = 300;
+const MIN_SECTION: usize = 300;
 /// Fewer bytes are not worth a file and a line in the index.
-const LEAST_FILE: usize = 600;
+const MIN_FILE: usize = 600;
 /// A longer section gets a file of its own.
-const LARGEST_SHARED: usize = 4000;
+const MAX_SHARED: usize = 4000;
 const TITLE_LIMIT: usize = 60;
 const SLUG_LIMIT: usize = 40;
 
-/// A section with all its subsections.
-struct Part {
+/// A section that can move, with all its subsections.
+struct Candidate {
     section: usize,
     lines: Range<usize>,
     size: usize,
@@ -48,9 +48,9 @@ pub fn within(
     file: &OpenFile,
     contents: &Contents,
     budget: usize,
-) -> Result<Plan> {
+) -> Result<MovePlan> {
     let lines = Lines::of(&file.doc);
-    let mut pinned = pins::bound(project, file, &lines, &imports::find(project, file));
+    let mut pinned = pins::pinned_lines(project, file, &lines, &imports::find(project, file));
     for ends in pins::wrappers(&lines) {
         if lines.section_at(ends[0]) != lines.section_at(ends[1]) {
             ends.iter().for_each(|line| pinned[*line] = true);
@@ -65,7 +65,7 @@ pub fn within(
     let mut groups = planner.groups(parts);
     // Rules come before docs, since they load by themselves when needed. Then the largest first.
     groups.sort_by_key(|group| (group[0].globs.is_empty(), std::cmp::Reverse(size(group))));
-    let plan_of = |count: usize| Plan::new(file, planner.moves(&groups[..count]));
+    let plan_of = |count: usize| MovePlan::new(file, planner.moves(&groups[..count]));
     let (mut low, mut high) = (0, groups.len());
     while low < high {
         let middle = low.midpoint(high);
@@ -78,7 +78,7 @@ pub fn within(
     Ok(plan_of(high))
 }
 
-fn size(group: &[Part]) -> usize {
+fn size(group: &[Candidate]) -> usize {
     group.iter().map(|part| part.size).sum()
 }
 
@@ -105,31 +105,35 @@ impl Planner<'_> {
     }
 
     /// Adds the largest sections at or below `number` that can move whole.
-    fn collect(&self, number: usize, parts: &mut Vec<Part>) {
+    fn collect(&self, number: usize, parts: &mut Vec<Candidate>) {
         let section = &self.lines.sections[number];
         let own = section.head.start..section.body.end;
         if !self.lines.is_title(number) {
-            if let Some(part) = self.part(number) {
+            if let Some(part) = self.candidate(number) {
                 return parts.push(part);
             }
             // A prohibition here may apply to the subsections.
-            if self.contents.has(&own, &[Mark::Prohibition]) {
+            if self.contents.has(&own, &[Feature::Prohibition]) {
                 return;
             }
         }
         section.children.iter().for_each(|child| self.collect(*child, parts));
     }
 
-    fn part(&self, number: usize) -> Option<Part> {
-        const STAY: [Mark; 4] =
-            [Mark::Prohibition, Mark::BuildCommand, Mark::Unread, Mark::Generated];
+    fn candidate(&self, number: usize) -> Option<Candidate> {
+        const STAY: [Feature; 4] = [
+            Feature::Prohibition,
+            Feature::BuildCommand,
+            Feature::UnknownLanguage,
+            Feature::Generated,
+        ];
         let section = &self.lines.sections[number];
         let lines = section.head.start..section.end;
         let size = self.lines.size(&lines);
         let is_pinned = self.pinned[lines.clone()].contains(&true)
             || self.contents.imports(&lines).next().is_some()
             || self.contents.mentions(&lines).next().is_some();
-        if size < LEAST_SECTION
+        if size < MIN_SECTION
             || is_pinned
             || self.contents.has(&lines, &STAY)
             || self.is_introduction(number)
@@ -142,17 +146,17 @@ impl Planner<'_> {
         let code = self.contents.cited(&lines).filter(|path| scope::is_code(path));
         let tops: HashSet<&str> = code.filter_map(|path| path.split('/').next()).collect();
         let is_confined = tops.len() == 1;
-        if globs.is_none() && !is_confined && self.contents.has(&lines, &[Mark::Order]) {
+        if globs.is_none() && !is_confined && self.contents.has(&lines, &[Feature::Order]) {
             return None;
         }
         // Nobody looks up a requirement, so it must load with its code.
         // A cited file may be only an example.
         let names_its_place = self.contents.cited(&lines).any(|path| path.ends_with('/'));
         let loads_with_its_code = globs.is_some() && is_confined && names_its_place;
-        if !loads_with_its_code && self.contents.has(&lines, &[Mark::Duty]) {
+        if !loads_with_its_code && self.contents.has(&lines, &[Feature::Requirement]) {
             return None;
         }
-        Some(Part { section: number, lines, size, globs: globs.unwrap_or_default() })
+        Some(Candidate { section: number, lines, size, globs: globs.unwrap_or_default() })
     }
 
     /// A short first section usually says what the project is, so it stays.
@@ -172,29 +176,29 @@ impl Planner<'_> {
     }
 
     /// Short sections of one parent share a file, if they load alike.
-    fn groups(&self, parts: Vec<Part>) -> Vec<Vec<Part>> {
-        let parent = |part: &Part| self.lines.named_parent(part.section);
-        let mut groups: Vec<Vec<Part>> = Vec::new();
+    fn groups(&self, parts: Vec<Candidate>) -> Vec<Vec<Candidate>> {
+        let parent = |part: &Candidate| self.lines.named_parent(part.section);
+        let mut groups: Vec<Vec<Candidate>> = Vec::new();
         for part in parts {
-            let is_alike = |other: &Part| {
+            let is_alike = |other: &Candidate| {
                 parent(other) == parent(&part)
                     && other.globs == part.globs
-                    && other.size.max(part.size) <= LARGEST_SHARED
+                    && other.size.max(part.size) <= MAX_SHARED
             };
             match groups.iter_mut().rfind(|group| parent(&part).is_some() && is_alike(&group[0])) {
                 Some(group) => group.push(part),
                 None => groups.push(vec![part]),
             }
         }
-        groups.retain(|group| size(group) >= LEAST_FILE);
+        groups.retain(|group| size(group) >= MIN_FILE);
         groups
     }
 
-    fn moves(&self, groups: &[Vec<Part>]) -> Vec<Move> {
-        let mut in_order: Vec<&Vec<Part>> = groups.iter().collect();
+    fn moves(&self, groups: &[Vec<Candidate>]) -> Vec<Move> {
+        let mut in_order: Vec<&Vec<Candidate>> = groups.iter().collect();
         in_order.sort_by_key(|group| group[0].section);
         let (lines, mut taken) = (&self.lines, HashSet::new());
-        let to_move = |group: &Vec<Part>| {
+        let to_move = |group: &Vec<Candidate>| {
             let short = |section: usize| clip(lines.subject(section), TITLE_LIMIT);
             let titles: Vec<String> = group.iter().map(|part| short(part.section)).collect();
             let parent = lines.named_parent(group[0].section).map(short);
@@ -227,7 +231,7 @@ impl Planner<'_> {
         &self,
         dir: &str,
         titles: &[String],
-        group: &[Part],
+        group: &[Candidate],
         taken: &mut HashSet<String>,
     ) -> String {
         let repo = self.project.repo();

@@ -5,9 +5,9 @@ use std::collections::{BTreeSet, HashSet};
 use anyhow::{Result, bail, ensure};
 
 use super::destination;
-use super::division::{Division, Fate};
 use super::imports;
-use super::plan::Plan;
+use super::plan::MovePlan;
+use super::split::{ImportAction, Split};
 use crate::base::paths;
 use crate::base::store::Changes;
 use crate::base::text::quote;
@@ -16,14 +16,14 @@ use crate::project::cost::Weight;
 use crate::project::{OpenFile, Project};
 
 /// The bytes of the file itself that would still load after the moves.
-pub fn remaining_size(project: &Project, file: &OpenFile, plan: &Plan) -> Result<usize> {
-    let remains = Division::new(project, file, plan)?.remains(&anchors_in_use(project, file));
+pub fn remaining_size(project: &Project, file: &OpenFile, plan: &MovePlan) -> Result<usize> {
+    let remains = Split::new(project, file, plan)?.remains(&anchors_in_use(project, file));
     Ok(Weight::of(&Document::parse(remains).visible_text()).bytes)
 }
 
 /// Files that lose text come last, so that an interruption can duplicate text but not lose it.
-pub fn changes(project: &Project, file: &OpenFile, plan: &Plan) -> Result<Changes> {
-    let (division, mut changes) = (Division::new(project, file, plan)?, Changes::default());
+pub fn changes(project: &Project, file: &OpenFile, plan: &MovePlan) -> Result<Changes> {
+    let (split, mut changes) = (Split::new(project, file, plan)?, Changes::default());
     let (mut seen, mut removals) = (HashSet::from([file.change.path.clone()]), Vec::new());
     for (index, one) in plan.moves.iter().enumerate() {
         let path = project.repo().absolute(&one.to);
@@ -34,7 +34,8 @@ pub fn changes(project: &Project, file: &OpenFile, plan: &Plan) -> Result<Change
             quote(&one.to)
         );
         let mut parts = Vec::new();
-        for leaving in division.imports_of(index).iter().filter(|it| it.fate == Fate::Absorbed) {
+        let moved_imports = split.imports_of(index);
+        for leaving in moved_imports.iter().filter(|it| it.action == ImportAction::Merged) {
             let imported = OpenFile::at(project, &leaving.import.source.path)?;
             ensure!(
                 seen.insert(imported.change.path.clone()),
@@ -46,17 +47,17 @@ pub fn changes(project: &Project, file: &OpenFile, plan: &Plan) -> Result<Change
             removals.push(imported.change.to_nothing());
         }
         // The imported text comes first, or it would fall under the moved text's last heading.
-        parts.push(division.moved(index).replace("\r\n", "\n"));
+        parts.push(split.moved(index).replace("\r\n", "\n"));
         parts.retain(|part| !part.trim().is_empty());
         if parts.is_empty() {
             continue;
         }
         let (target, text) = (OpenFile::at(project, &real)?, parts.join("\n"));
-        destination::vet(project, file, one, &target, &text)?;
+        destination::validate(project, file, one, &target, &text)?;
         changes.push(match &target.change.before {
-            None => target
-                .change
-                .to(division.with_file_newlines(&(destination::frontmatter(one) + &text))),
+            None => {
+                target.change.to(split.with_file_newlines(&(destination::frontmatter(one) + &text)))
+            }
             // An interrupted run has already written it.
             Some(old) if old.replace("\r\n", "\n").ends_with(&text) => target.change,
             Some(_) => {
@@ -65,7 +66,7 @@ pub fn changes(project: &Project, file: &OpenFile, plan: &Plan) -> Result<Change
             }
         });
     }
-    changes.push(file.change.clone().to(division.remains(&anchors_in_use(project, file))));
+    changes.push(file.change.clone().to(split.remains(&anchors_in_use(project, file))));
     changes.0.extend(removals);
     Ok(changes)
 }

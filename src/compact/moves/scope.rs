@@ -3,7 +3,7 @@
 use std::collections::{BTreeMap, BTreeSet};
 use std::ops::Range;
 
-use super::contents::{Contents, Mark};
+use super::contents::{Contents, Feature};
 use crate::base::paths;
 use crate::project::Project;
 use crate::repo::is_prose;
@@ -20,7 +20,7 @@ pub fn globs(project: &Project, contents: &Contents, lines: &Range<usize>) -> Op
     let (code, others): (Vec<&str>, Vec<&str>) = cited?.into_iter().partition(|path| is_code(path));
     // A single cited file may be only an example, or where something is defined.
     let is_enough = code.len() > 1 || code.first().is_some_and(|path| path.ends_with('/'));
-    if !is_enough || contents.has(lines, &[Mark::Ambiguous]) {
+    if !is_enough || contents.has(lines, &[Feature::Ambiguous]) {
         return None;
     }
     let dirs = common_dirs(&code);

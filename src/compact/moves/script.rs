@@ -9,9 +9,9 @@ use anyhow::{Context, Result, bail, ensure};
 
 use super::blocks::Blocks;
 use super::contents::Contents;
-use super::destination::Kind;
+use super::destination::TargetKind;
 use super::lines::Lines;
-use super::plan::{Move, Plan};
+use super::plan::{Move, MovePlan};
 use super::{imports, pins, scope};
 use crate::base::paths;
 use crate::base::text::{list, quote, tokens};
@@ -27,7 +27,7 @@ struct Draft {
     to: Move,
 }
 
-pub fn parse(project: &Project, file: &OpenFile, script: &str) -> Result<Plan> {
+pub fn parse(project: &Project, file: &OpenFile, script: &str) -> Result<MovePlan> {
     let lines = Lines::of(&file.doc);
     let (blocks, mut drafts) = (Blocks::of(&lines, |_| false), Vec::new());
     let script = script.replace("\r\n", "\n").replace('\r', "\n").replace('\u{a0}', " ");
@@ -38,7 +38,7 @@ pub fn parse(project: &Project, file: &OpenFile, script: &str) -> Result<Plan> {
         }
     }
     ensure!(!drafts.is_empty(), "the plan has no move; {FORM}");
-    settle(project, file, &lines, drafts)
+    build_plan(project, file, &lines, drafts)
 }
 
 /// The plan for one section, named by its title or its line.
@@ -48,7 +48,7 @@ pub fn for_section(
     contents: &Contents,
     title: &str,
     mut to: Move,
-) -> Result<Plan> {
+) -> Result<MovePlan> {
     let lines = Lines::of(&file.doc);
     let wanted = title.trim_start_matches('#').trim().to_lowercase();
     let all = || 1..lines.sections.len();
@@ -71,11 +71,12 @@ pub fn for_section(
         ),
     };
     let own = section.head.start..section.end;
-    let is_new_rule = Kind::of(&to.to) == Kind::Rule && !project.repo().absolute(&to.to).exists();
+    let is_new_rule =
+        TargetKind::of(&to.to) == TargetKind::Rule && !project.repo().absolute(&to.to).exists();
     if is_new_rule && to.paths.is_empty() {
         to.paths = scope::globs(project, contents, &own).unwrap_or_default();
     }
-    settle(project, file, &lines, vec![Draft { taken: vec![own], left: Vec::new(), to }])
+    build_plan(project, file, &lines, vec![Draft { taken: vec![own], left: Vec::new(), to }])
 }
 
 fn parse_line(blocks: &Blocks, text: &str) -> Result<Draft> {
@@ -155,13 +156,13 @@ fn named_places(file: &OpenFile, lines: &Lines, drafts: &[Draft]) -> Result<Vec<
 
 /// Takes the lines that have to stay out of their moves.
 fn keep_pinned(project: &Project, file: &OpenFile, lines: &Lines, places: &mut [Option<usize>]) {
-    let bound = pins::bound(project, file, lines, &imports::find(project, file));
-    for line in (0..places.len()).filter(|line| bound[*line]) {
+    let pinned = pins::pinned_lines(project, file, lines, &imports::find(project, file));
+    for line in (0..places.len()).filter(|line| pinned[*line]) {
         places[line] = None;
     }
     for ends in pins::wrappers(lines) {
         if places[ends[0]..=ends[1]].iter().any(|place| *place != places[ends[0]]) {
-            ends.iter().for_each(|line| places[lines.unsplittable(*line)].fill(None));
+            ends.iter().for_each(|line| places[lines.block_around(*line)].fill(None));
         }
     }
 }
@@ -185,7 +186,12 @@ fn take_labels(lines: &Lines, places: &mut [Option<usize>]) {
     }
 }
 
-fn settle(project: &Project, file: &OpenFile, lines: &Lines, drafts: Vec<Draft>) -> Result<Plan> {
+fn build_plan(
+    project: &Project,
+    file: &OpenFile,
+    lines: &Lines,
+    drafts: Vec<Draft>,
+) -> Result<MovePlan> {
     let mut named = named_places(file, lines, &drafts)?;
     take_labels(lines, &mut named);
     let mut places = named.clone();
@@ -221,5 +227,5 @@ fn settle(project: &Project, file: &OpenFile, lines: &Lines, drafts: Vec<Draft>)
             None => "you chose it".to_owned(),
         };
     }
-    Ok(Plan::new(file, moves))
+    Ok(MovePlan::new(file, moves))
 }

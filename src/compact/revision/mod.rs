@@ -12,7 +12,7 @@ use crate::check::{self, Request, Since, Subject};
 use crate::markdown::link_path;
 use crate::project::cost::Weight;
 use crate::project::{Project, Source};
-use moves::Move;
+use moves::MovedText;
 
 /// One revision's instruction files and findings.
 pub struct Revision {
@@ -25,13 +25,19 @@ pub struct Revision {
     project: Project,
 }
 
-pub struct Changed<'a> {
+pub struct ChangedFile<'a> {
     pub file: &'a str,
     pub texts: [&'a str; 2],
     /// False for a skill, a linked document or an archive.
     pub is_instructions: bool,
     /// The indices of the lines that moved out of the first text, and into the second.
     pub moved: [HashSet<usize>; 2],
+}
+
+impl<'a> ChangedFile<'a> {
+    fn new(file: &'a str, texts: [&'a str; 2], is_instructions: bool) -> Self {
+        Self { file, texts, is_instructions, moved: Default::default() }
+    }
 }
 
 /// Two revisions, the earlier first.
@@ -53,17 +59,16 @@ impl Comparison {
     }
 
     /// The instruction files that changed, then any others that are part of a move; and the moves.
-    pub fn changes(&self) -> (Vec<Changed<'_>>, Vec<Move<'_>>) {
+    pub fn changes(&self) -> (Vec<ChangedFile<'_>>, Vec<MovedText<'_>>) {
         let sides = [&self.old, &self.new];
         let names: BTreeSet<&String> = sides.iter().flat_map(|side| side.texts.keys()).collect();
         let mut files = Vec::new();
         for file in names {
             let texts = sides.map(|side| side.texts.get(file).map_or("", String::as_str));
-            files.push(Changed { file, texts, is_instructions: true, moved: Default::default() });
+            files.push(ChangedFile::new(file, texts, true));
         }
         for (file, [old, new]) in &self.others {
-            let texts = [old.as_str(), new.as_str()];
-            files.push(Changed { file, texts, is_instructions: false, moved: Default::default() });
+            files.push(ChangedFile::new(file, [old, new], false));
         }
         files.retain(|file| file.texts[0] != file.texts[1]);
         let moves = moves::find(&mut files);

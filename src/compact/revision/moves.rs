@@ -6,33 +6,33 @@ use std::time::Duration;
 use serde::Serialize;
 use similar::{DiffOp, DiffTag, TextDiff};
 
-use super::Changed;
+use super::ChangedFile;
 use crate::base::paths;
 use crate::markdown::link_path;
 
 /// After this long, `similar` falls back to a coarser diff.
-pub const PATIENCE: Duration = Duration::from_secs(2);
+pub const DIFF_TIMEOUT: Duration = Duration::from_secs(2);
 /// Text with fewer letters and digits can repeat by chance.
-const SHORTEST: usize = 6;
+const MIN_LENGTH: usize = 6;
 /// The most destinations to try for a line that was added in many places.
-const MOST_CANDIDATES: usize = 32;
+const MAX_CANDIDATES: usize = 32;
 
 #[derive(Serialize)]
-pub struct Move<'a> {
-    pub from: Place<'a>,
-    pub to: Place<'a>,
+pub struct MovedText<'a> {
+    pub from: LineRange<'a>,
+    pub to: LineRange<'a>,
     pub first_line: &'a str,
 }
 
 #[derive(Serialize)]
-pub struct Place<'a> {
+pub struct LineRange<'a> {
     pub file: &'a str,
     pub line: usize,
     pub end_line: usize,
 }
 
 /// A non-blank line that was added or removed.
-struct Line<'a> {
+struct ChangedLine<'a> {
     file: usize,
     index: usize,
     /// Only blank lines lie between it and the one before it in the list.
@@ -44,12 +44,12 @@ struct Line<'a> {
 }
 
 pub fn line_diff(old: &[&str], new: &[&str]) -> Vec<DiffOp> {
-    let diff = TextDiff::configure().timeout(PATIENCE).diff_slices(old, new);
+    let diff = TextDiff::configure().timeout(DIFF_TIMEOUT).diff_slices(old, new);
     diff.ops().iter().filter(|op| op.tag() != DiffTag::Equal).copied().collect()
 }
 
 /// Finds the moves, and records their lines in each file's `moved`.
-pub fn find<'a>(files: &mut [Changed<'a>]) -> Vec<Move<'a>> {
+pub fn find<'a>(files: &mut [ChangedFile<'a>]) -> Vec<MovedText<'a>> {
     let texts: Vec<[Vec<&'a str>; 2]> =
         files.iter().map(|file| file.texts.map(|text| text.lines().collect())).collect();
     let differences = |[old, new]: &[Vec<&str>; 2]| {
@@ -57,13 +57,13 @@ pub fn find<'a>(files: &mut [Changed<'a>]) -> Vec<Move<'a>> {
         [DiffOp::old_range, DiffOp::new_range].map(|side| ops.iter().flat_map(side).collect())
     };
     let differing: Vec<[Vec<usize>; 2]> = texts.iter().map(differences).collect();
-    let [mut gone, mut come] = [0, 1].map(|side| {
+    let [mut removed, mut added] = [0, 1].map(|side| {
         let of_file = |at: usize| lines(at, files[at].file, &texts[at][side], &differing[at][side]);
         (0..files.len()).flat_map(of_file).collect::<Vec<_>>()
     });
     let mut moves = Vec::new();
-    for (starts, length) in runs(&mut gone, &mut come) {
-        let [from, to] = [(0, &gone), (1, &come)].map(|(side, lines)| {
+    for (starts, length) in runs(&mut removed, &mut added) {
+        let [from, to] = [(0, &removed), (1, &added)].map(|(side, lines)| {
             let (first, last) = (&lines[starts[side]], &lines[starts[side] + length - 1]);
             let (text, differing) = (&texts[first.file][side], &differing[first.file][side]);
             // The blank lines around a run count as moved too.
@@ -72,20 +72,25 @@ pub fn find<'a>(files: &mut [Changed<'a>]) -> Vec<Move<'a>> {
             let end = last.index + text[last.index + 1..].iter().take_while(is_blank).count();
             let file = &mut files[first.file];
             file.moved[side].extend((start..=end).filter(|at| differing.binary_search(at).is_ok()));
-            Place { file: file.file, line: first.index + 1, end_line: last.index + 1 }
+            LineRange { file: file.file, line: first.index + 1, end_line: last.index + 1 }
         });
-        moves.push(Move { from, to, first_line: gone[starts[0]].text });
+        moves.push(MovedText { from, to, first_line: removed[starts[0]].text });
     }
     moves
 }
 
-fn lines<'a>(file: usize, name: &str, text: &[&'a str], differing: &[usize]) -> Vec<Line<'a>> {
-    let mut lines: Vec<Line> = Vec::new();
+fn lines<'a>(
+    file: usize,
+    name: &str,
+    text: &[&'a str],
+    differing: &[usize],
+) -> Vec<ChangedLine<'a>> {
+    let mut lines: Vec<ChangedLine> = Vec::new();
     for &index in differing.iter().filter(|at| !text[**at].trim().is_empty()) {
         let above = text[..index].iter().rposition(|line| !line.trim().is_empty());
         let follows = lines.last().is_some_and(|last| Some(last.index) == above);
         let keys = keys(text[index], paths::parent(name));
-        lines.push(Line { file, index, follows, text: text[index], keys, is_taken: false });
+        lines.push(ChangedLine { file, index, follows, text: text[index], keys, is_taken: false });
     }
     lines
 }
@@ -107,9 +112,9 @@ fn keys(line: &str, dir: &str) -> [String; 2] {
 }
 
 /// Matches runs of removed lines with added ones. Returns each run's start in both lists, and its length.
-fn runs(gone: &mut [Line], come: &mut [Line]) -> Vec<([usize; 2], usize)> {
+fn runs(removed: &mut [ChangedLine], added: &mut [ChangedLine]) -> Vec<([usize; 2], usize)> {
     let mut places: HashMap<String, Vec<usize>> = HashMap::new();
-    for (at, line) in come.iter().enumerate() {
+    for (at, line) in added.iter().enumerate() {
         let [written, rooted] = &line.keys;
         for key in [written].into_iter().chain((rooted != written).then_some(rooted)) {
             places.entry(key.clone()).or_default().push(at);
@@ -117,23 +122,23 @@ fn runs(gone: &mut [Line], come: &mut [Line]) -> Vec<([usize; 2], usize)> {
     }
     let (mut runs, mut routes) = (Vec::new(), HashSet::new());
     // The second pass matches lone headings and fences, but only between files that the first linked.
-    for takes_scraps in [false, true] {
-        for from in 0..gone.len() {
-            let source = gone[from].file;
-            let candidates = gone[from].keys.iter().filter_map(|key| places.get(key)).flatten();
+    for is_second_pass in [false, true] {
+        for from in 0..removed.len() {
+            let source = removed[from].file;
+            let candidates = removed[from].keys.iter().filter_map(|key| places.get(key)).flatten();
             let longest = candidates
-                .filter(|to| !come[**to].is_taken && come[**to].file != source)
-                .filter(|to| !takes_scraps || routes.contains(&(source, come[**to].file)))
-                .take(if gone[from].is_taken { 0 } else { MOST_CANDIDATES })
-                .map(|&to| (to, shared_length(&gone[from..], &come[to..])))
+                .filter(|to| !added[**to].is_taken && added[**to].file != source)
+                .filter(|to| !is_second_pass || routes.contains(&(source, added[**to].file)))
+                .take(if removed[from].is_taken { 0 } else { MAX_CANDIDATES })
+                .map(|&to| (to, shared_length(&removed[from..], &added[to..])))
                 .min_by_key(|(_, length)| std::cmp::Reverse(*length));
             let Some((to, length)) = longest.filter(|(_, length)| *length > 0) else { continue };
-            let run = &gone[from..from + length];
+            let run = &removed[from..from + length];
             // A lone `---` is as likely to open the new file's frontmatter.
-            if is_distinctive(run) || takes_scraps && run.iter().any(|line| line.text != "---") {
-                routes.insert((source, come[to].file));
-                gone[from..from + length].iter_mut().for_each(|line| line.is_taken = true);
-                come[to..to + length].iter_mut().for_each(|line| line.is_taken = true);
+            if is_distinctive(run) || is_second_pass && run.iter().any(|line| line.text != "---") {
+                routes.insert((source, added[to].file));
+                removed[from..from + length].iter_mut().for_each(|line| line.is_taken = true);
+                added[to..to + length].iter_mut().for_each(|line| line.is_taken = true);
                 runs.push(([from, to], length));
             }
         }
@@ -142,8 +147,8 @@ fn runs(gone: &mut [Line], come: &mut [Line]) -> Vec<([usize; 2], usize)> {
     runs
 }
 
-fn shared_length(old: &[Line], new: &[Line]) -> usize {
-    let goes_on = |(at, (old, new)): &(usize, (&Line, &Line))| {
+fn shared_length(old: &[ChangedLine], new: &[ChangedLine]) -> usize {
+    let goes_on = |(at, (old, new)): &(usize, (&ChangedLine, &ChangedLine))| {
         (*at == 0 || old.follows && new.follows)
             && !(old.is_taken || new.is_taken)
             && old.keys.iter().zip(&new.keys).any(|(old, new)| old == new)
@@ -151,8 +156,8 @@ fn shared_length(old: &[Line], new: &[Line]) -> usize {
     old.iter().zip(new).enumerate().take_while(goes_on).count()
 }
 
-fn is_distinctive(run: &[Line]) -> bool {
+fn is_distinctive(run: &[ChangedLine]) -> bool {
     let body = run.iter().filter(|line| !line.text.trim_start().starts_with("```"));
     let body = body.filter(|line| !line.keys[0].starts_with("# "));
-    body.flat_map(|line| line.text.chars()).filter(|c| c.is_alphanumeric()).count() >= SHORTEST
+    body.flat_map(|line| line.text.chars()).filter(|c| c.is_alphanumeric()).count() >= MIN_LENGTH
 }

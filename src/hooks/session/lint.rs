@@ -16,9 +16,9 @@ use crate::project::agents::{AGENTS, Proposal, ToolCall};
 use crate::project::{Project, is_instruction_name};
 use crate::repo::Layout;
 
-const MOST_OBJECTIONS: usize = 3;
+const MAX_OBJECTIONS: usize = 3;
 /// Digests of the entries that earlier edits removed, so that they may be put back.
-const LIFTED: &str = "lifted.json";
+const REMOVED_ENTRIES: &str = "lifted.json";
 
 const ON_A_LANE: &str = "The edit was not applied. This checkout is a lane, and lanes that add to the log conflict when they merge. \
     Run `evolve-md note TAG \"statement\" --why \"reason\"` instead, which writes to this lane's pending notes. \
@@ -59,13 +59,13 @@ fn check_edit(session: &Session, Proposal { path, before, after }: Proposal) -> 
     let state = State::of(env, project.repo().root());
     let known = Lazy::new(|| known_entries(&project, &state, &path));
     let is_returning = |entry: &Entry| known.contains(&digest(&entry.key()));
-    let adds_entry = |touched: &lint::Touched| {
+    let adds_entry = |touched: &lint::EditedEntry| {
         touched.is_new() && !touched.entry.is_historic && !is_returning(touched.entry)
     };
     if project.lane_spool().is_some() && edit.touched.iter().any(adds_entry) && *is_shared {
         return Some(Reply::Deny(ON_A_LANE.to_owned()));
     }
-    let objection = |touched: &lint::Touched| {
+    let objection = |touched: &lint::EditedEntry| {
         let line = after.line_number(touched.entry.span.start);
         if !is_on("malformed-entry") || after.suppressions().covers("malformed-entry", line) {
             return None;
@@ -84,7 +84,7 @@ fn check_edit(session: &Session, Proposal { path, before, after }: Proposal) -> 
         // `is_returning` comes last because it reads the last commit.
         if advice.is_empty() || is_returning(touched.entry) { Vec::new() } else { advice }
     });
-    let mut notes: Vec<String> = advised.take(MOST_OBJECTIONS).collect();
+    let mut notes: Vec<String> = advised.take(MAX_OBJECTIONS).collect();
     let is_personal = path.ends_with("CLAUDE.local.md") || project.repo().relative(&path).is_none();
     if let Some(note) = home_path
         && !is_personal
@@ -120,21 +120,21 @@ fn known_entries(project: &Project, state: &State, path: &Path) -> HashSet<Strin
     let committed = || repo.git().ok()?.text_at(repo.head()?, &repo.relative(path)?);
     let committed = committed().map(Document::parse);
     let keys = committed.iter().flat_map(Document::entries).map(|entry| digest(&entry.key()));
-    keys.chain(state.load::<Vec<String>>(LIFTED).unwrap_or_default()).collect()
+    keys.chain(state.load::<Vec<String>>(REMOVED_ENTRIES).unwrap_or_default()).collect()
 }
 
 fn denial(objections: &[String], doc: &Document) -> String {
     let mut reason =
         "The edit was not applied, because of what it adds to the Decisions & Learnings log."
             .to_owned();
-    for objection in objections.iter().take(MOST_OBJECTIONS) {
+    for objection in objections.iter().take(MAX_OBJECTIONS) {
         // Three corrected lines of full length would crowd out the format and the tags.
         let has_room = reason.chars().count() + objection.chars().count() < 1350;
         let shown = if has_room { objection } else { objection.lines().next().unwrap_or_default() };
         reason += &format!("\n- {shown}");
     }
-    if objections.len() > MOST_OBJECTIONS {
-        reason += &format!("\n… and {} more.", objections.len() - MOST_OBJECTIONS);
+    if objections.len() > MAX_OBJECTIONS {
+        reason += &format!("\n… and {} more.", objections.len() - MAX_OBJECTIONS);
     }
     format!("{reason}\n{}", lint::reminder(doc))
 }
@@ -148,9 +148,11 @@ fn note_on_dropped(
     if dropped.is_empty() {
         return None;
     }
-    let mut lifted: Vec<String> = dropped.iter().map(|entry| digest(&entry.key())).collect();
-    lifted.extend(state.load::<Vec<String>>(LIFTED).unwrap_or_default().into_iter().take(200));
-    state.save(LIFTED, &lifted);
+    let mut removed: Vec<String> = dropped.iter().map(|entry| digest(&entry.key())).collect();
+    removed.extend(
+        state.load::<Vec<String>>(REMOVED_ENTRIES).unwrap_or_default().into_iter().take(200),
+    );
+    state.save(REMOVED_ENTRIES, &removed);
 
     let file = project.loader.source(path)?;
     let archived: HashSet<String> = archive::entries(project, &file).map(|it| it.key()).collect();

@@ -6,9 +6,9 @@ use maud::{Markup, html};
 use super::parts::{Privacy, WITHHELD, bar, folded, prose};
 use crate::base::text::{clip, count, kilobytes, printable};
 use crate::compact::moves::contents::Contents;
-use crate::compact::moves::launch::Launch;
+use crate::compact::moves::launch::LaunchSize;
 use crate::compact::moves::{Move, planner, rewrite};
-use crate::log::plan::{Plan, Size};
+use crate::log::plan::{LogPlan, Size};
 use crate::markdown::secrets;
 use crate::output::moves::loading;
 use crate::project::cost::Weight;
@@ -48,7 +48,7 @@ fn moves(project: &Project, source: &Source, budget: usize) -> Result<Markup> {
         ("After", after),
         ("The budget for one file", budget),
     ];
-    let launch = Launch::of(project, &file);
+    let launch = LaunchSize::of(project, &file);
     let name = shlex::try_quote(&source.name)?;
     let command =
         format!("evolve-md compact {name} --budget {}", budget + launch.total() - launch.own);
@@ -74,7 +74,7 @@ fn moves(project: &Project, source: &Source, budget: usize) -> Result<Markup> {
 }
 
 fn archive(project: &Project, source: &Source) -> Result<Markup> {
-    let plan = Plan::new(project, &OpenFile::with_log(project)?)?;
+    let plan = LogPlan::new(project, &OpenFile::with_log(project)?)?;
     let row = |label: &str, size: &Size| {
         let label = html! { (prose(label)) span.muted { ": " (count(size.entries, "entry")) } };
         (label, (size.kb * 1024.0).round() as usize)

@@ -4,7 +4,7 @@ use super::lines::Lines;
 use crate::base::finding::{Edit, apply_edits};
 use crate::markdown::Document;
 
-pub struct Excerpt<'a> {
+pub struct LineJoiner<'a> {
     lines: &'a Lines<'a>,
     text: String,
     /// The line after the last that was added.
@@ -15,7 +15,7 @@ pub struct Excerpt<'a> {
     seams: Vec<(usize, usize)>,
 }
 
-impl<'a> Excerpt<'a> {
+impl<'a> LineJoiner<'a> {
     pub fn of(lines: &'a Lines<'a>) -> Self {
         Self { lines, text: String::new(), next: 0, has_skipped: false, seams: Vec::new() }
     }
@@ -84,11 +84,11 @@ mod tests {
     fn without(text: &str, omitted: &[usize]) -> String {
         let doc = Document::parse(text);
         let lines = Lines::of(&doc);
-        let mut excerpt = Excerpt::of(&lines);
+        let mut joiner = LineJoiner::of(&lines);
         for line in (0..lines.all.len()).filter(|line| !omitted.contains(line)) {
-            excerpt.push(line, lines.all[line]);
+            joiner.push(line, lines.all[line]);
         }
-        excerpt.finish()
+        joiner.finish()
     }
 
     #[test]

@@ -4,12 +4,12 @@ use std::collections::{BTreeSet, HashMap};
 
 use anyhow::{Context, Result, bail, ensure};
 
-use super::destination::Kind;
-use super::excerpt::Excerpt;
-use super::imports::{self, Import};
+use super::destination::TargetKind;
+use super::imports::{self, ProjectImport};
+use super::joiner::LineJoiner;
 use super::lines::Lines;
 use super::pins;
-use super::plan::{Move, Plan};
+use super::plan::{Move, MovePlan};
 use crate::base::finding::{Edit, apply_edits};
 use crate::base::paths;
 use crate::base::text::{markdown_code, one_line, printable, quote};
@@ -18,45 +18,45 @@ use crate::markdown::{BlockKind, Document, anchor_key};
 use crate::project::{OpenFile, Project};
 
 /// The index of a move; `None` is the original file.
-type Place = Option<usize>;
+type Target = Option<usize>;
 
-pub struct Division<'a> {
+pub struct Split<'a> {
     file: &'a OpenFile,
     lines: Lines<'a>,
     moves: &'a [Move],
     /// Where each line goes. Unused for most headings, which follow their text.
-    places: Vec<Place>,
+    places: Vec<Target>,
     /// The sections, by the anchors of their headings.
     anchors: HashMap<String, usize>,
     /// The imports that no longer load, by their lines.
-    leaving: HashMap<usize, Vec<Leaving>>,
+    leaving: HashMap<usize, Vec<MovedImport>>,
 }
 
-pub struct Leaving {
-    pub import: Import,
+pub struct MovedImport {
+    pub import: ProjectImport,
     /// The index of its move.
     to: usize,
-    pub fate: Fate,
+    pub action: ImportAction,
     /// Its line is dropped, since the import was all of it.
-    is_spent: bool,
+    drops_line: bool,
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Fate {
+pub enum ImportAction {
     /// The move's target is the imported file itself, which the index then names.
     Indexed,
     /// The imported text goes into the move's file, and its own file is removed.
-    Absorbed,
+    Merged,
     /// The move's file refers to the imported one, and so does the index.
     Referenced,
 }
 
-impl<'a> Division<'a> {
-    pub fn new(project: &Project, file: &'a OpenFile, plan: &'a Plan) -> Result<Self> {
+impl<'a> Split<'a> {
+    pub fn new(project: &Project, file: &'a OpenFile, plan: &'a MovePlan) -> Result<Self> {
         plan.ensure_made_for(file)?;
         let lines = Lines::of(&file.doc);
         let imports = imports::find(project, file);
-        let bound = pins::bound(project, file, &lines, &imports);
+        let pinned = pins::pinned_lines(project, file, &lines, &imports);
         let mut places = vec![None; lines.all.len()];
         for (index, one) in plan.moves.iter().enumerate() {
             let is_imported = imports.iter().any(|it| it.source.name == one.to);
@@ -80,8 +80,8 @@ impl<'a> Division<'a> {
                 own.fill(Some(index));
             }
         }
-        let is_stuck = |at: &usize| bound[*at] && places[*at].is_some() && lines.is_text(*at);
-        if let Some(line) = (0..bound.len()).find(is_stuck) {
+        let is_stuck = |at: &usize| pinned[*at] && places[*at].is_some() && lines.is_text(*at);
+        if let Some(line) = (0..pinned.len()).find(is_stuck) {
             bail!(
                 "{}:{} belongs to the log, the index, a link's definition, a generated table or an import from outside the project, which work only there",
                 file.name,
@@ -102,29 +102,29 @@ impl<'a> Division<'a> {
         let anchors =
             (1..lines.sections.len()).rev().map(|it| (anchor_key(lines.title(it)), it)).collect();
         let leaving = HashMap::new();
-        let mut division = Self { file, lines, moves: &plan.moves, places, anchors, leaving };
-        division.settle_imports(project, imports)?;
-        Ok(division)
+        let mut split = Self { file, lines, moves: &plan.moves, places, anchors, leaving };
+        split.plan_imports(project, imports)?;
+        Ok(split)
     }
 
     /// Decides what happens to each import on a line that moves.
-    fn settle_imports(&mut self, project: &Project, imports: Vec<Import>) -> Result<()> {
+    fn plan_imports(&mut self, project: &Project, imports: Vec<ProjectImport>) -> Result<()> {
         let mut staying = Vec::new();
         for import in imports {
             let line = self.file.doc.line_number(import.span.start) - 1;
             let Some(to) = self.places[line] else { continue };
             let path = &self.moves[to].to;
-            let fate = if *path == import.source.name {
-                Fate::Indexed
-            } else if matches!(Kind::of(path), Kind::Rule | Kind::Package)
-                && import.can_be_absorbed(project, self.file)?
+            let action = if *path == import.source.name {
+                ImportAction::Indexed
+            } else if matches!(TargetKind::of(path), TargetKind::Rule | TargetKind::Package)
+                && import.can_be_merged(project, self.file)?
             {
-                Fate::Absorbed
+                ImportAction::Merged
             } else {
-                Fate::Referenced
+                ImportAction::Referenced
             };
-            let mut is_spent = import.is_alone && fate != Fate::Referenced;
-            if fate == Fate::Indexed {
+            let mut drops_line = import.is_alone && action != ImportAction::Referenced;
+            if action == ImportAction::Indexed {
                 // A sentence or a label about a file does not belong in that file.
                 let (doc, at) = (&self.file.doc, import.span.start);
                 let parents = doc.parents(at).map(|parent| self.lines.covering(&parent.span));
@@ -134,10 +134,11 @@ impl<'a> Division<'a> {
                     let block = doc.outline.block_at(at);
                     staying.push(block.map_or(line..line + 1, |it| self.lines.covering(&it.span)));
                     staying.extend(parents);
-                    is_spent = false;
+                    drops_line = false;
                 }
             }
-            self.leaving.entry(line).or_default().push(Leaving { import, to, fate, is_spent });
+            let moved = MovedImport { import, to, action, drops_line };
+            self.leaving.entry(line).or_default().push(moved);
         }
         staying.into_iter().for_each(|own| self.places[own].fill(None));
         for (index, one) in self.moves.iter().enumerate() {
@@ -151,21 +152,21 @@ impl<'a> Division<'a> {
     }
 
     /// The imports that leave with a move, in the order of the text.
-    pub fn imports_of(&self, index: usize) -> Vec<&Leaving> {
-        let mut own: Vec<&Leaving> =
+    pub fn imports_of(&self, index: usize) -> Vec<&MovedImport> {
+        let mut own: Vec<&MovedImport> =
             self.leaving.values().flatten().filter(|it| it.to == index).collect();
         own.sort_by_key(|leaving| leaving.import.span.start);
         own
     }
 
     /// Whether a line goes to `place`. A line that is only an import may go nowhere.
-    fn goes_to(&self, line: usize, place: Place) -> bool {
+    fn goes_to(&self, line: usize, place: Target) -> bool {
         self.places[line] == place
-            && !self.leaving.get(&line).is_some_and(|own| own.iter().any(|it| it.is_spent))
+            && !self.leaving.get(&line).is_some_and(|own| own.iter().any(|it| it.drops_line))
     }
 
     /// For each line, whether `place` gets it: its own, and the labels, items and table heads above those.
-    fn lines_of(&self, place: Place) -> Vec<bool> {
+    fn lines_of(&self, place: Target) -> Vec<bool> {
         let (doc, lines) = (&self.file.doc, &self.lines);
         let mut is_shown: Vec<bool> =
             (0..lines.all.len()).map(|it| self.goes_to(it, place)).collect();
@@ -186,7 +187,7 @@ impl<'a> Division<'a> {
     }
 
     /// Whether any of a section's own text goes to `place`. An empty section goes where its heading does.
-    fn is_in(&self, number: usize, place: Place) -> bool {
+    fn is_in(&self, number: usize, place: Target) -> bool {
         let section = &self.lines.sections[number];
         let mut text = section.body.clone().filter(|line| !self.lines.is_blank(*line)).peekable();
         match text.peek() {
@@ -199,7 +200,7 @@ impl<'a> Division<'a> {
     }
 
     /// Where a heading ends up. If that is several files, the original comes first.
-    fn place_of(&self, number: usize) -> Place {
+    fn place_of(&self, number: usize) -> Target {
         let end = self.lines.sections[number].end;
         let below = || {
             (number..self.lines.sections.len())
@@ -209,12 +210,12 @@ impl<'a> Division<'a> {
         all.find(|place| below().any(|it| self.is_in(it, *place))).flatten()
     }
 
-    fn name(&self, place: Place) -> &str {
+    fn name(&self, place: Target) -> &str {
         place.map_or(&self.file.name, |index| &self.moves[index].to)
     }
 
     /// A line, with its links rewritten for `place` and any leaving import turned into a reference.
-    fn relinked(&self, line: usize, place: Place) -> String {
+    fn relinked(&self, line: usize, place: Target) -> String {
         let (doc, span) = (&self.file.doc, self.lines.span(&(line..line + 1)));
         let dir = paths::parent(self.name(place));
         let mut edits = doc.link_edits(&span, |path, target| {
@@ -228,7 +229,7 @@ impl<'a> Division<'a> {
                 paths::relative(dir, self.name(there))
             })
         });
-        for Leaving { import, .. } in self.leaving.get(&line).into_iter().flatten() {
+        for MovedImport { import, .. } in self.leaving.get(&line).into_iter().flatten() {
             let own = import.span.start - span.start..import.span.end - span.start;
             edits.push(Edit::replace(own, import.as_reference(self.file)));
         }
@@ -236,7 +237,7 @@ impl<'a> Division<'a> {
     }
 
     /// The text that goes to `place`, with the headings above each section.
-    fn text(&self, place: Place) -> String {
+    fn text(&self, place: Target) -> String {
         let lines = &self.lines;
         let mut is_shown = vec![false; lines.sections.len()];
         for number in (0..lines.sections.len()).filter(|it| self.is_in(*it, place)) {
@@ -246,14 +247,14 @@ impl<'a> Division<'a> {
         if lines.sections.len() > 1 && lines.is_title(1) {
             is_shown[1] = place.is_none();
         }
-        let (is_own, mut excerpt) = (self.lines_of(place), Excerpt::of(lines));
+        let (is_own, mut joiner) = (self.lines_of(place), LineJoiner::of(lines));
         for (section, is_shown) in lines.sections.iter().zip(is_shown) {
             let own = section.body.clone().filter(|line| is_own[*line]);
             for line in section.head.clone().filter(|_| is_shown).chain(own) {
-                excerpt.push(line, &self.relinked(line, place));
+                joiner.push(line, &self.relinked(line, place));
             }
         }
-        excerpt.finish()
+        joiner.finish()
     }
 
     /// The text of a move, with the link definitions that it needs.
@@ -290,7 +291,8 @@ impl<'a> Division<'a> {
             let stubs: String =
                 linked.iter().filter(has_moved).map(|it| format!("<a id=\"{it}\"></a>")).collect();
             entries += &self.index_line(&stubs, &one.to, &one.about);
-            for leaving in self.imports_of(index).iter().filter(|it| it.fate == Fate::Referenced) {
+            let imports = self.imports_of(index);
+            for leaving in imports.iter().filter(|it| it.action == ImportAction::Referenced) {
                 entries += &self.index_line("", &leaving.import.source.name, &one.about);
             }
         }

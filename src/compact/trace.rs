@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
-use super::units::{self, Unit, plain};
+use super::units::{self, TextUnit, normalize};
 use crate::base::paths;
 use crate::base::store::PAYLOAD_LIMIT;
 use crate::base::text::list;
@@ -14,7 +14,7 @@ use crate::project::{ARCHIVE_DIR, AgentFile, Project, Reason};
 
 /// What became of a unit. Ordered from best to worst.
 #[derive(Clone, Debug, PartialEq, Eq, PartialOrd, Ord)]
-pub enum Fate {
+pub enum Status {
     Kept,
     Struck,
     /// The file, and when it loads.
@@ -22,14 +22,14 @@ pub enum Fate {
     /// It was false, and has been changed as `check` or a review suggests.
     Corrected,
     /// The file, and why no agent would read it.
-    Stranded(String, &'static str),
+    Unreachable(String, &'static str),
     /// It is in this file, under other headings or parents than it had.
-    Reframed(String),
+    ContextChanged(String),
     Lost,
 }
 
-impl Fate {
-    pub fn is_sound(&self) -> bool {
+impl Status {
+    pub fn is_preserved(&self) -> bool {
         matches!(self, Self::Kept | Self::Struck | Self::Moved(..) | Self::Corrected)
     }
 }
@@ -37,26 +37,28 @@ impl Fate {
 /// With more units missing than this, the substring search is skipped as too slow.
 const SEARCH_LIMIT: usize = 500;
 /// Shorter text could turn up inside other text by chance.
-const DISTINCTIVE: usize = 30;
+const MIN_SEARCH_LENGTH: usize = 30;
 
 /// The units of `before`, each with what became of it in `after` or in another file of the project.
-pub fn settle(
+pub fn locate(
     project: &Project,
     name: &str,
     before: &Document,
     after: &Document,
-) -> Vec<(Unit, Fate)> {
+) -> Vec<(TextUnit, Status)> {
     let (before, after) = (&trailer::separate_rules(before), &trailer::separate_rules(after));
-    let mut old: Vec<(Unit, Fate)> =
-        units::of(before).into_iter().map(|it| (it, Fate::Lost)).collect();
-    find(&mut old, name, after, &Fate::Kept);
+    let mut old: Vec<(TextUnit, Status)> =
+        units::of(before).into_iter().map(|it| (it, Status::Lost)).collect();
+    find(&mut old, name, after, &Status::Kept);
 
     let repo = project.repo();
     // For a removed import, what matters is the imported file. If that is gone, it is verified separately.
-    old.retain_mut(|(unit, fate)| {
-        let Some(written) = unit.import.as_ref().filter(|_| !fate.is_sound()) else { return true };
+    old.retain_mut(|(unit, status)| {
+        let Some(written) = unit.import.as_ref().filter(|_| !status.is_preserved()) else {
+            return true;
+        };
         let Some(path) = paths::join(paths::parent(name), written) else { return true };
-        *fate = fate_in(project, name, &path);
+        *status = status_in(project, name, &path);
         repo.absolute(&path).is_file() || written.starts_with(['~', '/'])
     });
     let ignored = repo.tree().ignored.items().iter().map(|(path, _)| path.as_str());
@@ -66,42 +68,47 @@ pub fn settle(
     others.retain(|path| paths::is_markdown(path) && seen.insert(path));
     others.sort_by_key(|path| !path.contains(ARCHIVE_DIR));
     for path in others {
-        if old.iter().all(|(_, fate)| fate.is_sound()) {
+        if old.iter().all(|(_, status)| status.is_preserved()) {
             break;
         }
         // Text in an unreadable file counts as lost.
         let Ok(bytes) = repo.read(&repo.absolute(path), PAYLOAD_LIMIT) else { continue };
         let doc = Document::parse(String::from_utf8_lossy(&bytes));
-        find(&mut old, path, &doc, &fate_in(project, name, path));
+        find(&mut old, path, &doc, &status_in(project, name, path));
     }
     old
 }
 
 /// Counts a missing unit as preserved if its counterpart in `corrected` is.
-pub fn excuse(units: &mut [(Unit, Fate)], corrected: &[(Unit, Fate)]) {
-    let keys = |all: &[(Unit, Fate)]| Vec::from_iter(all.iter().map(|(unit, _)| unit.key.clone()));
+pub fn allow_corrections(units: &mut [(TextUnit, Status)], corrected: &[(TextUnit, Status)]) {
+    let keys =
+        |all: &[(TextUnit, Status)]| Vec::from_iter(all.iter().map(|(unit, _)| unit.key.clone()));
     for operation in capture_diff_slices(Algorithm::Myers, &keys(units), &keys(corrected)) {
         let (tag, old, new) = operation.as_tag_tuple();
         let is_paired = old.len() == new.len();
-        let missing = units[old].iter_mut().enumerate().filter(|(_, it)| !it.1.is_sound());
-        for (offset, (_, fate)) in missing {
-            let heirs = if is_paired {
+        let missing = units[old].iter_mut().enumerate().filter(|(_, it)| !it.1.is_preserved());
+        for (offset, (_, status)) in missing {
+            let counterparts = if is_paired {
                 &corrected[new.start + offset..][..1]
             } else {
                 &corrected[new.clone()]
             };
-            if heirs.iter().all(|(_, fate)| fate.is_sound()) {
-                *fate = if tag == DiffTag::Equal { heirs[0].1.clone() } else { Fate::Corrected };
+            if counterparts.iter().all(|(_, status)| status.is_preserved()) {
+                *status = if tag == DiffTag::Equal {
+                    counterparts[0].1.clone()
+                } else {
+                    Status::Corrected
+                };
             }
         }
     }
 }
 
 /// The status of text that has moved from the file `from` to `path`.
-fn fate_in(project: &Project, from: &str, path: &str) -> Fate {
+fn status_in(project: &Project, from: &str, path: &str) -> Status {
     let repo = project.repo();
-    let moved = |when: &str| Fate::Moved(path.to_owned(), when.to_owned());
-    let unreachable = |why| Fate::Stranded(path.to_owned(), why);
+    let moved = |when: &str| Status::Moved(path.to_owned(), when.to_owned());
+    let unreachable = |why| Status::Unreachable(path.to_owned(), why);
     if path.contains(ARCHIVE_DIR) {
         return moved("is read on request");
     }
@@ -148,44 +155,45 @@ fn fate_in(project: &Project, from: &str, path: &str) -> Fate {
     }
 }
 
-/// Gives `fate` to the units that are in `doc`, unless they already have a better one.
-fn find(old: &mut [(Unit, Fate)], name: &str, doc: &Document, fate: &Fate) {
+/// Gives `status` to the units that are in `doc`, unless they already have a better one.
+fn find(old: &mut [(TextUnit, Status)], name: &str, doc: &Document, status: &Status) {
     let own = units::of(doc);
-    let mut copies: HashMap<&str, Vec<&Unit>> = HashMap::new();
+    let mut copies: HashMap<&str, Vec<&TextUnit>> = HashMap::new();
     own.iter().for_each(|unit| copies.entry(&unit.key).or_default().push(unit));
     let dated: HashSet<String> =
-        doc.dated_items().iter().map(|entry| plain(&entry.key())).collect();
+        doc.dated_items().iter().map(|entry| normalize(&entry.key())).collect();
     let bodies: Vec<(&str, String)> =
-        doc.entries().iter().map(|entry| (&*entry.date_text, plain(&entry.body))).collect();
+        doc.entries().iter().map(|entry| (&*entry.date_text, normalize(&entry.body))).collect();
     let titles: HashSet<String> =
-        doc.outline.headings.iter().map(|it| units::frame_key(&it.title)).collect();
-    let may_search = old.iter().filter(|(_, fate)| *fate == Fate::Lost).count() <= SEARCH_LIMIT;
-    for (unit, best) in old.iter_mut().filter(|(_, fate)| !fate.is_sound()) {
-        let if_framed = |is_framed: bool| {
-            if is_framed { fate.clone() } else { Fate::Reframed(name.to_owned()) }
+        doc.outline.headings.iter().map(|it| units::ancestor_key(&it.title)).collect();
+    let may_search =
+        old.iter().filter(|(_, status)| *status == Status::Lost).count() <= SEARCH_LIMIT;
+    for (unit, best) in old.iter_mut().filter(|(_, status)| !status.is_preserved()) {
+        let if_in_context = |is_in_context: bool| {
+            if is_in_context { status.clone() } else { Status::ContextChanged(name.to_owned()) }
         };
         // One copy of a repeated text is enough.
-        let of_copy = |copy: &Unit| match if_framed(unit.fits_under(&copy.context)) {
-            Fate::Kept if copy.is_struck && !unit.is_struck => Fate::Struck,
-            fate => fate,
+        let of_copy = |copy: &TextUnit| match if_in_context(unit.fits_under(&copy.context)) {
+            Status::Kept if copy.is_struck && !unit.is_struck => Status::Struck,
+            status => status,
         };
         let is_adopted = || bodies.iter().any(|(date, body)| is_made_of(date, body, &unit.key));
         // A heading that was empty is no longer a unit once it has text or the index below it.
         let is_heading = unit.title.as_ref().is_some_and(|title| titles.contains(title));
-        let words = plain(unit.text.trim_start_matches(['-', '*', '+', ' ']));
+        let words = normalize(unit.text.trim_start_matches(['-', '*', '+', ' ']));
         let found = match copies.get(unit.key.as_str()) {
             Some(copies) => copies.iter().copied().map(of_copy).min(),
             None if is_heading || may_search && is_adopted() => {
                 let mut headings = unit.context.iter().filter(|it| it.is_heading && !it.is_title);
-                Some(if_framed(headings.all(|it| titles.contains(&it.key))))
+                Some(if_in_context(headings.all(|it| titles.contains(&it.key))))
             }
-            None if dated.contains(&unit.key) => Some(fate.clone()),
+            None if dated.contains(&unit.key) => Some(status.clone()),
             // A closing tag directly below a table was parsed as a row.
             None if words.starts_with("</") && doc.lines().any(|line| line.trim() == words) => {
-                Some(fate.clone())
+                Some(status.clone())
             }
             // It may now be part of a longer text, as long as that does not turn it into a prohibition.
-            None if may_search && words.len() >= DISTINCTIVE => {
+            None if may_search && words.len() >= MIN_SEARCH_LENGTH => {
                 let holders = own
                     .iter()
                     .filter(|it| it.key.contains(&words) && (unit.forbids || !it.forbids));
