@@ -11,14 +11,14 @@ const QUICK_FIX: &str = "quickfix";
 const FIX_ALL: &str = "source.fixAll.evolve-md";
 pub const KINDS: [&str; 2] = [QUICK_FIX, FIX_ALL];
 
-/// Which forms of edit the editor takes.
+/// Which kinds of edit the editor supports.
 #[derive(Clone, Copy, Default)]
-pub struct Abilities {
+pub struct EditSupport {
     checks_versions: bool,
     renames_files: bool,
 }
 
-impl Abilities {
+impl EditSupport {
     pub fn of(capabilities: &Value) -> Self {
         let edits = &capabilities["workspace"]["workspaceEdit"];
         let operations = edits["resourceOperations"].as_array();
@@ -30,7 +30,7 @@ impl Abilities {
 }
 
 /// The answer to `textDocument/codeAction`.
-pub fn offered(buffer: &Buffer, params: &Value, abilities: Abilities) -> Vec<Value> {
+pub fn code_actions(buffer: &Buffer, params: &Value, support: EditSupport) -> Vec<Value> {
     let line = |end: &str| params["range"][end]["line"].as_u64().unwrap_or(0) as usize;
     let is_selected =
         |it: &&Finding| (line("start")..=line("end")).contains(&buffer.line_of(it.span.start));
@@ -38,7 +38,7 @@ pub fn offered(buffer: &Buffer, params: &Value, abilities: Abilities) -> Vec<Val
     for finding in buffer.findings.iter().filter(is_selected) {
         for (fix, is_safe) in [(&finding.fix, true), (&finding.suggestion, false)] {
             let Some(fix) = fix else { continue };
-            let Some(edit) = edit_for(buffer, fix, abilities) else { continue };
+            let Some(edit) = edit_for(buffer, fix, support) else { continue };
             actions.push(json!({
                 "title": format!("{}: {}", if is_safe { "Fix" } else { "Suggestion" }, describe(fix)),
                 "kind": QUICK_FIX,
@@ -50,12 +50,11 @@ pub fn offered(buffer: &Buffer, params: &Value, abilities: Abilities) -> Vec<Val
     }
     let only = params["context"]["only"].as_array();
     let safe = replacements(buffer.findings.iter().filter_map(|finding| finding.fix.as_ref()));
-    // Unasked for, it is worth a line in the menu only beside a fix and if it does more.
+    // Unless the editor asks for it, offer "fix all" only next to a fix, and if it fixes more.
     if !safe.is_empty() && (only.is_some() || safe.len() > 1 && !actions.is_empty()) {
-        let edit = text_edit(buffer, &safe, abilities);
-        actions.push(
-            json!({"title": "Apply every safe fix in this file", "kind": FIX_ALL, "edit": edit}),
-        );
+        let edit = text_edit(buffer, &safe, support);
+        let title = "Apply every safe fix in this file";
+        actions.push(json!({"title": title, "kind": FIX_ALL, "edit": edit}));
     }
     if let Some(kinds) = only {
         let is_asked =
@@ -73,12 +72,12 @@ fn describe(fix: &Fix) -> String {
     }
 }
 
-fn edit_for(buffer: &Buffer, fix: &Fix, abilities: Abilities) -> Option<Value> {
+fn edit_for(buffer: &Buffer, fix: &Fix, support: EditSupport) -> Option<Value> {
     if fix.action != Action::RenameFile {
-        return Some(text_edit(buffer, &replacements([fix].into_iter()), abilities));
+        return Some(text_edit(buffer, &replacements([fix].into_iter()), support));
     }
-    // `check --fix` renames a private file, since it also keeps git ignoring it.
-    if !abilities.renames_files || buffer.is_private {
+    // Leave a private file to `check --fix`, which also makes git ignore the new name.
+    if !support.renames_files || buffer.is_private {
         return None;
     }
     let new_uri = uri::from_path(&buffer.root.join(&fix.replacement));
@@ -94,10 +93,10 @@ fn replacements<'a>(fixes: impl Iterator<Item = &'a Fix>) -> Vec<(&'a Span, &'a 
     all
 }
 
-fn text_edit(buffer: &Buffer, replacements: &[(&Span, &str)], abilities: Abilities) -> Value {
+fn text_edit(buffer: &Buffer, replacements: &[(&Span, &str)], support: EditSupport) -> Value {
     let edit = |(span, text): &(&Span, &str)| json!({"range": buffer.range(span), "newText": text});
     let edits: Value = replacements.iter().map(edit).collect();
-    if abilities.checks_versions {
+    if support.checks_versions {
         let document = json!({"uri": buffer.uri, "version": buffer.version});
         json!({"documentChanges": [{"textDocument": document, "edits": edits}]})
     } else {

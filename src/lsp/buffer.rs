@@ -7,17 +7,18 @@ use serde_json::{Value, json};
 use crate::base::finding::{Finding, Severity};
 use crate::base::text::{Span, printable};
 
+#[derive(Default)]
 pub struct Buffer {
     pub uri: String,
     pub version: Option<i64>,
     pub path: PathBuf,
-    /// Of its project.
+    /// Its project's root.
     pub root: PathBuf,
     pub text: String,
     line_starts: Vec<usize>,
     pub findings: Vec<Finding>,
     /// Why it could not be checked in full.
-    pub obstacles: Vec<String>,
+    pub read_errors: Vec<String>,
     /// Git ignores it, so under another name it might be committed.
     pub is_private: bool,
 }
@@ -31,13 +32,11 @@ impl Buffer {
             root,
             text: text.to_owned(),
             line_starts: line_starts(text),
-            findings: Vec::new(),
-            obstacles: Vec::new(),
-            is_private: false,
+            ..Self::default()
         }
     }
 
-    /// From 0.
+    /// Lines count from 0.
     pub fn line_of(&self, offset: usize) -> usize {
         self.line_starts.partition_point(|start| *start <= offset) - 1
     }
@@ -54,7 +53,7 @@ impl Buffer {
     }
 
     /// What a finding underlines, which is never more than the rest of one line.
-    pub fn marked(&self, finding: &Finding) -> Span {
+    fn underlined(&self, finding: &Finding) -> Span {
         let start = self.text.floor_char_boundary(finding.span.start);
         let line_end =
             self.text[start..].find(['\r', '\n']).map_or(self.text.len(), |at| start + at);
@@ -68,7 +67,7 @@ impl Buffer {
             Severity::Advice => 3,
         };
         json!({
-            "range": self.range(&self.marked(finding)),
+            "range": self.range(&self.underlined(finding)),
             "severity": severity,
             "source": "evolve-md",
             "code": finding.check,
@@ -78,9 +77,12 @@ impl Buffer {
 
     /// The parameters of `textDocument/publishDiagnostics`.
     pub fn diagnostics(&self) -> Value {
-        let obstacle = |why: &String| json!({"range": self.range(&(0..0)), "severity": 3, "source": "evolve-md", "message": printable(why)});
+        let read_error = |why: &String| {
+            let (range, message) = (self.range(&(0..0)), printable(why));
+            json!({"range": range, "severity": 3, "source": "evolve-md", "message": message})
+        };
         let found = self.findings.iter().map(|finding| self.diagnostic(finding));
-        let all: Value = found.chain(self.obstacles.iter().map(obstacle)).collect();
+        let all: Value = found.chain(self.read_errors.iter().map(read_error)).collect();
         json!({"uri": self.uri, "version": self.version, "diagnostics": all})
     }
 }

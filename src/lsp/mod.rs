@@ -1,4 +1,4 @@
-//! The editor's front door: a language server that checks unsaved text.
+//! A language server that checks the editor's unsaved text.
 
 mod actions;
 mod buffer;
@@ -14,45 +14,45 @@ use lsp_server::{ErrorCode, Message, Notification, Request, Response};
 use serde_json::{Value, json};
 
 use crate::base::env::Env;
-use actions::Abilities;
+use actions::EditSupport;
 use workspace::Workspace;
 
-/// How often the disk is looked at. Few editors report changes to files that they do not have open.
-const LOOK_EVERY: Duration = Duration::from_secs(1);
-/// In a large project the looks are spread out, to take one part in so many of the time.
-const LOOK_SHARE: u32 = 50;
+/// How often to poll the disk. Few editors report changes to files that they do not have open.
+const POLL_INTERVAL: Duration = Duration::from_secs(1);
+/// In a large project, wait this many times as long as the last poll took.
+const POLL_BACKOFF: u32 = 50;
 
-struct Server {
+struct LanguageServer {
     workspace: Workspace,
-    abilities: Abilities,
-    next_look: Instant,
+    support: EditSupport,
+    next_poll: Instant,
     is_shut_down: bool,
 }
 
-/// Serves until the editor leaves. Returns whether it asked for a shutdown first.
+/// Serves until the editor exits. Returns whether it asked for a shutdown first.
 pub fn serve(env: &Env) -> Result<bool> {
     let inbox = read_in_background();
-    let mut server = Server {
+    let mut server = LanguageServer {
         workspace: Workspace::new(env),
-        abilities: Abilities::default(),
-        next_look: Instant::now() + LOOK_EVERY,
+        support: EditSupport::default(),
+        next_poll: Instant::now() + POLL_INTERVAL,
         is_shut_down: false,
     };
     loop {
-        let first =
-            match inbox.recv_timeout(server.next_look.saturating_duration_since(Instant::now())) {
-                Ok(message) => Some(message),
-                Err(RecvTimeoutError::Timeout) => None,
-                Err(RecvTimeoutError::Disconnected) => return Ok(server.is_shut_down),
-            };
-        // All that was typed during the last check is checked once.
+        let timeout = server.next_poll.saturating_duration_since(Instant::now());
+        let first = match inbox.recv_timeout(timeout) {
+            Ok(message) => Some(message),
+            Err(RecvTimeoutError::Timeout) => None,
+            Err(RecvTimeoutError::Disconnected) => return Ok(server.is_shut_down),
+        };
+        // Drain the queue first, so that all the edits made during the last check cost one check.
         for message in first.into_iter().chain(inbox.try_iter()) {
             match message {
                 Ok(Message::Notification(note)) if note.method == "exit" => {
                     return Ok(server.is_shut_down);
                 }
-                Ok(Message::Notification(note)) => server.note(&note),
-                Ok(Message::Request(request)) => server.answer(request)?,
+                Ok(Message::Notification(note)) => server.on_notification(&note),
+                Ok(Message::Request(request)) => server.on_request(request)?,
                 Ok(Message::Response(_)) => {}
                 Err(_) => {
                     let message = "evolve-md skipped a message that is not JSON in UTF-8; if a file has another encoding, save it as UTF-8";
@@ -70,8 +70,9 @@ fn read_in_background() -> Receiver<io::Result<Message>> {
     std::thread::spawn(move || {
         let mut stdin = io::stdin().lock();
         while let Some(read) = Message::read(&mut stdin).transpose() {
-            let is_lost = read.as_ref().is_err_and(|error| error.kind() != ErrorKind::InvalidData);
-            if is_lost || sender.send(read).is_err() {
+            let is_closed =
+                read.as_ref().is_err_and(|error| error.kind() != ErrorKind::InvalidData);
+            if is_closed || sender.send(read).is_err() {
                 break;
             }
         }
@@ -87,8 +88,8 @@ fn notify(method: &str, params: Value) -> Result<()> {
     send(Notification::new(method.to_owned(), params))
 }
 
-impl Server {
-    fn note(&mut self, note: &Notification) {
+impl LanguageServer {
+    fn on_notification(&mut self, note: &Notification) {
         let document = &note.params["textDocument"];
         let (uri, version) = (document["uri"].as_str().unwrap_or_default(), &document["version"]);
         let last_change = note.params["contentChanges"].as_array().and_then(|all| all.last());
@@ -98,16 +99,16 @@ impl Server {
             }
             ("textDocument/didClose", _) => self.workspace.close(uri),
             ("textDocument/didSave" | "workspace/didChangeWatchedFiles", _) => {
-                self.next_look = Instant::now();
+                self.next_poll = Instant::now();
             }
             _ => {}
         }
     }
 
-    fn answer(&mut self, Request { id, method, params }: Request) -> Result<()> {
+    fn on_request(&mut self, Request { id, method, params }: Request) -> Result<()> {
         let result = match method.as_str() {
             "initialize" => {
-                self.abilities = Abilities::of(&params["capabilities"]);
+                self.support = EditSupport::of(&params["capabilities"]);
                 json!({
                     "serverInfo": {"name": "evolve-md", "version": env!("CARGO_PKG_VERSION")},
                     "capabilities": {
@@ -126,19 +127,12 @@ impl Server {
                 self.publish()?;
                 let uri = params["textDocument"]["uri"].as_str().unwrap_or_default();
                 let buffer = self.workspace.buffer(uri);
-                json!(
-                    buffer
-                        .map(|it| actions::offered(it, &params, self.abilities))
-                        .unwrap_or_default()
-                )
+                let actions = buffer.map(|it| actions::code_actions(it, &params, self.support));
+                json!(actions.unwrap_or_default())
             }
             _ => {
-                let code = ErrorCode::MethodNotFound as i32;
-                return send(Response::new_err(
-                    id,
-                    code,
-                    format!("evolve-md has no method {method}"),
-                ));
+                let message = format!("evolve-md has no method {method}");
+                return send(Response::new_err(id, ErrorCode::MethodNotFound as i32, message));
             }
         };
         send(Response::new_ok(id, result))
@@ -146,9 +140,9 @@ impl Server {
 
     fn publish(&mut self) -> Result<()> {
         let began = Instant::now();
-        if began >= self.next_look {
-            self.workspace.forget_what_changed();
-            self.next_look = Instant::now() + LOOK_EVERY.max(began.elapsed() * LOOK_SHARE);
+        if began >= self.next_poll {
+            self.workspace.drop_changed_projects();
+            self.next_poll = Instant::now() + POLL_INTERVAL.max(began.elapsed() * POLL_BACKOFF);
         }
         while let Some(diagnostics) = self.workspace.next_diagnostics() {
             notify("textDocument/publishDiagnostics", diagnostics)?;

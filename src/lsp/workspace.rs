@@ -15,6 +15,7 @@ use crate::check::{self, Request};
 use crate::project::Project;
 use crate::repo::{Layout, Repo};
 
+#[derive(Default)]
 pub struct Workspace {
     env: Env,
     /// By their URI.
@@ -22,17 +23,12 @@ pub struct Workspace {
     /// By their root.
     projects: HashMap<PathBuf, Project>,
     /// The URIs whose diagnostics are out of date, the one last edited first.
-    due: VecDeque<String>,
+    pending: VecDeque<String>,
 }
 
 impl Workspace {
     pub fn new(env: &Env) -> Self {
-        Self {
-            env: env.clone(),
-            buffers: HashMap::new(),
-            projects: HashMap::new(),
-            due: VecDeque::new(),
-        }
+        Self { env: env.clone(), ..Self::default() }
     }
 
     pub fn buffer(&self, uri: &str) -> Option<&Buffer> {
@@ -47,19 +43,19 @@ impl Workspace {
         }
         // One file can make another's line false, as when it loses a heading that is linked to.
         self.recheck(&root);
-        self.due.retain(|other| other != uri);
-        self.due.push_front(uri.to_owned());
+        self.pending.retain(|other| other != uri);
+        self.pending.push_front(uri.to_owned());
         self.buffers.insert(uri.to_owned(), Buffer::new(uri, version, path, root, text));
     }
 
     pub fn close(&mut self, uri: &str) {
         let Some(buffer) = self.buffers.remove(uri) else { return };
-        self.due.push_back(buffer.uri);
+        self.pending.push_back(buffer.uri);
         self.projects.remove(&buffer.root);
         self.recheck(&buffer.root);
     }
 
-    pub fn forget_what_changed(&mut self) {
+    pub fn drop_changed_projects(&mut self) {
         let changed = self.projects.extract_if(|_, project| !project.repo().disk.is_unchanged());
         for root in changed.map(|(root, _)| root).collect::<Vec<_>>() {
             self.recheck(&root);
@@ -68,15 +64,15 @@ impl Workspace {
 
     fn recheck(&mut self, root: &Path) {
         for buffer in self.buffers.values().filter(|buffer| buffer.root == root) {
-            if !self.due.contains(&buffer.uri) {
-                self.due.push_back(buffer.uri.clone());
+            if !self.pending.contains(&buffer.uri) {
+                self.pending.push_back(buffer.uri.clone());
             }
         }
     }
 
-    /// Checks one file that is due, and gives the parameters of `textDocument/publishDiagnostics`.
+    /// Checks the next pending file, and returns the parameters of `textDocument/publishDiagnostics`.
     pub fn next_diagnostics(&mut self) -> Option<Value> {
-        let uri = self.due.pop_front()?;
+        let uri = self.pending.pop_front()?;
         let Some(root) = self.buffers.get(&uri).map(|buffer| buffer.root.clone()) else {
             return Some(json!({"uri": uri, "diagnostics": []}));
         };
@@ -90,7 +86,7 @@ impl Workspace {
     }
 
     fn open(&mut self, root: &Path) -> Project {
-        // An editor stays open for days.
+        // An editor stays open for days, so read the clock again.
         self.env.now = Timestamp::now();
         let layout = Layout::find(&self.env, root);
         let mut project = Project::on(Repo::open(&self.env, layout, Disk::witnessed()));
@@ -104,8 +100,8 @@ impl Workspace {
 /// Finds what `evolve-md check` at the root would report in this file, were it saved.
 fn check(project: &Project, buffer: &mut Buffer) {
     let repo = project.repo();
-    (buffer.findings, buffer.obstacles) = Default::default();
-    // Outside git there is no telling how much lies below, so look only where there are instructions.
+    (buffer.findings, buffer.read_errors) = Default::default();
+    // Outside git the directory may be huge, so check it only if it has instruction files.
     if repo.layout.git_dir.is_none() && !project.launch().iter().any(|file| project.owns(file)) {
         return;
     }
@@ -115,6 +111,6 @@ fn check(project: &Project, buffer: &mut Buffer) {
         check::run(project, &Request { within: &name, ..Request::default() }).findings;
     buffer.is_private = repo.keeps_private(&real);
     let unreadable = project.loader.unreadable().into_iter().filter(|(file, ..)| *file == name);
-    buffer.obstacles =
+    buffer.read_errors =
         unreadable.map(|(.., error)| format!("this file is not checked: {error}")).collect();
 }
