@@ -1,4 +1,4 @@
-//! Findings for code scanning and for GitHub's annotations.
+//! Findings as SARIF and as GitHub annotations.
 
 use percent_encoding::{AsciiSet, NON_ALPHANUMERIC, utf8_percent_encode};
 use serde_json::{Value, json};
@@ -30,7 +30,10 @@ pub fn sarif(report: &Report) -> String {
         });
         json!({"ruleId": finding.check, "level": level(finding.severity), "message": sarif_text(&finding.message), "locations": [{"physicalLocation": place}]})
     };
-    let notices = report.skipped.iter().map(|skipped| json!({"level": "note", "message": sarif_text(&format!("{} skipped: {}", skipped.check, skipped.reason))}));
+    let notices = report.skipped.iter().map(|skipped| {
+        let message = sarif_text(&format!("{} skipped: {}", skipped.check, skipped.reason));
+        json!({"level": "note", "message": message})
+    });
     let run = json!({
         "tool": {"driver": {"name": "evolve-md", "version": env!("CARGO_PKG_VERSION"), "rules": rules.collect::<Value>()}},
         "columnKind": "unicodeCodePoints",
@@ -46,16 +49,16 @@ fn sarif_text(message: &str) -> Value {
     json!({"text": message.replace('[', "\\[").replace(']', "\\]").replace('{', "{{").replace('}', "}}")})
 }
 
-/// The runner also acts on `##[command]` anywhere in a line.
-fn data(text: &str) -> String {
+/// Escapes text for a workflow command. The runner also acts on `##[command]` anywhere in a line.
+fn escape(text: &str) -> String {
     printable(text).replace('%', "%25").replace("##[", "## [")
 }
 
-/// One for GitHub, on a file's line and column.
+/// A GitHub annotation. `place` is a file, a line and a column.
 pub fn annotation(level: &str, title: &str, place: (&str, usize, usize), message: &str) -> String {
     let (file, line, column) = place;
-    let file = data(file).replace(':', "%3A").replace(',', "%2C");
-    format!("::{level} file={file},line={line},col={column},title={title}::{}\n", data(message))
+    let file = escape(file).replace(':', "%3A").replace(',', "%2C");
+    format!("::{level} file={file},line={line},col={column},title={title}::{}\n", escape(message))
 }
 
 /// `note` is about the run as a whole.
@@ -63,13 +66,13 @@ pub fn github(report: &Report, note: Option<&str>) -> String {
     let annotation = |finding: &Finding| {
         let level =
             if finding.severity == Severity::Advice { "notice" } else { finding.severity.name() };
-        // A step shows ten annotations of a kind, and its log leaves out their places.
+        // Repeat the location: GitHub shows only ten annotations per level, and the log has no locations.
         let message = format!("{} ({}{})", finding.message, finding.path(), finding.line_suffix());
         annotation(level, &finding.check, (&finding.path(), finding.line, finding.column), &message)
     };
     let notices = report.skipped.iter().map(|skipped| {
-        format!("::notice title={} skipped::{}\n", skipped.check, data(&skipped.reason))
+        format!("::notice title={} skipped::{}\n", skipped.check, escape(&skipped.reason))
     });
-    let note = note.map(|note| format!("::notice::{}\n", data(note)));
+    let note = note.map(|note| format!("::notice::{}\n", escape(note)));
     report.findings.iter().map(annotation).chain(notices).chain(note).collect()
 }

@@ -1,4 +1,4 @@
-//! What loads and what it costs, for the terminal.
+//! The output of `evolve-md context`: what loads, and what it costs.
 
 use std::cmp::Reverse;
 
@@ -11,11 +11,10 @@ use crate::project::cost::{FileCost, Section, Weight};
 use crate::project::listings::Listing;
 
 const BOLD: Paint = Paint(Style::new().bold());
-/// The costliest sections of a file that are listed.
-const SECTIONS: usize = 20;
-const ON_DEMAND: usize = 20;
-/// The costliest entries of a listing that are named.
-const ENTRIES: usize = 5;
+/// The most rows to list: of a file's sections, of on-demand files, and of a listing's entries.
+const MAX_SECTIONS: usize = 20;
+const MAX_ON_DEMAND: usize = 20;
+const MAX_ENTRIES: usize = 5;
 
 pub fn render(bill: &Bill) -> String {
     let costs = &bill.files;
@@ -25,52 +24,41 @@ pub fn render(bill: &Bill) -> String {
     out += &format!("\n{}", heading("A session starts with", bill.session_total));
     out.extend(bill.not_counted.iter().map(|what| format!("  Not counted: {}\n", printable(what))));
     if let Some(path) = &costs.touched {
-        out += &format!(
-            "\n{}{}",
-            heading(&format!("Added by touching {}", printable(path)), Weight::sum(&costs.added)),
-            files(&costs.added)
-        );
+        let title = format!("Added by touching {}", printable(path));
+        out += &format!("\n{}{}", heading(&title, Weight::sum(&costs.added)), files(&costs.added));
     }
-    if !costs.on_demand.is_empty() {
-        out += &format!("\n{BOLD}Loaded on demand{BOLD:#}\n");
-        out.extend(costs.on_demand.iter().take(ON_DEMAND).map(file));
-        out.extend(costs.on_demand.get(ON_DEMAND).map(|_| {
-            format!("  and {} more; --json lists them\n", costs.on_demand.len() - ON_DEMAND)
-        }));
+
+    let mut on_demand: String = costs.on_demand.iter().take(MAX_ON_DEMAND).map(file).collect();
+    if costs.on_demand.len() > MAX_ON_DEMAND {
+        let rest = costs.on_demand.len() - MAX_ON_DEMAND;
+        on_demand += &format!("  and {rest} more; --json lists them\n");
     }
-    if !costs.not_loaded.is_empty() {
-        out += &format!("\n{BOLD}Not loaded{BOLD:#}\n");
-        out.extend(
-            costs
-                .not_loaded
-                .iter()
-                .map(|file| printable(&format!("  {}: {}", file.file, file.cause)) + "\n"),
-        );
-    }
-    let cuts: Vec<_> = costs
-        .launch
-        .iter()
-        .chain(&costs.added)
-        .flat_map(|file| file.cuts.iter().map(move |cut| (file, cut)))
-        .collect();
-    if !cuts.is_empty() {
-        out += &format!("\n{BOLD}Could be cut{BOLD:#}\n");
-        out.extend(cuts.iter().map(|(file, cut)| {
+    out += &section("Loaded on demand", &on_demand);
+
+    let not_loaded = costs.not_loaded.iter().map(|it| format!("  {}: {}", it.file, it.cause));
+    out += &section("Not loaded", &String::from_iter(not_loaded.map(|it| printable(&it) + "\n")));
+
+    let mut cuts = String::new();
+    for file in costs.launch.iter().chain(&costs.added) {
+        for cut in &file.cuts {
             let end =
                 if cut.end_line > cut.line { format!("-{}", cut.end_line) } else { String::new() };
-            row(cut.weight, &format!("{}:{}{end}: {}", file.file, cut.line, cut.title))
-        }));
+            cuts += &row(cut.weight, &format!("{}:{}{end}: {}", file.file, cut.line, cut.title));
+        }
     }
-    out
+    out + &section("Could be cut", &cuts)
+}
+
+/// Rows under a bold title. Empty if there are no rows.
+fn section(title: &str, rows: &str) -> String {
+    if rows.is_empty() { String::new() } else { format!("\n{BOLD}{title}{BOLD:#}\n{rows}") }
 }
 
 fn cutoff(cut: &Cut) -> String {
     let place = printable(&format!("{}:{}", cut.file, cut.line));
     let mut out = format!("\n{}", heading(&format!("Cut off from {place}"), cut.lost));
-    out += &format!(
-        "  Reading stops after {}; `project_doc_max_bytes` sets that.\n",
-        kilobytes(cut.limit)
-    );
+    let limit = kilobytes(cut.limit);
+    out += &format!("  Reading stops after {limit}; `project_doc_max_bytes` sets that.\n");
     out.extend(cut.later_files.iter().map(|file| format!("  {} is not read.\n", printable(file))));
     out
 }
@@ -82,7 +70,7 @@ fn additions(bill: &Bill) -> String {
     out.extend(bill.memory.iter().map(|file| extra(file, "auto memory")));
     out.extend(bill.skills.iter().map(|skills| listing(skills, "skill")));
     out.extend(bill.subagents.iter().map(|subagents| listing(subagents, "subagent")));
-    if out.is_empty() { out } else { format!("\n{BOLD}Also at launch{BOLD:#}\n{out}") }
+    section("Also at launch", &out)
 }
 
 fn extra(file: &Extra, kind: &str) -> String {
@@ -102,10 +90,10 @@ fn listing(listing: &Listing, noun: &str) -> String {
         (None, None) => String::new(),
     };
     let mut out = row(listing.weight, &format!("The listing of {noun}s{note}"));
-    let (named, rest) = listing.entries.split_at(listing.entries.len().min(ENTRIES));
-    out.extend(
-        named.iter().map(|entry| row(entry.weight, &format!("    {}", clip(&entry.name, 60)))),
-    );
+    let (named, rest) = listing.entries.split_at(listing.entries.len().min(MAX_ENTRIES));
+    for entry in named {
+        out += &row(entry.weight, &format!("    {}", clip(&entry.name, 60)));
+    }
     if !rest.is_empty() {
         let weight = Weight::sum_of(rest.iter().map(|entry| entry.weight));
         out += &row(weight, &format!("    {}", count(rest.len(), &format!("smaller {noun}"))));
@@ -114,11 +102,8 @@ fn listing(listing: &Listing, noun: &str) -> String {
 }
 
 fn heading(title: &str, total: Weight) -> String {
-    format!(
-        "{BOLD}{title}{BOLD:#}: {}, about {}\n",
-        kilobytes(total.bytes),
-        count(total.tokens, "token")
-    )
+    let (size, tokens) = (kilobytes(total.bytes), count(total.tokens, "token"));
+    format!("{BOLD}{title}{BOLD:#}: {size}, about {tokens}\n")
 }
 
 fn row(weight: Weight, label: &str) -> String {
@@ -131,12 +116,10 @@ pub(super) fn reason(file: &FileCost) -> String {
         ("import", Some(by)) => format!("imported by {by}"),
         ("rule", Some(globs)) => format!("rule for {globs}"),
         (_, Some(dir)) => format!("for files in {dir}"),
-        (_, None) => format!(
-            "{:?} {}",
-            file.scope,
-            if file.file.contains("/rules/") { "rule" } else { "file" }
-        )
-        .to_lowercase(),
+        (_, None) => {
+            let kind = if file.file.contains("/rules/") { "rule" } else { "file" };
+            format!("{:?} {kind}", file.scope).to_lowercase()
+        }
     }
 }
 
@@ -155,13 +138,14 @@ fn files(files: &[FileCost]) -> String {
         // A section costs more than any inside it, so each that is listed has its parent listed.
         let mut costliest: Vec<&Section> = each.sections.iter().collect();
         costliest.sort_by_key(|section| Reverse(section.total.tokens));
-        let listed: Vec<usize> = costliest.iter().take(SECTIONS).map(|it| it.own.line).collect();
+        let listed: Vec<usize> =
+            costliest.iter().take(MAX_SECTIONS).map(|it| it.own.line).collect();
         out += &tree(&each.sections, &listed);
     }
     out
 }
 
-/// The outermost of `sections`, costliest first, each above its own. `listed` has their lines.
+/// Renders sections as a tree, costliest first. Shows only those whose line is in `listed`.
 fn tree(sections: &[Section], listed: &[usize]) -> String {
     let Some(depth) = sections.first().map(|first| first.depth) else { return String::new() };
     let indent = " ".repeat(4 + 2 * depth);
@@ -176,10 +160,8 @@ fn tree(sections: &[Section], listed: &[usize]) -> String {
         out += &tree(&branch[1..], listed);
     }
     if !shown.is_empty() && !rest.is_empty() {
-        out += &row(
-            Weight::sum_of(rest.iter().map(|branch| branch[0].total)),
-            &format!("{indent}{}", count(rest.len(), "smaller section")),
-        );
+        let weight = Weight::sum_of(rest.iter().map(|branch| branch[0].total));
+        out += &row(weight, &format!("{indent}{}", count(rest.len(), "smaller section")));
     }
     out
 }

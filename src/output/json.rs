@@ -5,15 +5,13 @@ use std::ops::Range;
 use serde::Serialize;
 use serde_json::json;
 
-use crate::base::finding::{self, Action, Position, Report};
+use crate::base::finding::{self, Action, Fix, Position, Report};
 use crate::review::queue::Coverage;
 
 pub fn check(report: &Report, coverage: Option<&Coverage>, touched: Option<usize>) -> String {
-    let findings: Vec<Finding> = report.findings.iter().map(Finding::from).collect();
-    let skipped = report
-        .skipped
-        .iter()
-        .map(|skipped| Skipped { check: &skipped.check, reason: &skipped.reason });
+    let findings: Vec<JsonFinding> = report.findings.iter().map(JsonFinding::from).collect();
+    let skipped =
+        report.skipped.iter().map(|it| JsonSkipped { check: &it.check, reason: &it.reason });
     let mut all = json!({"version": 1, "findings": findings, "skipped": Vec::from_iter(skipped)});
     if let Some(coverage) = coverage {
         all["coverage"] = super::review::coverage_json(coverage);
@@ -24,8 +22,10 @@ pub fn check(report: &Report, coverage: Option<&Coverage>, touched: Option<usize
     format!("{all:#}\n")
 }
 
+pub(super) type Finding<'a> = JsonFinding<'a>;
+
 #[derive(Serialize)]
-pub(super) struct Finding<'a> {
+pub(super) struct JsonFinding<'a> {
     check: &'a str,
     severity: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -36,15 +36,15 @@ pub(super) struct Finding<'a> {
     text: &'a str,
     message: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    evidence: Option<Evidence<'a>>,
+    evidence: Option<JsonEvidence<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    fix: Option<Fix<'a>>,
+    fix: Option<JsonFix<'a>>,
     #[serde(skip_serializing_if = "Option::is_none")]
-    suggestion: Option<Fix<'a>>,
+    suggestion: Option<JsonFix<'a>>,
 }
 
 #[derive(Serialize)]
-struct Evidence<'a> {
+struct JsonEvidence<'a> {
     #[serde(skip_serializing_if = "Option::is_none")]
     commit: Option<&'a str>,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -56,37 +56,37 @@ struct Evidence<'a> {
 }
 
 #[derive(Serialize)]
-struct Fix<'a> {
+struct JsonFix<'a> {
     replacement: &'a str,
     #[serde(skip_serializing_if = "Option::is_none")]
-    range: Option<TextRange>,
-    /// Further text to replace in the same way. A reader that knows only `range` does no harm.
+    range: Option<JsonRange>,
+    /// Further text to replace in the same way. Applying only `range` is harmless.
     #[serde(skip_serializing_if = "Vec::is_empty")]
-    more_ranges: Vec<TextRange>,
+    more_ranges: Vec<JsonRange>,
     /// `replacement` is a new name for the file.
     #[serde(skip_serializing_if = "std::ops::Not::not")]
     rename: bool,
 }
 
 #[derive(Serialize)]
-struct TextRange {
-    start: Point,
-    end: Point,
+struct JsonRange {
+    start: JsonPosition,
+    end: JsonPosition,
 }
 
 #[derive(Serialize)]
-struct Point {
+struct JsonPosition {
     line: usize,
     column: usize,
 }
 
 #[derive(Serialize)]
-struct Skipped<'a> {
+struct JsonSkipped<'a> {
     check: &'a str,
     reason: &'a str,
 }
 
-impl<'a> From<&'a finding::Finding> for Finding<'a> {
+impl<'a> From<&'a finding::Finding> for JsonFinding<'a> {
     fn from(finding: &'a finding::Finding) -> Self {
         Self {
             check: &finding.check,
@@ -97,21 +97,21 @@ impl<'a> From<&'a finding::Finding> for Finding<'a> {
             column: finding.column,
             text: &finding.text,
             message: &finding.message,
-            evidence: finding.evidence.as_ref().map(|evidence| Evidence {
+            evidence: finding.evidence.as_ref().map(|evidence| JsonEvidence {
                 commit: evidence.commit.as_deref(),
                 date: evidence.date.as_deref(),
                 path: evidence.path.as_deref(),
                 uncommitted: evidence.uncommitted,
             }),
-            fix: finding.fix.as_ref().map(Fix::from),
-            suggestion: finding.suggestion.as_ref().map(Fix::from),
+            fix: finding.fix.as_ref().map(JsonFix::from),
+            suggestion: finding.suggestion.as_ref().map(JsonFix::from),
         }
     }
 }
 
-impl<'a> From<&'a finding::Fix> for Fix<'a> {
-    fn from(fix: &'a finding::Fix) -> Self {
-        let mut ranges = fix.ranges.iter().map(TextRange::from);
+impl<'a> From<&'a Fix> for JsonFix<'a> {
+    fn from(fix: &'a Fix) -> Self {
+        let mut ranges = fix.ranges.iter().map(JsonRange::from);
         Self {
             replacement: &fix.replacement,
             range: ranges.next(),
@@ -121,9 +121,9 @@ impl<'a> From<&'a finding::Fix> for Fix<'a> {
     }
 }
 
-impl From<&Range<Position>> for TextRange {
+impl From<&Range<Position>> for JsonRange {
     fn from(range: &Range<Position>) -> Self {
-        let point = |Position { line, column }| Point { line, column };
+        let point = |Position { line, column }| JsonPosition { line, column };
         Self { start: point(range.start), end: point(range.end) }
     }
 }

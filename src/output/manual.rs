@@ -1,8 +1,8 @@
-//! The manual's entry for each check, carried in the executable.
+//! The manual's entry for each check, embedded in the executable.
 
 use once_cell::sync::Lazy;
 
-/// It has CRLF in a copy of the source that was made without `.gitattributes`.
+/// The file has CRLF line endings if the source was copied without `.gitattributes`.
 static CHECKS_PAGE: Lazy<String> =
     Lazy::new(|| include_str!("../../docs/checks.md").replace("\r\n", "\n"));
 

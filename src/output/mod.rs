@@ -24,15 +24,13 @@ use crate::base::text::count;
 
 /// `2 errors, 1 warning`, or `None` for no findings.
 pub fn tally(severities: impl Iterator<Item = Severity> + Clone) -> Option<String> {
-    let nouns = [
-        (Severity::Error, "error"),
-        (Severity::Warning, "warning"),
-        (Severity::Advice, "suggestion"),
-    ];
-    let counts = nouns
-        .iter()
-        .map(|(severity, noun)| (severities.clone().filter(|each| each == severity).count(), noun))
-        .filter(|(n, _)| *n > 0);
-    let parts: Vec<String> = counts.map(|(n, noun)| count(n, noun)).collect();
+    let mut parts = Vec::new();
+    for severity in [Severity::Error, Severity::Warning, Severity::Advice] {
+        let noun = if severity == Severity::Advice { "suggestion" } else { severity.name() };
+        let number = severities.clone().filter(|each| *each == severity).count();
+        if number > 0 {
+            parts.push(count(number, noun));
+        }
+    }
     (!parts.is_empty()).then(|| parts.join(", "))
 }

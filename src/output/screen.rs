@@ -1,7 +1,7 @@
-//! The last step before any output: nothing but our own colours may act on a terminal.
+//! Escapes control characters just before printing, and keeps only our own colours.
 //!
 //! Renderers never write an escape character. They write a mark that is random for each process,
-//! so no repository can hold it, and [`finish`] turns it back once everything else is disarmed.
+//! so no repository can contain it. [`finish`] escapes the text and then turns each mark into ESC.
 
 use std::fmt;
 use std::hash::{BuildHasher, RandomState};
@@ -27,20 +27,20 @@ impl fmt::Display for Paint {
     }
 }
 
-/// Vouches for the styles that a library added to text which was already printable.
+/// Keeps the styles that a library has added. The text that it styled must already be printable.
 pub fn keep_styles(rendered: &str) -> String {
     rendered.replace(ESCAPE, &MARK)
 }
 
-/// Spells out every control character but tabs and line endings, as JSON does, so JSON keeps its
-/// meaning. For a terminal, also those that hide or reorder text; a patch in a pipe needs them.
+/// Writes control characters other than tabs and line endings as `\u` escapes, so JSON stays valid.
+/// Invisible and bidi characters are escaped only for a terminal: a piped patch needs them.
 pub fn finish(text: &str, is_terminal: bool) -> String {
     let pieces: Vec<String> =
-        text.split(MARK.as_str()).map(|piece| spell_out(piece, is_terminal)).collect();
+        text.split(MARK.as_str()).map(|piece| escape_controls(piece, is_terminal)).collect();
     pieces.join(ESCAPE)
 }
 
-/// For `#[serde(with)]`. Another process has another mark, so text is stored as the pieces between marks.
+/// For `#[serde(with)]`. Each process has its own mark, so only the pieces between marks are stored.
 pub mod stored {
     use serde::{Deserialize, Deserializer, Serializer};
 
@@ -55,12 +55,12 @@ pub mod stored {
     }
 }
 
-fn spell_out(text: &str, is_terminal: bool) -> String {
+fn escape_controls(text: &str, is_terminal: bool) -> String {
     let mut out = String::with_capacity(text.len());
     for (at, c) in text.char_indices() {
         let is_layout = c == '\n' || c == '\t' || text[at..].starts_with("\r\n");
-        let acts = if is_terminal { is_hidden(c) } else { c.is_control() };
-        if acts && !is_layout {
+        let is_unsafe = if is_terminal { is_hidden(c) } else { c.is_control() };
+        if is_unsafe && !is_layout {
             out.extend(c.encode_utf16(&mut [0; 2]).iter().map(|unit| format!("\\u{unit:04x}")));
         } else {
             out.push(c);

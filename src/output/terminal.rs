@@ -5,14 +5,14 @@ use std::collections::BTreeMap;
 
 use annotate_snippets::{AnnotationKind, Group, Level, Origin, Renderer, Snippet};
 
-use super::groups::{self, Cause};
+use super::groups::{self, FindingGroup, SharedCause};
 use super::screen::keep_styles;
 use crate::base::finding::{Action, Finding, Report, Severity, Skipped};
 use crate::base::text::{clip, count, printable};
 
-/// This many findings no longer fit a screen.
+/// From this many findings, which no longer fit a screen, a count per check is added.
 const SUMMARY_FROM: usize = 10;
-/// Lines for the other findings of a group. Those in a file that loads at launch are never cut.
+/// How many more findings of a group to list. Those in a file that loads at launch are all listed.
 const LISTED: usize = 5;
 
 pub fn render(report: &Report, files_checked: usize) -> String {
@@ -32,11 +32,10 @@ pub fn render(report: &Report, files_checked: usize) -> String {
     let fixable = report.findings.iter().filter(|finding| finding.fix.is_some()).count();
     out += &match (super::tally(report.severities()), files_checked) {
         (None, 0) => "No instruction files here; `evolve-md init` starts one".to_owned(),
-        (tally, _) => format!(
-            "Checked {}: {}",
-            count(files_checked, "file"),
-            tally.as_deref().unwrap_or("no findings")
-        ),
+        (tally, _) => {
+            let found = tally.as_deref().unwrap_or("no findings");
+            format!("Checked {}: {found}", count(files_checked, "file"))
+        }
     };
     if fixable > 0 {
         out += &format!("; `evolve-md check --fix` corrects {fixable}");
@@ -78,8 +77,8 @@ fn by_check(report: &Report) -> String {
 }
 
 /// The first finding in full, and a line for each of the others.
-fn draw(renderer: &Renderer, with_one_cause: &groups::Group) -> String {
-    let (finding, others) = (with_one_cause.findings[0], &with_one_cause.findings[1..]);
+fn draw(renderer: &Renderer, related: &FindingGroup) -> String {
+    let (finding, others) = (related.findings[0], &related.findings[1..]);
     let level = match finding.severity {
         Severity::Error => Level::ERROR,
         Severity::Warning => Level::WARNING,
@@ -96,12 +95,8 @@ fn draw(renderer: &Renderer, with_one_cause: &groups::Group) -> String {
             " ".repeat((finding.column - 1).saturating_sub(before.chars().count())) + &before;
         let middle = if middle.len() > 100 { clip(&middle, 80) } else { middle };
         let mark = AnnotationKind::Primary.span(before.len()..before.len() + middle.len());
-        group = group.element(
-            Snippet::source(before + &middle + &after)
-                .path(file)
-                .line_start(finding.line)
-                .annotation(mark),
-        );
+        let snippet = Snippet::source(before + &middle + &after).line_start(finding.line);
+        group = group.element(snippet.path(file).annotation(mark));
     } else if !finding.is_whole_file {
         group = group.element(Origin::path(file).line(finding.line).char_column(finding.column));
     } else {
@@ -117,18 +112,17 @@ fn draw(renderer: &Renderer, with_one_cause: &groups::Group) -> String {
         group = group.element(Level::HELP.with_name(name).message(printable(&text)));
     }
     if !others.is_empty() {
-        group =
-            group.element(Level::NOTE.message(list_others(&with_one_cause.cause, finding, others)));
+        group = group.element(Level::NOTE.message(list_others(&related.cause, finding, others)));
     }
     keep_styles(&renderer.render(&[group]))
 }
 
-fn list_others(cause: &Cause, first: &Finding, others: &[&Finding]) -> String {
+fn list_others(cause: &SharedCause, first: &Finding, others: &[&Finding]) -> String {
     let cause_in_words = match cause {
-        Cause::File(_) => "in this file, which does not load at launch",
-        Cause::Commit(_) => "from the same commit",
-        Cause::Uncommitted => "from changes that are not committed yet",
-        Cause::Mistake(_) => "like this",
+        SharedCause::File(_) => "in this file, which does not load at launch",
+        SharedCause::Commit(_) => "from the same commit",
+        SharedCause::Uncommitted => "from changes that are not committed yet",
+        SharedCause::Mistake(_) => "like this",
     };
     let mut out = format!("{} more {cause_in_words}:", others.len());
     let listed = others.iter().filter(|it| it.is_at_launch).count().max(LISTED).min(others.len());
