@@ -1,11 +1,12 @@
-//! What the model reads: one shard per category, their index, and the line at session start.
+//! The catalog that the model reads: a file per category, their index, and a line at session start.
 
 use std::collections::BTreeSet;
 
 use super::collection::Member;
-use super::curated::UNCATEGORIZED;
+use super::config::UNCATEGORIZED;
 use super::{Atlas, Tier};
 use crate::base::text::{clip, count, one_line, printable};
+use crate::project::agents::claude::listing::DESCRIPTION_LIMIT;
 
 pub const INDEX: &str = "_index.md";
 const NOTICE: &str =
@@ -13,31 +14,29 @@ const NOTICE: &str =
 /// Characters for the names after a category in the index.
 const TAIL_LIMIT: usize = 200;
 const LINE_LIMIT: usize = 220;
-const DESCRIPTION_LIMIT: usize = 1_536;
 
+/// One category and its skills.
 pub struct Shard<'a> {
     pub name: &'a str,
     pub description: &'a str,
     pub members: Vec<&'a Member>,
 }
 
-/// In the taxonomy's order, with the uncategorized last. No skill that is off is in any.
+/// In the taxonomy's order, with the uncategorized last. Skills that are off are left out.
 pub fn shards(atlas: &Atlas) -> Vec<Shard<'_>> {
     let shard = |name, description| Shard { name, description, members: Vec::new() };
     let taxonomy = atlas.categories.taxonomy.iter();
     let mut shards: Vec<Shard> =
         taxonomy.map(|each| shard(&each.name, &each.description)).collect();
     shards.push(shard(UNCATEGORIZED, "skills that have no category yet"));
-    for member in atlas.served() {
+    for member in atlas.findable_skills() {
         let labels = atlas.labels(member);
-        let holds = |name: &str| match labels {
-            [] => name == UNCATEGORIZED,
-            _ => labels.iter().any(|label| label == name),
-        };
-        shards
-            .iter_mut()
-            .filter(|shard| holds(shard.name))
-            .for_each(|shard| shard.members.push(member));
+        for shard in &mut shards {
+            let is_labelled = labels.iter().any(|label| label == shard.name);
+            if is_labelled || labels.is_empty() && shard.name == UNCATEGORIZED {
+                shard.members.push(member);
+            }
+        }
     }
     shards
 }
@@ -51,10 +50,8 @@ pub fn files(atlas: &Atlas) -> Vec<(String, String)> {
         let entries: Vec<String> =
             shard.members.iter().map(|member| entry(atlas, member, shard.name)).collect();
         let title = format!("# {} — {}", shard.name, printable(shard.description));
-        files.push((
-            format!("{}.md", shard.name),
-            format!("{title}\n{NOTICE}\n\n{}", entries.join("\n")),
-        ));
+        let text = format!("{title}\n{NOTICE}\n\n{}", entries.join("\n"));
+        files.push((format!("{}.md", shard.name), text));
     }
     files
 }
@@ -80,7 +77,7 @@ fn entry(atlas: &Atlas, member: &Member, shard: &str) -> String {
     let stale = if atlas.is_stale(member) { " (stale)" } else { "" };
     let description =
         clip(member.description.as_deref().unwrap_or("(no description)"), DESCRIPTION_LIMIT);
-    // A description must not pass for a heading, a path line, a fence or a comment.
+    // Escape a description that would read as a heading, a path line, a fence or a comment.
     let guard = if description.starts_with(['#', '-', '`', '~', '<', '=']) { "\\" } else { "" };
     let mut lines = vec![
         format!("## {} [{}]{stale}", member.id, atlas.tier(member).name()),
@@ -98,22 +95,19 @@ fn entry(atlas: &Atlas, member: &Member, shard: &str) -> String {
     lines.iter().map(|line| printable(line) + "\n").collect()
 }
 
-pub fn dormant(atlas: &Atlas) -> usize {
-    atlas.served().filter(|member| atlas.tier(member) == Tier::Searchable).count()
-}
-
 /// Tells the model that there is something to search. `None` when nothing is dormant.
 pub fn index_line(atlas: &Atlas) -> Option<String> {
-    let dormant = Some(dormant(atlas)).filter(|dormant| *dormant > 0)?;
+    let dormant = atlas.count(Tier::Searchable);
+    if dormant == 0 {
+        return None;
+    }
     let mut shards = shards(atlas);
     let uncategorized = shards.pop()?.members.len();
     shards.retain(|shard| !shard.members.is_empty());
     shards.sort_by_key(|shard| (std::cmp::Reverse(shard.members.len()), shard.name));
     let line = |shown: usize| {
-        let mut parts: Vec<String> = shards[..shown]
-            .iter()
-            .map(|shard| format!("{}({})", shard.name, shard.members.len()))
-            .collect();
+        let part = |shard: &Shard| format!("{}({})", shard.name, shard.members.len());
+        let mut parts: Vec<String> = shards[..shown].iter().map(part).collect();
         parts.extend((shown < shards.len()).then(|| "…".to_owned()));
         parts.extend((uncategorized > 0).then(|| format!("{uncategorized} {UNCATEGORIZED}")));
         let advice =
@@ -124,9 +118,7 @@ pub fn index_line(atlas: &Atlas) -> Option<String> {
             parts.join(", ")
         ))
     };
-    let fitting = (2..=shards.len().min(LINE_LIMIT))
-        .rev()
-        .map(line)
-        .find(|line| line.chars().count() <= LINE_LIMIT);
-    fitting.or_else(|| Some(line(shards.len().min(1))))
+    let mut longest_first = (2..=shards.len().min(LINE_LIMIT)).rev().map(line);
+    let fitting = longest_first.find(|line| line.chars().count() <= LINE_LIMIT);
+    Some(fitting.unwrap_or_else(|| line(shards.len().min(1))))
 }

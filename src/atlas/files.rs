@@ -1,37 +1,37 @@
-//! The atlas's directory: what is written there, and how it is kept fresh.
+//! Writes the atlas's directory, and rebuilds it when its inputs change.
 
 use std::fs;
 use std::path::{Path, PathBuf};
 
-use anyhow::{Result, ensure};
+use anyhow::{Result, bail, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::{Value, json};
 
-use super::curated::{CATEGORIES, CONFIG};
+use super::config::{CATEGORIES, CONFIG};
 use super::graph::Graph;
-use super::{Atlas, catalog, dir, format};
+use super::{Atlas, catalog, dir, graph_json};
 use crate::base::env::Env;
-use crate::base::store::{Cache, PAYLOAD_LIMIT, Witnesses, digest, read_bounded};
+use crate::base::store::{Cache, PAYLOAD_LIMIT, Witnesses, decode, digest, read_bounded};
 use crate::base::text::clip;
 use crate::project::Writer;
 use crate::repo::Layout;
 
 pub const GRAPH: &str = "graph.json";
-pub const PAGE: &str = "atlas.html";
+const PAGE: &str = "atlas.html";
 pub const CATALOG: &str = "catalog";
 /// skill-atlas's hook leaves this to ask for a rebuild.
 const DIRTY: &str = "graph.dirty";
 const IGNORED: &str = "graph.json\natlas.html\ncatalog/\ngraph.dirty\ndebug.log\n";
 
-/// The directory, while no other process writes to it.
-pub struct Folder {
+/// The atlas's directory, with the project's write lock held.
+pub struct AtlasDir {
     dir: PathBuf,
     writer: Writer,
-    /// The files that people also edit, as they were when the folder was opened.
-    curated: [(&'static str, Option<Vec<u8>>); 2],
+    /// The editable files as they were when it was opened, to detect a concurrent edit.
+    originals: [(&'static str, Option<Vec<u8>>); 2],
 }
 
-impl Folder {
+impl AtlasDir {
     pub fn create(writer: Writer) -> Result<Self> {
         let dir = dir(writer.layout());
         if !dir.exists() {
@@ -41,32 +41,18 @@ impl Folder {
     }
 
     pub fn open(writer: Writer) -> Result<Self> {
-        let layout = writer.layout();
-        let dir = dir(layout);
-        ensure!(
-            dir.is_dir(),
-            "there is no atlas in {}; `evolve-md atlas build` makes one",
-            layout.start.display()
-        );
-        // A build deletes in here, so a link that came with a repository must not lead it elsewhere.
-        for place in [&dir, &dir.join(CATALOG)] {
-            ensure!(
-                !place.is_symlink(),
-                "{} is a link; replace it with a directory",
-                place.display()
-            );
+        let (dir, start) = (dir(writer.layout()), writer.layout().start.display());
+        ensure!(dir.is_dir(), "there is no atlas in {start}; `evolve-md atlas build` makes one");
+        // A build deletes files in here, so a symlink in the repository must not redirect it.
+        if let Some(link) = [&dir, &dir.join(CATALOG)].into_iter().find(|it| it.is_symlink()) {
+            bail!("{} is a link; replace it with a directory", link.display());
         }
-        let curated = [CATEGORIES, CONFIG].map(|name| (name, content(&dir.join(name))));
-        Ok(Self { dir, writer, curated })
+        let originals = [CATEGORIES, CONFIG].map(|name| (name, content(&dir.join(name))));
+        Ok(Self { dir, writer, originals })
     }
 
-    /// Writes everything that is derived, except the page. `extra` goes into the graph's `stats`.
-    pub fn publish(
-        &self,
-        atlas: &Atlas,
-        graph: &Graph,
-        extra: Option<(&str, usize)>,
-    ) -> Result<()> {
+    /// Writes the catalog and the graph. `on_disk` is the result of `--naive-count`.
+    pub fn publish(&self, atlas: &Atlas, graph: &Graph, on_disk: Option<usize>) -> Result<()> {
         let (catalog_dir, shards) = (self.dir.join(CATALOG), catalog::files(atlas));
         for (name, text) in &shards {
             self.writer.overwrite(&catalog_dir.join(name), text.as_bytes(), false)?;
@@ -78,14 +64,15 @@ impl Folder {
             }
         }
 
-        let mut value = format::graph(atlas, graph);
-        extra.into_iter().for_each(|(key, figure)| value["stats"][key] = figure.into());
-        let (path, text) = (self.dir.join(GRAPH), format::text(value));
-        let is_timeless =
-            |line: &&str| !line.starts_with(&format!("  \"{}\"", format::GENERATED_AT));
-        let old = String::from_utf8_lossy(&read_bounded(&path, PAYLOAD_LIMIT).unwrap_or_default())
-            .into_owned();
-        if !old.lines().filter(is_timeless).eq(text.lines().filter(is_timeless)) {
+        let mut value = graph_json::graph(atlas, graph);
+        if let Some(files) = on_disk {
+            value["stats"]["skillmd_on_disk"] = files.into();
+        }
+        let (path, text) = (self.dir.join(GRAPH), graph_json::to_text(value));
+        let old = content(&path).unwrap_or_default();
+        // Leave the file alone if only its timestamp would change.
+        let is_data = |line: &&str| !line.starts_with("  \"generated_at\"");
+        if !decode(&old).lines().filter(is_data).eq(text.lines().filter(is_data)) {
             self.writer.overwrite(&path, text.as_bytes(), false)?;
         }
         let _ = self.writer.discard(&self.dir.join(DIRTY));
@@ -102,9 +89,7 @@ impl Folder {
 
     /// Copies `categories.json`, valid or not, to a name that is free. Returns that name.
     pub fn back_up_categories(&self) -> Result<Option<String>> {
-        let Ok(old) = read_bounded(&self.dir.join(CATEGORIES), PAYLOAD_LIMIT) else {
-            return Ok(None);
-        };
+        let Some(old) = content(&self.dir.join(CATEGORIES)) else { return Ok(None) };
         let mut names = (1..).map(|number| format!("{CATEGORIES}.{number}.bak"));
         let name = names.find(|name| !self.dir.join(name).exists()).unwrap_or_default();
         self.writer.overwrite(&self.dir.join(&name), &old, true)?;
@@ -120,13 +105,13 @@ impl Folder {
         value["version"] = 1.into();
         let path = self.dir.join(name);
         ensure!(
-            self.curated.contains(&(name, content(&path))),
+            self.originals.contains(&(name, content(&path))),
             "{} changed while it was being edited; run the command again",
             path.display()
         );
         // The packages of one project may share such a file by linking to it.
         let linked = crate::base::env::canonical(&path).ok().filter(|real| real.ends_with(name));
-        self.writer.overwrite(&linked.unwrap_or(path), format::text(value).as_bytes(), true)
+        self.writer.overwrite(&linked.unwrap_or(path), graph_json::to_text(value).as_bytes(), true)
     }
 }
 
@@ -134,25 +119,23 @@ fn content(path: &Path) -> Option<Vec<u8>> {
     read_bounded(path, PAYLOAD_LIMIT).ok()
 }
 
-/// A build's index line, and what has to stay the same for that build to hold.
+/// The last build's index line, and the files that the build depended on.
 #[derive(Serialize, Deserialize)]
-struct Remembered {
+struct CachedBuild {
     witnesses: Witnesses,
     line: Option<String>,
 }
 
 /// Rebuilds an existing atlas if anything that it was made from has changed.
-/// Returns what a session should be told.
+/// Returns the text to show at session start.
 pub fn refresh(env: &Env, layout: &Layout) -> Option<String> {
     if env.atlas.autobuild_off || !dir(layout).is_dir() {
         return None;
     }
     let cache = Cache::of(env, &layout.root);
-    let name = format!(
-        "atlas-{}",
-        digest(&(layout, &env.config_dir, &env.atlas.claude_dir, &env.atlas.builtins))
-    );
-    let old = cache.load::<Remembered>(&name);
+    let inputs = (layout, &env.config_dir, &env.atlas.claude_dir, &env.atlas.builtins);
+    let name = format!("atlas-{}", digest(&inputs));
+    let old = cache.load::<CachedBuild>(&name);
     if let Some(old) = old.as_ref().filter(|old| old.witnesses.still_hold()) {
         return old.line.clone();
     }
@@ -161,28 +144,27 @@ pub fn refresh(env: &Env, layout: &Layout) -> Option<String> {
         let cause = clip(&format!("{error:#}"), 200);
         let notice =
             format!("The skill atlas is out of date, as `evolve-md atlas build` fails: {cause}");
-        Some(
-            old.and_then(|old| old.line).into_iter().chain([notice]).collect::<Vec<_>>().join("\n"),
-        )
+        let last_line = old.and_then(|old| old.line).map(|line| line + "\n");
+        Some(last_line.unwrap_or_default() + &notice)
     })
 }
 
 fn rebuild(env: &Env, layout: &Layout, cache: &Cache, name: &str) -> Result<Option<String>> {
     let Some(writer) = Writer::attempt(env, layout) else {
-        // Nothing is remembered, so the next session rebuilds.
+        // Another process holds the lock. Nothing is cached, so the next session rebuilds.
         return Ok(catalog::index_line(&Atlas::read(env, layout)?));
     };
-    let folder = Folder::open(writer)?;
+    let folder = AtlasDir::open(writer)?;
     let atlas = Atlas::read(env, layout)?;
     folder.publish(&atlas, &Graph::of(&atlas), None)?;
     let line = catalog::index_line(&atlas);
-    // Out of time, some paths were not judged, and the next session should go on.
+    // Past the deadline some paths were not checked, so do not cache the build.
     if !env.deadline.passed()
         && let Some(mut witnesses) = atlas.repo.disk.witnesses()
     {
         let written = [GRAPH, CATALOG, DIRTY].map(|name| folder.dir.join(name));
         written.into_iter().chain(std::env::current_exe()).for_each(|path| witnesses.also(path));
-        cache.save(name, &Remembered { witnesses, line: line.clone() });
+        cache.save(name, &CachedBuild { witnesses, line: line.clone() });
     }
     Ok(line)
 }

@@ -1,136 +1,97 @@
-//! What is wrong with a collection, or costs more than it should.
+//! Analyses an atlas: broken links, duplicates, orphans and the cost of the skill listing.
 
-use std::collections::BTreeMap;
+use std::collections::{BTreeMap, BTreeSet, HashSet};
 
 use serde::Serialize;
 
-use super::Atlas;
-use super::collection::{Member, Scope};
-use super::graph::{Edge, Fault, Graph, Node};
+use super::collection::{Member, SkillScope};
+use super::graph::{Edge, EdgeFault, Graph, GraphNode};
+use super::{Atlas, Tier};
 use crate::base::text::{quote, similar_pairs};
-use crate::project::agents::claude::listing::{BUDGET, BUILT_IN_COST, LARGE_BUDGET};
 
 /// The share of their terms that two descriptions must have in common to compete for a task.
 const SIMILARITY: f64 = 0.7;
 
-/// A place where a skill or a subagent sends its reader to something that cannot be had.
+/// A link from a skill or a subagent to something that is missing or cannot be loaded.
 pub struct Defect {
-    /// Places among the graph's nodes.
+    /// An index into the graph's nodes.
     pub source: usize,
-    pub target: usize,
     /// `path:line`.
     pub location: String,
     pub message: String,
 }
 
 pub fn defects(atlas: &Atlas, graph: &Graph) -> Vec<Defect> {
-    let defect = |(edge, fault): (&Edge, Fault)| {
-        let Node::Member(source) = graph.nodes[edge.source] else { return None };
-        let name = quote(&source.id);
+    let defect = |edge: &Edge| {
+        let GraphNode::Member(source) = graph.nodes[edge.source] else { return None };
+        let names = |target: &str| format!("{} names {}", quote(&source.id), quote(target));
         let message = match &graph.nodes[edge.target] {
-            Node::File { .. } => edge.message.clone()?,
-            Node::Member(member) => {
-                format!("{name} names {}, but {}", quote(&member.id), member.standing.explanation())
+            GraphNode::File { .. } => edge.message.clone()?,
+            GraphNode::Member(it) => {
+                format!("{}, but {}", names(&it.id), it.availability.explanation())
             }
-            Node::Lost { token, unregistered: Some(at) } if fault == Fault::Unregistered => {
+            GraphNode::Unresolved { token, unregistered: Some(at) }
+                if edge.fault == Some(EdgeFault::Unregistered) =>
+            {
                 let path = atlas.repo.display(&graph.unregistered[*at].path);
-                format!(
-                    "{name} names {}, which Claude Code does not load from {path}",
-                    quote(token)
-                )
+                format!("{}, which Claude Code does not load from {path}", names(token))
             }
-            Node::Lost { token, .. } => {
-                format!("{name} names {}, which that plugin does not have", quote(token))
+            GraphNode::Unresolved { token, .. } => {
+                format!("{}, which that plugin does not have", names(token))
             }
         };
-        Some(Defect {
-            source: edge.source,
-            target: edge.target,
-            location: format!("{}:{}", atlas.repo.display(source.path()?), edge.line),
-            message,
-        })
+        let location = format!("{}:{}", atlas.repo.display(source.path()?), edge.line);
+        Some(Defect { source: edge.source, location, message })
     };
-    graph.faults().filter_map(defect).collect()
+    graph.broken_edges().filter_map(defect).collect()
 }
 
-/// Places among the members of two served skills that a task cannot tell apart.
+/// The ids of the skills that have a file but no edge.
+pub fn orphans<'a>(atlas: &'a Atlas, graph: &Graph) -> Vec<&'a str> {
+    let linked: HashSet<usize> = graph.edges.iter().flat_map(|it| [it.source, it.target]).collect();
+    let unlinked = atlas.skills().iter().enumerate().filter(|(at, _)| !linked.contains(at));
+    unlinked.filter(|(_, it)| it.file.is_some()).map(|(_, it)| it.id.as_str()).collect()
+}
+
+/// Index pairs of skills whose descriptions are nearly the same. Skills that are off are left out.
 pub fn near_duplicates(atlas: &Atlas) -> Vec<(usize, usize)> {
-    let is_served = |member: &Member| atlas.tier(member) != super::Tier::Off;
-    let texts: Vec<&str> =
-        (atlas.members().iter())
-            .map(|member| {
-                if is_served(member) {
-                    member.description.as_deref().unwrap_or_default()
-                } else {
-                    ""
-                }
-            })
-            .collect();
+    let texts: Vec<&str> = (atlas.skills().iter())
+        .map(|member| if atlas.tier(member) == Tier::Off { "" } else { member.description_text() })
+        .collect();
     let mut pairs: Vec<_> =
         similar_pairs(&texts, SIMILARITY).into_iter().map(|(a, b, _)| (a, b)).collect();
-    // One pair for each skill: a family of fifty would otherwise make more than a thousand.
-    let mut is_paired = vec![false; texts.len()];
-    pairs.retain(|&(_, later)| !std::mem::replace(&mut is_paired[later], true));
+    // One pair for each skill: fifty similar skills would otherwise make more than a thousand.
+    let mut paired = HashSet::new();
+    pairs.retain(|&(_, later)| paired.insert(later));
     pairs.sort_unstable();
     pairs
 }
 
-/// The names by which more than one skill is invoked.
-pub fn duplicate_names(atlas: &Atlas) -> Vec<String> {
-    let shared = atlas.members().iter().filter(|member| member.id != member.invocation());
-    let mut names: Vec<String> = shared.map(Member::invocation).collect();
-    names.sort_unstable();
-    names.dedup();
-    names
+/// The names that invoke more than one skill.
+pub fn duplicate_names(atlas: &Atlas) -> BTreeSet<String> {
+    let shared = atlas.skills().iter().filter(|member| member.id != member.invocation());
+    shared.map(Member::invocation).collect()
 }
 
-/// What the list of skills costs in every session, in characters.
+/// The characters that one owner's skills take in the listing.
 #[derive(Serialize)]
-pub struct Listing {
-    /// Without the built-ins.
-    pub characters: usize,
-    pub built_in: usize,
-    pub budget: usize,
-    pub large_budget: usize,
-    /// Costliest first.
-    pub owners: Vec<Share>,
-}
-
-#[derive(Serialize)]
-pub struct Share {
+pub struct OwnerCost<'a> {
     /// A plugin's name, `user` or `project`.
-    pub owner: String,
-    pub scope: Scope,
+    pub owner: &'a str,
+    pub scope: SkillScope,
     pub characters: usize,
 }
 
-impl Listing {
-    pub fn of(atlas: &Atlas) -> Self {
-        let mut costs: BTreeMap<(Scope, &str), usize> = BTreeMap::new();
-        for member in atlas.members() {
-            let Some(line) = member.file.as_ref().and_then(|file| member.standing.line(file))
-            else {
-                continue;
-            };
-            *costs.entry((member.scope, member.owner())).or_default() += line.chars().count();
-        }
-        let share = |((scope, owner), characters): ((Scope, &str), usize)| Share {
-            owner: owner.to_owned(),
-            scope,
-            characters,
-        };
-        let mut owners: Vec<Share> = costs.into_iter().map(share).collect();
-        owners.sort_by_key(|share| std::cmp::Reverse(share.characters));
-        Self {
-            characters: owners.iter().map(|share| share.characters).sum(),
-            built_in: BUILT_IN_COST,
-            budget: BUDGET,
-            large_budget: LARGE_BUDGET,
-            owners,
+/// Costliest first, and without the built-ins.
+pub fn listing_costs(atlas: &Atlas) -> Vec<OwnerCost<'_>> {
+    let mut totals: BTreeMap<(SkillScope, &str), usize> = BTreeMap::new();
+    for member in atlas.skills() {
+        if let Some(line) = member.file.as_ref().and_then(|file| member.availability.line(file)) {
+            *totals.entry((member.scope, member.owner())).or_default() += line.chars().count();
         }
     }
-
-    pub fn total(&self) -> usize {
-        self.characters + self.built_in
-    }
+    let cost = |((scope, owner), characters)| OwnerCost { owner, scope, characters };
+    let mut costs: Vec<OwnerCost> = totals.into_iter().map(cost).collect();
+    costs.sort_by_key(|cost| std::cmp::Reverse(cost.characters));
+    costs
 }

@@ -1,56 +1,53 @@
-//! The skills and subagents, their bundled files, and what points where.
+//! The graph of skills, subagents and their bundled files.
 
 use std::collections::BTreeMap;
 
 use super::Atlas;
-use super::collection::{Member, Unregistered};
-use super::mentions::Names;
-use super::pointer::{Body, Pointer};
-pub use super::pointer::{Fault, Node};
+use super::collection::Unregistered;
+use super::mentions::NameIndex;
+use super::node::OutLink;
+pub use super::node::{EdgeFault, GraphNode};
 use super::references;
-use crate::markdown::Document;
-use crate::markdown::claims::Stances;
 
 pub struct Graph<'a> {
-    /// The skills first and the subagents next, in their own order.
-    pub nodes: Vec<Node<'a>>,
+    /// Starts with `Atlas::skills_and_subagents`, in that order.
+    pub nodes: Vec<GraphNode<'a>>,
     pub edges: Vec<Edge>,
     pub unregistered: Vec<Unregistered>,
 }
 
-/// Between two places in `nodes`.
+/// `source` and `target` are indexes into `nodes`.
 pub struct Edge {
     pub source: usize,
     pub target: usize,
-    pub fault: Option<Fault>,
+    pub fault: Option<EdgeFault>,
     /// In the source's file.
     pub line: usize,
-    /// What `check` says of a missing file.
+    /// For a missing file, the message that `check` gives.
     pub message: Option<String>,
 }
 
 impl<'a> Graph<'a> {
     pub fn of(atlas: &'a Atlas) -> Self {
         let unregistered = atlas.collection.unregistered(&atlas.repo);
-        let names = Names::new(atlas, &unregistered);
-        let mut nodes: Vec<Node> = atlas.mapped().map(Node::Member).collect();
-        let mut places: BTreeMap<String, usize> = nodes.iter().map(Node::id).zip(0..).collect();
+        let names = NameIndex::new(atlas, &unregistered);
+        let members = Vec::from_iter(atlas.skills_and_subagents());
+        let mut nodes: Vec<GraphNode> = members.iter().copied().map(GraphNode::Member).collect();
+        let mut indexes: BTreeMap<String, usize> =
+            nodes.iter().map(GraphNode::id).zip(0..).collect();
         let mut edges: BTreeMap<(usize, usize), Edge> = BTreeMap::new();
-        let files: Vec<_> = atlas.mapped().filter_map(|member| member.file.as_ref()).collect();
+        let files: Vec<_> = members.iter().filter_map(|member| member.file.as_ref()).collect();
         let references = references::find(&atlas.repo, &files);
-        for (source, member) in atlas.mapped().enumerate() {
+        for (source, member) in members.iter().enumerate() {
             let Some(file) = &member.file else { continue };
-            let doc = Document::parse(file.body());
-            let lines_above =
-                file.text[..file.text.len() - file.body().len()].matches('\n').count();
-            let body = Body { doc: &doc, stances: Stances::new(&doc), lines_above };
             let files = references.get(file.path.as_path()).into_iter().flatten().cloned();
-            let named = names.declared(member, file).into_iter().chain(names.find(member, &body));
-            for Pointer { target, fault, line, message } in files.chain(named) {
-                let target = *places.entry(target.id()).or_insert_with(|| {
+            let named = names.find(member, file);
+            for OutLink { target, fault, line, message } in files.chain(named) {
+                let target = *indexes.entry(target.id()).or_insert_with(|| {
                     nodes.push(target);
                     nodes.len() - 1
                 });
+                // Of several links to one target, keep the first broken one, or else the first.
                 let known = edges.get(&(source, target));
                 if known.is_none_or(|edge| edge.fault.is_none() && fault.is_some()) {
                     edges.insert((source, target), Edge { source, target, fault, line, message });
@@ -60,31 +57,17 @@ impl<'a> Graph<'a> {
         Self { nodes, edges: edges.into_values().collect(), unregistered }
     }
 
-    pub fn faults(&self) -> impl Iterator<Item = (&Edge, Fault)> {
-        self.edges.iter().filter_map(|edge| Some((edge, edge.fault?)))
+    pub fn broken_edges(&self) -> impl Iterator<Item = &Edge> {
+        self.edges.iter().filter(|edge| edge.fault.is_some())
     }
 
     pub fn is_reference(&self, edge: &Edge) -> bool {
-        matches!(self.nodes[edge.target], Node::File { .. })
+        matches!(self.nodes[edge.target], GraphNode::File { .. })
     }
 
     pub fn touches_subagent(&self, edge: &Edge) -> bool {
-        let is_one = |at: usize| matches!(self.nodes[at], Node::Member(it) if it.is_subagent);
-        is_one(edge.source) || is_one(edge.target)
-    }
-
-    /// The skills with a file that point at nothing, and that nothing points at.
-    pub fn orphans(&self) -> Vec<&'a Member> {
-        let mut is_linked = vec![false; self.nodes.len()];
-        for edge in &self.edges {
-            (is_linked[edge.source], is_linked[edge.target]) = (true, true);
-        }
-        let orphan = |(node, is_linked): (&Node<'a>, bool)| match node {
-            Node::Member(member) if !is_linked && member.file.is_some() && !member.is_subagent => {
-                Some(*member)
-            }
-            _ => None,
-        };
-        self.nodes.iter().zip(is_linked).filter_map(orphan).collect()
+        let is_subagent =
+            |at: usize| matches!(self.nodes[at], GraphNode::Member(it) if it.is_subagent);
+        is_subagent(edge.source) || is_subagent(edge.target)
     }
 }

@@ -1,8 +1,8 @@
-//! How skill-atlas names and hashes a skill. Teammates who still run it share our `categories.json`.
+//! How skill-atlas names and hashes a skill. Teammates who still run it share `categories.json`.
 
 use sha2::{Digest, Sha256};
 
-/// The built-ins that it knows, which decide where it sees a collision.
+/// skill-atlas's list of built-ins. A skill with one of these names gets a suffix in its key.
 pub const BUILT_INS: [&str; 15] = [
     "artifact-capabilities",
     "artifact-design",
@@ -26,7 +26,7 @@ pub fn hash(text: &str) -> String {
     format!("sha256:{digits}")
 }
 
-/// A frontmatter value as it reads one: by lines, and not as YAML. Empty when absent.
+/// A frontmatter value as skill-atlas reads it: by lines, and not as YAML. Empty when absent.
 pub fn field(text: &str, key: &str) -> String {
     let text = text.trim_start_matches('\u{feff}');
     if !text.starts_with("---") {

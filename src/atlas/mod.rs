@@ -1,16 +1,16 @@
-//! The map of the user's skills and subagents: what there is, what points where, and what lies dormant.
+//! The skill atlas: the installed skills and subagents, their links and their categories.
 
 pub mod catalog;
 pub mod collection;
-pub mod curate;
-pub mod curated;
+pub mod config;
+pub mod edit;
 pub mod files;
 pub mod findings;
-mod format;
 pub mod graph;
+mod graph_json;
 mod legacy;
 mod mentions;
-mod pointer;
+mod node;
 mod references;
 pub mod search;
 
@@ -24,8 +24,8 @@ use crate::base::env::Env;
 use crate::base::store::Disk;
 use crate::project::agents::claude::listing::OTHER_BUILT_INS;
 use crate::repo::{Layout, Repo};
-use collection::{Collection, Member, Scope};
-use curated::{Assignment, Categories, OptIns};
+use collection::{Collection, Member, SkillScope};
+use config::{Assignment, Categories, OptIns};
 
 /// Where a project's atlas is kept.
 pub fn dir(layout: &Layout) -> PathBuf {
@@ -42,7 +42,7 @@ pub struct Atlas {
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "lowercase")]
 pub enum Tier {
-    /// The model is told of it in every session.
+    /// Listed to the model in every session.
     Enabled,
     /// Dormant, but a search may return it.
     Searchable,
@@ -66,7 +66,7 @@ impl Atlas {
         Ok(atlas)
     }
 
-    /// Without `categories.json`, which may be the very thing that needs replacing.
+    /// Does not read `categories.json`, so that an invalid one can be replaced.
     pub fn uncategorized(env: &Env, layout: &Layout) -> Result<Self> {
         let mut env = env.clone();
         env.config_dir = env.atlas.claude_dir.clone().or(env.config_dir);
@@ -83,25 +83,28 @@ impl Atlas {
         self.repo.layout.start.file_name().unwrap_or_default().to_string_lossy().into_owned()
     }
 
-    /// Every registered skill, by id.
-    pub fn members(&self) -> &[Member] {
-        &self.collection.members
+    /// Every registered skill, sorted by id.
+    pub fn skills(&self) -> &[Member] {
+        &self.collection.skills
     }
 
-    /// The skills, then the subagents.
-    pub fn mapped(&self) -> impl Iterator<Item = &Member> {
-        self.members().iter().chain(&self.collection.subagents)
+    pub fn skills_and_subagents(&self) -> impl Iterator<Item = &Member> {
+        self.skills().iter().chain(&self.collection.subagents)
     }
 
     /// The skills that a search or the catalog may name.
-    pub fn served(&self) -> impl Iterator<Item = &Member> {
-        self.members().iter().filter(|member| self.tier(member) != Tier::Off)
+    pub fn findable_skills(&self) -> impl Iterator<Item = &Member> {
+        self.skills().iter().filter(|member| self.tier(member) != Tier::Off)
+    }
+
+    pub fn count(&self, tier: Tier) -> usize {
+        self.skills().iter().filter(|member| self.tier(member) == tier).count()
     }
 
     pub fn tier(&self, member: &Member) -> Tier {
         let is_opted_in = member.plugin().is_some_and(|plugin| self.opt_ins.covers(plugin));
         let is_for_the_model = member.file.as_ref().is_some_and(|file| !file.is_user_only());
-        if member.standing.is_listed() {
+        if member.availability.is_listed() {
             Tier::Enabled
         } else if is_opted_in && is_for_the_model && !member.is_subagent {
             Tier::Searchable
@@ -121,26 +124,25 @@ impl Atlas {
         self.categories.assignments.get(self.stored_key(member)?)
     }
 
-    /// Its categories, home first.
+    /// Its categories, the main one first.
     pub fn labels(&self, member: &Member) -> &[String] {
         self.assignment(member).map_or(&[], |assignment| &assignment.categories)
     }
 
     /// Whether its description has changed since it was categorized.
     pub fn is_stale(&self, member: &Member) -> bool {
-        // Every tool words the built-ins for itself, so their hashes say nothing.
-        member.scope != Scope::Builtin
+        // skill-atlas has its own descriptions of the built-ins, so their hashes cannot be compared.
+        member.scope != SkillScope::Builtin
             && self.assignment(member).is_some_and(|assignment| {
-                let parsed = || legacy::hash(member.description.as_deref().unwrap_or_default());
                 assignment.desc_hash != member.description_hash()
-                    && assignment.desc_hash != parsed()
+                    && assignment.desc_hash != legacy::hash(member.description_text())
             })
     }
 
     /// Assignments to skills that are no longer there.
     pub fn orphan_assignments(&self) -> Vec<&str> {
         let used: HashSet<&String> =
-            self.members().iter().filter_map(|member| self.stored_key(member)).collect();
+            self.skills().iter().filter_map(|member| self.stored_key(member)).collect();
         let is_built_in = |key: &str| OTHER_BUILT_INS.contains(&key.trim_end_matches("@builtin"));
         let keys = self.categories.assignments.keys();
         keys.filter(|key| !used.contains(key) && !is_built_in(key)).map(String::as_str).collect()

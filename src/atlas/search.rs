@@ -1,4 +1,4 @@
-//! Ranks the skills that may be served against a task, with BM25.
+//! Ranks skills against a task, with BM25.
 
 use std::collections::{BTreeSet, HashMap};
 
@@ -6,11 +6,11 @@ use super::Atlas;
 use super::collection::Member;
 use crate::base::text::terms;
 
-/// BM25's usual constants: how soon repeats stop counting, and how much length is held against a text.
+/// BM25's k1 and b, at their usual values.
 const SATURATION: f64 = 1.2;
 const LENGTH_PENALTY: f64 = 0.75;
 
-/// What a term counts for in each field.
+/// A term's weight in each field.
 const NAME: f64 = 3.0;
 const DESCRIPTION: f64 = 1.0;
 const CATEGORY: f64 = 0.5;
@@ -20,7 +20,7 @@ pub fn rank<'a>(atlas: &'a Atlas, task: &str) -> Vec<&'a Member> {
     let categories: HashMap<&str, Vec<String>> = (atlas.categories.taxonomy.iter())
         .map(|each| (each.name.as_str(), terms(&format!("{} {}", each.name, each.description))))
         .collect();
-    let members: Vec<&Member> = atlas.served().collect();
+    let members: Vec<&Member> = atlas.findable_skills().collect();
     let bag = |member: &&Member| {
         let mut bag: HashMap<String, f64> = HashMap::new();
         let mut add = |terms: Vec<String>, weight| {
@@ -28,11 +28,10 @@ pub fn rank<'a>(atlas: &'a Atlas, task: &str) -> Vec<&'a Member> {
         };
         add(terms(&member.name), NAME);
         add(terms(member.plugin().map_or("", |plugin| &plugin.name)), DESCRIPTION);
-        add(terms(member.description.as_deref().unwrap_or_default()), DESCRIPTION);
-        atlas
-            .labels(member)
-            .iter()
-            .for_each(|label| add(categories[label.as_str()].clone(), CATEGORY));
+        add(terms(member.description_text()), DESCRIPTION);
+        for label in atlas.labels(member) {
+            add(categories[label.as_str()].clone(), CATEGORY);
+        }
         bag
     };
     let bags: Vec<HashMap<String, f64>> = members.iter().map(bag).collect();
@@ -41,13 +40,12 @@ pub fn rank<'a>(atlas: &'a Atlas, task: &str) -> Vec<&'a Member> {
 
     let mut scores = vec![0.0; bags.len()];
     for term in terms(task).into_iter().collect::<BTreeSet<_>>() {
-        let holders = bags.iter().filter(|bag| bag.contains_key(&term)).count() as f64;
-        let rarity = (1.0 + (total - holders + 0.5) / (holders + 0.5)).ln();
-        for (at, weight) in
-            bags.iter().enumerate().filter_map(|(at, bag)| Some((at, bag.get(&term)?)))
-        {
+        let matching = bags.iter().filter(|bag| bag.contains_key(&term)).count() as f64;
+        let idf = (1.0 + (total - matching + 0.5) / (matching + 0.5)).ln();
+        for (at, bag) in bags.iter().enumerate() {
+            let Some(weight) = bag.get(&term) else { continue };
             let damping = SATURATION * (1.0 - LENGTH_PENALTY + LENGTH_PENALTY * lengths[at] / mean);
-            scores[at] += rarity * weight * (SATURATION + 1.0) / (weight + damping);
+            scores[at] += idf * weight * (SATURATION + 1.0) / (weight + damping);
         }
     }
     let mut ranked: Vec<(f64, &Member)> =

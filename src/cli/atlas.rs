@@ -1,7 +1,7 @@
 //! `evolve-md atlas`.
 
 use std::io::{IsTerminal, Read};
-use std::path::PathBuf;
+use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Subcommand;
@@ -9,10 +9,9 @@ use clap::Subcommand;
 use super::{Outcome, json};
 use crate::atlas::Atlas;
 use crate::atlas::collection::skill_files;
-use crate::atlas::curate::{self, Done};
-use crate::atlas::curated::{Category, Violations};
-use crate::atlas::files::Folder;
-use crate::atlas::findings::Listing;
+use crate::atlas::config::{Category, Violations};
+use crate::atlas::edit::{self, EditResult};
+use crate::atlas::files::AtlasDir;
 use crate::atlas::graph::Graph;
 use crate::base::env::Env;
 use crate::base::store::{PAYLOAD_LIMIT, read_bounded};
@@ -27,9 +26,9 @@ const REJECTED: u8 = 3;
 #[command(
     after_help = "Exit status: 0 fine, 1 something dangles, 2 could not run, 3 a change was rejected."
 )]
-pub struct Args {
+pub struct AtlasArgs {
     #[command(subcommand)]
-    command: Command,
+    command: AtlasCommand,
 
     /// The project's directory [default: the current one]
     #[arg(long, global = true, value_name = "DIR")]
@@ -37,7 +36,7 @@ pub struct Args {
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum AtlasCommand {
     /// Map the skills and subagents, report what dangles, and write the graph and the catalog
     Build(BuildArgs),
     /// Print the skills that best fit a task
@@ -109,149 +108,132 @@ struct ConfigArgs {
     remove_searchable: Option<String>,
 }
 
-pub fn run(env: &Env, args: Args) -> Result<Outcome> {
+pub fn run(env: &Env, args: AtlasArgs) -> Result<Outcome> {
     let start = env.locate(&env.cwd.join(args.cwd.unwrap_or_default()));
     ensure!(start.is_dir(), "there is no directory {}", start.display());
-    let place = Place { env, layout: Layout::find(env, &start) };
+    let layout = &Layout::find(env, &start);
     match args.command {
-        Command::Build(args) => place.build(&args),
-        Command::Search { task } => {
-            Ok(output::atlas::matches(&place.read()?, &task.join(" ")).into())
+        AtlasCommand::Build(args) => build(env, layout, &args),
+        AtlasCommand::Search { task } => {
+            Ok(output::atlas::matches(&Atlas::read(env, layout)?, &task.join(" ")).into())
         }
-        Command::Render => place.render(),
-        Command::Status { full } => {
-            Ok(json(&output::atlas::status(&place.open()?.1, full))?.into())
+        AtlasCommand::Render => render(env, layout),
+        AtlasCommand::Status { full } => {
+            let (_, atlas) = open(env, layout)?;
+            Ok(json(&output::atlas::status(&atlas, full))?.into())
         }
-        Command::Bootstrap => {
-            payload().and_then(|input| place.categorize(|atlas| curate::bootstrap(atlas, &input)))
+        AtlasCommand::Bootstrap => {
+            let input = payload()?;
+            categorize(env, layout, |atlas| edit::bootstrap(atlas, &input))
         }
-        Command::Assign => {
-            payload().and_then(|input| place.categorize(|atlas| curate::assign(atlas, &input)))
+        AtlasCommand::Assign => {
+            let input = payload()?;
+            categorize(env, layout, |atlas| edit::assign(atlas, &input))
         }
-        Command::Confirm { ids } => place.categorize(|atlas| curate::confirm(atlas, &ids)),
-        Command::AddCategory { name, description } => {
-            place.categorize(|atlas| curate::add_category(atlas, Category { name, description }))
+        AtlasCommand::Confirm { ids } => {
+            categorize(env, layout, |atlas| edit::confirm(atlas, &ids))
         }
-        Command::Import { path } => place.import(env.cwd.join(path)),
-        Command::Config(args) => place.config(&args),
+        AtlasCommand::AddCategory { name, description } => {
+            let category = Category { name, description };
+            categorize(env, layout, |atlas| edit::add_category(atlas, category))
+        }
+        AtlasCommand::Import { path } => import(env, layout, &env.cwd.join(path)),
+        AtlasCommand::Config(args) => configure(env, layout, &args),
     }
 }
 
 fn payload() -> Result<Vec<u8>> {
-    ensure!(!std::io::stdin().is_terminal(), "give the JSON on standard input");
-    let mut bytes = Vec::new();
-    std::io::stdin()
-        .take(PAYLOAD_LIMIT)
-        .read_to_end(&mut bytes)
-        .context("cannot read standard input")?;
+    let (stdin, mut bytes) = (std::io::stdin(), Vec::new());
+    ensure!(!stdin.is_terminal(), "give the JSON on standard input");
+    stdin.take(PAYLOAD_LIMIT).read_to_end(&mut bytes).context("cannot read standard input")?;
     Ok(bytes)
 }
 
-struct Place<'a> {
-    env: &'a Env,
-    layout: Layout,
+/// Takes the write lock, and then reads the atlas.
+fn open(env: &Env, layout: &Layout) -> Result<(AtlasDir, Atlas)> {
+    Ok((AtlasDir::open(Writer::wait(env, layout))?, Atlas::read(env, layout)?))
 }
 
-impl Place<'_> {
-    fn read(&self) -> Result<Atlas> {
-        Atlas::read(self.env, &self.layout)
+fn build(env: &Env, layout: &Layout, args: &BuildArgs) -> Result<Outcome> {
+    let folder = (!args.check).then(|| AtlasDir::create(Writer::wait(env, layout))).transpose()?;
+    let atlas = Atlas::read(env, layout)?;
+    let graph = Graph::of(&atlas);
+    let client_dir = atlas.repo.env.config_dir.as_ref().filter(|_| args.naive_count);
+    let on_disk = client_dir.map(|dir| skill_files(&atlas.repo, dir, usize::MAX).len());
+    if let Some(folder) = folder {
+        folder.publish(&atlas, &graph, on_disk)?;
     }
-
-    fn writer(&self) -> Writer {
-        Writer::wait(self.env, &self.layout)
+    let mut text = output::atlas::defects(&atlas, &graph);
+    if !args.quiet {
+        text += &output::atlas::advice(&atlas);
+        text += &printable_lines(&output::atlas::summary(&atlas, &graph));
+        text += &printable_lines(&output::atlas::listing(&atlas));
+        text.extend(on_disk.map(|files| format!("SKILL.md files on disk: {files}.\n")));
     }
-
-    fn open(&self) -> Result<(Folder, Atlas)> {
-        Ok((Folder::open(self.writer())?, self.read()?))
-    }
-
-    fn build(&self, args: &BuildArgs) -> Result<Outcome> {
-        let folder = (!args.check).then(|| Folder::create(self.writer())).transpose()?;
-        let atlas = self.read()?;
-        let graph = Graph::of(&atlas);
-        let client_dir = if args.naive_count { atlas.repo.env.config_dir.as_ref() } else { None };
-        let on_disk = client_dir.map(|dir| skill_files(&atlas.repo, dir, usize::MAX).len());
-        if let Some(folder) = folder {
-            folder.publish(&atlas, &graph, on_disk.map(|files| ("skillmd_on_disk", files)))?;
-        }
-        let mut text = output::atlas::defects(&atlas, &graph);
-        if !args.quiet {
-            let mut lines = vec![
-                output::atlas::summary(&atlas, &graph),
-                output::atlas::listing(&Listing::of(&atlas)),
-            ];
-            lines.extend(on_disk.map(|files| format!("SKILL.md files on disk: {files}.")));
-            text += &(output::atlas::advice(&atlas) + &printable_lines(&lines.join("\n")));
-        }
-        Ok(Outcome::from(text).failing_if(graph.faults().next().is_some()))
-    }
-
-    fn render(&self) -> Result<Outcome> {
-        let (folder, atlas) = self.open()?;
-        let graph = Graph::of(&atlas);
-        folder.publish(&atlas, &graph, None)?;
-        let path = folder.save_page(&html::atlas::render(&atlas, &graph))?;
-        Ok(format!("Wrote {}.\n", printable(&path.display().to_string())).into())
-    }
-
-    fn categorize(
-        &self,
-        change: impl FnOnce(&mut Atlas) -> Result<Done, Violations>,
-    ) -> Result<Outcome> {
-        let (folder, mut atlas) = self.open()?;
-        conclude(change(&mut atlas), &folder, &atlas, Folder::save_categories)
-    }
-
-    fn import(&self, path: PathBuf) -> Result<Outcome> {
-        let bytes = read_bounded(&path, PAYLOAD_LIMIT)
-            .with_context(|| format!("cannot read {}", path.display()))?;
-        let folder = Folder::open(self.writer())?;
-        let mut atlas = Atlas::uncategorized(self.env, &self.layout)?;
-        let mut result = curate::import(&mut atlas, &bytes);
-        if let Ok(done) = &mut result {
-            let copy = folder.back_up_categories()?;
-            done.summary.extend(copy.map(|name| format!(" The former categories are in {name}.")));
-        }
-        conclude(result, &folder, &atlas, Folder::save_categories)
-    }
-
-    fn config(&self, args: &ConfigArgs) -> Result<Outcome> {
-        let (folder, mut atlas) = self.open()?;
-        let result = match (&args.add_searchable, &args.remove_searchable) {
-            (Some(name), _) => curate::opt_in(&mut atlas, name, args.force),
-            (_, Some(name)) => curate::opt_out(&mut atlas, name),
-            _ if args.list => return Ok(json(&output::atlas::plugins(&atlas))?.into()),
-            _ => return Ok(json(&atlas.opt_ins)?.into()),
-        };
-        conclude(result, &folder, &atlas, Folder::save_opt_ins)
-    }
+    Ok(Outcome::from(text).failing_if(graph.broken_edges().next().is_some()))
 }
 
-/// Stores an accepted change, and brings the graph and the catalog into line with it.
-fn conclude(
-    result: Result<Done, Violations>,
-    folder: &Folder,
-    atlas: &Atlas,
-    save: fn(&Folder, &Atlas) -> Result<()>,
+fn render(env: &Env, layout: &Layout) -> Result<Outcome> {
+    let (folder, atlas) = open(env, layout)?;
+    let graph = Graph::of(&atlas);
+    folder.publish(&atlas, &graph, None)?;
+    let path = folder.save_page(&html::atlas::render(&atlas, &graph))?;
+    Ok(format!("Wrote {}.\n", printable(&path.display().to_string())).into())
+}
+
+fn categorize(
+    env: &Env,
+    layout: &Layout,
+    change: impl FnOnce(&mut Atlas) -> EditResult,
 ) -> Result<Outcome> {
-    let lines = |lead: &str, lines: &[String]| {
-        lines.iter().map(|line| format!("{lead}{}\n", printable(line))).collect()
+    let (folder, mut atlas) = open(env, layout)?;
+    finish(change(&mut atlas), &folder, &atlas, AtlasDir::save_categories)
+}
+
+fn import(env: &Env, layout: &Layout, path: &Path) -> Result<Outcome> {
+    let bytes = read_bounded(path, PAYLOAD_LIMIT)
+        .with_context(|| format!("cannot read {}", path.display()))?;
+    let folder = AtlasDir::open(Writer::wait(env, layout))?;
+    let mut atlas = Atlas::uncategorized(env, layout)?;
+    let mut result = edit::import(&mut atlas, &bytes);
+    if let Ok(summary) = &mut result
+        && let Some(backup) = folder.back_up_categories()?
+    {
+        summary.message += &format!(" The former categories are in {backup}.");
+    }
+    finish(result, &folder, &atlas, AtlasDir::save_categories)
+}
+
+fn configure(env: &Env, layout: &Layout, args: &ConfigArgs) -> Result<Outcome> {
+    let (folder, mut atlas) = open(env, layout)?;
+    let result = match (&args.add_searchable, &args.remove_searchable) {
+        (Some(name), _) => edit::opt_in(&mut atlas, name, args.force),
+        (_, Some(name)) => edit::opt_out(&mut atlas, name),
+        _ if args.list => return Ok(json(&output::atlas::plugins(&atlas))?.into()),
+        _ => return Ok(json(&atlas.opt_ins)?.into()),
     };
-    let done = match result {
-        Ok(done) => done,
-        Err(Violations(faults)) => {
-            return Ok(Outcome {
-                stderr: lines("", &faults),
-                status: REJECTED,
-                ..Outcome::default()
-            });
+    finish(result, &folder, &atlas, AtlasDir::save_opt_ins)
+}
+
+/// Reports a rejected edit, or saves an accepted one and rewrites the graph and the catalog.
+fn finish(
+    result: EditResult,
+    folder: &AtlasDir,
+    atlas: &Atlas,
+    save: fn(&AtlasDir, &Atlas) -> Result<()>,
+) -> Result<Outcome> {
+    let lines = |prefix: &str, lines: &[String]| {
+        lines.iter().map(|line| format!("{prefix}{}\n", printable(line))).collect()
+    };
+    match result {
+        Ok(summary) => {
+            save(folder, atlas)?;
+            folder.publish(atlas, &Graph::of(atlas), None)?;
+            let stderr = lines("warning: ", &summary.warnings);
+            Ok(Outcome { stdout: summary.message + "\n", stderr, status: 0 })
         }
-    };
-    save(folder, atlas)?;
-    folder.publish(atlas, &Graph::of(atlas), None)?;
-    Ok(Outcome {
-        stdout: done.summary + "\n",
-        stderr: lines("warning: ", &done.warnings),
-        status: 0,
-    })
+        Err(Violations(errors)) => {
+            Ok(Outcome { stderr: lines("", &errors), status: REJECTED, ..Outcome::default() })
+        }
+    }
 }

@@ -12,22 +12,21 @@ use crate::base::finding::{Report, Severity};
 use crate::base::paths;
 use crate::base::store::{Changes, Memo, Witnesses};
 use crate::base::text::{count, printable};
-use crate::check::CHECKS;
 use crate::check::fix::{self, Fixes};
-use crate::check::{Checked, Options};
+use crate::check::{CHECKS, Checked, Options};
 use crate::output::{ci, diff, json, review, terminal};
 use crate::repo::Layout;
 use crate::review::queue::Coverage;
 
 #[derive(clap::Args, Hash)]
-pub struct Args {
+pub struct CheckArgs {
     /// Directories, of one project or several, and Markdown files [default: the whole project]
     #[arg(value_name = "DIR | FILE")]
     paths: Vec<PathBuf>,
 
     /// How to print the findings
-    #[arg(long, value_enum, default_value_t = Format::Text)]
-    format: Format,
+    #[arg(long, value_enum, default_value_t = CheckFormat::Text)]
+    format: CheckFormat,
 
     /// Exit with status 1 on a finding of this severity or worse
     #[arg(long, value_enum, value_name = "LEVEL", default_value_t = FailOn::Error)]
@@ -63,9 +62,9 @@ pub struct Args {
     diff: bool,
 }
 
-impl Args {
-    /// Whether it only reads this project's work tree, so that its last result may still hold.
-    fn is_plain(&self) -> bool {
+impl CheckArgs {
+    /// Whether the result depends only on this project's work tree, so that it can be cached.
+    fn is_cacheable(&self) -> bool {
         let looks_further = self.hints || self.coverage || self.since.is_some();
         let has_input = !self.paths.is_empty() || self.stdin_filename.is_some();
         !(looks_further || has_input || self.fix || self.diff)
@@ -73,7 +72,7 @@ impl Args {
 }
 
 #[derive(Clone, Copy, Hash, ValueEnum)]
-enum Format {
+enum CheckFormat {
     Text,
     Short,
     Json,
@@ -100,9 +99,9 @@ impl FailOn {
     }
 }
 
-/// What the runs of one command add up to.
+/// The combined results of a command's runs.
 #[derive(Default)]
-struct Totals {
+struct CheckTotals {
     report: Report,
     files: usize,
     coverage: Coverage,
@@ -114,7 +113,7 @@ struct Totals {
     is_incomplete: bool,
 }
 
-pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
+pub fn run(env: &Env, args: &CheckArgs) -> Result<Outcome> {
     let (runs, input) = match &args.stdin_filename {
         Some(name) => {
             let names_no_other = args.paths.iter().all(|path| path == "-" || path == name);
@@ -129,9 +128,9 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
         since: args.since.as_deref(),
         only: &args.only,
         unsaved: input.as_deref(),
-        keeps_witnesses: args.is_plain(),
+        keeps_witnesses: args.is_cacheable(),
     };
-    let memo = args.is_plain().then(|| {
+    let memo = args.is_cacheable().then(|| {
         let layout = Layout::find(env, &env.locate(&env.cwd));
         Memo::of(env, &layout.root, &(&layout, args))
     });
@@ -140,19 +139,15 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
     }
     let root_of = |paths| Layout::find(env, &Options { paths, ..shared }.start(env)).root;
     let has_several_projects = runs[1..].iter().any(|paths| root_of(paths) != root_of(&runs[0]));
-    let mut totals = Totals::default();
+    let mut totals = CheckTotals::default();
     for (index, paths) in runs.iter().enumerate() {
-        let name = has_several_projects.then(|| shown(env, &root_of(paths)));
+        let name = has_several_projects.then(|| display_root(env, &root_of(paths)));
         match totals.add(env, args, &Options { paths, ..shared }, name.as_deref()) {
             // The process is about to end, and freeing a large history takes a tenth of the run.
             Ok(checked) if index + 1 == runs.len() => std::mem::forget(checked),
             Ok(_) => {}
             Err(error) if runs.len() == 1 => return Err(error),
-            Err(error) => {
-                totals.stderr +=
-                    &(printable(&format!("error: {}: {error:#}", paths[0].display())) + "\n");
-                totals.is_incomplete = true;
-            }
+            Err(error) => totals.add_error(&format!("{}: {error:#}", paths[0].display())),
         }
     }
     let witnesses = totals.witnesses.take();
@@ -163,18 +158,18 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
     Ok(outcome)
 }
 
-/// The paths of each run: a directory that no other holds, or all the files.
+/// Splits the paths into runs: one for each outermost directory, and one for all the files.
 fn runs(env: &Env, paths: &[PathBuf]) -> Vec<Vec<PathBuf>> {
     let (dirs, files): (Vec<PathBuf>, Vec<PathBuf>) =
         paths.iter().cloned().partition(|path| env.locate(path).is_dir());
-    let holds = |dir: &PathBuf, inner: &PathBuf| {
+    let contains = |dir: &PathBuf, inner: &PathBuf| {
         let (dir, inner) = (env.locate(dir), env.locate(inner));
         inner.starts_with(&dir) && Layout::find(env, &dir).root == Layout::find(env, &inner).root
     };
     let mut outermost: Vec<PathBuf> = Vec::new();
     for dir in dirs {
-        if !outermost.iter().any(|other| holds(other, &dir)) {
-            outermost.retain(|other| !holds(&dir, other));
+        if !outermost.iter().any(|other| contains(other, &dir)) {
+            outermost.retain(|other| !contains(&dir, other));
             outermost.push(dir);
         }
     }
@@ -185,8 +180,8 @@ fn runs(env: &Env, paths: &[PathBuf]) -> Vec<Vec<PathBuf>> {
     runs
 }
 
-/// A project's root from the current directory, if it lies there.
-fn shown(env: &Env, root: &Path) -> String {
+/// A project's root, relative to the current directory if it is inside that.
+fn display_root(env: &Env, root: &Path) -> String {
     match paths::inside(&env.locate(&env.cwd), root) {
         Some(here) if here.is_empty() => ".".to_owned(),
         Some(below) => below,
@@ -194,12 +189,12 @@ fn shown(env: &Env, root: &Path) -> String {
     }
 }
 
-impl Totals {
+impl CheckTotals {
     /// `project` names the root, where the command has several.
     fn add(
         &mut self,
         env: &Env,
-        args: &Args,
+        args: &CheckArgs,
         options: &Options,
         project: Option<&str>,
     ) -> Result<Checked> {
@@ -215,9 +210,7 @@ impl Totals {
             self.stderr += &format!("Fixed {}.\n{}", named(file), dropped("It had", lines));
         }
         for (file, error) in &fixes.refused {
-            self.stderr += &printable(&format!("error: cannot fix {}: {error:#}", named(file)));
-            self.stderr += "\n";
-            self.is_incomplete = true;
+            self.add_error(&format!("cannot fix {}: {error:#}", named(file)));
         }
         if args.diff {
             let steps = fix::plan(&checked.project, &checked.report.findings)?;
@@ -240,24 +233,29 @@ impl Totals {
         Ok(checked)
     }
 
-    fn outcome(mut self, args: &Args) -> Outcome {
+    fn add_error(&mut self, message: &str) {
+        self.stderr += &format!("error: {}\n", printable(message));
+        self.is_incomplete = true;
+    }
+
+    fn outcome(mut self, args: &CheckArgs) -> Outcome {
         let (report, coverage) = (&self.report, args.coverage.then_some(&self.coverage));
         let revision = args.since.as_ref().filter(|_| self.touched > 0);
         let touched = revision.map(|revision| review::touched(self.touched, revision));
         let notes = [touched.clone(), coverage.map(|it| review::coverage(it) + ".")];
-        let known: String = notes.into_iter().flatten().map(|note| note + "\n").collect();
+        let notes: String = notes.into_iter().flatten().map(|note| note + "\n").collect();
         let stdout = match args.format {
             _ if args.diff => self.diff,
-            Format::Text => terminal::render(report, self.files) + &known,
-            Format::Short => {
-                self.stderr += &(terminal::skipped(report) + &known);
+            CheckFormat::Text => terminal::render(report, self.files) + &notes,
+            CheckFormat::Short => {
+                self.stderr += &(terminal::skipped(report) + &notes);
                 terminal::short(report)
             }
-            Format::Json => {
+            CheckFormat::Json => {
                 json::check(report, coverage, args.since.is_some().then_some(self.touched))
             }
-            Format::Sarif => ci::sarif(report),
-            Format::Github => ci::github(report, touched.as_deref()),
+            CheckFormat::Sarif => ci::sarif(report),
+            CheckFormat::Github => ci::github(report, touched.as_deref()),
         };
         let fails = report.findings.iter().any(|finding| args.fail_on.covers(finding.severity));
         let status = if self.is_incomplete { 2 } else { u8::from(fails) };

@@ -17,13 +17,13 @@ pub fn list() -> Outcome {
 }
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct ExplainArgs {
     /// A check's id, such as missing-path, or a line of a Markdown file, such as CLAUDE.md:12
     #[arg(value_name = "CHECK | FILE:LINE")]
     subject: String,
 }
 
-pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
+pub fn run(env: &Env, args: &ExplainArgs) -> Result<Outcome> {
     if let Some(check) = check::find(&args.subject) {
         let entry = manual::entry(check.id).context("the manual has no entry for that check")?;
         return Ok(format!("{}: {}.\n\n{entry}\n", check.id, check.about).into());
@@ -38,7 +38,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
     Ok(explanation::render(&explained).into())
 }
 
-/// A column after the line, as findings print it, is allowed.
+/// Parses `FILE:LINE` or `FILE:LINE:COLUMN`.
 fn file_and_line(place: &str) -> Option<(&str, usize)> {
     let split = |text| {
         let (rest, number) = str::rsplit_once(text, ':')?;

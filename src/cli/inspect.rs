@@ -81,7 +81,7 @@ pub fn report(env: &Env, args: &ReportArgs) -> Result<Outcome> {
     let (project, name) = (open(env), printable(&args.output.to_string_lossy()));
     let repo = project.repo();
     let named = paths::normalize(&repo.layout.start.join(&args.output));
-    // A path that is spelled inside the project has to stay there, whatever its links say.
+    // For a path inside the project, use its writer, so that a symlink cannot lead the write out.
     let (path, layout) = if named.starts_with(repo.root()) {
         (named, repo.layout.clone())
     } else {

@@ -1,4 +1,4 @@
-//! The command line's front door: parse, call, print.
+//! The command line: parses the arguments, runs a command and prints its output.
 
 mod atlas;
 mod check;
@@ -14,14 +14,15 @@ mod review;
 mod setup;
 mod tables;
 
-use std::io::{self, IsTerminal, Write};
+use std::io::{self, IsTerminal, Read, Write};
 use std::process::ExitCode;
 
-use anyhow::Result;
+use anyhow::{Context, Result, ensure};
 use clap::{Parser, Subcommand};
 use jiff::civil::Date;
 
 use crate::base::env::Env;
+use crate::base::store::PAYLOAD_LIMIT;
 use crate::base::text::is_hidden;
 use crate::markdown::secrets;
 use crate::output::screen;
@@ -34,9 +35,9 @@ use crate::repo::Layout;
 #[command(
     after_help = "Exit status: 0 fine, 1 findings or a refused entry, 2 could not run, 3 rejected and not stored."
 )]
-pub struct Cli {
+struct Cli {
     #[command(subcommand)]
-    command: Command,
+    command: CliCommand,
 
     /// Use this date as today
     #[arg(long, global = true, value_name = "YYYY-MM-DD")]
@@ -44,13 +45,13 @@ pub struct Cli {
 }
 
 #[derive(Subcommand)]
-enum Command {
+enum CliCommand {
     /// Report what is false, too large or not loading in the instruction files
-    Check(check::Args),
+    Check(check::CheckArgs),
     /// List every check with its id and severity
     Checks,
     /// Describe a check, or show why a line was or was not reported
-    Explain(explain::Args),
+    Explain(explain::ExplainArgs),
     /// Have a model judge the statements that no proof covers, and apply its corrections
     Review(review::Args),
     /// Show which files a session loads, why, and what each costs
@@ -70,9 +71,9 @@ enum Command {
     /// Plan, apply, verify or undo a compaction of the log, or of any instruction file
     Compact(compact::CompactArgs),
     /// Generate the tables of MCP servers and skills
-    Tables(tables::Args),
+    Tables(tables::TablesArgs),
     /// Map, categorize and search the installed skills
-    Atlas(atlas::Args),
+    Atlas(atlas::AtlasArgs),
     /// Run the language server for an editor, on standard input and output
     Lsp {
         /// Some editors pass this; it changes nothing
@@ -89,7 +90,7 @@ enum Command {
     Completions { shell: clap_complete::Shell },
 }
 
-/// What a command has to say, and how it ends.
+/// A command's output and exit status.
 #[derive(Default, serde::Serialize, serde::Deserialize)]
 struct Outcome {
     #[serde(with = "screen::stored")]
@@ -111,7 +112,7 @@ impl From<String> for Outcome {
     }
 }
 
-/// An object as the commands print it, under the version of its format.
+/// Pretty JSON of an object, with `"version": 1` as its first key.
 fn json(value: &impl serde::Serialize) -> Result<String> {
     #[derive(serde::Serialize)]
     struct Versioned<T> {
@@ -128,12 +129,9 @@ fn open(env: &Env) -> Project {
 
 /// All of standard input.
 fn read_input() -> Result<Vec<u8>> {
-    use anyhow::Context;
-    use std::io::Read;
-
-    let (mut bytes, limit) = (Vec::new(), crate::base::store::PAYLOAD_LIMIT);
-    std::io::stdin().take(limit + 1).read_to_end(&mut bytes).context("cannot read the input")?;
-    anyhow::ensure!(bytes.len() as u64 <= limit, "the input is larger than the limit of 32 MiB");
+    let mut bytes = Vec::new();
+    io::stdin().take(PAYLOAD_LIMIT + 1).read_to_end(&mut bytes).context("cannot read the input")?;
+    ensure!(bytes.len() as u64 <= PAYLOAD_LIMIT, "the input is larger than the limit of 32 MiB");
     Ok(bytes)
 }
 
@@ -141,21 +139,21 @@ fn writer(env: &Env) -> Writer {
     Writer::wait(env, &Layout::find(env, &env.locate(&env.cwd)))
 }
 
-/// The lines that a command took out of a file, under a lead; nothing if there are none.
-fn dropped(lead: &str, lines: &[impl AsRef<str>]) -> String {
+/// Lists the lines that a command removed from a file, under a heading. Empty if there are none.
+fn dropped(heading: &str, lines: &[impl AsRef<str>]) -> String {
     if lines.is_empty() {
         return String::new();
     }
     let text: String = lines.iter().map(|line| format!("{}\n", line.as_ref())).collect();
-    format!("{lead}:\n{}", secrets::masked(&text))
+    format!("{heading}:\n{}", secrets::masked(&text))
 }
 
 pub fn main() -> ExitCode {
-    // A panic's message can quote the text that caused it.
+    // A panic's message can quote repository text, so its control characters must be escaped.
     std::panic::set_hook(Box::new(|panic| print_error(&format!("error: {panic}\n"))));
     let outcome = match Cli::try_parse() {
         Ok(cli) => run(cli).unwrap_or_else(|error| could_not_run(format!("error: {error:#}\n"))),
-        // So can clap's, and a shell pattern puts a repository's file names among the arguments.
+        // clap's errors quote the arguments, which may be a repository's file names from a shell glob.
         Err(error) if error.use_stderr() && has_hidden_argument() => {
             could_not_run(error.to_string())
         }
@@ -164,7 +162,7 @@ pub fn main() -> ExitCode {
     print_error(&outcome.stderr);
     let stdout = screen::finish(&outcome.stdout, io::stdout().is_terminal());
     match anstream::stdout().write_all(stdout.as_bytes()) {
-        // A closed pipe means that the reader has seen enough.
+        // A closed pipe, as after `| head`, is not an error.
         Err(error) if error.kind() != io::ErrorKind::BrokenPipe => {
             print_error(&format!("error: cannot write the output: {error}\n"));
             ExitCode::from(2)
@@ -191,24 +189,24 @@ fn run(cli: Cli) -> Result<Outcome> {
         env.set_today(today);
     }
     match cli.command {
-        Command::Check(args) => check::run(&env, &args),
-        Command::Checks => Ok(explain::list()),
-        Command::Explain(args) => explain::run(&env, &args),
-        Command::Review(args) => review::run(&env, &args),
-        Command::Context(args) => inspect::context(&env, &args),
-        Command::Diff(args) => inspect::diff(&env, &args),
-        Command::Report(args) => inspect::report(&env, &args),
-        Command::Tables(args) => tables::run(&env, &args),
-        Command::Atlas(args) => atlas::run(&env, args),
-        Command::Init(args) => log::init(&env, &args),
-        Command::Note(args) => log::note(&env, &args),
-        Command::Fold(args) => fold::run(&env, &args),
-        Command::Archive(args) => compact::archive(&env, &args),
-        Command::Compact(args) => compact::compact(&env, &args),
-        Command::Lsp { .. } => Ok(Outcome::default().failing_if(!crate::lsp::serve(&env)?)),
-        Command::Hooks(args) => setup::hooks(&args),
-        Command::Doctor => Ok(doctor::run(&env)),
-        Command::Schema => setup::schema(),
-        Command::Completions { shell } => Ok(setup::completions(shell)),
+        CliCommand::Check(args) => check::run(&env, &args),
+        CliCommand::Checks => Ok(explain::list()),
+        CliCommand::Explain(args) => explain::run(&env, &args),
+        CliCommand::Review(args) => review::run(&env, &args),
+        CliCommand::Context(args) => inspect::context(&env, &args),
+        CliCommand::Diff(args) => inspect::diff(&env, &args),
+        CliCommand::Report(args) => inspect::report(&env, &args),
+        CliCommand::Tables(args) => tables::run(&env, &args),
+        CliCommand::Atlas(args) => atlas::run(&env, args),
+        CliCommand::Init(args) => log::init(&env, &args),
+        CliCommand::Note(args) => log::note(&env, &args),
+        CliCommand::Fold(args) => fold::run(&env, &args),
+        CliCommand::Archive(args) => compact::archive(&env, &args),
+        CliCommand::Compact(args) => compact::compact(&env, &args),
+        CliCommand::Lsp { .. } => Ok(Outcome::default().failing_if(!crate::lsp::serve(&env)?)),
+        CliCommand::Hooks(args) => setup::hooks(&args),
+        CliCommand::Doctor => Ok(doctor::run(&env)),
+        CliCommand::Schema => setup::schema(),
+        CliCommand::Completions { shell } => Ok(setup::completions(shell)),
     }
 }

@@ -51,7 +51,7 @@ pub fn schema() -> Result<Outcome> {
     Ok(format!("{schema:#}\n").into())
 }
 
-pub fn own_dir() -> Result<PathBuf> {
+fn own_dir() -> Result<PathBuf> {
     let program = std::env::current_exe()
         .and_then(|program| crate::base::env::canonical(&program))
         .context("cannot find this executable")?;

@@ -11,7 +11,7 @@ use crate::output::diff;
 use crate::tables::files::{self, Regeneration};
 
 #[derive(clap::Args)]
-pub struct Args {
+pub struct TablesArgs {
     /// The file to fill [default: the project's files that have markers, else your own CLAUDE.md]
     file: Option<PathBuf>,
 
@@ -24,7 +24,7 @@ pub struct Args {
     init: bool,
 }
 
-pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
+pub fn run(env: &Env, args: &TablesArgs) -> Result<Outcome> {
     let here = open(env);
     let mut outcome = Outcome::default();
     let targets = files::targets(&here, args.file.as_deref(), args.init)?;

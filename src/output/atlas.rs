@@ -1,15 +1,16 @@
-//! The atlas in words and in JSON.
+//! The output of the `atlas` commands, as text and JSON.
 
 use serde_json::{Value, json};
 
-use crate::atlas::collection::{Member, Scope};
-use crate::atlas::findings::{self, Listing};
-use crate::atlas::graph::{Graph, Node};
+use crate::atlas::collection::{Member, SkillScope};
+use crate::atlas::findings::{self, OwnerCost};
+use crate::atlas::graph::{Graph, GraphNode};
 use crate::atlas::{Atlas, Tier, catalog, files, search};
 use crate::base::text::{clip, count, list, printable_lines, quote, tokens};
+use crate::project::agents::claude::listing::{BUDGET, BUILT_IN_COST, LARGE_BUDGET};
 
 const MATCHES: usize = 5;
-/// For a search's whole answer.
+/// For the whole output of a search.
 const TOKEN_LIMIT: usize = 390;
 const PAIRS_SHOWN: usize = 10;
 
@@ -21,27 +22,21 @@ pub fn defects(atlas: &Atlas, graph: &Graph) -> String {
 }
 
 pub fn advice(atlas: &Atlas) -> String {
-    let (members, pairs) = (atlas.members(), findings::near_duplicates(atlas));
+    let (members, pairs) = (atlas.skills(), findings::near_duplicates(atlas));
     let alike = |&(a, b): &(usize, usize)| {
-        format!(
-            "advice: {} and {} are described alike",
-            quote(&members[a].id),
-            quote(&members[b].id)
-        )
+        let (a, b) = (quote(&members[a].id), quote(&members[b].id));
+        format!("advice: {a} and {b} are described alike")
     };
     let mut lines: Vec<String> = pairs.iter().take(PAIRS_SHOWN).map(alike).collect();
     if pairs.len() > PAIRS_SHOWN {
-        lines.push(format!(
-            "advice: {} more such pairs are in {}",
-            pairs.len() - PAIRS_SHOWN,
-            files::GRAPH
-        ));
+        let rest = pairs.len() - PAIRS_SHOWN;
+        lines.push(format!("advice: {rest} more such pairs are in {}", files::GRAPH));
     }
     let unreadable = |member: &Member| {
         let error = member.file.as_ref()?.read_error.as_ref()?;
         Some(format!("warning: {} cannot be read: {error}", quote(&member.id)))
     };
-    lines.extend(atlas.mapped().filter_map(unreadable));
+    lines.extend(atlas.skills_and_subagents().filter_map(unreadable));
     let shared = findings::duplicate_names(atlas);
     if !shared.is_empty() {
         lines.push(format!("advice: more than one skill answers to {}", list(shared, PAIRS_SHOWN)));
@@ -50,61 +45,59 @@ pub fn advice(atlas: &Atlas) -> String {
 }
 
 pub fn summary(atlas: &Atlas, graph: &Graph) -> String {
-    let members = atlas.members();
-    let at = |tier| members.iter().filter(|member| atlas.tier(member) == tier).count();
-    let files =
-        graph.nodes.iter().filter(|node| matches!(node, Node::File { bytes: Some(_), .. })).count();
+    let files = graph
+        .nodes
+        .iter()
+        .filter(|node| matches!(node, GraphNode::File { bytes: Some(_), .. }))
+        .count();
     format!(
         "{}: {} enabled, {} searchable, {} off. {}, {}, {}, {} unregistered, {}.",
-        count(members.len(), "skill"),
-        at(Tier::Enabled),
-        at(Tier::Searchable),
-        at(Tier::Off),
+        count(atlas.skills().len(), "skill"),
+        atlas.count(Tier::Enabled),
+        atlas.count(Tier::Searchable),
+        atlas.count(Tier::Off),
         count(atlas.collection.subagents.len(), "subagent"),
         count(files, "bundled file"),
         count(graph.edges.len(), "edge"),
         graph.unregistered.len(),
-        count(graph.faults().count(), "defect"),
+        count(graph.broken_edges().count(), "defect"),
     )
 }
 
-pub fn listing(listing: &Listing) -> String {
-    let Listing { characters, built_in, budget, large_budget, owners } = listing;
-    let verdict = match listing.total() {
-        total if total > *large_budget => "Descriptions are dropped with every model.",
-        total if total > *budget => "Descriptions are dropped with the smaller budget.",
+/// What the skill listing costs, and whether it fits the client's budget.
+pub fn listing(atlas: &Atlas) -> String {
+    let costs = findings::listing_costs(atlas);
+    let characters: usize = costs.iter().map(|cost| cost.characters).sum();
+    let verdict = match characters + BUILT_IN_COST {
+        total if total > LARGE_BUDGET => "Descriptions are dropped with every model.",
+        total if total > BUDGET => "Descriptions are dropped with the smaller budget.",
         _ => "It fits.",
     };
-    let share = |share: &findings::Share| match share.scope {
-        Scope::Plugin => format!("{} {}", quote(&share.owner), share.characters),
-        scope => format!("{} skills {}", scope.name(), share.characters),
+    let describe = |cost: &OwnerCost| match cost.scope {
+        SkillScope::Plugin => format!("{} {}", quote(cost.owner), cost.characters),
+        scope => format!("{} skills {}", scope.name(), cost.characters),
     };
-    let costliest = match owners.iter().take(5).map(share).collect::<Vec<_>>() {
-        shares if shares.is_empty() => String::new(),
-        shares => format!(" Costliest: {}.", shares.join(", ")),
-    };
+    let top = costs.iter().take(5).map(describe).collect::<Vec<_>>().join(", ");
+    let costliest = if top.is_empty() { top } else { format!(" Costliest: {top}.") };
     format!(
-        "The listing takes {characters} characters, and the built-ins about {built_in} more, of a budget \
-         of {budget} ({large_budget} with a context of a million tokens). {verdict}{costliest}"
+        "The listing takes {characters} characters, and the built-ins about {BUILT_IN_COST} more, of a budget \
+         of {BUDGET} ({LARGE_BUDGET} with a context of a million tokens). {verdict}{costliest}"
     )
 }
 
 pub fn matches(atlas: &Atlas, task: &str) -> String {
-    let best: Vec<&Member> = search::rank(atlas, task).into_iter().take(MATCHES).collect();
+    let best = search::rank(atlas, task);
     if best.is_empty() {
         let index = crate::atlas::dir(&atlas.repo.layout).join(files::CATALOG).join(catalog::INDEX);
-        return if index.is_file() {
-            printable_lines(&format!(
-                "No skill shares a word with that. The categories are in {}",
-                index.display()
-            ))
-        } else {
-            "No skill shares a word with that.\n".to_owned()
-        };
+        let mut text = "No skill shares a word with that.".to_owned();
+        if index.is_file() {
+            text += &format!(" The categories are in {}", index.display());
+        }
+        return printable_lines(&text);
     }
     let answer = |(shown, width): (usize, usize)| {
         let entry = |member: &&Member| {
-            let description = clip(member.description.as_deref().unwrap_or_default(), width);
+            let description = clip(member.description_text(), width);
             let place =
                 member.path().map_or("built in".to_owned(), |path| path.display().to_string());
             let tier = atlas.tier(member).name();
@@ -112,7 +105,7 @@ pub fn matches(atlas: &Atlas, task: &str) -> String {
         };
         best.iter().take(shown).map(entry).collect::<String>()
     };
-    // Descriptions give way first, since a path is of use only when whole.
+    // Shorten the descriptions before dropping a match. A shortened path would be useless.
     let sizes = (1..=MATCHES)
         .rev()
         .flat_map(|shown| [200, 160, 130, 100, 70, 40].map(|width| (shown, width)));
@@ -120,7 +113,7 @@ pub fn matches(atlas: &Atlas, task: &str) -> String {
 }
 
 pub fn status(atlas: &Atlas, lists_all: bool) -> Value {
-    let (members, categories) = (atlas.members(), &atlas.categories);
+    let (members, categories) = (atlas.skills(), &atlas.categories);
     let entries = |holds: &dyn Fn(&Member) -> bool| -> Vec<Value> {
         let entry = |member: &Member| {
             json!({
@@ -174,7 +167,7 @@ pub fn plugins(atlas: &Atlas) -> Value {
             "plugin": plugin.name,
             "plugin_key": plugin.key(),
             "enabled": plugin.is_enabled,
-            "skills": atlas.members().iter().filter(is_own).count(),
+            "skills": atlas.skills().iter().filter(is_own).count(),
             "opted_in": is_opted_in,
             "tier": tier,
         })
@@ -182,7 +175,7 @@ pub fn plugins(atlas: &Atlas) -> Value {
     let rows: Vec<Value> = rows.collect();
     let at = |tier: Tier| rows.iter().filter(|row| row["tier"] == tier.name()).count();
     let names = opt_ins.searchable_plugins.iter();
-    let orphans = names.filter(|name| !installed.iter().any(|plugin| plugin.answers_to(name)));
+    let orphans = names.filter(|name| !installed.iter().any(|plugin| plugin.has_name(name)));
     json!({
         "plugins": rows,
         "searchable_plugins": opt_ins.searchable_plugins,

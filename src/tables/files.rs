@@ -4,7 +4,8 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, anyhow, ensure};
 
-use super::{Modules, blocks, scaffold, updates, user_file};
+use super::{Modules, blocks, scaffold, updates};
+use crate::base::env::Env;
 use crate::base::paths;
 use crate::base::store::{Changes, Disk};
 use crate::markdown::Document;
@@ -26,7 +27,7 @@ pub struct Regeneration {
 
 impl Regeneration {
     pub fn plan(here: &Project, path: &Path, adds_markers: bool) -> Result<Self> {
-        let project = Project::on(Repo::open(here.env(), home(here, path), Disk::default()));
+        let project = Project::on(Repo::open(here.env(), layout_of(here, path), Disk::default()));
         regenerate(project, &real(here, path), adds_markers)
     }
 
@@ -35,11 +36,11 @@ impl Regeneration {
         let env = here.env();
         let is_users = [user_file(env), env.config_dir.as_ref().map(|dir| dir.join("CLAUDE.md"))]
             .contains(&Some(path.to_owned()));
-        // A link in the project must not turn a write to it into one elsewhere.
+        // Use this project's writer for a path inside it, so that a symlink cannot lead the write out.
         let writer = if path.starts_with(here.repo().root()) && !is_users {
             Writer::wait(env, &here.repo().layout)
         } else {
-            Writer::wait(env, &home(here, path))
+            Writer::wait(env, &layout_of(here, path))
         };
         let planned = Self::plan(here, path, adds_markers)?;
         writer.apply(&planned.changes)?;
@@ -47,12 +48,17 @@ impl Regeneration {
     }
 }
 
+/// The user's own instruction file.
+fn user_file(env: &Env) -> Option<PathBuf> {
+    Some(env.installer.claude_dir.as_ref().or(env.config_dir.as_ref())?.join("CLAUDE.md"))
+}
+
 fn real(here: &Project, path: &Path) -> PathBuf {
     here.repo().real_path(path).unwrap_or_else(|| here.env().locate(path))
 }
 
-/// The project that holds the file behind `path`.
-fn home(here: &Project, path: &Path) -> Layout {
+/// The layout of the project that holds the file, after following symlinks.
+fn layout_of(here: &Project, path: &Path) -> Layout {
     let real = real(here, path);
     if real.starts_with(here.repo().root()) {
         here.repo().layout.clone()
@@ -76,12 +82,9 @@ pub fn targets(
         return Ok(own.into_iter().collect());
     }
     let has_markers = |doc: &Document| !blocks(doc).is_ok_and(|blocks| blocks.is_empty());
-    let marked: Vec<PathBuf> = project
-        .files()
-        .iter()
-        .filter(|file| has_markers(&file.source.doc))
-        .map(|file| file.source.path.clone())
-        .collect();
+    let sources = project.files().iter().map(|file| &file.source);
+    let marked: Vec<PathBuf> =
+        sources.filter(|file| has_markers(&file.doc)).map(|file| file.path.clone()).collect();
     if !marked.is_empty() {
         return Ok(marked);
     }
@@ -102,11 +105,8 @@ fn regenerate(project: Project, path: &Path, adds_markers: bool) -> Result<Regen
     ensure!(adds_markers || file.change.before.is_some(), "there is no file {}", file.name);
     let blocks_of = |file: &OpenFile| {
         blocks(&file.doc).map_err(|Unbalanced(line, reason)| {
-            anyhow!(
-                "{}:{}: {reason}; nothing was changed",
-                file.name,
-                file.doc.line_number(line.start)
-            )
+            let line = file.doc.line_number(line.start);
+            anyhow!("{}:{line}: {reason}; nothing was changed", file.name)
         })
     };
     let tokens = |file: &OpenFile| Weight::of(&file.doc.visible_text()).tokens;

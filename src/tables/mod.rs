@@ -3,9 +3,10 @@
 pub mod files;
 mod modules;
 
-use std::collections::HashMap;
+use std::collections::{HashMap, HashSet};
+use std::ops::Range;
 
-pub use modules::{Modules, user_file};
+pub use modules::Modules;
 
 use crate::base::finding::Edit;
 use crate::base::text::{Span, markdown_code, markdown_text};
@@ -14,7 +15,8 @@ use crate::markdown::markers::{self, Marked, Unbalanced};
 use crate::markdown::{Document, secrets};
 use modules::Module;
 
-#[derive(Clone, Copy, PartialEq)]
+/// In the order of `TABLE_MARKERS`.
+#[derive(Clone, Copy, PartialEq, Eq, Hash)]
 enum Table {
     Servers,
     Skills,
@@ -22,6 +24,11 @@ enum Table {
 }
 
 const TABLES: [Table; 3] = [Table::Servers, Table::Skills, Table::Loading];
+
+/// One row of a table.
+type Cells = Vec<String>;
+/// The rows that a file has now, by table and key.
+type ExistingRows<'a> = HashMap<(Table, &'a str), &'a Cells>;
 
 impl Table {
     fn title(self) -> &'static str {
@@ -49,14 +56,13 @@ impl Table {
         row[self.key_column()].trim_matches(['`', '*'])
     }
 
-    /// Whether a line is its hint, or a head that has the title of its key.
-    fn is_opened_by(self, line: &str) -> bool {
-        let title = self.columns()[self.key_column()];
-        let is_title = |cell: &String| cell.trim_matches('*').eq_ignore_ascii_case(title);
-        line.trim() == self.empty_hint() || cells(line, usize::MAX).iter().any(is_title)
+    /// Whether a line is its empty hint, or a header that has its key column.
+    fn starts_at(self, line: &str) -> bool {
+        line.trim() == self.empty_hint()
+            || self.find_title(self.key_column(), &cells(line, usize::MAX)).is_some()
     }
 
-    /// Whether a table under other titles has its keys written as ours are.
+    /// Whether every key is a code span, as generated keys are. This finds a retitled table.
     fn has_generated_keys(self, lines: &[&str]) -> bool {
         let is_code = |line: &&str| {
             cells(line, usize::MAX).get(self.key_column()).is_some_and(|key| key.starts_with('`'))
@@ -64,15 +70,14 @@ impl Table {
         lines.iter().skip(2).all(is_code)
     }
 
-    /// Where an existing table has one of the columns. The key is found under any title.
-    fn position(self, column: usize, head: &[String]) -> Option<usize> {
-        let is_title =
-            |cell: &String| cell.trim_matches('*').eq_ignore_ascii_case(self.columns()[column]);
-        head.iter().position(is_title).or((column == self.key_column()).then_some(column))
+    /// Where an existing header has the title of one of our columns.
+    fn find_title(self, column: usize, header: &[String]) -> Option<usize> {
+        let title = self.columns()[column];
+        header.iter().position(|cell| cell.trim_matches('*').eq_ignore_ascii_case(title))
     }
 }
 
-/// One block as it should be.
+/// The edit that brings one block up to date.
 pub struct Update {
     pub marker: &'static str,
     /// From the opening marker to the end of the body.
@@ -80,8 +85,8 @@ pub struct Update {
     pub edit: Edit,
     pub added: Vec<String>,
     pub removed: Vec<String>,
-    /// Whether it only adds and removes rows, and takes along no cell that a person may have written.
-    pub keeps_other_words: bool,
+    /// Whether it only adds and removes rows, and loses no cell that a person may have written.
+    pub is_safe: bool,
 }
 
 pub fn blocks(doc: &Document) -> Result<Vec<Marked>, Unbalanced> {
@@ -89,7 +94,7 @@ pub fn blocks(doc: &Document) -> Result<Vec<Marked>, Unbalanced> {
 }
 
 /// A heading and a pair of markers for each table that is not `present`, and would have rows.
-pub fn scaffold(present: &[Marked], modules: &Modules) -> String {
+fn scaffold(present: &[Marked], modules: &Modules) -> String {
     let is_wanted = |table: &Table| {
         present.iter().all(|block| TABLES[block.name] != *table)
             && !rows(*table, modules, &HashMap::new()).is_empty()
@@ -102,140 +107,98 @@ pub fn scaffold(present: &[Marked], modules: &Modules) -> String {
 }
 
 pub fn updates(doc: &Document, blocks: &[Marked], modules: &Modules) -> Vec<Update> {
-    let old: Vec<Body> =
-        blocks.iter().map(|block| Body::read(doc.slice(&block.body), TABLES[block.name])).collect();
-    let known: HashMap<(usize, &str), &[String]> = old
-        .iter()
-        .flat_map(|body| {
-            body.rows.iter().map(|row| ((body.table as usize, body.table.key(row)), row.as_slice()))
-        })
-        .collect();
-    let update = |(block, old): (&Marked, &Body)| {
-        let (table, rows) = (old.table, rows(old.table, modules, &known));
-        let only_in = |these: &[Vec<String>], those: &[Vec<String>]| {
-            let those: std::collections::HashSet<&str> =
-                those.iter().map(|row| table.key(row)).collect();
-            these
-                .iter()
-                .map(|row| table.key(row))
-                .filter(|key| !those.contains(key))
-                .map(str::to_owned)
-                .collect()
-        };
+    let parse = |block: &Marked| TableBlock::parse(doc.slice(&block.body), TABLES[block.name]);
+    let old: Vec<TableBlock> = blocks.iter().map(parse).collect();
+    let mut existing = ExistingRows::new();
+    for TableBlock { table, rows, .. } in &old {
+        existing.extend(rows.iter().map(|row| ((*table, table.key(row)), row)));
+    }
+    let update = |(block, old): (&Marked, &TableBlock)| {
+        let rows = rows(old.table, modules, &existing);
         Update {
             marker: TABLE_MARKERS[block.name],
             span: block.opening.start..block.body.end,
-            edit: Edit::replace(block.body.clone(), old.with(&rows).replace('\n', doc.newline())),
-            added: only_in(&rows, &old.rows),
-            removed: only_in(&old.rows, &rows),
-            keeps_other_words: old.survives_in(&rows),
+            edit: Edit::replace(block.body.clone(), old.render(&rows).replace('\n', doc.newline())),
+            added: keys_only_in(old.table, &rows, &old.rows),
+            removed: keys_only_in(old.table, &old.rows, &rows),
+            is_safe: old.loses_no_cell(&rows),
         }
     };
     blocks.iter().zip(&old).map(update).collect()
 }
 
+fn keys_only_in(table: Table, rows: &[Cells], others: &[Cells]) -> Vec<String> {
+    let others: HashSet<&str> = others.iter().map(|row| table.key(row)).collect();
+    let keys = rows.iter().map(|row| table.key(row));
+    keys.filter(|key| !others.contains(key)).map(str::to_owned).collect()
+}
+
 /// A cell that the module's metadata leaves empty keeps what the existing row has.
-fn rows(
-    table: Table,
-    modules: &Modules,
-    known: &HashMap<(usize, &str), &[String]>,
-) -> Vec<Vec<String>> {
+fn rows(table: Table, modules: &Modules, existing: &ExistingRows) -> Vec<Cells> {
     let code = |text: &str| markdown_code(text).replace('|', "\\|");
     let cell = |table: Table, module: &Module, column: usize, own: &Option<String>| match own {
         Some(text) => markdown_text(&secrets::masked(text)),
-        None => known
-            .get(&(table as usize, code(&module.name).trim_matches('`')))
+        None => existing
+            .get(&(table, code(&module.name).trim_matches('`')))
             .map(|row| row[column].clone())
             .unwrap_or_default(),
     };
-    let kind = |skill: &Module| cell(Table::Skills, skill, 1, &skill.kind);
-    match table {
-        Table::Servers => modules
-            .servers
-            .iter()
-            .map(|server| vec![code(&server.name), cell(table, server, 1, &server.description)])
-            .collect(),
-        Table::Skills => modules
-            .skills
-            .iter()
-            .map(|skill| {
-                vec![code(&skill.name), kind(skill), cell(table, skill, 2, &skill.description)]
-            })
-            .collect(),
+    let kind = |module: &Module| cell(Table::Skills, module, 1, &module.kind);
+    let description = |module: &Module, column| cell(table, module, column, &module.description);
+    let row = |module: &Module| match table {
+        Table::Servers => Some(vec![code(&module.name), description(module, 1)]),
+        Table::Skills => Some(vec![code(&module.name), kind(module), description(module, 2)]),
         Table::Loading => {
-            let loaded = modules.skills.iter().filter(|skill| {
-                !skill.extensions.is_empty() && kind(skill).eq_ignore_ascii_case("context")
-            });
-            loaded
-                .map(|skill| {
-                    vec![
-                        skill
-                            .extensions
-                            .iter()
-                            .map(|each| code(each))
-                            .collect::<Vec<_>>()
-                            .join(", "),
-                        code(&skill.path),
-                    ]
-                })
-                .collect()
+            let extensions: Vec<String> = module.extensions.iter().map(|it| code(it)).collect();
+            let is_listed = !extensions.is_empty() && kind(module).eq_ignore_ascii_case("context");
+            is_listed.then(|| vec![extensions.join(", "), code(&module.path)])
         }
-    }
+    };
+    let listed = if table == Table::Servers { &modules.servers } else { &modules.skills };
+    listed.iter().filter_map(row).collect()
 }
 
 /// What is between two markers: a table or its hint, and any notes around it, which are kept.
-struct Body<'a> {
+struct TableBlock<'a> {
     table: Table,
     above: Vec<&'a str>,
     /// Columns that someone has added. Their cells follow the generated ones.
     added_columns: Vec<String>,
-    rows: Vec<Vec<String>>,
+    rows: Vec<Cells>,
     below: Vec<&'a str>,
 }
 
-impl<'a> Body<'a> {
-    fn read(text: &'a str, table: Table) -> Self {
+impl<'a> TableBlock<'a> {
+    fn parse(text: &'a str, table: Table) -> Self {
         let lines: Vec<&str> = text.lines().collect();
-        let is_generated =
-            |line: &&str| line.trim_start().starts_with('|') || line.trim() == table.empty_hint();
-        let runs = || {
-            let starts = (0..lines.len()).filter(|&at| {
-                is_generated(&lines[at]) && (at == 0 || !is_generated(&lines[at - 1]))
-            });
-            starts.map(|start| {
-                (start, start + lines[start..].iter().take_while(|line| is_generated(line)).count())
-            })
-        };
-        // Any other table between the markers is a note.
-        let (start, end) = runs()
-            .find(|&(start, _)| table.is_opened_by(lines[start]))
-            .or_else(|| runs().find(|&(start, end)| table.has_generated_keys(&lines[start..end])))
-            .unwrap_or_default();
-        let head = lines[start..end].first().filter(|line| line.trim_start().starts_with('|'));
-        let head = head.map_or_else(Vec::new, |line| cells(line, usize::MAX));
+        let Range { start, end } = find_table(&lines, table).unwrap_or_default();
+        let header = lines[start..end].first().filter(|line| is_row(line));
+        let header = header.map_or_else(Vec::new, |line| cells(line, usize::MAX));
+
+        // Where each of our columns is now. The key column may have any title.
         let mut order: Vec<Option<usize>> =
-            (0..table.columns().len()).map(|column| table.position(column, &head)).collect();
-        let added: Vec<usize> = (0..head.len()).filter(|at| !order.contains(&Some(*at))).collect();
+            (0..table.columns().len()).map(|column| table.find_title(column, &header)).collect();
+        order[table.key_column()].get_or_insert(table.key_column());
+        let added: Vec<usize> =
+            (0..header.len()).filter(|at| !order.contains(&Some(*at))).collect();
         order.extend(added.iter().copied().map(Some));
-        let arrange = |line: &&str| {
-            let cells = cells(line, head.len());
-            order
-                .iter()
-                .map(|at| at.and_then(|at| cells.get(at)).cloned().unwrap_or_default())
-                .collect()
+        let reorder = |line: &&str| {
+            let cells = cells(line, header.len());
+            let cell = |at: &Option<usize>| at.and_then(|at| cells.get(at)).cloned();
+            order.iter().map(|at| cell(at).unwrap_or_default()).collect()
         };
         Self {
             table,
             above: lines[..start].to_vec(),
-            added_columns: added.iter().map(|at| head[*at].clone()).collect(),
-            rows: lines[start..end].iter().skip(2).map(arrange).collect(),
+            added_columns: added.iter().map(|at| header[*at].clone()).collect(),
+            rows: lines[start..end].iter().skip(2).map(reorder).collect(),
             below: lines[end..].to_vec(),
         }
     }
 
     /// Whether the rows that stay keep their cells, and those that go have none in an added column.
-    fn survives_in(&self, rows: &[Vec<String>]) -> bool {
-        let new: HashMap<&str, &Vec<String>> =
+    fn loses_no_cell(&self, rows: &[Cells]) -> bool {
+        let new: HashMap<&str, &Cells> =
             rows.iter().map(|row| (self.table.key(row), row)).collect();
         self.rows.iter().all(|old| match new.get(self.table.key(old)) {
             Some(new) => old.iter().zip(*new).all(|(old, new)| new.contains(old.as_str())),
@@ -243,7 +206,20 @@ impl<'a> Body<'a> {
         })
     }
 
-    fn with(&self, rows: &[Vec<String>]) -> String {
+    /// The block's text with these rows in place of its own.
+    fn render(&self, rows: &[Cells]) -> String {
+        let table = if rows.is_empty() { self.table.empty_hint() } else { self.render_table(rows) };
+        let mut lines = self.above.clone();
+        lines.push(&table);
+        // Text straight below a table would be read as a row.
+        if self.below.first().is_some_and(|line| !line.trim().is_empty()) {
+            lines.push("");
+        }
+        lines.extend(&self.below);
+        lines.join("\n") + "\n"
+    }
+
+    fn render_table(&self, rows: &[Cells]) -> String {
         let (table, own) = (self.table, self.table.columns());
         let columns: Vec<&str> =
             own.iter().copied().chain(self.added_columns.iter().map(String::as_str)).collect();
@@ -252,26 +228,33 @@ impl<'a> Body<'a> {
         let added_cells: HashMap<&str, &[String]> =
             self.rows.iter().map(|row| (table.key(row), &row[own.len()..])).collect();
         let blanks = vec![String::new(); self.added_columns.len()];
-        let line = |row: &Vec<String>| {
+        let mut text = format!("| {} |\n{rule}|", columns.join(" | "));
+        for row in rows {
             let added = added_cells.get(table.key(row)).copied().unwrap_or(&blanks);
-            format!("| {} |", [row, added].concat().join(" | "))
-        };
-        let mut generated = vec![format!("| {} |", columns.join(" | ")), rule + "|"];
-        generated.extend(rows.iter().map(line));
-        if rows.is_empty() {
-            generated = vec![self.table.empty_hint()];
+            text += &format!("\n| {} |", [row, added].concat().join(" | "));
         }
-        // Text straight below a table would be read as a row.
-        let gap = self.below.first().filter(|line| !line.trim().is_empty()).map(|_| "");
-        let lines = self
-            .above
-            .iter()
-            .copied()
-            .chain(generated.iter().map(String::as_str))
-            .chain(gap)
-            .chain(self.below.iter().copied());
-        lines.flat_map(|line| [line, "\n"]).collect()
+        text
     }
+}
+
+fn is_row(line: &str) -> bool {
+    line.trim_start().starts_with('|')
+}
+
+/// The lines of the generated table or its hint. Any other table between the markers is a note.
+fn find_table(lines: &[&str], table: Table) -> Option<Range<usize>> {
+    let is_table = |line: &str| is_row(line) || line.trim() == table.empty_hint();
+    let (mut runs, mut start) = (Vec::new(), 0);
+    for run in lines.chunk_by(|a, b| is_table(a) == is_table(b)) {
+        if is_table(run[0]) {
+            runs.push(start..start + run.len());
+        }
+        start += run.len();
+    }
+    let titled = runs.iter().find(|run| table.starts_at(lines[run.start]));
+    titled
+        .or_else(|| runs.iter().find(|&run| table.has_generated_keys(&lines[run.clone()])))
+        .cloned()
 }
 
 /// At most `count` cells. The installer did not escape pipes, so the last cell takes any extra ones.

@@ -29,20 +29,20 @@ fn run(facts: &Facts, out: &mut Findings) {
             if !path.ends_with(".md") || intent::is_aside(path) {
                 continue;
             }
-            let Some(fault) = fault(source) else { continue };
+            let Some(reason) = skip_reason(source) else { continue };
             if intent::is_pointed_to(project, &source.name) || intent::is_a_plugins(project, &dir) {
                 continue;
             }
-            let finding = out.add_whole(source, format!("this subagent never loads: {fault}"));
-            if !is_meant(project, source, path) {
+            let finding = out.add_whole(source, format!("this subagent never loads: {reason}"));
+            if !looks_like_subagent(project, source, path) {
                 finding.hint();
             }
         }
     }
 }
 
-/// Why the client skips the file, and the cure.
-fn fault(source: &Source) -> Option<String> {
+/// Why the client skips the file, and how to fix it.
+fn skip_reason(source: &Source) -> Option<String> {
     let text = source.doc.text().trim_start_matches('\u{feff}');
     let name = quote(&format!("name: {}", paths::stem(&source.name)));
     if frontmatter::split(text).is_none() {
@@ -78,8 +78,8 @@ fn has_late_frontmatter(text: &str) -> bool {
     lines().zip(lines().skip(1)).any(|(line, next)| line == "---" && next.starts_with("name:"))
 }
 
-/// `path` is from the directory of subagents.
-fn is_meant(project: &Project, source: &Source, path: &str) -> bool {
+/// Whether the file is meant to be a subagent. `path` is relative to the `agents` directory.
+fn looks_like_subagent(project: &Project, source: &Source, path: &str) -> bool {
     let (doc, name) = (&source.doc, paths::stem(path));
     let text = doc.text().trim_start_matches('\u{feff}');
     let head = match frontmatter::split(text) {

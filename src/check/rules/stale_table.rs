@@ -18,11 +18,9 @@ fn run(facts: &Facts, out: &mut Findings) {
             Ok(blocks) if blocks.is_empty() => continue,
             Ok(blocks) => blocks,
             Err(Unbalanced(line, reason)) => {
-                out.add(
-                    file,
-                    line,
-                    format!("{reason}, so the table cannot be generated; fix its markers"),
-                );
+                let message =
+                    format!("{reason}, so the table cannot be generated; fix its markers");
+                out.add(file, line, message);
                 continue;
             }
         };
@@ -34,18 +32,17 @@ fn run(facts: &Facts, out: &mut Findings) {
             }
         };
         for update in tables::updates(&file.doc, &blocks, &modules) {
-            let faults = [("lacks", &update.added), ("still lists", &update.removed)]
-                .into_iter()
-                .filter(|(_, names)| !names.is_empty());
-            let faults: Vec<String> =
-                faults.map(|(verb, names)| format!("{verb} {}", list(names, 5))).collect();
-            if !faults.is_empty() {
-                let message = format!(
-                    "the table {}; `evolve-md tables` regenerates it",
-                    faults.join(" and ")
-                );
+            let mut problems = Vec::new();
+            for (verb, names) in [("lacks", &update.added), ("still lists", &update.removed)] {
+                if !names.is_empty() {
+                    problems.push(format!("{verb} {}", list(names, 5)));
+                }
+            }
+            if !problems.is_empty() {
+                let problems = problems.join(" and ");
+                let message = format!("the table {problems}; `evolve-md tables` regenerates it");
                 let finding = out.add(file, update.span, message).about(update.marker);
-                finding.offer(Fix::edit(update.edit), update.keeps_other_words);
+                finding.offer(Fix::edit(update.edit), update.is_safe);
             }
         }
     }

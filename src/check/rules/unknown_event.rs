@@ -19,24 +19,25 @@ fn run(facts: &Facts, out: &mut Findings) {
         let json = Json::parse(file.doc.text());
         let hooks = json.get("hooks");
         for (event, groups) in hooks.members() {
-            // Anything but a list is a remark, or a server that happens to be called `hooks`.
+            // Anything but a list is a comment, or a server that happens to be called `hooks`.
             let has_hooks = groups.items().iter().any(|group| !group.members().is_empty());
             if !has_hooks || events::all().any(|known| known == event.value) {
                 continue;
             }
             let name = quote(&event.value);
-            let finding = match events::meant_by(&event.value) {
+            let finding = match events::correct_spelling(&event.value) {
                 // A plugin for several agents spells an event once for each.
-                Some(meant)
+                Some(correct)
                     if is_a_plugins(facts.project, &file.name)
-                        && !hooks.get(meant).items().is_empty() =>
+                        && !hooks.get(correct).items().is_empty() =>
                 {
                     continue;
                 }
-                Some(meant) => {
+                Some(correct) => {
                     let message =
-                        format!("{name} is no event, so its hooks never run; write `{meant}`");
-                    out.add(file, event.span(), message).suggest(Edit::replace(event.span(), meant))
+                        format!("{name} is no event, so its hooks never run; write `{correct}`");
+                    out.add(file, event.span(), message)
+                        .suggest(Edit::replace(event.span(), correct))
                 }
                 None => {
                     let message = format!(

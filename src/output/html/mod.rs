@@ -5,10 +5,10 @@ pub mod instructions;
 
 use maud::{DOCTYPE, Markup, PreEscaped, html};
 
-/// How every page of ours begins.
+/// The start of every page that we write, by which a later run recognizes it.
 pub const SIGNATURE: &str = "<!DOCTYPE html><html lang=\"en\" data-generator=\"evolve-md\">";
 
-/// Nothing may be fetched, whatever a page holds.
+/// The content security policy, which forbids every network request.
 const POLICY: &str =
     "default-src 'none'; style-src 'unsafe-inline'; script-src 'unsafe-inline'; img-src data:";
 

@@ -5,9 +5,10 @@ use std::path::{Path, PathBuf};
 use serde_json::Value;
 
 use super::codex::patch;
+use super::tool_call::COMMAND_KEYS;
 use crate::base::env::Env;
 
-/// The shape of the input tells these apart, since agents rename their tools.
+/// Detected from the input's keys and not the tool's name, since agents rename their tools.
 #[derive(PartialEq)]
 pub enum Action<'a> {
     Edit(Vec<PathBuf>),
@@ -23,7 +24,7 @@ pub enum Action<'a> {
 pub fn action<'a>(env: &Env, working_dir: &Path, input: &'a Value) -> Action<'a> {
     let string = |keys: &[&str]| keys.iter().find_map(|key| input[key].as_str());
     let locate = |path: &str| env.locate(&working_dir.join(path));
-    if let Some(text) = input.as_str().or(string(&["command", "cmd", "input", "patch"])) {
+    if let Some(text) = input.as_str().or(string(COMMAND_KEYS)) {
         let patched: Vec<PathBuf> = patch::files(text).iter().map(|path| locate(path)).collect();
         if patched.is_empty() { Action::Command(text) } else { Action::Edit(patched) }
     } else if let Some(path) = string(&["file_path", "filePath", "path"]) {

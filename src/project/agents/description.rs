@@ -1,4 +1,4 @@
-//! What has to be known of an agent to model its loader and to hook into it.
+//! Describes an agent: how it loads instruction files, and how it runs hooks.
 
 use std::path::Path;
 
@@ -35,9 +35,9 @@ pub struct Agent {
     pub has_atlas: bool,
     pub edit_tools: &'static [&'static str],
     pub shell_tools: &'static [&'static str],
-    /// Those after which a skill, a subagent or a nested file may have loaded.
+    /// The tools after which a skill, a subagent or a nested file may have loaded.
     pub loading_tools: &'static [&'static str],
-    /// Those that fail when a path is not there.
+    /// The tools that fail when a path does not exist.
     pub reading_tools: &'static [&'static str],
     /// Whether `replay` also understands edits that come through a shell tool.
     pub edits_through_shell: bool,
@@ -48,21 +48,7 @@ pub struct Agent {
     pub hooks: Hooks,
 }
 
-/// An agent whose files are checked, though its loader is not modelled and it runs no hook of ours.
-pub struct Peer {
-    pub name: &'static str,
-    pub files: &'static [&'static str],
-    /// Every Markdown file below one of these is a rule.
-    pub rule_dirs: &'static [&'static str],
-}
-
-impl Peer {
-    pub fn has_rule(&self, path: &str) -> bool {
-        paths::parents(path).any(|dir| self.rule_dirs.iter().any(|own| paths::ends_with(dir, own)))
-    }
-}
-
-/// Relative to the directory that is being read.
+/// Where an agent looks for instructions, relative to the directory that it is reading.
 #[derive(Clone, Copy)]
 pub enum Place {
     /// A file that the whole team gets.
@@ -73,7 +59,7 @@ pub enum Place {
     Rules(&'static str),
 }
 
-/// How it follows `@path`.
+/// How an agent follows `@path` imports.
 pub struct Imports {
     pub hops: usize,
     /// It skips a file with any other extension, and takes one that has none.
@@ -96,7 +82,7 @@ pub struct Hooks {
 pub enum Handler {
     /// A program and a list of arguments.
     Exec,
-    /// One line for the shell, which also tells the hook whose it is.
+    /// A shell command line, which also passes the agent's id to the hook.
     Shell,
 }
 

@@ -1,38 +1,32 @@
-//! The coding agents: what each reads, and how its tools edit a file. One file describes each.
+//! The coding agents: which files each one reads, and how its tools edit a file.
 
 mod action;
 pub mod claude;
-mod cline;
 pub mod codex;
-mod copilot;
-mod cursor;
 mod description;
-mod gemini;
+mod peers;
 mod tool_call;
-mod windsurf;
 
 pub use action::{Action, action};
-pub use description::{Agent, Handler, Hooks, Imports, Peer, Place};
+pub use description::{Agent, Handler, Hooks, Imports, Place};
+pub use peers::PEERS;
 pub use tool_call::{Addition, Proposal, ToolCall};
 
 use crate::base::env::Env;
 
 pub const AGENTS: &[&Agent] = &[&claude::AGENT, &codex::AGENT];
 
-/// Apart from `AGENTS`, so that a hook which needs only these links no agent's code.
+/// Separate from `AGENTS`, so that a hook that needs only the ids links no agent's code.
 pub const AGENT_IDS: [&str; AGENTS.len()] = [claude::AGENT.id, codex::AGENT.id];
 
-pub const PEERS: &[&Peer] =
-    &[&cline::PEER, &copilot::PEER, &cursor::PEER, &gemini::PEER, &windsurf::PEER];
-
-/// Whether a directory of this name holds some agent's files for the directory above it.
+/// Whether this names an agent's config directory, such as `.claude` or `.cursor`.
 pub fn is_config_dir(name: &str) -> bool {
-    let is_first = |path: &&str| path.strip_prefix(name).is_some_and(|rest| rest.starts_with('/'));
+    let is_inside = |path: &&str| path.strip_prefix(name).is_some_and(|rest| rest.starts_with('/'));
     name.starts_with('.')
         && (AGENTS.iter().any(|agent| agent.extensions_dir == name)
             || PEERS.iter().any(|peer| {
                 peer.rule_dirs.contains(&name)
-                    || peer.files.iter().chain(peer.rule_dirs).any(is_first)
+                    || peer.files.iter().chain(peer.rule_dirs).any(is_inside)
             }))
 }
 

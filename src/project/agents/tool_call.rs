@@ -20,15 +20,29 @@ pub struct Proposal {
     pub after: String,
 }
 
+/// The text that a call wrote to a Markdown file, and the text that it replaced.
+pub struct Addition {
+    pub path: PathBuf,
+    pub added: String,
+    pub removed: String,
+}
+
+/// The input keys under which tools take a shell command or a patch.
+pub(super) const COMMAND_KEYS: &[&str] = &["command", "cmd", "input", "patch"];
+
 impl ToolCall<'_> {
-    /// The first of these keys that the input has a string for.
-    pub fn string(&self, keys: &[&str]) -> Option<&str> {
+    /// The string under the first of these keys that has one.
+    pub(super) fn string(&self, keys: &[&str]) -> Option<&str> {
         keys.iter().find_map(|key| self.input[key].as_str())
+    }
+
+    fn locate(&self, path: &str) -> PathBuf {
+        self.env.locate(&self.working_dir.join(path))
     }
 
     /// The file `from`, changed by `edit` and saved as `to`. `None` unless that is Markdown
     /// which could load, and the edit applies.
-    pub fn propose(
+    pub(super) fn propose(
         &self,
         from: &str,
         to: &str,
@@ -37,29 +51,16 @@ impl ToolCall<'_> {
         if !Path::new(to).extension()?.eq_ignore_ascii_case("md") {
             return None;
         }
-        let locate = |path| self.env.locate(&self.working_dir.join(path));
-        let bytes = Disk::default().read_if_present(&locate(from), INSTRUCTION_LIMIT).ok()?;
+        let bytes = Disk::default().read_if_present(&self.locate(from), INSTRUCTION_LIMIT).ok()?;
         let before = Text::from(bytes.unwrap_or_default()).content.replace("\r\n", "\n");
         let after = edit(&before)?;
-        (after.len() as u64 <= INSTRUCTION_LIMIT).then(|| Proposal {
-            path: locate(to),
-            before,
-            after,
-        })
+        let fits = after.len() as u64 <= INSTRUCTION_LIMIT;
+        fits.then(|| Proposal { path: self.locate(to), before, after })
     }
-}
 
-/// What a call has put into a Markdown file, and what stood there before.
-pub struct Addition {
-    pub path: PathBuf,
-    pub added: String,
-    pub removed: String,
-}
-
-impl ToolCall<'_> {
     pub(super) fn addition(&self, path: &str, added: &str, removed: &str) -> Option<Addition> {
         crate::base::paths::is_markdown(path).then(|| Addition {
-            path: self.env.locate(&self.working_dir.join(path)),
+            path: self.locate(path),
             added: added.to_owned(),
             removed: removed.to_owned(),
         })

@@ -1,47 +1,47 @@
-//! What the page says of the node that is pointed at or pinned.
+//! The card that describes the hovered or pinned node.
 
 use maud::{Markup, html};
 
-use super::{Facts, Link, Sheet};
-use crate::atlas::graph::Fault;
+use super::{AtlasPage, Neighbor, NodeInfo};
+use crate::atlas::graph::EdgeFault;
 use crate::base::text::printable;
 
 /// One for each node, and one for each category's hub.
-pub fn all(sheet: &Sheet) -> Markup {
+pub fn all(page: &AtlasPage) -> Markup {
     html! {
-        @for (at, facts) in sheet.facts.iter().enumerate() { (of_node(sheet, at, facts)) }
-        @for (group, (name, members)) in sheet.categories.iter().enumerate() {
-            @let members = Vec::from_iter(members.iter().map(|&other| Link { other, fault: None }));
-            article data-about=(sheet.hub(group)) {
+        @for (at, info) in page.nodes.iter().enumerate() { (of_node(page, at, info)) }
+        @for (group, (name, members)) in page.categories.iter().enumerate() {
+            @let members = Vec::from_iter(members.iter().map(|&other| Neighbor { other, fault: None }));
+            article data-about=(page.hub(group)) {
                 h2 { (printable(name)) }
                 p.muted { "category" }
-                (links(sheet, "members", "Skills", &members))
+                (links(page, "members", "Skills", &members))
             }
         }
     }
 }
 
-fn of_node(sheet: &Sheet, at: usize, facts: &Facts) -> Markup {
-    let is_unreachable = facts.incoming.iter().any(|link| link.fault.is_some());
+fn of_node(page: &AtlasPage, at: usize, info: &NodeInfo) -> Markup {
+    let is_unreachable = info.incoming.iter().any(|link| link.fault.is_some());
     html! {
-        article data-about=(at) data-scope=(facts.scope.name()) data-state=(facts.state) data-owner=(facts.owner)
-            data-subagent[facts.is_subagent] data-defective[facts.is_defective] {
-            h2 { (facts.title) }
+        article data-about=(at) data-scope=(info.scope.name()) data-state=(info.state) data-owner=(info.owner)
+            data-subagent[info.is_subagent] data-defective[info.is_defective] {
+            h2 { (info.title) }
             p.muted {
-                @if facts.is_subagent { "subagent · " }
-                span.fault[is_unreachable] { (facts.standing) }
-                @if !facts.categories.is_empty() { " · " (facts.categories) }
+                @if info.is_subagent { "subagent · " }
+                span.fault[is_unreachable] { (info.status) }
+                @if !info.categories.is_empty() { " · " (info.categories) }
             }
-            p.description { (facts.description) }
-            (links(sheet, "outgoing", "Points at", &facts.outgoing))
-            (links(sheet, "incoming", "Pointed at by", &facts.incoming))
-            small.muted { (facts.path) }
+            p.description { (info.description) }
+            (links(page, "outgoing", "Points at", &info.outgoing))
+            (links(page, "incoming", "Pointed at by", &info.incoming))
+            small.muted { (info.path) }
         }
     }
 }
 
 /// The broken ones come first.
-fn links(sheet: &Sheet, class: &str, title: &str, links: &[Link]) -> Markup {
+fn links(page: &AtlasPage, class: &str, title: &str, links: &[Neighbor]) -> Markup {
     let mut links = Vec::from_iter(links);
     links.sort_by_key(|link| link.fault.is_none());
     html! {
@@ -50,8 +50,8 @@ fn links(sheet: &Sheet, class: &str, title: &str, links: &[Link]) -> Markup {
             ul class={ "links " (class) } {
                 @for link in links {
                     li { button.fault[link.fault.is_some()] data-pin=(link.other) {
-                        (sheet.facts[link.other].title)
-                        @if let Some(fault) = link.fault { " (" (word(fault, class == "incoming")) ")" }
+                        (page.nodes[link.other].title)
+                        @if let Some(fault) = link.fault { " (" (fault_label(fault, class == "incoming")) ")" }
                     } }
                 }
             }
@@ -59,13 +59,13 @@ fn links(sheet: &Sheet, class: &str, title: &str, links: &[Link]) -> Markup {
     }
 }
 
-/// A fault is its target's: the skill that points there is not itself missing.
-fn word(fault: Fault, is_beside_source: bool) -> &'static str {
+/// A fault describes the edge's target, so the source gets a neutral label.
+fn fault_label(fault: EdgeFault, is_beside_source: bool) -> &'static str {
     match fault {
         _ if is_beside_source => "broken link",
-        Fault::Missing => "missing",
-        Fault::Disabled => "disabled",
-        Fault::Unregistered => "unregistered",
-        Fault::Absent => "absent",
+        EdgeFault::Missing => "missing",
+        EdgeFault::Disabled => "disabled",
+        EdgeFault::Unregistered => "unregistered",
+        EdgeFault::Absent => "absent",
     }
 }

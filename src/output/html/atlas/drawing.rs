@@ -4,93 +4,93 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
-use super::layout::{self, Item};
-use super::{Band, Facts, Sheet};
-use crate::atlas::collection::Scope;
-use crate::atlas::curated::UNCATEGORIZED;
-use crate::atlas::graph::Node;
+use super::layout::{self, LayoutItem};
+use super::{AtlasPage, DetailLevel, NodeInfo};
+use crate::atlas::collection::SkillScope;
+use crate::atlas::config::UNCATEGORIZED;
+use crate::atlas::graph::GraphNode;
 use crate::base::text::{clip, printable};
 
-/// A character of the labels' monospaced type.
-const CHARACTER: f64 = 7.2;
+/// The width of a character in the labels' monospaced font.
+const CHAR_WIDTH: f64 = 7.2;
 const LABEL_LIMIT: usize = 34;
 const HEIGHT: f64 = 22.0;
-const DOT: f64 = 4.5;
+const DOT_RADIUS: f64 = 4.5;
 
 /// Something drawn: a node of the graph, or a category's hub.
-struct Mark {
-    /// Its place among the graph's nodes; hubs are numbered on from there.
+struct Glyph {
+    /// An index into the graph's nodes, or a hub's index.
     node: usize,
     group: usize,
     /// `None` for a file.
     label: Option<String>,
-    /// Its accessible name.
-    spoken: String,
+    aria_label: String,
+    /// How many of its files are not drawn.
     badge: usize,
     class: String,
 }
 
-impl Mark {
+impl Glyph {
     fn badge(&self) -> String {
         if self.badge > 0 { format!(" +{}", self.badge) } else { String::new() }
     }
 
     fn height(&self) -> f64 {
-        if self.label.is_some() { HEIGHT } else { 2.0 * DOT }
+        if self.label.is_some() { HEIGHT } else { 2.0 * DOT_RADIUS }
     }
 
     fn width(&self) -> f64 {
-        self.label
-            .as_ref()
-            .map_or(2.0 * DOT, |label| (text_width(&(label.clone() + &self.badge())) + 16.0).ceil())
+        match &self.label {
+            Some(label) => (text_width(&format!("{label}{}", self.badge())) + 16.0).ceil(),
+            None => 2.0 * DOT_RADIUS,
+        }
     }
 }
 
-/// Between two nodes, with its class.
-type Line = (usize, usize, &'static str);
+/// Two node indexes and a CSS class.
+type Connector = (usize, usize, &'static str);
 
 fn text_width(text: &str) -> f64 {
-    text.chars().map(|c| if c >= '\u{2e80}' { 2.0 } else { 1.0 }).sum::<f64>() * CHARACTER
+    text.chars().map(|c| if c >= '\u{2e80}' { 2.0 } else { 1.0 }).sum::<f64>() * CHAR_WIDTH
 }
 
-fn mark(node: usize, facts: &Facts, group: usize) -> Mark {
-    let (sign, kind) = if facts.is_subagent { ("@", " subagent") } else { ("", "") };
-    let label = (facts.state != "file").then(|| sign.to_owned() + &clip(&facts.name, LABEL_LIMIT));
-    let broken = if facts.is_defective && label.is_none() { " broken" } else { "" };
-    let what = match facts.state {
-        "file" => format!("file, {}", facts.standing),
-        "lost" => facts.standing.clone(),
-        tier if facts.is_subagent => format!("subagent, {tier}"),
+fn glyph(node: usize, info: &NodeInfo, group: usize) -> Glyph {
+    let (sign, kind) = if info.is_subagent { ("@", " subagent") } else { ("", "") };
+    let label = (info.state != "file").then(|| sign.to_owned() + &clip(&info.name, LABEL_LIMIT));
+    let broken = if info.is_defective && label.is_none() { " broken" } else { "" };
+    let what = match info.state {
+        "file" => format!("file, {}", info.status),
+        "lost" => info.status.clone(),
+        tier if info.is_subagent => format!("subagent, {tier}"),
         tier => format!("skill, {tier}"),
     };
-    Mark {
+    Glyph {
         node,
         group,
         label,
-        spoken: format!("{}, {what}", facts.title),
+        aria_label: format!("{}, {what}", info.title),
         badge: 0,
-        class: format!("{} {}{kind}{broken}", facts.scope.name(), facts.state),
+        class: format!("{} {}{kind}{broken}", info.scope.name(), info.state),
     }
 }
 
-pub fn by_scope(sheet: &Sheet) -> Markup {
-    // A missing file is a defect, and stays in sight.
+pub fn by_scope(page: &AtlasPage) -> Markup {
+    // A missing file is a defect, so it is always drawn.
     let is_folded = |at: usize| {
-        sheet.band != Band::Full
-            && matches!(sheet.graph.nodes[at], Node::File { bytes: Some(_), .. })
+        page.detail != DetailLevel::Full
+            && matches!(page.graph.nodes[at], GraphNode::File { bytes: Some(_), .. })
     };
-    let mut sizes: BTreeMap<(Scope, &str), usize> = BTreeMap::new();
-    sheet
-        .facts
-        .iter()
-        .for_each(|facts| *sizes.entry((facts.scope, &facts.owner)).or_default() += 1);
-    let mut owners: Vec<(Scope, &str)> = sizes.keys().copied().collect();
+    let mut sizes: BTreeMap<(SkillScope, &str), usize> = BTreeMap::new();
+    for info in &page.nodes {
+        *sizes.entry((info.scope, &info.owner)).or_default() += 1;
+    }
+    let mut owners: Vec<(SkillScope, &str)> = sizes.keys().copied().collect();
     owners.sort_by_key(|owner| (owner.0, std::cmp::Reverse(sizes[owner])));
-    let groups: BTreeMap<(Scope, &str), usize> = owners.iter().copied().zip(0..).collect();
+    let groups: BTreeMap<(SkillScope, &str), usize> = owners.iter().copied().zip(0..).collect();
 
-    let (mut lines, mut folded) = (Vec::new(), vec![0; sheet.facts.len()]);
-    for edge in &sheet.graph.edges {
-        let class = match (sheet.graph.is_reference(edge), edge.fault.is_some()) {
+    let (mut lines, mut folded) = (Vec::new(), vec![0; page.nodes.len()]);
+    for edge in &page.graph.edges {
+        let class = match (page.graph.is_reference(edge), edge.fault.is_some()) {
             (true, false) => "reference",
             (true, true) => "reference broken",
             (false, false) => "mention",
@@ -102,41 +102,41 @@ pub fn by_scope(sheet: &Sheet) -> Markup {
             lines.push((edge.source, edge.target, class));
         }
     }
-    let drawn = sheet.facts.iter().enumerate().filter(|(at, _)| !is_folded(*at));
-    let marks: Vec<Mark> = drawn
-        .map(|(at, facts)| Mark {
+    let drawn = page.nodes.iter().enumerate().filter(|(at, _)| !is_folded(*at));
+    let glyphs: Vec<Glyph> = drawn
+        .map(|(at, info)| Glyph {
             badge: folded[at],
-            ..mark(at, facts, groups[&(facts.scope, facts.owner.as_str())])
+            ..glyph(at, info, groups[&(info.scope, info.owner.as_str())])
         })
         .collect();
-    draw(&marks, &lines, &Vec::from_iter(owners.iter().map(|(_, owner)| clip(owner, LABEL_LIMIT))))
+    draw(&glyphs, &lines, &Vec::from_iter(owners.iter().map(|(_, owner)| clip(owner, LABEL_LIMIT))))
 }
 
-pub fn by_category(sheet: &Sheet) -> Markup {
-    let atlas = sheet.atlas;
-    let groups: BTreeMap<&str, usize> = sheet.categories.keys().copied().zip(0..).collect();
-    let (mut marks, mut lines) = (Vec::new(), Vec::new());
+pub fn by_category(page: &AtlasPage) -> Markup {
+    let atlas = page.atlas;
+    let groups: BTreeMap<&str, usize> = page.categories.keys().copied().zip(0..).collect();
+    let (mut glyphs, mut lines) = (Vec::new(), Vec::new());
     for (name, &group) in &groups {
-        marks.push(Mark {
-            node: sheet.hub(group),
+        glyphs.push(Glyph {
+            node: page.hub(group),
             group,
             label: Some(clip(name, LABEL_LIMIT)),
-            spoken: format!("{}, category", printable(name)),
+            aria_label: format!("{}, category", printable(name)),
             badge: 0,
             class: "hub".to_owned(),
         });
     }
-    for (at, member) in atlas.members().iter().enumerate() {
+    for (at, member) in atlas.skills().iter().enumerate() {
         let mut labels = atlas.labels(member).iter().map(String::as_str);
         let home = groups[labels.next().unwrap_or(UNCATEGORIZED)];
-        marks.push(mark(at, &sheet.facts[at], home));
-        lines.push((at, sheet.hub(home), "member"));
-        lines.extend(labels.map(|label| (at, sheet.hub(groups[label]), "member guest")));
+        glyphs.push(glyph(at, &page.nodes[at], home));
+        lines.push((at, page.hub(home), "member"));
+        lines.extend(labels.map(|label| (at, page.hub(groups[label]), "member guest")));
     }
-    draw(&marks, &lines, &vec![String::new(); groups.len()])
+    draw(&glyphs, &lines, &vec![String::new(); groups.len()])
 }
 
-/// One for each colour of line. They stand outside the views, since a hidden marker is not drawn.
+/// One for each colour of line. They are outside the views, since a hidden marker is not drawn.
 pub fn arrowheads() -> Markup {
     html! {
         svg #arrowheads aria-hidden="true" {
@@ -150,17 +150,16 @@ pub fn arrowheads() -> Markup {
 }
 
 /// The script joins the lines to their nodes, and reads each `data-box`: x, y, width and height.
-fn draw(marks: &[Mark], lines: &[Line], titles: &[String]) -> Markup {
-    let place: BTreeMap<usize, usize> = marks.iter().map(|mark| mark.node).zip(0..).collect();
-    let items: Vec<Item> =
-        marks.iter().map(|mark| Item { group: mark.group, width: mark.width() }).collect();
+fn draw(glyphs: &[Glyph], lines: &[Connector], titles: &[String]) -> Markup {
+    let place: BTreeMap<usize, usize> = glyphs.iter().map(|glyph| glyph.node).zip(0..).collect();
+    let items: Vec<LayoutItem> = glyphs
+        .iter()
+        .map(|glyph| LayoutItem { group: glyph.group, width: glyph.width() })
+        .collect();
     let links: Vec<(usize, usize)> =
         lines.iter().map(|(from, to, _)| (place[from], place[to])).collect();
-    let picture = layout::arrange(
-        &items,
-        &links,
-        &Vec::from_iter(titles.iter().map(|title| text_width(title))),
-    );
+    let title_widths: Vec<f64> = titles.iter().map(|title| text_width(title)).collect();
+    let picture = layout::arrange(&items, &links, &title_widths);
     html! {
         svg viewBox={ "0 0 " (picture.width) " " (picture.height) } data-box={ "0 0 " (picture.width) " " (picture.height) } {
             @for (group, (frame, title)) in picture.frames.iter().zip(titles).enumerate() {
@@ -173,27 +172,27 @@ fn draw(marks: &[Mark], lines: &[Line], titles: &[String]) -> Markup {
             @for (from, to, class) in lines {
                 line class=(class) data-from=(from) data-to=(to) {}
             }
-            @for (mark, (x, y)) in marks.iter().zip(&picture.centres) {
-                @let (width, height) = (mark.width(), mark.height());
-                g class={ "node " (mark.class) } data-node=(mark.node) data-group=(mark.group)
+            @for (glyph, (x, y)) in glyphs.iter().zip(&picture.centres) {
+                @let (width, height) = (glyph.width(), glyph.height());
+                g class={ "node " (glyph.class) } data-node=(glyph.node) data-group=(glyph.group)
                     data-box={ (x - width / 2.0) " " (y - height / 2.0) " " (width) " " (height) } transform={ "translate(" (x) " " (y) ")" }
-                    tabindex="0" role="button" aria-label=(mark.spoken) aria-pressed="false" { (shape(mark)) }
+                    tabindex="0" role="button" aria-label=(glyph.aria_label) aria-pressed="false" { (shape(glyph)) }
             }
         }
     }
 }
 
-fn shape(mark: &Mark) -> Markup {
-    let width = mark.width();
+fn shape(glyph: &Glyph) -> Markup {
+    let width = glyph.width();
     html! {
-        @if let Some(label) = &mark.label {
+        @if let Some(label) = &glyph.label {
             rect x=(-width / 2.0) y=(-HEIGHT / 2.0) width=(width) height=(HEIGHT) rx="6" {}
             // The length is fixed, so that no font can make a label overflow.
             text y="4" textLength=(width - 16.0) lengthAdjust="spacingAndGlyphs" {
-                (label) @if mark.badge > 0 { tspan.badge { (mark.badge()) } }
+                (label) @if glyph.badge > 0 { tspan.badge { (glyph.badge()) } }
             }
         } @else {
-            circle r=(DOT) {}
+            circle r=(DOT_RADIUS) {}
         }
     }
 }

@@ -1,4 +1,4 @@
-//! `atlas.html`. Everything on it is made here; its script only shows, hides and moves.
+//! `atlas.html`. All its markup is rendered here; its script only shows, hides and moves elements.
 
 mod card;
 mod drawing;
@@ -8,17 +8,17 @@ use std::collections::{BTreeMap, BTreeSet};
 
 use maud::{Markup, PreEscaped, html};
 
+use super::instructions::parts::prose;
 use crate::atlas::Atlas;
-use crate::atlas::collection::Scope;
-use crate::atlas::curated::UNCATEGORIZED;
-use crate::atlas::findings::{self, Defect, Listing};
-use crate::atlas::graph::{Fault, Graph, Node};
+use crate::atlas::collection::SkillScope;
+use crate::atlas::config::UNCATEGORIZED;
+use crate::atlas::findings::{self, Defect};
+use crate::atlas::graph::{EdgeFault, Graph, GraphNode};
 use crate::base::text::{clip, kilobytes, printable};
 use crate::output;
+use crate::project::agents::claude::listing::DESCRIPTION_LIMIT;
 
-const DESCRIPTION_LIMIT: usize = 1_536;
-
-/// Each comes after those that it imports.
+/// The page's scripts, each after those that it imports.
 const MODULES: [&str; 6] = [
     include_str!("script/page.js"),
     include_str!("script/filters.js"),
@@ -28,9 +28,9 @@ const MODULES: [&str; 6] = [
     include_str!("script/main.js"),
 ];
 
-/// How much of a graph can be drawn and still be read.
+/// How much detail to draw. A larger graph gets less.
 #[derive(Clone, Copy, PartialEq)]
-enum Band {
+enum DetailLevel {
     Full,
     /// Files become a count on their skill.
     Folded,
@@ -38,66 +38,72 @@ enum Band {
     Table,
 }
 
-/// What the page says of a node.
-struct Facts {
+/// What the page shows for a node.
+struct NodeInfo {
     name: String,
     title: String,
-    scope: Scope,
+    scope: SkillScope,
     owner: String,
     /// A tier, `file` or `lost`.
     state: &'static str,
-    standing: String,
+    /// Whether it loads, or the size of a file.
+    status: String,
     description: String,
     path: String,
     categories: String,
     is_subagent: bool,
     is_defective: bool,
-    outgoing: Vec<Link>,
-    incoming: Vec<Link>,
+    outgoing: Vec<Neighbor>,
+    incoming: Vec<Neighbor>,
 }
 
 /// An edge, seen from one of its ends.
-struct Link {
+struct Neighbor {
     other: usize,
-    fault: Option<Fault>,
+    fault: Option<EdgeFault>,
 }
 
-struct Sheet<'a> {
+struct AtlasPage<'a> {
     atlas: &'a Atlas,
     graph: &'a Graph<'a>,
-    band: Band,
+    detail: DetailLevel,
     /// For each of the graph's nodes.
-    facts: Vec<Facts>,
-    /// The places of each category's skills.
+    nodes: Vec<NodeInfo>,
+    /// The node indexes of each category's skills.
     categories: BTreeMap<&'a str, Vec<usize>>,
 }
 
-impl Sheet<'_> {
-    /// Hubs are numbered on from the graph's nodes.
+impl AtlasPage<'_> {
+    /// The index of the node that stands for a category. These come after the graph's nodes.
     fn hub(&self, category: usize) -> usize {
-        self.facts.len() + category
+        self.nodes.len() + category
     }
 }
 
 pub fn render(atlas: &Atlas, graph: &Graph) -> String {
-    let band = match graph.nodes.len() {
-        ..=200 => Band::Full,
-        201..=600 => Band::Folded,
-        _ => Band::Table,
+    let detail = match graph.nodes.len() {
+        ..=200 => DetailLevel::Full,
+        201..=600 => DetailLevel::Folded,
+        _ => DetailLevel::Table,
     };
-    let sheet =
-        Sheet { atlas, graph, band, facts: facts(atlas, graph), categories: categories(atlas) };
+    let page = AtlasPage {
+        atlas,
+        graph,
+        detail,
+        nodes: describe_nodes(atlas, graph),
+        categories: categories(atlas),
+    };
     let title = format!("Skill atlas of {}", printable(&atlas.project_name()));
     let body = html! {
         header {
             div { h1 { (title) } span.muted { (output::atlas::summary(atlas, graph)) } }
         }
-        (controls(&sheet))
+        (controls(&page))
         (drawing::arrowheads())
-        main data-opens=(if band == Band::Table { "table" } else { "scope" }) {
-            section #scope .view.canvas role="tabpanel" aria-label="By scope" tabindex="-1" { (drawing::by_scope(&sheet)) }
-            section #category .view.canvas role="tabpanel" aria-label="By category" tabindex="-1" hidden { (drawing::by_category(&sheet)) }
-            section #table .view role="tabpanel" aria-label="Table" tabindex="-1" hidden { (table(&sheet)) }
+        main data-opens=(if detail == DetailLevel::Table { "table" } else { "scope" }) {
+            section #scope .view.canvas role="tabpanel" aria-label="By scope" tabindex="-1" { (drawing::by_scope(&page)) }
+            section #category .view.canvas role="tabpanel" aria-label="By category" tabindex="-1" hidden { (drawing::by_category(&page)) }
+            section #table .view role="tabpanel" aria-label="Table" tabindex="-1" hidden { (table(&page)) }
             p #nothing .card hidden { "Nothing matches. Try other words, or clear the filters." }
         }
         aside {
@@ -107,14 +113,14 @@ pub fn render(atlas: &Atlas, graph: &Graph) -> String {
             }
             div #notes { (legend()) (findings_list(atlas, &findings::defects(atlas, graph))) }
         }
-        div #cards hidden { (card::all(&sheet)) }
+        div #cards hidden { (card::all(&page)) }
         script type="module" { (PreEscaped(script())) }
     };
     super::page(&title, include_str!("atlas.css"), &body)
 }
 
-/// The modules as one, since the page may fetch nothing. So an import takes one line, and no two
-/// modules may declare the same name.
+/// Joins the modules, since the page may fetch nothing. So each import must fit on one line, and no
+/// two modules may declare the same name.
 fn script() -> String {
     let lines = MODULES.iter().flat_map(|module| module.split_inclusive('\n'));
     lines.filter(|line| !line.starts_with("import ")).collect()
@@ -122,7 +128,7 @@ fn script() -> String {
 
 fn categories(atlas: &Atlas) -> BTreeMap<&str, Vec<usize>> {
     let mut categories: BTreeMap<&str, Vec<usize>> = BTreeMap::new();
-    for (at, member) in atlas.members().iter().enumerate() {
+    for (at, member) in atlas.skills().iter().enumerate() {
         let labels = atlas.labels(member);
         if labels.is_empty() {
             categories.entry(UNCATEGORIZED).or_default().push(at);
@@ -134,20 +140,21 @@ fn categories(atlas: &Atlas) -> BTreeMap<&str, Vec<usize>> {
     categories
 }
 
-fn facts(atlas: &Atlas, graph: &Graph) -> Vec<Facts> {
-    // A file or a lost name belongs with the first skill that points at it, unless it has an owner.
+fn describe_nodes(atlas: &Atlas, graph: &Graph) -> Vec<NodeInfo> {
+    // A file or an unresolved name is grouped with the first skill that points at it, unless it has an owner.
     let mut referrer = vec![0; graph.nodes.len()];
     graph.edges.iter().rev().for_each(|edge| referrer[edge.target] = edge.source);
-    let mapped: Vec<_> = atlas.mapped().collect();
-    let of_node = |(at, node): (usize, &Node)| {
-        let member = if let Node::Member(member) = node { member } else { mapped[referrer[at]] };
-        let mut facts = Facts {
+    let members: Vec<_> = atlas.skills_and_subagents().collect();
+    let of_node = |(at, node): (usize, &GraphNode)| {
+        let member =
+            if let GraphNode::Member(member) = node { member } else { members[referrer[at]] };
+        let mut info = NodeInfo {
             name: member.name.clone(),
             title: member.id.clone(),
             scope: member.scope,
             owner: member.owner().to_owned(),
             state: atlas.tier(member).name(),
-            standing: member.standing.explanation().to_owned(),
+            status: member.availability.explanation().to_owned(),
             description: String::new(),
             path: String::new(),
             categories: String::new(),
@@ -157,45 +164,41 @@ fn facts(atlas: &Atlas, graph: &Graph) -> Vec<Facts> {
             incoming: Vec::new(),
         };
         let path = match node {
-            Node::Member(member) => {
-                facts.is_subagent = member.is_subagent;
-                facts.description =
-                    clip(member.description.as_deref().unwrap_or_default(), DESCRIPTION_LIMIT);
-                facts.categories = atlas.labels(member).join(", ")
+            GraphNode::Member(member) => {
+                info.is_subagent = member.is_subagent;
+                info.description = clip(member.description_text(), DESCRIPTION_LIMIT);
+                info.categories = atlas.labels(member).join(", ")
                     + if atlas.is_stale(member) { " (stale)" } else { "" };
                 member.path()
             }
-            Node::File { path, bytes } => {
-                facts.title = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
-                facts.standing =
+            GraphNode::File { path, bytes } => {
+                info.title = path.file_name().unwrap_or_default().to_string_lossy().into_owned();
+                info.status =
                     bytes.map_or("does not exist".to_owned(), |bytes| kilobytes(bytes as usize));
-                facts.state = "file";
+                info.state = "file";
                 Some(path.as_path())
             }
-            Node::Lost { token, unregistered } => {
-                (facts.name, facts.title, facts.state) = (token.clone(), token.clone(), "lost");
-                facts.standing = "cannot be loaded".to_owned();
+            GraphNode::Unresolved { token, unregistered } => {
+                (info.name, info.title, info.state) = (token.clone(), token.clone(), "lost");
+                info.status = "cannot be loaded".to_owned();
                 unregistered.map(|at| &graph.unregistered[at]).map(|skill| {
-                    facts.scope = skill.scope;
-                    facts.owner = skill
-                        .plugin
-                        .as_ref()
-                        .map_or(skill.scope.name(), |plugin| &plugin.name)
-                        .to_owned();
+                    info.scope = skill.scope;
+                    let plugin = skill.plugin.as_ref();
+                    info.owner = plugin.map_or(skill.scope.name(), |it| &it.name).to_owned();
                     skill.path.as_path()
                 })
             }
         };
-        Facts {
+        NodeInfo {
             path: path.map(|path| printable(&atlas.repo.display(path))).unwrap_or_default(),
-            title: printable(&facts.title),
-            ..facts
+            title: printable(&info.title),
+            ..info
         }
     };
-    let mut all: Vec<Facts> = graph.nodes.iter().enumerate().map(of_node).collect();
+    let mut all: Vec<NodeInfo> = graph.nodes.iter().enumerate().map(of_node).collect();
     for edge in &graph.edges {
-        all[edge.source].outgoing.push(Link { other: edge.target, fault: edge.fault });
-        all[edge.target].incoming.push(Link { other: edge.source, fault: edge.fault });
+        all[edge.source].outgoing.push(Neighbor { other: edge.target, fault: edge.fault });
+        all[edge.target].incoming.push(Neighbor { other: edge.source, fault: edge.fault });
         for end in [edge.source, edge.target] {
             all[end].is_defective |= edge.fault.is_some();
         }
@@ -203,8 +206,8 @@ fn facts(atlas: &Atlas, graph: &Graph) -> Vec<Facts> {
     all
 }
 
-fn controls(sheet: &Sheet) -> Markup {
-    let owners: BTreeSet<&str> = sheet.facts.iter().map(|facts| facts.owner.as_str()).collect();
+fn controls(page: &AtlasPage) -> Markup {
+    let owners: BTreeSet<&str> = page.nodes.iter().map(|info| info.owner.as_str()).collect();
     let switch = |name: &str, label: &str| html! { label { input type="checkbox" name=(name) checked; " " (label) } };
     html! {
         nav {
@@ -212,7 +215,7 @@ fn controls(sheet: &Sheet) -> Markup {
                 details {
                     summary { "Filters " span #active {} }
                     div.card {
-                        fieldset { legend { "Scope" } @for scope in Scope::ALL { (switch(scope.name(), scope.name())) } }
+                        fieldset { legend { "Scope" } @for scope in SkillScope::ALL { (switch(scope.name(), scope.name())) } }
                         fieldset { legend { "Tier" } @for tier in ["enabled", "searchable", "off"] { (switch(tier, tier)) } }
                         fieldset #structure { legend { "Structure" } (switch("file", "bundled files")) (switch("mention", "mentions")) }
                         (switch("subagent", "subagents"))
@@ -265,39 +268,35 @@ fn legend() -> Markup {
 }
 
 fn findings_list(atlas: &Atlas, defects: &[Defect]) -> Markup {
-    let (members, pairs) = (atlas.members(), findings::near_duplicates(atlas));
+    let (members, pairs) = (atlas.skills(), findings::near_duplicates(atlas));
     html! {
         section #defects .card {
             h2 { "Defects" }
             @if defects.is_empty() { p.muted { "Nothing dangles." } }
             @for defect in defects {
-                p.error { button data-pin=(defect.source) { (with_code(&defect.message)) } small.muted { (printable(&defect.location)) } }
+                p.error { button data-pin=(defect.source) { (prose(&defect.message)) } small.muted { (printable(&defect.location)) } }
             }
             @for (a, b) in pairs {
                 p.advice { button data-pin=(b) { code { (printable(&members[b].id)) } " is described like " code { (printable(&members[a].id)) } } }
             }
         }
-        section.card { h2 { "Cost" } p { (with_code(&output::atlas::listing(&Listing::of(atlas)))) } }
+        section.card { h2 { "Cost" } p { (prose(&output::atlas::listing(atlas))) } }
     }
 }
 
-fn with_code(message: &str) -> Markup {
-    html! { @for (at, part) in printable(message).split('`').enumerate() { @if at % 2 == 1 { code { (part) } } @else { (part) } } }
-}
-
-fn table(sheet: &Sheet) -> Markup {
+fn table(page: &AtlasPage) -> Markup {
     html! {
         table {
             thead { tr { @for title in ["Name", "Scope", "Tier", "Categories", "Links", "Description"] { th { button { (title) } } } } }
             tbody {
-                @for (at, facts) in sheet.facts.iter().enumerate().take(sheet.atlas.mapped().count()) {
-                    tr.error[facts.is_defective] data-node=(at) data-pin=(at) {
-                        td { button { (facts.title) } }
-                        td { (facts.scope.name()) }
-                        td { (facts.state) }
-                        td { (facts.categories) }
-                        td.number { (facts.outgoing.len() + facts.incoming.len()) }
-                        td.muted { (clip(&facts.description, 110)) }
+                @for (at, info) in page.nodes.iter().enumerate().take(page.atlas.skills_and_subagents().count()) {
+                    tr.error[info.is_defective] data-node=(at) data-pin=(at) {
+                        td { button { (info.title) } }
+                        td { (info.scope.name()) }
+                        td { (info.state) }
+                        td { (info.categories) }
+                        td.number { (info.outgoing.len() + info.incoming.len()) }
+                        td.muted { (clip(&info.description, 110)) }
                     }
                 }
             }

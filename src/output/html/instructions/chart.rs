@@ -1,4 +1,4 @@
-//! The drawing of size over time. Only its lines stretch with the page: the labels are HTML.
+//! The chart of size over time. Its labels are HTML, so that they do not stretch with the SVG.
 
 use jiff::civil::Date;
 use maud::{Markup, html};
@@ -10,9 +10,9 @@ use crate::project::growth::{Sample, Step};
 
 /// The drawing's width and height, in its own units.
 const SIDE: f64 = 1000.0;
-/// What the number of a step takes of that width, by the class of page on which it is shown.
+/// The width of a step's numbered pin, by the CSS class of the page width at which it is shown.
 const PIN_WIDTHS: [(&str, f64); 2] = [("narrow", 100.0), ("wide", 45.0)];
-/// A budget more than so many times the peak is not drawn, as it would flatten the line.
+/// A budget more than this many times the peak is not drawn, as it would flatten the line.
 const HEADROOM: usize = 4;
 
 /// The steps are numbered in the order given.
@@ -23,7 +23,7 @@ pub fn render(
     today: Date,
     name: &str,
 ) -> Markup {
-    let dates = forward(samples);
+    let dates = ascending_dates(samples);
     let (Some(&first), Some(&last)) = (dates.first(), dates.last()) else { return html! {} };
     let last = last.max(today);
     let day_width = SIDE / (days_between(first, last) + 1) as f64;
@@ -46,8 +46,8 @@ pub fn render(
     numbered.sort_by_key(|(_, step)| step.sample);
     let mut pins = Vec::new();
     for (page, width) in PIN_WIDTHS {
-        let places = spread(numbered.iter().map(|(_, step)| xs[step.sample]).collect(), width);
-        pins.extend(numbered.iter().zip(places).map(|(step, place)| (page, step, place)));
+        let positions = spread(numbered.iter().map(|(_, step)| xs[step.sample]).collect(), width);
+        pins.extend(numbered.iter().zip(positions).map(|(step, position)| (page, step, position)));
     }
     let ticks = ticks::dates(first, last);
     html! {
@@ -57,34 +57,35 @@ pub fn render(
                 @for tick in &ticks { line.axis x1=(x_of(tick.date)) x2=(x_of(tick.date)) y1="0" y2=(SIDE * 1.02) {} }
                 path.size d={ "M0 " (SIDE) (line) "H" (SIDE) "V" (SIDE) } {}
                 @if budget <= top { line.budget x1="0" x2=(SIDE) y1=(y(budget)) y2=(y(budget)) {} }
-                @for (page, (_, step), place) in &pins {
+                @for (page, (_, step), position) in &pins {
                     @let (x, end) = (xs[step.sample], y(step.before.max(step.after)));
-                    polyline.lead.(page) points=(format!("{place:.1},-70 {x:.1},0 {x:.1},{end:.1}")) {}
+                    polyline.lead.(page) points=(format!("{position:.1},-70 {x:.1},0 {x:.1},{end:.1}")) {}
                 }
             }
             @for level in &levels { span.level style={ "top:" (percent(y(*level), SIDE)) } { (kilobytes(*level)) } }
             @for tick in &ticks { span.date.wide[tick.is_minor] style={ "left:" (percent(x_of(tick.date), SIDE)) } { (tick.label) } }
-            @for (page, (number, _), place) in &pins { span.pin.(page) style={ "left:" (percent(*place, SIDE)) } { (number) } }
+            @for (page, (number, _), position) in &pins { span.pin.(page) style={ "left:" (percent(*position, SIDE)) } { (number) } }
         }
     }
 }
 
-/// The samples' dates, held back from running backwards, as those of commits can.
-fn forward(samples: &[Sample]) -> Vec<Date> {
+/// The samples' dates, each raised to at least the one before, since commit dates can go backwards.
+fn ascending_dates(samples: &[Sample]) -> Vec<Date> {
     let mut dates: Vec<Date> = samples.iter().map(|sample| sample.date).collect();
     (1..dates.len()).for_each(|at| dates[at] = dates[at].max(dates[at - 1]));
     dates
 }
 
-/// Moves ascending places apart until no pin covers another.
-fn spread(mut places: Vec<f64>, width: f64) -> Vec<f64> {
-    (1..places.len()).for_each(|at| places[at] = places[at].max(places[at - 1] + width));
+/// Moves ascending x positions apart until no pin covers another.
+fn spread(mut positions: Vec<f64>, width: f64) -> Vec<f64> {
+    (1..positions.len())
+        .for_each(|at| positions[at] = positions[at].max(positions[at - 1] + width));
     let mut limit = SIDE;
-    for place in places.iter_mut().rev() {
-        *place = place.min(limit);
-        limit = *place - width;
+    for position in positions.iter_mut().rev() {
+        *position = position.min(limit);
+        limit = *position - width;
     }
-    places
+    positions
 }
 
 #[cfg(test)]

@@ -1,4 +1,4 @@
-//! The findings, the grade that they come to, and what their fixes would load.
+//! The section with the findings, the grade, and what each fix would add to the launch.
 
 use maud::{Markup, html};
 
@@ -12,12 +12,12 @@ use crate::project::{Project, fix_cost};
 /// `launch` is the size of all that loads at launch today.
 pub fn render(project: &Project, report: &Report, launch: usize, privacy: Privacy) -> Markup {
     html! {
-        (scale(report))
+        (grade_scale(report))
         @for finding in &report.findings {
             article class={ "finding " (finding.severity.name()) } {
-                b { (finding.severity.name()) } " " code { (place(finding)) } " " span.muted { (finding.check) }
+                b { (finding.severity.name()) } " " code { (printable(&finding.file)) (finding.line_suffix()) } " " span.muted { (finding.check) }
                 @if privacy.withholds(&finding.file) { p { (WITHHELD) } }
-                @else { (account(finding)) (addition(project, finding, launch)) }
+                @else { (details(finding)) (fix_cost_note(project, finding, launch)) }
                 @if finding.fix.is_some() { p.muted { code { "evolve-md check --fix" } " corrects this." } }
             }
         }
@@ -25,13 +25,11 @@ pub fn render(project: &Project, report: &Report, launch: usize, privacy: Privac
     }
 }
 
-fn scale(report: &Report) -> Markup {
+fn grade_scale(report: &Report) -> Markup {
     let (mut bands, mut least) = (Vec::new(), 0);
     for (letter, most) in GRADES {
-        bands.push((
-            letter,
-            if least == most { most.to_string() } else { format!("{least}–{most}") },
-        ));
+        let range = if least == most { most.to_string() } else { format!("{least}–{most}") };
+        bands.push((letter, range));
         least = most + 1;
     }
     bands.push((WORST_GRADE, format!("{least}+")));
@@ -47,11 +45,7 @@ fn scale(report: &Report) -> Markup {
     }
 }
 
-fn place(finding: &Finding) -> String {
-    printable(&finding.file) + &finding.line_suffix()
-}
-
-fn account(finding: &Finding) -> Markup {
+fn details(finding: &Finding) -> Markup {
     html! {
         p { (prose(&finding.message)) }
         @if let Some(excerpt) = &finding.excerpt {
@@ -61,7 +55,7 @@ fn account(finding: &Finding) -> Markup {
     }
 }
 
-fn addition(project: &Project, finding: &Finding, launch: usize) -> Markup {
+fn fix_cost_note(project: &Project, finding: &Finding, launch: usize) -> Markup {
     let files = fix_cost::newly_loaded(project, finding);
     let added = Weight::sum_of(files.iter().map(|file| Weight::of_file(file)));
     let own = project.launch().iter().filter(|file| project.owns(file));

@@ -4,7 +4,7 @@ mod chart;
 mod compaction;
 mod findings;
 mod log;
-mod parts;
+pub(super) mod parts;
 mod size;
 mod statements;
 mod ticks;
@@ -25,31 +25,25 @@ use parts::Privacy;
 pub fn render(project: &Project, report: Report, may_be_committed: bool) -> String {
     let privacy = Privacy { repo: project.repo(), may_be_committed };
     let costs = Costs::of(project, None);
-    let files = project.instructions();
-    let known = Queue::of(project.repo(), files).coverage;
+    let coverage = Queue::of(project.repo(), project.instructions()).coverage;
     let entries = project.log_file().map_or(0, |log| log.doc.entries().len());
     let launch = costs.total.bytes;
     let sections = [
         ("tokens", "Where the tokens go", tokens::render(&costs, privacy)),
         ("size", "Size over time", size::render(project, launch)),
         ("compaction", "Compaction", compaction::render(project, privacy)),
-        ("statements", "Statements", statements::render(&known)),
+        ("statements", "Statements", statements::render(&coverage)),
         ("log", "The log", log::render(project, privacy)),
         ("findings", "Findings", findings::render(project, &report, launch, privacy)),
     ];
     let found = tally(report.severities()).unwrap_or_else(|| "no findings".to_owned());
+    let launch_tokens = count(costs.total.tokens, "token");
+    let launch_files = count(costs.launch.len(), "file");
     let figures = [
         (grade(&report).to_string(), format!("on a scale of A to F, with {found}")),
+        (kilobytes(launch), format!("at launch: about {launch_tokens} in {launch_files}")),
         (
-            kilobytes(launch),
-            format!(
-                "at launch: about {} in {}",
-                count(costs.total.tokens, "token"),
-                count(costs.launch.len(), "file")
-            ),
-        ),
-        (
-            format!("{} of {}", known.proved + known.confirmed, statements::total(&known)),
+            format!("{} of {}", coverage.proved + coverage.confirmed, statements::total(&coverage)),
             "statements are proved or confirmed".to_owned(),
         ),
         (entries.to_string(), if entries == 1 { "log entry" } else { "log entries" }.to_owned()),

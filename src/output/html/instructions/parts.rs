@@ -1,4 +1,4 @@
-//! What the sections have in common.
+//! Markup and helpers that the report's sections share.
 
 use maud::{Markup, html};
 

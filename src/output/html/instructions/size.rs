@@ -9,8 +9,8 @@ use crate::markdown::secrets;
 use crate::project::Project;
 use crate::project::growth::{FileStep, Growth, Sample, Step};
 
-const STEPS: usize = 5;
-const FILES_OF_A_STEP: usize = 3;
+const MAX_STEPS: usize = 5;
+const MAX_FILES_PER_STEP: usize = 3;
 
 /// `launch` is all that loads today, the user's own files included.
 pub fn render(project: &Project, launch: usize) -> Markup {
@@ -21,7 +21,7 @@ pub fn render(project: &Project, launch: usize) -> Markup {
     else {
         return html! { p.muted { "No commit here has an instruction file that loads at launch." } (gap) };
     };
-    let (steps, summary) = (growth.largest_steps(STEPS), summary(samples));
+    let (steps, summary) = (growth.largest_steps(MAX_STEPS), summary(samples));
     let budget = project.config().file_ceiling();
     let personal = launch.saturating_sub(now.bytes());
     html! {
@@ -60,9 +60,10 @@ fn step(project: &Project, step: &Step, sample: &Sample) -> Markup {
     let sign = if step.after > step.before { "+" } else { "−" };
     let message = sample.commit.and_then(|commit| project.repo().git().ok()?.message(commit));
     let subject = secrets::masked(message.unwrap_or_default().lines().next().unwrap_or_default());
-    let mut files: Vec<String> = step.files.iter().take(FILES_OF_A_STEP).map(file).collect();
-    if step.files.len() > FILES_OF_A_STEP {
-        files.push(format!("{} changed", count(step.files.len() - FILES_OF_A_STEP, "more file")));
+    let mut files: Vec<String> = step.files.iter().take(MAX_FILES_PER_STEP).map(file).collect();
+    if step.files.len() > MAX_FILES_PER_STEP {
+        files
+            .push(format!("{} changed", count(step.files.len() - MAX_FILES_PER_STEP, "more file")));
     }
     html! {
         div {

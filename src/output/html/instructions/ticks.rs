@@ -4,13 +4,13 @@ use jiff::civil::Date;
 use jiff::{Span, ToSpan};
 
 /// As many dates as fit beside each other at full width. Half as many fit on a phone.
-const MOST_DATES: i64 = 6;
-const MOST_SIZE_STEPS: usize = 4;
+const MAX_DATES: i64 = 6;
+const MAX_SIZE_STEPS: usize = 4;
 
 pub struct Tick {
     pub date: Date,
     pub label: String,
-    /// A narrow page does without it.
+    /// Hidden on a narrow page.
     pub is_minor: bool,
 }
 
@@ -23,7 +23,7 @@ pub fn dates(first: Date, last: Date) -> Vec<Tick> {
     let days = days_between(first, last) + 1;
     let ticks = |start: Date, step: Span, step_days: i64, format: &str| {
         let dates = start.series(step).skip_while(|date| *date < first);
-        let is_crowded = days > step_days * MOST_DATES / 2;
+        let is_crowded = days > step_days * MAX_DATES / 2;
         let tick = |(index, date): (usize, Date)| Tick {
             date,
             label: date.strftime(format).to_string(),
@@ -31,13 +31,13 @@ pub fn dates(first: Date, last: Date) -> Vec<Tick> {
         };
         dates.take_while(|date| *date <= last).enumerate().map(tick).collect()
     };
-    if let Some(step) = [1, 2, 4, 7, 14].into_iter().find(|step| days <= step * MOST_DATES) {
+    if let Some(step) = [1, 2, 4, 7, 14].into_iter().find(|step| days <= step * MAX_DATES) {
         return ticks(first, step.days(), step, "%F");
     }
-    if let Some(step) = [1, 2, 3, 6].into_iter().find(|step| days <= step * 30 * MOST_DATES) {
+    if let Some(step) = [1, 2, 3, 6].into_iter().find(|step| days <= step * 30 * MAX_DATES) {
         return ticks(first.first_of_year(), step.months(), step * 30, "%Y-%m");
     }
-    let step = (days - 1) / (365 * MOST_DATES) + 1;
+    let step = (days - 1) / (365 * MAX_DATES) + 1;
     ticks(first.first_of_year(), step.years(), step * 365, "%Y")
 }
 
@@ -45,7 +45,7 @@ pub fn dates(first: Date, last: Date) -> Vec<Tick> {
 pub fn sizes(most: usize) -> Vec<usize> {
     let mut step = 1024;
     for (times, over) in [(2, 1), (5, 2), (2, 1)].into_iter().cycle() {
-        if most <= step * MOST_SIZE_STEPS {
+        if most <= step * MAX_SIZE_STEPS {
             break;
         }
         step = step * times / over;

@@ -10,14 +10,16 @@ use crate::output::context;
 use crate::project::cost::{Costs, FileCost};
 use crate::repo::Repo;
 
-type Row = (String, usize);
+/// A label and a number of tokens.
+type TokenRow = (String, usize);
 
 pub fn render(costs: &Costs, privacy: Privacy) -> Markup {
-    let launch: Vec<Vec<Row>> = costs.launch.iter().map(|file| sections(file, privacy)).collect();
-    let later: Vec<Row> = (costs.on_demand.iter())
+    let launch: Vec<Vec<TokenRow>> =
+        costs.launch.iter().map(|file| sections(file, privacy)).collect();
+    let later: Vec<TokenRow> = (costs.on_demand.iter())
         .map(|file| (format!("{} ({})", file.file, context::reason(file)), file.weight.tokens))
         .collect();
-    let most = |rows: &[Row]| rows.iter().map(|(_, tokens)| *tokens).max().unwrap_or(0);
+    let most = |rows: &[TokenRow]| rows.iter().map(|(_, tokens)| *tokens).max().unwrap_or(0);
     let scale = launch.iter().map(|rows| most(rows)).max().unwrap_or(0);
     html! {
         @if costs.launch.is_empty() { p.muted { "No instruction file loads here." } }
@@ -38,13 +40,13 @@ pub fn render(costs: &Costs, privacy: Privacy) -> Markup {
     }
 }
 
-/// The other sections of the page call a file by its real name.
+/// The target of a symlink, which is the name that the page's other sections use.
 fn link_target(repo: &Repo, file: &FileCost) -> Option<String> {
     let real = repo.display(&repo.real_path(&repo.located(&file.file))?);
     (real != file.file).then_some(real)
 }
 
-fn sections(file: &FileCost, privacy: Privacy) -> Vec<Row> {
+fn sections(file: &FileCost, privacy: Privacy) -> Vec<TokenRow> {
     let target = link_target(privacy.repo, file);
     let is_withheld = privacy.withholds(target.as_ref().unwrap_or(&file.file));
     let titles = file.sections.iter().enumerate().map(|(index, section)| {
@@ -54,7 +56,7 @@ fn sections(file: &FileCost, privacy: Privacy) -> Vec<Row> {
     titles.zip(shares(&tokens, file.weight.tokens)).collect()
 }
 
-/// Scales parts to add up to `total`. Each section's estimate is rounded up, so theirs do not.
+/// Scales parts to add up to `total`. Each section's estimate is rounded up, so they sum to more.
 fn shares(parts: &[usize], total: usize) -> Vec<usize> {
     let sum = parts.iter().sum::<usize>().max(1);
     let (mut passed, mut given) = (0, 0);
@@ -68,8 +70,8 @@ fn shares(parts: &[usize], total: usize) -> Vec<usize> {
 }
 
 /// Longest first.
-fn bars(rows: &[Row], scale: usize, name: &str) -> Markup {
-    let mut rows: Vec<&Row> = rows.iter().collect();
+fn bars(rows: &[TokenRow], scale: usize, name: &str) -> Markup {
+    let mut rows: Vec<&TokenRow> = rows.iter().collect();
     rows.sort_by_key(|(_, tokens)| Reverse(*tokens));
     folded(&rows, |rows| {
         html! {

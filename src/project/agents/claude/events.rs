@@ -15,8 +15,8 @@ pub fn all() -> impl Iterator<Item = &'static str> {
     EVENTS.split(' ')
 }
 
-/// The event that a name is a slip for: the same but for case, separators and one letter.
-pub fn meant_by(name: &str) -> Option<&'static str> {
+/// The event that `name` misspells: they differ only in case, separators and one letter.
+pub fn correct_spelling(name: &str) -> Option<&'static str> {
     let letters = name.replace(['_', '-', ' '], "").to_lowercase();
     all().find(|event| {
         letters.len().abs_diff(event.len()) <= 1
@@ -29,13 +29,13 @@ mod tests {
     use super::*;
 
     #[test]
-    fn only_a_slip_means_an_event() {
-        for slip in ["PreTooluse", "pre_tool_use", "PreToolUsed", "PreTolUse", "PerToolUse"] {
-            assert_eq!(meant_by(slip), Some("PreToolUse"), "{slip}");
+    fn only_a_near_miss_is_corrected() {
+        for typo in ["PreTooluse", "pre_tool_use", "PreToolUsed", "PreTolUse", "PerToolUse"] {
+            assert_eq!(correct_spelling(typo), Some("PreToolUse"), "{typo}");
         }
         for other in ["PreCommit", "SessionPause", "PreToolBatch", ""] {
-            assert_eq!(meant_by(other), None, "{other}");
+            assert_eq!(correct_spelling(other), None, "{other}");
         }
-        assert!(all().all(|event| meant_by(event) == Some(event)));
+        assert!(all().all(|event| correct_spelling(event) == Some(event)));
     }
 }

@@ -7,20 +7,20 @@ use std::rc::Rc;
 use anyhow::Result;
 use serde::Serialize;
 
-use super::plugins::Plugin;
+use super::plugins::{Plugin, qualified_name};
 use super::settings::ClientSettings;
-use super::skills::{self, Owner, Skill};
+use super::skills::{self, Skill, SkillOwner};
 use crate::repo::Repo;
 
-/// Characters for the whole listing. Past them, names stay and descriptions go.
+/// Characters for the whole listing. Over this, the client drops descriptions and keeps names.
 pub const BUDGET: usize = 8_000;
 /// The same for a model with a context of a million tokens.
 pub const LARGE_BUDGET: usize = 30_000;
 /// The client cuts each description here.
-const DESCRIPTION_LIMIT: usize = 1_536;
-/// And here, the first line of a file that stands in for one.
+pub const DESCRIPTION_LIMIT: usize = 1_536;
+/// Without a description, the client uses the file's first line, cut to this length.
 const FIRST_LINE_LIMIT: usize = 100;
-/// What the built-in skills take together. Their real descriptions are inside the client.
+/// Characters that the built-in skills take in the listing. Their real text is in the client.
 pub const BUILT_IN_COST: usize = 6_400;
 
 /// The skills that ship inside the client and are listed, described in our words.
@@ -54,7 +54,7 @@ pub const OTHER_BUILT_INS: [&str; 10] = [
     "verify",
 ];
 
-/// Slash commands of the client's that are no skills, and that projects have had namesakes of.
+/// Built-in slash commands that are not skills, and whose names projects have also used.
 const BUILT_IN_COMMANDS: [&str; 14] = [
     "agents",
     "clear",
@@ -82,17 +82,16 @@ pub fn is_built_in_command(name: &str) -> bool {
     is_built_in(name) || BUILT_IN_COMMANDS.contains(&name)
 }
 
-/// From the start up to the project's root, but never the one that holds the user's own skills.
+/// The directories from the start up to the project's root, except the one with the user's config.
 pub fn project_dirs(repo: &Repo) -> impl Iterator<Item = &Path> {
     let inside = repo.layout.start.ancestors().take_while(|dir| dir.starts_with(repo.root()));
     inside.filter(|dir| Some(dir.join(".claude")) != repo.env.config_dir)
 }
 
 /// What the client finds on disk at launch.
-#[derive(Default)]
 pub struct Library {
-    /// The user's, the project's, then the plugins': the order in which one hides another.
-    pub skills: Vec<(Skill, Standing)>,
+    /// In order of precedence: the user's, the project's, then the plugins'.
+    pub skills: Vec<(Skill, Availability)>,
     pub plugins: Vec<Rc<Plugin>>,
 }
 
@@ -102,19 +101,19 @@ impl Library {
         files.extend(project_dirs(repo).flat_map(|dir| skills::of_dir(repo, dir)));
         files.sort_by_key(|file| file.plugin().is_some());
         let mut taken = HashSet::new();
-        let with_standing = |file: Skill| {
-            let standing = Standing::of(&file, settings);
-            let is_hidden = standing.is_loadable() && !taken.insert(file.id());
-            (file, if is_hidden { Standing::Shadowed } else { standing })
+        let with_availability = |file: Skill| {
+            let availability = Availability::of(&file, settings);
+            let is_hidden = availability.is_loadable() && !taken.insert(file.id());
+            (file, if is_hidden { Availability::Shadowed } else { availability })
         };
-        Ok(Self { skills: files.into_iter().map(with_standing).collect(), plugins })
+        Ok(Self { skills: files.into_iter().map(with_availability).collect(), plugins })
     }
 }
 
 /// Whether the model is told of a skill or a subagent, or why not.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, Serialize)]
 #[serde(rename_all = "kebab-case")]
-pub enum Standing {
+pub enum Availability {
     Listed,
     NameOnly,
     UserOnly,
@@ -127,24 +126,24 @@ pub enum Standing {
     Denied,
 }
 
-impl Standing {
-    pub fn of(skill: &Skill, settings: &ClientSettings) -> Self {
+impl Availability {
+    fn of(skill: &Skill, settings: &ClientSettings) -> Self {
         let is_user_only = skill.is_user_only();
         match &skill.owner {
-            Owner::Plugin(plugin) if !plugin.is_enabled => Self::PluginDisabled,
-            Owner::Plugin(_) if is_user_only => Self::UserOnly,
-            Owner::Plugin(_) if skill.summary().is_none() => Self::NoDescription,
-            Owner::Plugin(_) => Self::Listed,
+            SkillOwner::Plugin(plugin) if !plugin.is_enabled => Self::PluginDisabled,
+            SkillOwner::Plugin(_) if is_user_only => Self::UserOnly,
+            SkillOwner::Plugin(_) if skill.summary().is_none() => Self::NoDescription,
+            SkillOwner::Plugin(_) => Self::Listed,
             _ => match Self::overridden(&skill.name, settings) {
                 Self::SwitchedOff => Self::SwitchedOff,
                 _ if is_user_only => Self::UserOnly,
                 _ if !skill.front.strings("paths").is_empty() => Self::AwaitsPaths,
-                standing => standing,
+                availability => availability,
             },
         }
     }
 
-    /// What `skillOverrides` makes of a name. It has no effect on a plugin's skills.
+    /// According to the `skillOverrides` setting, which has no effect on a plugin's skills.
     pub fn overridden(name: &str, settings: &ClientSettings) -> Self {
         match settings.get(&["skillOverrides", name]).and_then(|value| value.as_str()) {
             Some("off") => Self::SwitchedOff,
@@ -179,13 +178,12 @@ impl Standing {
 
     /// The skill's line in the listing, if it has one.
     pub fn line(self, skill: &Skill) -> Option<String> {
-        let name = match (alias(skill), skill.plugin()) {
-            (Some(alias), Some(plugin)) => format!("{} ({}:{alias})", skill.id(), plugin.name),
-            (Some(alias), None) => format!("{} ({alias})", skill.id()),
-            (None, _) => skill.id(),
+        let name = match alias(skill) {
+            Some(alias) => format!("{} ({})", skill.id(), qualified_name(skill.plugin(), &alias)),
+            None => skill.id(),
         };
         match self {
-            Self::Listed => Some(format!("- {name}: {}\n", described(skill))),
+            Self::Listed => Some(format!("- {name}: {}\n", listed_description(skill))),
             Self::NameOnly => Some(format!("- {name}\n")),
             _ => None,
         }
@@ -198,21 +196,21 @@ fn alias(skill: &Skill) -> Option<String> {
     (is_usable && !skill.is_command && name != skill.name && name != skill.id()).then_some(name)
 }
 
-fn described(skill: &Skill) -> String {
+fn listed_description(skill: &Skill) -> String {
     let text = match (skill.description(), skill.summary()) {
         (Some(_), Some(summary)) => summary,
-        (_, occasion) => {
+        (_, when_to_use) => {
             let first = skill.body().lines().map(str::trim).find(|line| !line.is_empty());
             let first = first.unwrap_or("Skill").trim_start_matches('#').trim_start();
-            let parts = [cut(first, FIRST_LINE_LIMIT, "...")].into_iter().chain(occasion);
+            let parts = [truncate(first, FIRST_LINE_LIMIT, "...")].into_iter().chain(when_to_use);
             parts.collect::<Vec<_>>().join(" - ")
         }
     };
-    cut(&text, DESCRIPTION_LIMIT, "…")
+    truncate(&text, DESCRIPTION_LIMIT, "…")
 }
 
 /// At most `limit` characters, the mark included.
-fn cut(text: &str, limit: usize, mark: &str) -> String {
+fn truncate(text: &str, limit: usize, mark: &str) -> String {
     if text.chars().count() <= limit {
         return text.to_owned();
     }

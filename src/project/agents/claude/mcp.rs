@@ -10,21 +10,21 @@ use super::plugins::Plugin;
 use crate::base::store::{PAYLOAD_LIMIT, parse_json};
 use crate::repo::Repo;
 
-pub struct Server {
+pub struct McpServer {
     pub name: String,
     pub description: Option<String>,
 }
 
-pub fn of_user(repo: &Repo) -> Result<Vec<Server>> {
+pub fn of_user(repo: &Repo) -> Result<Vec<McpServer>> {
     let state = repo.env.client_state.as_ref().map(|path| read(repo, path)).transpose()?;
     Ok(servers(&state.unwrap_or_default()["mcpServers"], ""))
 }
 
-pub fn of_project(repo: &Repo, file: &Path) -> Result<Vec<Server>> {
+pub fn of_project(repo: &Repo, file: &Path) -> Result<Vec<McpServer>> {
     Ok(servers(&read(repo, file)?["mcpServers"], ""))
 }
 
-pub fn of_plugin(repo: &Repo, plugin: &Plugin) -> Result<Vec<Server>> {
+pub fn of_plugin(repo: &Repo, plugin: &Plugin) -> Result<Vec<McpServer>> {
     let (declared, prefix) = (&plugin.manifest["mcpServers"], format!("plugin:{}:", plugin.name));
     let mut found = servers(declared, &prefix);
     for path in [plugin.dir.join(".mcp.json")].into_iter().chain(plugin.paths(declared)) {
@@ -43,15 +43,11 @@ fn read(repo: &Repo, path: &Path) -> Result<Value> {
     parse_json(&bytes).map_err(|error| anyhow!("{name} is not valid JSON at line {}", error.line()))
 }
 
-fn servers(map: &Value, prefix: &str) -> Vec<Server> {
-    let server = |(name, settings): (&String, &Value)| Server {
+fn servers(map: &Value, prefix: &str) -> Vec<McpServer> {
+    let server = |(name, settings): (&String, &Value)| McpServer {
         name: format!("{prefix}{name}"),
         description: settings["description"].as_str().map(str::to_owned),
     };
-    map.as_object()
-        .into_iter()
-        .flatten()
-        .filter(|(_, settings)| settings.is_object())
-        .map(server)
-        .collect()
+    let entries = map.as_object().into_iter().flatten();
+    entries.filter(|(_, settings)| settings.is_object()).map(server).collect()
 }

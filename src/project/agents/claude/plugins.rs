@@ -8,6 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::settings::ClientSettings;
+use super::wiring::PLUGIN_MANIFEST;
 use crate::base::paths;
 use crate::repo::Repo;
 
@@ -22,40 +23,38 @@ pub struct Plugin {
     pub is_enabled: bool,
     pub install_records: usize,
     pub manifest: Value,
-    /// What its marketplace says of it.
+    /// Its entry in its marketplace's list of plugins.
     entry: Value,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Installed {
-    plugins: BTreeMap<String, Vec<Record>>,
+struct InstalledPlugins {
+    plugins: BTreeMap<String, Vec<InstallRecord>>,
 }
 
 #[derive(Default, Deserialize)]
 #[serde(default, rename_all = "camelCase")]
-struct Record {
+struct InstallRecord {
     install_path: PathBuf,
     version: Option<String>,
     project_path: Option<PathBuf>,
     entry_declarations: Value,
 }
 
-const MANIFEST: &str = ".claude-plugin/plugin.json";
-
 /// Every installed plugin, enabled or not.
 pub fn installed(repo: &Repo, settings: &ClientSettings) -> Result<Vec<Plugin>> {
     let Some(dir) = repo.env.config_dir.as_ref().map(|dir| dir.join("plugins")) else {
         return Ok(Vec::new());
     };
-    let installed: Installed =
+    let installed: InstalledPlugins =
         repo.disk.read_json(&dir.join("installed_plugins.json"))?.unwrap_or_default();
     let marketplaces: Value =
         repo.disk.read_json(&dir.join("known_marketplaces.json"))?.unwrap_or_default();
     let mut catalogues: BTreeMap<&str, Value> = BTreeMap::new();
     let mut plugins = Vec::new();
     for (key, records) in &installed.plugins {
-        let distance = |record: &&Record| match &record.project_path {
+        let distance = |record: &&InstallRecord| match &record.project_path {
             Some(path) if *path == repo.layout.start || path == repo.root() => 0,
             None => 1,
             Some(_) => 2,
@@ -73,19 +72,15 @@ pub fn installed(repo: &Repo, settings: &ClientSettings) -> Result<Vec<Plugin>> 
                     repo.disk.read_json(&home.join(".claude-plugin/marketplace.json"))?;
                 catalogues.insert(marketplace, catalogue.unwrap_or_default());
             }
-            let listed = catalogues[marketplace]["plugins"]
-                .as_array()
-                .into_iter()
-                .flatten()
-                .find(|other| other["name"] == name);
-            if let Some((listed, source)) =
-                listed.and_then(|listed| Some((listed, listed["source"].as_str()?)))
+            let mut entries = catalogues[marketplace]["plugins"].as_array().into_iter().flatten();
+            if let Some(listed) = entries.find(|other| other["name"] == name)
+                && let Some(source) = listed["source"].as_str()
             {
                 (dir, entry) = (paths::normalize(&home.join(source)), listed.clone());
                 entry["relativeSource"] = source.into();
             }
         }
-        let manifest: Value = repo.disk.read_json(&dir.join(MANIFEST))?.unwrap_or_default();
+        let manifest: Value = repo.disk.read_json(&dir.join(PLUGIN_MANIFEST))?.unwrap_or_default();
         plugins.push(Plugin {
             name: manifest["name"].as_str().unwrap_or(name).to_owned(),
             marketplace: Some(marketplace.to_owned()),
@@ -100,10 +95,15 @@ pub fn installed(repo: &Repo, settings: &ClientSettings) -> Result<Vec<Plugin>> 
     Ok(plugins)
 }
 
+/// `plugin:name`, or just the name outside a plugin.
+pub fn qualified_name(plugin: Option<&Plugin>, name: &str) -> String {
+    plugin.map_or_else(|| name.to_owned(), |plugin| format!("{}:{name}", plugin.name))
+}
+
 impl Plugin {
-    /// The plugin that a folder in the user's `skills` directory is, if it has a manifest.
+    /// Reads a folder of the user's `skills` directory as a plugin, if it has a manifest.
     pub(super) fn in_place(repo: &Repo, dir: &Path) -> Result<Option<Self>> {
-        let Some(manifest) = repo.disk.read_json::<Value>(&dir.join(MANIFEST))? else {
+        let Some(manifest) = repo.disk.read_json::<Value>(&dir.join(PLUGIN_MANIFEST))? else {
             return Ok(None);
         };
         let folder = dir.file_name().unwrap_or_default().to_string_lossy();
@@ -119,16 +119,17 @@ impl Plugin {
 
     /// `name@marketplace`.
     pub fn key(&self) -> String {
-        self.marketplace
-            .iter()
-            .fold(self.name.clone(), |name, marketplace| format!("{name}@{marketplace}"))
+        match &self.marketplace {
+            Some(marketplace) => format!("{}@{marketplace}", self.name),
+            None => self.name.clone(),
+        }
     }
 
-    pub fn answers_to(&self, name: &str) -> bool {
+    pub fn has_name(&self, name: &str) -> bool {
         name == self.name || name == self.key()
     }
 
-    /// Agents are called `plugin:name` too.
+    /// Whether it has a file for a subagent of this name.
     pub fn has_agent(&self, repo: &Repo, name: &str) -> bool {
         let file = format!("{}.md", name.replace(':', "/"));
         let declared = self.paths(&self.manifest["agents"]);
@@ -148,27 +149,17 @@ impl Plugin {
         [vec![self.dir.join("skills")], self.paths(&self.manifest["skills"]), declared].concat()
     }
 
-    /// Each of these is a command or a folder of commands.
-    pub(super) fn command_paths(&self) -> Vec<PathBuf> {
-        let declared =
-            [&self.manifest, &self.entry].map(|source| self.paths(&source["commands"])).concat();
-        if declared.is_empty() { vec![self.dir.join("commands")] } else { declared }
-    }
-
-    /// Each of these is a subagent or a folder of subagents.
-    pub(super) fn agent_paths(&self) -> Vec<PathBuf> {
-        let declared =
-            [&self.manifest, &self.entry].map(|source| self.paths(&source["agents"])).concat();
-        if declared.is_empty() { vec![self.dir.join("agents")] } else { declared }
+    /// The files and folders of its `commands` or its `agents`.
+    pub(super) fn component_paths(&self, key: &str) -> Vec<PathBuf> {
+        let declared = [self.paths(&self.manifest[key]), self.paths(&self.entry[key])].concat();
+        if declared.is_empty() { vec![self.dir.join(key)] } else { declared }
     }
 
     /// A manifest's path or list of paths. None may leave the plugin.
     pub(super) fn paths(&self, value: &Value) -> Vec<PathBuf> {
         let items = value.as_array().map_or(std::slice::from_ref(value), Vec::as_slice);
-        let resolved = items
-            .iter()
-            .filter_map(Value::as_str)
-            .map(|path| paths::normalize(&self.dir.join(path)));
+        let written = items.iter().filter_map(Value::as_str);
+        let resolved = written.map(|path| paths::normalize(&self.dir.join(path)));
         resolved.filter(|path| path.starts_with(&self.dir)).collect()
     }
 }

@@ -2,9 +2,7 @@
 
 use serde::Deserialize;
 
-use crate::base::finding::{Edit, apply_edits};
-
-#[derive(Clone, Debug, Deserialize)]
+#[derive(Deserialize)]
 pub struct Replacement {
     #[serde(alias = "oldString")]
     pub old_string: String,
@@ -25,34 +23,31 @@ impl Replacement {
         let (old, new) = if before.contains(&old) {
             (old, new)
         } else {
-            (find_with_curly_quotes(&before, &old)?.to_owned(), curl(&new))
+            (find_with_curly_quotes(&before, &old)?.to_owned(), curl_quotes(&new))
         };
         if !self.replace_all && before.matches(&old).nth(1).is_some() {
             return None;
         }
-        // Deleting a line's text takes its line ending along.
+        // Deleting a line's text also deletes its line ending.
         let with_ending = format!("{old}\n");
         let takes_ending = new.is_empty() && !old.ends_with('\n') && before.contains(&with_ending);
         let old = if takes_ending { with_ending } else { old };
-        let edits = before
-            .match_indices(&old)
-            .map(|(at, _)| Edit::replace(at..at + old.len(), new.clone()));
-        Some(apply_edits(&before, edits.collect()))
+        Some(before.replace(&old, &new))
     }
 }
 
-pub fn straighten(text: &str) -> String {
+pub fn straighten_quotes(text: &str) -> String {
     text.replace(['‘', '’'], "'").replace(['“', '”'], "\"")
 }
 
 fn find_with_curly_quotes<'a>(text: &'a str, wanted: &str) -> Option<&'a str> {
-    let straight = straighten(text);
-    let skipped = straight[..straight.find(&straighten(wanted))?].chars().count();
+    let straight = straighten_quotes(text);
+    let skipped = straight[..straight.find(&straighten_quotes(wanted))?].chars().count();
     let mut offsets = text.char_indices().map(|(at, _)| at).chain([text.len()]);
     Some(&text[offsets.nth(skipped)?..offsets.nth(wanted.chars().count() - 1)?])
 }
 
-fn curl(text: &str) -> String {
+fn curl_quotes(text: &str) -> String {
     let mut previous = ' ';
     let curl_one = |c| {
         let opens = previous.is_whitespace() || "([{—–".contains(previous);

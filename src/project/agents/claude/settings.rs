@@ -9,31 +9,28 @@ use crate::base::store::{CONFIG_LIMIT, parse_json};
 use crate::repo::Repo;
 
 /// The settings files in force, weakest first.
-#[derive(Debug, Default)]
 pub struct ClientSettings {
     pub layers: Vec<(PathBuf, Value)>,
 }
 
 impl ClientSettings {
     /// From a subdirectory, the client skips the root's shared file but reads its local one.
-    pub fn files(repo: &Repo) -> Vec<PathBuf> {
-        let layout = &repo.layout;
-        let mut files: Vec<PathBuf> =
-            repo.env.config_dir.iter().map(|dir| dir.join("settings.json")).collect();
-        files.push(layout.start.join(".claude/settings.json"));
-        files.extend(
-            [&layout.root, &layout.start].map(|dir| dir.join(".claude/settings.local.json")),
-        );
+    fn files(repo: &Repo) -> Vec<PathBuf> {
+        let mut files = Vec::new();
+        files.extend(repo.env.config_dir.iter().map(|dir| dir.join("settings.json")));
+        files.push(repo.layout.start.join(".claude/settings.json"));
+        files.push(repo.layout.root.join(".claude/settings.local.json"));
+        files.push(repo.layout.start.join(".claude/settings.local.json"));
         files.dedup();
         files
     }
 
-    /// Without any file that cannot be read.
+    /// Skips any file that cannot be read.
     pub fn read(repo: &Repo) -> Self {
         Self { layers: Self::layers(repo).flatten().collect() }
     }
 
-    /// For a result that a file left out would falsify.
+    /// Fails if a file cannot be read.
     pub fn read_strictly(repo: &Repo) -> Result<Self> {
         Ok(Self { layers: Self::layers(repo).collect::<Result<_>>()? })
     }
@@ -54,28 +51,18 @@ impl ClientSettings {
 
     /// The strongest layer's value under a path of keys.
     pub fn get(&self, keys: &[&str]) -> Option<&Value> {
-        self.layers
-            .iter()
-            .rev()
-            .find_map(|(_, layer)| keys.iter().try_fold(layer, |value, key| value.get(key)))
+        let mut layers = self.layers.iter().rev();
+        layers.find_map(|(_, layer)| keys.iter().try_fold(layer, |value, key| value.get(key)))
     }
 
-    /// A list that every layer adds to.
+    /// The strings of a list, from all layers together.
     pub fn strings(&self, key: &str) -> impl Iterator<Item = &str> {
-        self.layers
-            .iter()
-            .filter_map(move |(_, layer)| layer[key].as_array())
-            .flatten()
-            .filter_map(Value::as_str)
+        let lists = self.layers.iter().filter_map(move |(_, layer)| layer[key].as_array());
+        lists.flatten().filter_map(Value::as_str)
     }
 
     pub fn loads_agents_md_too(&self) -> bool {
-        let option = self.get(&[
-            "pluginConfigs",
-            "cc-plugin-agents-md@builtin",
-            "options",
-            "instructionFiles",
-        ]);
-        option.is_some_and(|mode| mode == "claude-md-and-agents-md")
+        let keys = ["pluginConfigs", "cc-plugin-agents-md@builtin", "options", "instructionFiles"];
+        self.get(&keys).is_some_and(|mode| mode == "claude-md-and-agents-md")
     }
 }

@@ -15,11 +15,11 @@ use crate::markdown::secrets;
 use crate::repo::Repo;
 
 pub const SKILL_FILE: &str = "SKILL.md";
-/// A link among the commands may lead to a whole disk.
-const COMMAND_FOLDERS: usize = 1_000;
+/// Limits the walk, since a symlink among the commands may lead to a whole disk.
+const MAX_COMMAND_DIRS: usize = 1_000;
 
 #[derive(Clone, Debug)]
-pub enum Owner {
+pub enum SkillOwner {
     User,
     Project,
     Plugin(Rc<Plugin>),
@@ -29,7 +29,7 @@ pub enum Owner {
 pub struct Skill {
     /// Its directory's name, or a command's path with colons.
     pub name: String,
-    pub owner: Owner,
+    pub owner: SkillOwner,
     pub path: PathBuf,
     pub is_command: bool,
     /// With any credential masked. Empty if the file cannot be read.
@@ -40,7 +40,7 @@ pub struct Skill {
 
 impl Skill {
     /// `None` when there is no such file.
-    pub fn read(repo: &Repo, path: PathBuf, name: &str, owner: &Owner) -> Option<Self> {
+    pub fn read(repo: &Repo, path: PathBuf, name: &str, owner: &SkillOwner) -> Option<Self> {
         repo.kind(&path)?;
         let bytes = repo.read(&path, CONFIG_LIMIT);
         let text = secrets::masked(&String::from_utf8_lossy(bytes.as_deref().unwrap_or_default()));
@@ -57,28 +57,28 @@ impl Skill {
 
     pub fn plugin(&self) -> Option<&Plugin> {
         match &self.owner {
-            Owner::Plugin(plugin) => Some(plugin),
+            SkillOwner::Plugin(plugin) => Some(plugin),
             _ => None,
         }
     }
 
-    /// What it is invoked by.
+    /// The name that invokes it.
     pub fn id(&self) -> String {
-        self.plugin()
-            .map_or_else(|| self.name.clone(), |plugin| format!("{}:{}", plugin.name, self.name))
+        plugins::qualified_name(self.plugin(), &self.name)
+    }
+
+    /// A frontmatter value, unless it is blank.
+    pub(super) fn field(&self, key: &str) -> Option<String> {
+        self.front.string(key).filter(|text| !text.trim().is_empty())
     }
 
     pub fn description(&self) -> Option<String> {
-        self.front
-            .string("description")
-            .map(|text| text.trim().to_owned())
-            .filter(|text| !text.is_empty())
+        self.field("description").map(|text| text.trim().to_owned())
     }
 
-    /// What the listing says of it.
+    /// Its description and its `when_to_use`, joined as in the listing.
     pub fn summary(&self) -> Option<String> {
-        let occasion = self.front.string("when_to_use").filter(|text| !text.trim().is_empty());
-        let parts: Vec<String> = self.description().into_iter().chain(occasion).collect();
+        let parts = Vec::from_iter(self.description().into_iter().chain(self.field("when_to_use")));
         (!parts.is_empty()).then(|| parts.join(" - "))
     }
 
@@ -104,26 +104,26 @@ pub fn of_user(repo: &Repo, settings: &ClientSettings) -> Result<(Vec<Skill>, Ve
             plugins.extend(Plugin::in_place(repo, &dir)?);
         }
         if has(SKILL_FILE) {
-            skills.extend(Skill::read(repo, dir.join(SKILL_FILE), &name, &Owner::User));
+            skills.extend(Skill::read(repo, dir.join(SKILL_FILE), &name, &SkillOwner::User));
         }
     }
-    commands(repo, &config.join("commands"), &Owner::User, &mut skills);
-    workflows(repo, &config.join("workflows"), &Owner::User, &mut skills);
+    skills.extend(markdown_files(repo, &config.join("commands"), &SkillOwner::User));
+    add_workflows(repo, &config.join("workflows"), &SkillOwner::User, &mut skills);
     let plugins: Vec<Rc<Plugin>> = plugins.into_iter().map(Rc::new).collect();
     skills.extend(plugins.iter().flat_map(|plugin| of_plugin(repo, plugin)));
     Ok((skills, plugins))
 }
 
-/// Those in the `.claude` of one directory.
+/// The skills, commands and workflows in one directory's `.claude`.
 pub fn of_dir(repo: &Repo, dir: &Path) -> Vec<Skill> {
-    let mut skills = in_folder(repo, &dir.join(".claude/skills"), &Owner::Project);
-    commands(repo, &dir.join(".claude/commands"), &Owner::Project, &mut skills);
-    workflows(repo, &dir.join(".claude/workflows"), &Owner::Project, &mut skills);
+    let mut skills = in_folder(repo, &dir.join(".claude/skills"), &SkillOwner::Project);
+    skills.extend(markdown_files(repo, &dir.join(".claude/commands"), &SkillOwner::Project));
+    add_workflows(repo, &dir.join(".claude/workflows"), &SkillOwner::Project, &mut skills);
     skills
 }
 
 fn of_plugin(repo: &Repo, plugin: &Rc<Plugin>) -> Vec<Skill> {
-    let (owner, mut skills) = (Owner::Plugin(Rc::clone(plugin)), Vec::new());
+    let (owner, mut skills) = (SkillOwner::Plugin(Rc::clone(plugin)), Vec::new());
     for path in plugin.skill_paths() {
         let name = path.file_name().unwrap_or_default().to_string_lossy();
         match Skill::read(repo, path.join(SKILL_FILE), &name, &owner) {
@@ -131,61 +131,63 @@ fn of_plugin(repo: &Repo, plugin: &Rc<Plugin>) -> Vec<Skill> {
             None => skills.extend(in_folder(repo, &path, &owner)),
         }
     }
-    for path in plugin.command_paths() {
-        match path.file_stem() {
-            Some(name) if repo.kind(&path) == Some(Kind::File) => {
-                skills.extend(Skill::read(repo, path.clone(), &name.to_string_lossy(), &owner))
-            }
-            _ => commands(repo, &path, &owner, &mut skills),
-        }
-    }
-    workflows(repo, &plugin.dir.join("workflows"), &owner, &mut skills);
+    skills.extend(plugin_components(repo, plugin, "commands"));
+    add_workflows(repo, &plugin.dir.join("workflows"), &owner, &mut skills);
     let mut seen = HashSet::new();
     skills.retain(|skill| seen.insert(skill.path.clone()));
     skills
 }
 
-fn in_folder(repo: &Repo, folder: &Path, owner: &Owner) -> Vec<Skill> {
+fn in_folder(repo: &Repo, folder: &Path, owner: &SkillOwner) -> Vec<Skill> {
     let read = |(name, _): &(String, Kind)| {
         Skill::read(repo, folder.join(name).join(SKILL_FILE), name, owner)
     };
     repo.list(folder).iter().filter(|(_, kind)| *kind != Kind::File).filter_map(read).collect()
 }
 
-pub(super) fn commands(repo: &Repo, dir: &Path, owner: &Owner, out: &mut Vec<Skill>) {
-    // Folders of commands nest, and links can make them endless.
-    let (mut pending, mut visited) =
-        (VecDeque::from([(dir.to_owned(), String::new())]), HashSet::new());
+/// A plugin's `commands` or `agents`.
+pub(super) fn plugin_components(repo: &Repo, plugin: &Rc<Plugin>, key: &str) -> Vec<Skill> {
+    let (owner, mut files) = (SkillOwner::Plugin(Rc::clone(plugin)), Vec::new());
+    for path in plugin.component_paths(key) {
+        match path.file_stem() {
+            Some(name) if repo.kind(&path) == Some(Kind::File) => {
+                files.extend(Skill::read(repo, path.clone(), &name.to_string_lossy(), &owner))
+            }
+            _ => files.extend(markdown_files(repo, &path, &owner)),
+        }
+    }
+    files
+}
+
+/// Every `.md` file below a directory of commands or subagents. `a/b.md` is named `a:b`.
+pub(super) fn markdown_files(repo: &Repo, dir: &Path, owner: &SkillOwner) -> Vec<Skill> {
+    let (mut files, mut visited) = (Vec::new(), HashSet::new());
+    let mut pending = VecDeque::from([(dir.to_owned(), String::new())]);
     while let Some((dir, prefix)) = pending.pop_front() {
-        if !repo.real_path(&dir).is_some_and(|real| visited.insert(real))
-            || visited.len() > COMMAND_FOLDERS
-        {
+        // Symlinks can form a cycle.
+        let is_new = repo.real_path(&dir).is_some_and(|real| visited.insert(real));
+        if !is_new || visited.len() > MAX_COMMAND_DIRS {
             continue;
         }
         for (name, kind) in repo.list(&dir) {
-            match name.strip_suffix(".md") {
-                Some(stem) => out.extend(Skill::read(
-                    repo,
-                    dir.join(&name),
-                    &format!("{prefix}{stem}"),
-                    owner,
-                )),
-                None if kind != Kind::File => {
-                    pending.push_back((dir.join(&name), format!("{prefix}{name}:")))
-                }
-                None => {}
+            let path = dir.join(&name);
+            if let Some(stem) = name.strip_suffix(".md") {
+                files.extend(Skill::read(repo, path, &format!("{prefix}{stem}"), owner));
+            } else if kind != Kind::File {
+                pending.push_back((path, format!("{prefix}{name}:")));
             }
         }
     }
+    files
 }
 
-/// A workflow and the command that starts it may share a name, and are then listed once.
-fn workflows(repo: &Repo, dir: &Path, owner: &Owner, out: &mut Vec<Skill>) {
+/// Adds each workflow that does not share its name with a skill or command in `out`.
+fn add_workflows(repo: &Repo, dir: &Path, owner: &SkillOwner, out: &mut Vec<Skill>) {
     for (file, _) in repo.list(dir).into_iter().filter(|(file, _)| file.ends_with(".js")) {
-        let Some(script) = Skill::read(repo, dir.join(&file), &file, owner) else { continue };
-        let Some((name, text)) = workflows::meta(&script.text) else { continue };
-        if let (true, Ok(front)) =
-            (out.iter().all(|other| other.name != name), Frontmatter::read(&text))
+        if let Some(script) = Skill::read(repo, dir.join(&file), &file, owner)
+            && let Some((name, text)) = workflows::meta(&script.text)
+            && out.iter().all(|other| other.name != name)
+            && let Ok(front) = Frontmatter::read(&text)
         {
             out.push(Skill { name, text, front, ..script });
         }

@@ -4,14 +4,13 @@ use std::collections::HashSet;
 use std::path::Path;
 use std::rc::Rc;
 
-use super::listing::{Standing, project_dirs};
+use super::listing::{Availability, project_dirs};
 use super::plugins::Plugin;
 use super::settings::ClientSettings;
-use super::skills::{self, Owner, Skill};
-use crate::base::store::Kind;
+use super::skills::{self, Skill, SkillOwner};
 use crate::repo::Repo;
 
-/// Those that ship inside the client, with the characters of each one's line.
+/// The client's built-in subagents, with the length of each one's line in the listing.
 const BUILT_INS: [(&str, usize); 5] = [
     ("claude", 133),
     ("Explore", 540),
@@ -21,36 +20,36 @@ const BUILT_INS: [(&str, usize); 5] = [
 ];
 
 pub struct Subagent {
-    /// It has a command's form. Its `name` is what the subagent is called by.
+    /// Read like a command's file. Its `name` is the subagent's name.
     pub file: Skill,
-    pub standing: Standing,
+    pub standing: Availability,
 }
 
-/// The project's, the user's, then the plugins': the order in which one hides another.
+/// In order of precedence: the project's, the user's, then the plugins'.
 pub fn find(repo: &Repo, settings: &ClientSettings, plugins: &[Rc<Plugin>]) -> Vec<Subagent> {
     let mut files = Vec::new();
     for dir in project_dirs(repo) {
-        files.extend(in_folder(repo, &dir.join(".claude/agents"), &Owner::Project));
+        files.extend(in_folder(repo, &dir.join(".claude/agents"), &SkillOwner::Project));
     }
     if let Some(config) = &repo.env.config_dir {
-        files.extend(in_folder(repo, &config.join("agents"), &Owner::User));
+        files.extend(in_folder(repo, &config.join("agents"), &SkillOwner::User));
     }
     files.extend(plugins.iter().flat_map(|plugin| of_plugin(repo, plugin)));
 
     let mut taken = HashSet::new();
-    let with_standing = |file: Skill| {
+    let with_availability = |file: Skill| {
         let standing = if file.plugin().is_some_and(|plugin| !plugin.is_enabled) {
-            Standing::PluginDisabled
+            Availability::PluginDisabled
         } else if is_denied(&file.id(), settings) {
-            Standing::Denied
+            Availability::Denied
         } else if taken.insert(file.id()) {
-            Standing::Listed
+            Availability::Listed
         } else {
-            Standing::Shadowed
+            Availability::Shadowed
         };
         Subagent { file, standing }
     };
-    files.into_iter().map(with_standing).collect()
+    files.into_iter().map(with_availability).collect()
 }
 
 /// The characters of the built-in subagents that none of `others` replaces.
@@ -62,38 +61,24 @@ pub fn built_in_cost(others: &[Subagent], settings: &ClientSettings) -> usize {
 }
 
 /// Outside a plugin, a file needs both a name and a description.
-fn in_folder(repo: &Repo, dir: &Path, owner: &Owner) -> Vec<Skill> {
-    let mut files = Vec::new();
-    skills::commands(repo, dir, owner, &mut files);
+fn in_folder(repo: &Repo, dir: &Path, owner: &SkillOwner) -> Vec<Skill> {
     let named = |file: Skill| {
         file.description()?;
-        Some(Skill { name: declared_name(&file)?, ..file })
+        Some(Skill { name: file.field("name")?, ..file })
     };
-    files.into_iter().filter_map(named).collect()
+    skills::markdown_files(repo, dir, owner).into_iter().filter_map(named).collect()
 }
 
 fn of_plugin(repo: &Repo, plugin: &Rc<Plugin>) -> Vec<Skill> {
-    let (owner, mut files) = (Owner::Plugin(Rc::clone(plugin)), Vec::new());
-    for path in plugin.agent_paths() {
-        match path.file_stem() {
-            Some(name) if repo.kind(&path) == Some(Kind::File) => {
-                files.extend(Skill::read(repo, path.clone(), &name.to_string_lossy(), &owner))
-            }
-            _ => skills::commands(repo, &path, &owner, &mut files),
-        }
-    }
-    // A declared name replaces the file's, and its folders stay in front.
+    let mut files = skills::plugin_components(repo, plugin, "agents");
+    // A declared name replaces the file's name, but not the folders in front of it.
     for file in &mut files {
-        if let Some(name) = declared_name(file) {
+        if let Some(name) = file.field("name") {
             let folders = file.name.rfind(':').map_or(0, |at| at + 1);
             file.name.replace_range(folders.., &name);
         }
     }
     files
-}
-
-fn declared_name(file: &Skill) -> Option<String> {
-    file.front.string("name").filter(|name| !name.trim().is_empty())
 }
 
 fn is_denied(name: &str, settings: &ClientSettings) -> bool {
@@ -106,7 +91,7 @@ fn is_denied(name: &str, settings: &ClientSettings) -> bool {
 pub fn items(file: &Skill, key: &str) -> Vec<String> {
     let mut found = Vec::new();
     for text in file.front.strings(key) {
-        // The space in `Bash(git *)` separates nothing.
+        // Do not split inside parentheses, as in `Bash(git *)`.
         let mut is_inside = false;
         let parts = text.split(|c| {
             is_inside = c == '(' || is_inside && c != ')';
@@ -117,7 +102,7 @@ pub fn items(file: &Skill, key: &str) -> Vec<String> {
     found
 }
 
-/// What the listing says of a subagent. Unlike a skill's, its description is never cut.
+/// A subagent's line in the listing. Unlike a skill's, its description is never cut.
 pub fn line(file: &Skill) -> String {
     let description = match (file.front.string("description"), file.plugin()) {
         (Some(text), _) => text.replace("\\n", "\n"),

@@ -12,13 +12,13 @@ pub const PROJECT_FILES: &[&str] =
     &[".claude/settings.json", ".claude/settings.local.json", ".mcp.json"];
 pub const PLUGIN_FILES: &[&str] = &["hooks/hooks.json", ".mcp.json"];
 
-/// A project's hook has these. In a plugin's, they lead to whichever project it runs in.
+/// For a project's hooks. In a plugin's hook, these would point to whichever project it runs in.
 const IN_PROJECT: Variables = &[
     ("${CLAUDE_PROJECT_DIR}", Base::Project),
     ("${CLAUDE_PROJECT_DIR:-.}", Base::Project),
     ("$CLAUDE_PROJECT_DIR", Base::Project),
 ];
-/// The last is right only for the files at the root.
+/// For the settings at the repository's root, the only place where the last one is right.
 const AT_ROOT: Variables = &[
     IN_PROJECT[0],
     IN_PROJECT[1],
@@ -37,7 +37,7 @@ pub enum Format {
     Servers,
 }
 
-/// What a file's path says it is, and the directory of its project or plugin.
+/// A file's format, judged by its path, and the directory of its project or plugin.
 pub fn format_of(name: &str) -> Option<(Format, &str)> {
     let dir = paths::parent(name);
     match (paths::name(dir), paths::name(name)) {
@@ -60,7 +60,8 @@ pub fn claims(name: &str, text: &str, programs: &Programs) -> Option<Vec<Claim>>
         Format::Servers => IN_SERVER,
     };
     let launcher = Launcher { programs, variables };
-    let (json, mut reader) = (Json::parse(text), Reader { home, launcher, claims: Vec::new() });
+    let json = Json::parse(text);
+    let mut reader = WiringReader { home, launcher, claims: Vec::new() };
     match format {
         Format::Settings => {
             if !matches!(json.get("disableAllHooks"), Json::True) {
@@ -75,13 +76,13 @@ pub fn claims(name: &str, text: &str, programs: &Programs) -> Option<Vec<Claim>>
     Some(reader.claims)
 }
 
-struct Reader<'a> {
+struct WiringReader<'a> {
     home: &'a str,
     launcher: Launcher<'a>,
     claims: Vec<Claim>,
 }
 
-impl Reader<'_> {
+impl WiringReader<'_> {
     fn hooks(&mut self, file: &Json) {
         let groups = file.get("hooks").members().iter().flat_map(|(_, groups)| groups.items());
         for handler in groups.flat_map(|group| group.get("hooks").items()) {
@@ -109,9 +110,9 @@ impl Reader<'_> {
         let strings: Vec<&Quoted> = words.map_while(Json::string).collect();
         let words: Vec<&str> = strings.iter().map(|string| string.value.as_str()).collect();
         // The client ignores `cwd`, but others that read the same file do not.
-        let is_placed = setup.get("cwd").string().is_none_or(|cwd| cwd.value == ".");
+        let runs_in_project = setup.get("cwd").string().is_none_or(|cwd| cwd.value == ".");
         for launch in self.launcher.exec(&words) {
-            if is_placed || launch.base.is_some() {
+            if runs_in_project || launch.base.is_some() {
                 self.script(&strings, &launch, user);
             }
         }
@@ -141,7 +142,7 @@ impl Reader<'_> {
         }
     }
 
-    /// A rule under `deny` is left alone: it is also there for what may come back.
+    /// Skips `deny` rules, which also guard against files that do not exist yet.
     fn permissions(&mut self, lists: &Json) {
         let rules = ["allow", "ask"].into_iter().flat_map(|list| lists.get(list).items());
         for rule in rules.filter_map(Json::string) {

@@ -21,11 +21,12 @@ pub(super) fn meta(script: &str) -> Option<(String, String)> {
             .find(|(_, [key, _])| *key == wanted)?;
         Some(quoted[1..quoted.len() - 1].replace("\\n", " ").replace('\\', ""))
     };
-    let (description, occasion) = (field("description")?, field("whenToUse").unwrap_or_default());
+    let (description, when_to_use) =
+        (field("description")?, field("whenToUse").unwrap_or_default());
     let front = format!(
         "---\ndescription: {}\nwhen_to_use: {}\n---\n",
         json!(description),
-        json!(occasion)
+        json!(when_to_use)
     );
     Some((field("name")?, front))
 }

@@ -1,7 +1,7 @@
 //! What Codex's `config.toml` says about instruction files.
 //!
 //! A project's own config counts only once the user trusts it, which cannot be seen from here.
-//! So it can add to what is read, and never take away.
+//! So it may only raise the limit or add file names.
 
 use std::path::Path;
 
@@ -15,12 +15,12 @@ const DEFAULT_LAUNCH_LIMIT: usize = 32 * 1024;
 
 #[derive(Default, Deserialize)]
 #[serde(default)]
-struct Config {
+struct CodexConfig {
     project_doc_max_bytes: Option<usize>,
     project_doc_fallback_filenames: Vec<String>,
 }
 
-impl Config {
+impl CodexConfig {
     fn read(repo: &Repo, dir: &Path) -> Self {
         let bytes = repo.read(&dir.join("config.toml"), CONFIG_LIMIT).unwrap_or_default();
         toml::from_str(&String::from_utf8_lossy(&bytes)).unwrap_or_default()
@@ -38,13 +38,13 @@ impl Config {
 }
 
 pub fn launch_limit(repo: &Repo) -> usize {
-    let users = Config::of_user(repo).project_doc_max_bytes.unwrap_or(DEFAULT_LAUNCH_LIMIT);
-    Config::of_project(repo).filter_map(|it| it.project_doc_max_bytes).fold(users, usize::max)
+    let users = CodexConfig::of_user(repo).project_doc_max_bytes.unwrap_or(DEFAULT_LAUNCH_LIMIT);
+    CodexConfig::of_project(repo).filter_map(|it| it.project_doc_max_bytes).fold(users, usize::max)
 }
 
 /// A repository can name any file here, so only Markdown in or below the directory is taken.
 pub fn fallback_names(repo: &Repo) -> Vec<String> {
-    let configs = Config::of_project(repo).chain([Config::of_user(repo)]);
+    let configs = CodexConfig::of_project(repo).chain([CodexConfig::of_user(repo)]);
     configs
         .flat_map(|config| config.project_doc_fallback_filenames)
         .filter(|name| !name.starts_with('/') && !name.contains(['\\', ':']))

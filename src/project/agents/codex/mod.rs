@@ -3,6 +3,7 @@
 mod config;
 pub mod patch;
 
+use super::tool_call::COMMAND_KEYS;
 use super::{Addition, Agent, Handler, Hooks, Place, Proposal, ToolCall};
 use crate::base::store::INSTRUCTION_LIMIT;
 
@@ -46,13 +47,13 @@ pub const AGENT: Agent = Agent {
 };
 
 fn patches<'a>(call: &'a ToolCall) -> Vec<patch::FilePatch<'a>> {
-    let input = call.input.as_str().or(call.string(&["command", "cmd", "input", "patch"]));
+    let input = call.input.as_str().or(call.string(COMMAND_KEYS));
     patch::parse(input.unwrap_or_default())
 }
 
 fn additions(call: &ToolCall, _response: &serde_json::Value) -> Vec<Addition> {
     let addition = |file: &patch::FilePatch| {
-        call.addition(&file.destination(), &file.marked('+'), &file.marked('-'))
+        call.addition(&file.destination(), &file.lines_marked('+'), &file.lines_marked('-'))
     };
     patches(call).iter().filter_map(addition).collect()
 }

@@ -2,12 +2,12 @@
 
 use std::path::Path;
 
-use crate::project::agents::claude::replay::straighten;
+use crate::project::agents::claude::replay::straighten_quotes;
 
 /// What a patch does to one file.
 #[derive(Debug, Default)]
 pub struct FilePatch<'a> {
-    /// Where the command goes before it applies the patch. Empty if it stays.
+    /// The directory that the command changes to before it applies the patch, or empty.
     dir: &'a str,
     path: &'a str,
     moved_to: Option<&'a str>,
@@ -18,21 +18,21 @@ pub struct FilePatch<'a> {
 
 #[derive(Debug, Default)]
 struct Hunk<'a> {
-    /// A line somewhere above the change.
-    landmark: &'a str,
+    /// The text after `@@`: a line somewhere above the change.
+    anchor: &'a str,
     /// Each with its mark: a space, `-` or `+`.
     lines: Vec<(char, &'a str)>,
     is_at_end: bool,
 }
 
-impl FilePatch<'_> {
+impl<'a> FilePatch<'a> {
     /// The file that is read, from the directory in which the call starts.
-    pub fn source(&self) -> String {
+    pub(super) fn source(&self) -> String {
         self.locate(self.path)
     }
 
     /// The file that is written.
-    pub fn destination(&self) -> String {
+    pub(super) fn destination(&self) -> String {
         self.locate(self.moved_to.unwrap_or(self.path))
     }
 
@@ -41,9 +41,56 @@ impl FilePatch<'_> {
     }
 
     /// The lines that it adds, for `+`, or removes, for `-`.
-    pub fn marked(&self, mark: char) -> String {
+    pub(super) fn lines_marked(&self, mark: char) -> String {
         let lines = self.hunks.iter().flat_map(|hunk| &hunk.lines).filter(|(own, _)| *own == mark);
         lines.map(|(_, line)| format!("{line}\n")).collect()
+    }
+
+    fn add_line(&mut self, line: &'a str) {
+        let anchor = line.strip_prefix("@@").map(str::trim);
+        if anchor.is_some() || self.hunks.is_empty() {
+            self.hunks.push(Hunk { anchor: anchor.unwrap_or_default(), ..Hunk::default() });
+        }
+        if let (None, Some(hunk)) = (anchor, self.hunks.last_mut()) {
+            let mut chars = line.chars();
+            hunk.lines.push((chars.next().unwrap_or(' '), chars.as_str()));
+        }
+    }
+
+    /// The new text with LF line endings, or `None` where Codex would refuse the patch.
+    pub fn apply(&self, before: &str) -> Option<String> {
+        let old: Vec<&str> = if self.is_new { Vec::new() } else { before.lines().collect() };
+        let (mut new, mut appended, mut done) = (Vec::new(), Vec::new(), 0);
+        for hunk in &self.hunks {
+            let side = |other: char| {
+                hunk.lines.iter().filter(move |(mark, _)| *mark != other).map(|(_, text)| *text)
+            };
+            let (mut removed, mut added): (Vec<&str>, Vec<&str>) =
+                (side('+').collect(), side('-').collect());
+            let from = match hunk.anchor {
+                "" => done,
+                anchor => seek(&old, &[anchor], done)? + 1,
+            };
+            if removed.is_empty() {
+                appended.extend(added);
+                continue;
+            }
+            let find = |lines: &[&str]| {
+                let end = old.len().saturating_sub(lines.len());
+                seek(&old, lines, if hunk.is_at_end { end.max(from) } else { from })
+            };
+            // A last empty line may stand for the file's final newline.
+            let at = find(&removed).or_else(|| {
+                removed.pop_if(|line| line.is_empty())?;
+                added.pop_if(|line| line.is_empty());
+                find(&removed)
+            })?;
+            new.extend(&old[done..at]);
+            new.extend(added);
+            done = at + removed.len();
+        }
+        let lines = new.iter().chain(&old[done..]).chain(&appended);
+        Some(lines.flat_map(|line| [line, "\n"]).collect())
     }
 }
 
@@ -63,34 +110,35 @@ pub fn files(input: &str) -> Vec<String> {
 fn parse_all(input: &str) -> Vec<FilePatch<'_>> {
     let Some((lead, body)) = input.split_once("*** Begin Patch") else { return Vec::new() };
     let Some(dir) = applied_in(lead.trim()) else { return Vec::new() };
-    let (mut files, mut current): (Vec<FilePatch>, Option<FilePatch>) = Default::default();
+    let mut files: Vec<FilePatch> = Vec::new();
     for line in body.lines().take_while(|line| line.trim_end() != "*** End Patch") {
         let directive =
             line.strip_prefix("*** ").map(|rest| rest.split_once(':').unwrap_or((rest, "")));
-        match (directive, &mut current) {
+        match (directive, files.last_mut()) {
             (Some((verb @ ("Add File" | "Update File" | "Delete File"), path)), _) => {
-                let next = FilePatch {
+                files.push(FilePatch {
                     dir,
                     path: path.trim(),
                     is_new: verb == "Add File",
                     is_deleted: verb == "Delete File",
                     ..FilePatch::default()
-                };
-                files.extend(current.replace(next));
+                });
             }
             (Some(("Move to", path)), Some(file)) => file.moved_to = Some(path.trim()),
+            // `*** End of File`.
             (Some(_), Some(file)) => {
-                file.hunks.iter_mut().rev().take(1).for_each(|hunk| hunk.is_at_end = true)
+                if let Some(hunk) = file.hunks.last_mut() {
+                    hunk.is_at_end = true;
+                }
             }
-            (None, Some(file)) => file.read(line),
+            (None, Some(file)) => file.add_line(line),
             (_, None) => {}
         }
     }
-    files.extend(current);
     files
 }
 
-/// The directory in which the words before a patch apply it. `None` if they do something else.
+/// The directory in which the command before a patch applies it. `None` for any other command.
 fn applied_in(lead: &str) -> Option<&str> {
     let applies = |command: &str| {
         ["apply_patch", "applypatch"].iter().any(|name| command.trim_start().starts_with(name))
@@ -112,60 +160,10 @@ fn applied_in(lead: &str) -> Option<&str> {
     (!dir.contains(char::is_whitespace)).then_some(dir)
 }
 
-impl<'a> FilePatch<'a> {
-    fn read(&mut self, line: &'a str) {
-        let landmark = line.strip_prefix("@@").map(str::trim);
-        if landmark.is_some() || self.hunks.is_empty() {
-            self.hunks.push(Hunk { landmark: landmark.unwrap_or_default(), ..Hunk::default() });
-        }
-        if let (None, Some(hunk)) = (landmark, self.hunks.last_mut()) {
-            let mut chars = line.chars();
-            hunk.lines.push((chars.next().unwrap_or(' '), chars.as_str()));
-        }
-    }
-
-    /// The new text with LF line endings, or `None` where Codex would refuse the patch.
-    pub fn apply(&self, before: &str) -> Option<String> {
-        let old: Vec<&str> = if self.is_new { Vec::new() } else { before.lines().collect() };
-        let (mut new, mut appended, mut done) = (Vec::new(), Vec::new(), 0);
-        for hunk in &self.hunks {
-            let side = |other: char| {
-                hunk.lines.iter().filter(move |(mark, _)| *mark != other).map(|(_, text)| *text)
-            };
-            let (mut removed, mut added): (Vec<&str>, Vec<&str>) =
-                (side('+').collect(), side('-').collect());
-            let from = match hunk.landmark {
-                "" => done,
-                landmark => seek(&old, &[landmark], done)? + 1,
-            };
-            if removed.is_empty() {
-                appended.extend(added);
-                continue;
-            }
-            let find = |lines: &[&str]| {
-                let end = old.len().saturating_sub(lines.len());
-                seek(&old, lines, if hunk.is_at_end { end.max(from) } else { from })
-            };
-            // A last empty line may stand for the file's final newline.
-            let at = find(&removed).or_else(|| {
-                removed.pop_if(|line| line.is_empty())?;
-                added.pop_if(|line| line.is_empty());
-                find(&removed)
-            })?;
-            new.extend(&old[done..at]);
-            new.extend(added);
-            done = at + removed.len();
-        }
-        Some(
-            new.iter().chain(&old[done..]).chain(&appended).flat_map(|line| [line, "\n"]).collect(),
-        )
-    }
-}
-
-/// Codex forgives whitespace at a line's ends, and then typographic punctuation.
+/// Like Codex, tries an exact match, then ignores outer whitespace, then typographic punctuation.
 fn seek(lines: &[&str], wanted: &[&str], from: usize) -> Option<usize> {
     fn plain(line: &str) -> String {
-        straighten(line.trim())
+        straighten_quotes(line.trim())
             .replace(|c| matches!(c, '‐'..='―' | '−'), "-")
             .replace('\u{a0}', " ")
     }

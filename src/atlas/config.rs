@@ -1,4 +1,4 @@
-//! The two files that people keep: `categories.json` and `config.json`.
+//! Reads and validates the atlas's two editable files: `categories.json` and `config.json`.
 //!
 //! skill-atlas rejects any key that it does not know, so none may be added.
 
@@ -17,7 +17,7 @@ use crate::project::agents::claude::plugins::Plugin;
 pub const CATEGORIES: &str = "categories.json";
 pub const CONFIG: &str = "config.json";
 pub const UNCATEGORIZED: &str = "uncategorized";
-/// A name becomes a file's.
+/// A category's name is also a file name.
 const NAME_LIMIT: usize = 200;
 
 /// Everything that is wrong with a file or a payload, one line each.
@@ -25,31 +25,40 @@ const NAME_LIMIT: usize = 200;
 pub struct Violations(pub Vec<String>);
 
 impl Violations {
-    pub fn unless(&mut self, holds: bool, complaint: impl FnOnce() -> String) {
-        self.0.extend((!holds).then(complaint));
+    pub fn require(&mut self, condition: bool, message: impl fmt::Display) {
+        if !condition {
+            self.0.push(message.to_string());
+        }
     }
 
-    pub fn or<T>(self, value: T) -> Result<T, Self> {
-        if self.0.is_empty() { Ok(value) } else { Err(self) }
+    /// Fails if anything is wrong.
+    pub fn finish(self) -> Result<(), Self> {
+        if self.0.is_empty() { Ok(()) } else { Err(self) }
     }
 
-    /// Reads one part of a document, so that a fault in it does not hide those in the others.
-    pub fn part<T: DeserializeOwned>(&mut self, place: &str, value: Value) -> Option<T> {
-        let complaint =
-            |error: serde_json::Error| format!("{place}: {}", clip(&error.to_string(), 200));
-        serde_json::from_value(value).map_err(|error| self.0.push(complaint(error))).ok()
+    /// Deserializes one part of a document, so that an error in it does not hide those in the others.
+    pub fn part<T: DeserializeOwned>(&mut self, name: &str, value: Value) -> Option<T> {
+        serde_json::from_value(value).map_err(|error| self.add_json_error(name, &error)).ok()
     }
 
     /// The object's values under `keys`, null where absent. Any other key is a violation.
-    pub fn fields<const N: usize>(&mut self, bytes: &[u8], keys: [&str; N]) -> Option<[Value; N]> {
-        let mut object: BTreeMap<String, Value> = parse_json(bytes)
-            .map_err(|error| {
-                self.0.push(format!("not a JSON object: {}", clip(&error.to_string(), 200)))
-            })
-            .ok()?;
+    /// If the bytes are not an object, fails at once with all the violations so far.
+    pub fn fields<const N: usize>(
+        &mut self,
+        bytes: &[u8],
+        keys: [&str; N],
+    ) -> Result<[Value; N], Self> {
+        let mut object: BTreeMap<String, Value> = parse_json(bytes).map_err(|error| {
+            self.add_json_error("not a JSON object", &error);
+            std::mem::take(self)
+        })?;
         let values = keys.map(|key| object.remove(key).unwrap_or_default());
         self.0.extend(object.keys().map(|key| format!("unknown key {}", quote(key))));
-        Some(values)
+        Ok(values)
+    }
+
+    fn add_json_error(&mut self, prefix: &str, error: &serde_json::Error) {
+        self.0.push(format!("{prefix}: {}", clip(&error.to_string(), 200)));
     }
 
     pub fn taxonomy(&mut self, value: Value) -> Vec<Category> {
@@ -68,28 +77,24 @@ impl Violations {
         let is_name = (1..=NAME_LIMIT).contains(&name.len())
             && !name.starts_with('-')
             && name.chars().all(is_allowed);
-        let about = |fault: &str| format!("category {}: {fault}", quote(name));
-        self.unless(is_name, || about("a name is lower-case letters, digits and hyphens"));
-        self.unless(name != UNCATEGORIZED, || about("that name is reserved"));
-        self.unless(is_new, || about("there is already one of that name"));
-        self.unless(!description.trim().is_empty() && !description.contains('\n'), || {
-            about("the description must be one line, and not blank")
-        });
+        let is_one_line = !description.trim().is_empty() && !description.contains('\n');
+        let about = |problem: &str| format!("category {}: {problem}", quote(name));
+        self.require(is_name, about("a name is lower-case letters, digits and hyphens"));
+        self.require(name != UNCATEGORIZED, about("that name is reserved"));
+        self.require(is_new, about("there is already one of that name"));
+        self.require(is_one_line, about("the description must be one line, and not blank"));
     }
 
     pub fn labels(&mut self, id: &str, labels: &[String], taxonomy: &[Category]) {
-        self.unless(!labels.is_empty(), || format!("{}: needs at least one category", quote(id)));
+        let id = quote(id);
+        self.require(!labels.is_empty(), format!("{id}: needs at least one category"));
         let mut seen = HashSet::new();
         for label in labels {
-            let about = |fault: &str| format!("{}: {} {fault}", quote(id), quote(label));
+            let about = |problem: &str| format!("{id}: {} {problem}", quote(label));
             let is_known = taxonomy.iter().any(|category| category.name == *label);
-            self.unless(is_known, || about("is not in the taxonomy; `add-category` extends it"));
-            self.unless(seen.insert(label), || about("is given twice"));
+            self.require(is_known, about("is not in the taxonomy; `add-category` extends it"));
+            self.require(seen.insert(label), about("is given twice"));
         }
-    }
-
-    fn version(&mut self, version: &Value) {
-        self.unless(*version == 1, || "version: must be 1".to_owned());
     }
 }
 
@@ -101,14 +106,14 @@ impl fmt::Display for Violations {
 
 impl std::error::Error for Violations {}
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with a name and a description")]
 pub struct Category {
     pub name: String,
     pub description: String,
 }
 
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Serialize, Deserialize)]
 #[serde(deny_unknown_fields, expecting = "an object with categories, desc_hash and assigned_at")]
 pub struct Assignment {
     pub categories: Vec<String>,
@@ -116,7 +121,7 @@ pub struct Assignment {
     pub assigned_at: String,
 }
 
-#[derive(Debug, Default, Serialize)]
+#[derive(Default, Serialize)]
 pub struct Categories {
     /// Once set, the taxonomy only grows.
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -127,49 +132,42 @@ pub struct Categories {
 
 impl Categories {
     pub fn read(disk: &Disk, dir: &Path) -> Result<Self> {
-        read(
-            disk,
-            &dir.join(CATEGORIES),
-            Self::parse,
-            "fix it, or replace it with `evolve-md atlas import`",
-        )
+        let advice = "fix it, or replace it with `evolve-md atlas import`";
+        read(disk, &dir.join(CATEGORIES), Self::parse, advice)
     }
 
     pub fn parse(bytes: &[u8]) -> Result<Self, Violations> {
-        let mut faults = Violations::default();
+        let mut errors = Violations::default();
         let keys = ["version", "taxonomy_approved_at", "taxonomy", "assignments"];
-        let Some([version, approved, taxonomy, assigned]) = faults.fields(bytes, keys) else {
-            return Err(faults);
-        };
-        faults.version(&version);
-        let approved: Option<String> = faults.part("taxonomy_approved_at", approved).flatten();
-        faults.unless(approved.as_ref().is_none_or(|date| !date.trim().is_empty()), || {
-            "taxonomy_approved_at: is blank".to_owned()
-        });
-        let taxonomy = faults.taxonomy(taxonomy);
+        let [version, approved, taxonomy, assigned] = errors.fields(bytes, keys)?;
+        errors.require(version == 1, "version: must be 1");
+        let approved: Option<String> = errors.part("taxonomy_approved_at", approved).flatten();
+        let is_blank = approved.as_ref().is_some_and(|date| date.trim().is_empty());
+        errors.require(!is_blank, "taxonomy_approved_at: is blank");
+        let taxonomy = errors.taxonomy(taxonomy);
         let assigned: BTreeMap<String, Value> =
-            faults.part("assignments", assigned).unwrap_or_default();
+            errors.part("assignments", assigned).unwrap_or_default();
         let mut assignments = BTreeMap::new();
         for (id, value) in assigned {
-            let Some(assignment) = faults.part::<Assignment>(&quote(&id), value) else { continue };
-            faults.labels(&id, &assignment.categories, &taxonomy);
+            let name = quote(&id);
+            let Some(assignment) = errors.part::<Assignment>(&name, value) else { continue };
+            errors.labels(&id, &assignment.categories, &taxonomy);
             let digits = assignment.desc_hash.strip_prefix("sha256:").unwrap_or_default();
             let is_hash = digits.len() == 64
                 && digits.bytes().all(|c| matches!(c, b'0'..=b'9' | b'a'..=b'f'));
-            faults.unless(is_hash, || {
-                format!("{}: desc_hash must be `sha256:` and 64 hex digits", quote(&id))
-            });
-            faults.unless(!assignment.assigned_at.trim().is_empty(), || {
-                format!("{}: assigned_at is blank", quote(&id))
-            });
+            errors
+                .require(is_hash, format!("{name}: desc_hash must be `sha256:` and 64 hex digits"));
+            let is_dated = !assignment.assigned_at.trim().is_empty();
+            errors.require(is_dated, format!("{name}: assigned_at is blank"));
             assignments.insert(id, assignment);
         }
-        faults.or(Self { taxonomy_approved_at: approved, taxonomy, assignments })
+        errors.finish()?;
+        Ok(Self { taxonomy_approved_at: approved, taxonomy, assignments })
     }
 }
 
 /// The disabled plugins whose skills a search may return.
-#[derive(Debug, Default, Serialize)]
+#[derive(Default, Serialize)]
 pub struct OptIns {
     /// Each is a name, or `name@marketplace`.
     pub searchable_plugins: Vec<String>,
@@ -181,24 +179,21 @@ impl OptIns {
     }
 
     fn parse(bytes: &[u8]) -> Result<Self, Violations> {
-        let mut faults = Violations::default();
-        let Some([version, plugins]) = faults.fields(bytes, ["version", "searchable_plugins"])
-        else {
-            return Err(faults);
-        };
-        faults.version(&version);
-        let plugins: Option<Vec<String>> = faults.part("searchable_plugins", plugins).flatten();
+        let mut errors = Violations::default();
+        let [version, plugins] = errors.fields(bytes, ["version", "searchable_plugins"])?;
+        errors.require(version == 1, "version: must be 1");
+        let plugins: Option<Vec<String>> = errors.part("searchable_plugins", plugins).flatten();
         let (searchable_plugins, mut seen) = (plugins.unwrap_or_default(), HashSet::new());
         for name in &searchable_plugins {
-            faults.unless(!name.trim().is_empty() && seen.insert(name), || {
-                format!("searchable_plugins: {} is blank or given twice", quote(name))
-            });
+            let message = format!("searchable_plugins: {} is blank or given twice", quote(name));
+            errors.require(!name.trim().is_empty() && seen.insert(name), message);
         }
-        faults.or(Self { searchable_plugins })
+        errors.finish()?;
+        Ok(Self { searchable_plugins })
     }
 
     pub fn covers(&self, plugin: &Plugin) -> bool {
-        self.searchable_plugins.iter().any(|name| plugin.answers_to(name))
+        self.searchable_plugins.iter().any(|name| plugin.has_name(name))
     }
 }
 
@@ -206,8 +201,8 @@ fn read<T: Default>(
     disk: &Disk,
     path: &Path,
     parse: fn(&[u8]) -> Result<T, Violations>,
-    cure: &str,
+    advice: &str,
 ) -> Result<T> {
     let Some(bytes) = disk.read_if_present(path, PAYLOAD_LIMIT)? else { return Ok(T::default()) };
-    parse(&bytes).with_context(|| format!("{} is not valid; {cure}", path.display()))
+    parse(&bytes).with_context(|| format!("{} is not valid; {advice}", path.display()))
 }

@@ -8,16 +8,14 @@ use std::time::UNIX_EPOCH;
 use serde_json::{Value, json};
 
 use super::collection::Member;
-use super::curated::UNCATEGORIZED;
-use super::findings::{self, Listing};
-use super::graph::{Edge, Graph, Node};
-use super::{Atlas, Tier, catalog, legacy};
+use super::config::UNCATEGORIZED;
+use super::graph::{Edge, Graph, GraphNode};
+use super::{Atlas, Tier, catalog, findings, legacy};
 use crate::base::text::ascii_json;
-
-pub const GENERATED_AT: &str = "generated_at";
+use crate::project::agents::claude::listing::{BUDGET, BUILT_IN_COST, LARGE_BUDGET};
 
 /// Sorted keys, two spaces, ASCII and a final newline, as skill-atlas writes every file.
-pub fn text(mut value: Value) -> String {
+pub fn to_text(mut value: Value) -> String {
     value.sort_all_objects();
     ascii_json(&format!("{value:#}\n"))
 }
@@ -26,7 +24,7 @@ pub fn graph(atlas: &Atlas, graph: &Graph) -> Value {
     let repo = &atlas.repo;
     let unregistered = graph.unregistered.iter().map(|skill| {
         let plugin = skill.plugin.as_ref().map(|plugin| &plugin.name);
-        json!({"name": skill.name, "path": shown(&skill.path), "plugin": plugin, "scope": skill.scope})
+        json!({"name": skill.name, "path": path_text(&skill.path), "plugin": plugin, "scope": skill.scope})
     });
     let roots = [repo.env.config_dir.clone(), Some(repo.layout.start.join(".claude"))];
     let mut nodes: Vec<Value> = graph.nodes.iter().map(|each| node(atlas, graph, each)).collect();
@@ -38,11 +36,11 @@ pub fn graph(atlas: &Atlas, graph: &Graph) -> Value {
         graph.edges.iter().partition(|edge| graph.touches_subagent(edge));
     let mut value = json!({
         "version": 3,
-        GENERATED_AT: repo.env.now.strftime("%Y-%m-%dT%H:%M:%SZ").to_string(),
+        "generated_at": repo.env.now.strftime("%Y-%m-%dT%H:%M:%SZ").to_string(),
         "view": "local",
-        "scope": shown(&repo.layout.start),
+        "scope": path_text(&repo.layout.start),
         "project": atlas.project_name(),
-        "roots": Vec::from_iter(roots.iter().flatten().map(|root| shown(&root.join("skills")))),
+        "roots": Vec::from_iter(roots.iter().flatten().map(|root| path_text(&root.join("skills")))),
         "source_fingerprint": fingerprint(atlas),
         "taxonomy": atlas.categories.taxonomy,
         "stats": stats(atlas, graph, &edges),
@@ -55,7 +53,7 @@ pub fn graph(atlas: &Atlas, graph: &Graph) -> Value {
     value
 }
 
-fn shown(path: &Path) -> String {
+fn path_text(path: &Path) -> String {
     path.display().to_string()
 }
 
@@ -73,22 +71,21 @@ fn fingerprint(atlas: &Atlas) -> String {
     legacy::hash(&lines.join("\n"))
 }
 
-fn node(atlas: &Atlas, graph: &Graph, node: &Node) -> Value {
+fn node(atlas: &Atlas, graph: &Graph, node: &GraphNode) -> Value {
     let mut value = match node {
-        Node::Member(member) if member.is_subagent => subagent(member),
-        Node::Member(member) => skill(atlas, member),
-        Node::File { path, bytes } => {
+        GraphNode::Member(member) => member_node(atlas, member),
+        GraphNode::File { path, bytes } => {
             let name = path.file_name().unwrap_or_default().to_string_lossy();
-            let mut file = json!({"type": "file", "name": name, "path": shown(path), "exists": bytes.is_some()});
+            let mut file = json!({"type": "file", "name": name, "path": path_text(path), "exists": bytes.is_some()});
             bytes.iter().for_each(|&bytes| file["bytes"] = bytes.into());
             file
         }
-        Node::Lost { token, unregistered } => {
+        GraphNode::Unresolved { token, unregistered } => {
             let found = unregistered.map(|at| &graph.unregistered[at]);
             json!({
                 "type": "skill",
                 "name": token,
-                "path": found.map(|skill| shown(&skill.path)),
+                "path": found.map(|skill| path_text(&skill.path)),
                 "scope": found.map(|skill| skill.scope),
                 "plugin": found.and_then(|skill| Some(&skill.plugin.as_ref()?.name)),
                 "registered": false,
@@ -101,24 +98,27 @@ fn node(atlas: &Atlas, graph: &Graph, node: &Node) -> Value {
     value
 }
 
-fn skill(atlas: &Atlas, member: &Member) -> Value {
+fn member_node(atlas: &Atlas, member: &Member) -> Value {
     let (plugin, tier) = (member.plugin(), atlas.tier(member));
     let mut value = json!({
-        "type": "skill",
+        "type": if member.is_subagent { "subagent" } else { "skill" },
         "name": member.name,
         "description": member.description,
-        "path": member.path().map(shown),
+        "path": member.path().map(path_text),
         "scope": member.scope,
         "plugin": plugin.map(|plugin| &plugin.name),
-        "marketplace": plugin.and_then(|plugin| plugin.marketplace.as_ref()),
-        "version": plugin.and_then(|plugin| plugin.version.as_ref()),
-        "registered": true,
         "enabled": tier == Tier::Enabled,
-        "searchable": tier == Tier::Searchable,
-        "standing": member.standing,
-        "categories": atlas.labels(member),
-        "category_stale": atlas.is_stale(member),
+        "standing": member.availability,
     });
+    if member.is_subagent {
+        return value;
+    }
+    value["marketplace"] = json!(plugin.and_then(|plugin| plugin.marketplace.as_ref()));
+    value["version"] = json!(plugin.and_then(|plugin| plugin.version.as_ref()));
+    value["registered"] = true.into();
+    value["searchable"] = (tier == Tier::Searchable).into();
+    value["categories"] = atlas.labels(member).into();
+    value["category_stale"] = atlas.is_stale(member).into();
     if let Some(plugin) = plugin {
         value["plugin_key"] = plugin.key().into();
         value["install_records"] = plugin.install_records.into();
@@ -127,19 +127,6 @@ fn skill(atlas: &Atlas, member: &Member) -> Value {
         value["duplicate"] = true.into();
     }
     value
-}
-
-fn subagent(member: &Member) -> Value {
-    json!({
-        "type": "subagent",
-        "name": member.name,
-        "description": member.description,
-        "path": member.path().map(shown),
-        "scope": member.scope,
-        "plugin": member.plugin().map(|plugin| &plugin.name),
-        "enabled": member.standing.is_listed(),
-        "standing": member.standing,
-    })
 }
 
 fn edge(graph: &Graph, edge: &Edge) -> Value {
@@ -161,36 +148,42 @@ fn edge(graph: &Graph, edge: &Edge) -> Value {
 
 /// `edges` are those that touch no subagent.
 fn stats(atlas: &Atlas, graph: &Graph, edges: &[&Edge]) -> Value {
-    let members = atlas.members();
-    let among =
-        |holds: &dyn Fn(&Member) -> bool| members.iter().filter(|member| holds(member)).count();
+    let members = atlas.skills();
     let faults = || edges.iter().filter(|edge| edge.fault.is_some());
     let broken = faults().filter(|edge| graph.is_reference(edge)).count();
-    let orphans: Vec<&str> = graph.orphans().iter().map(|member| member.id.as_str()).collect();
+    let orphans = findings::orphans(atlas, graph);
     let mut shards: BTreeMap<&str, usize> =
         catalog::shards(atlas).iter().map(|shard| (shard.name, shard.members.len())).collect();
     let uncategorized = shards.remove(UNCATEGORIZED);
-    let twins =
+    let similar =
         findings::near_duplicates(atlas).into_iter().map(|(a, b)| [&members[a].id, &members[b].id]);
+    let dormant = atlas.count(Tier::Searchable);
+    let costs = findings::listing_costs(atlas);
     json!({
         "skills": members.len(),
-        "enabled": among(&|member| atlas.tier(member) == Tier::Enabled),
-        "searchable": catalog::dormant(atlas),
+        "enabled": atlas.count(Tier::Enabled),
+        "searchable": dormant,
         "unregistered": graph.unregistered.len(),
-        "files": graph.nodes.iter().filter(|node| matches!(node, Node::File { .. })).count(),
+        "files": graph.nodes.iter().filter(|node| matches!(node, GraphNode::File { .. })).count(),
         "edges": edges.len(),
         "broken_refs": broken,
         "dangling": faults().count() - broken,
         "subagents": atlas.collection.subagents.len(),
-        "defects": graph.faults().count(),
+        "defects": graph.broken_edges().count(),
         "orphans": orphans.len(),
         "orphan_ids": orphans,
         "duplicate_names": findings::duplicate_names(atlas),
-        "uncategorized": among(&|member| atlas.labels(member).is_empty()),
-        "stale_categories": among(&|member| atlas.is_stale(member)),
+        "uncategorized": members.iter().filter(|member| atlas.labels(member).is_empty()).count(),
+        "stale_categories": members.iter().filter(|member| atlas.is_stale(member)).count(),
         "orphan_assignments": atlas.orphan_assignments(),
-        "catalog": {"dormant": catalog::dormant(atlas), "categories": shards, "uncategorized": uncategorized},
-        "near_duplicates": Vec::from_iter(twins),
-        "listing": Listing::of(atlas),
+        "catalog": {"dormant": dormant, "categories": shards, "uncategorized": uncategorized},
+        "near_duplicates": Vec::from_iter(similar),
+        "listing": {
+            "characters": costs.iter().map(|cost| cost.characters).sum::<usize>(),
+            "built_in": BUILT_IN_COST,
+            "budget": BUDGET,
+            "large_budget": LARGE_BUDGET,
+            "owners": costs,
+        },
     })
 }
