@@ -1,37 +1,26 @@
-//! Where a change came from, when git keeps no link: a squash, an amend or a replayed commit.
+//! Finds the commits that a squash, an amend or a rebase copied, since git keeps no link to them.
 
 use std::collections::BTreeMap;
-use std::path::{Path, PathBuf};
 
-use git2::{Oid, Tree};
+use git2::Oid;
 use jiff::Timestamp;
 
-use super::{CommitId, Git};
-use crate::base::store::{MIB, last_modified, read_bounded};
+use super::{CommitId, Git, HeadMove, MoveKind};
+use crate::base::env::Deadline;
+use crate::base::store::last_modified;
 
-/// Commits of one branch that are compared one by one.
+/// The most commits that `only_in` lists.
 const BRANCH_LIMIT: usize = 200;
 
-/// What some commits did to each path: its object before, and after.
-pub struct Work {
-    pub tip: CommitId,
-    changes: BTreeMap<PathBuf, (Option<Oid>, Option<Oid>)>,
-}
+/// Each changed path's object before and after. `None` where the path does not exist.
+type Patch = BTreeMap<String, (Option<Oid>, Option<Oid>)>;
 
-impl Work {
-    /// Whether both change some path.
-    fn meets(&self, other: &Self) -> bool {
-        self.changes.keys().any(|path| other.changes.contains_key(path))
-    }
-
-    /// Whether it does nothing that `sources` have not done.
-    pub fn adds_nothing_to(&self, sources: &[Self]) -> bool {
-        self.changes.iter().all(|(path, (before, after))| {
-            let mut theirs = sources.iter().filter_map(|source| source.changes.get(path));
-            // From different starts, the same edit gives different results.
-            theirs.any(|(old, new)| new == after || old != before)
-        })
-    }
+/// The earlier commits whose changes a commit contains.
+#[derive(Clone, Default)]
+pub struct Originals {
+    pub commits: Vec<CommitId>,
+    /// The commit may also have changes that none of them has.
+    pub has_new_changes: bool,
 }
 
 impl Git {
@@ -62,72 +51,57 @@ impl Git {
         walk.map_while(Result::ok).take(BRANCH_LIMIT).collect()
     }
 
-    /// What one commit did to its first parent.
-    pub fn work_of(&self, commit: CommitId) -> Option<Work> {
-        self.work(self.parents(commit).first().copied(), commit)
-    }
-
-    /// The work of the branch at `tip`, if `copy` does all of it over again.
-    pub fn squashed_into(&self, tip: CommitId, copy: &Work) -> Option<Work> {
-        let time = |id| self.repository.find_commit(id).ok().map(|commit| commit.time().seconds());
-        if tip == copy.tip || time(tip)? > time(copy.tip)? {
-            return None;
+    /// What the commit that `step` made was copied from: the commit that it amends, the branches
+    /// that it merges, and the `candidates` that it replays or squashes.
+    pub fn originals(
+        &self,
+        step: &HeadMove,
+        candidates: &[CommitId],
+        deadline: &Deadline,
+    ) -> Originals {
+        let parents = self.parents(step.to);
+        if step.kind == MoveKind::Revert || parents.len() > 1 {
+            let commits = parents.into_iter().skip(1).collect();
+            return Originals { commits, has_new_changes: true };
         }
-        // The last commit rules out most branches, and costs far less than finding the fork.
-        if self.parents(tip).len() == 1 {
-            let (last, tree) = (self.work_of(tip)?, self.tree_of(copy.tip)?);
-            let is_taken = |(path, (_, after)): (&PathBuf, &(_, _))| {
-                copy.changes.contains_key(path) || object(&tree, path) == *after
-            };
-            if !last.changes.iter().all(is_taken) {
-                return None;
-            }
-        }
-        let fork = self.repository.merge_base(tip, copy.tip).ok()?;
-        if fork == copy.tip {
-            return None;
-        }
-        let branch = self.work(Some(fork), tip)?;
-        self.repeats(copy, &branch).then_some(branch)
-    }
-
-    /// Whether `copy` does all that `original` did, and perhaps more.
-    pub fn repeats(&self, copy: &Work, original: &Work) -> bool {
-        let Some(tree) = self.tree_of(copy.tip) else { return false };
-        let is_taken = |(path, (old, new)): (&PathBuf, &(Option<Oid>, Option<Oid>))| {
-            match copy.changes.get(path) {
-                // Where both sides had changed a file, the result is neither's.
-                Some((before, after)) => after == new || before != old,
-                None => object(&tree, path) == *new,
-            }
+        let Some(copy) = self.patch(None, step.to) else { return Originals::default() };
+        let is_replay = step.kind == MoveKind::Replay;
+        let is_applied = |original: &Patch| {
+            original.iter().all(|(path, edit)| {
+                has_edit(&copy, path, edit) || self.object_at(step.to, path) == edit.1
+            })
         };
-        copy.meets(original) && original.changes.iter().all(is_taken)
-    }
-
-    /// Whether two commits have the author, date and subject that a replay keeps.
-    pub fn look_alike(&self, one: CommitId, other: CommitId) -> bool {
-        let label = |id| {
-            let commit = self.repository.find_commit(id).ok()?;
-            let (author, subject) = (commit.author(), commit.summary_bytes()?.to_vec());
-            Some((author.email_bytes().to_vec(), author.when().seconds(), subject))
+        let copied = |tip: &CommitId| {
+            // The last commit rules out most branches, and costs far less than finding the fork.
+            let mut patch = self
+                .patch(None, *tip)
+                .filter(|it| is_applied(it) || self.parents(*tip).len() > 1)?;
+            if !is_replay {
+                let fork = self.repository.merge_base(*tip, step.to).ok()?;
+                patch = self.patch(Some(fork), *tip).filter(|_| fork != step.to)?;
+            }
+            let overlaps = patch.keys().any(|path| copy.contains_key(path));
+            (overlaps && is_applied(&patch)).then_some((*tip, patch))
         };
-        label(one).is_some_and(|one| Some(one) == label(other))
+        let amended = step.from.filter(|_| step.kind == MoveKind::Amend);
+        let mut found = Vec::from_iter(amended.and_then(|it| Some((it, self.patch(None, it)?))));
+        let older =
+            candidates.iter().filter(|tip| is_replay || self.time(**tip) <= self.time(step.to));
+        found.extend(older.take_while(|_| !deadline.passed()).filter_map(copied));
+        let is_new =
+            |(path, edit): (&String, _)| !found.iter().any(|(_, it)| has_edit(it, path, edit));
+        Originals {
+            has_new_changes: !is_replay && copy.iter().any(is_new),
+            commits: found.into_iter().map(|(commit, _)| commit).collect(),
+        }
     }
 
-    /// While a merge, squash, cherry-pick or rebase waits to be committed, what it is bringing in.
-    pub fn incoming(&self) -> Option<Vec<CommitId>> {
-        let dir = self.repository.path();
-        let named = |name| self.repository.refname_to_id(name).ok();
-        if ["rebase-merge", "rebase-apply"].iter().any(|name| dir.join(name).is_dir()) {
-            return Some(Vec::from_iter(named("REBASE_HEAD")));
-        }
-        if let Some(commit) = named("MERGE_HEAD").or_else(|| named("CHERRY_PICK_HEAD")) {
-            return Some(vec![commit]);
-        }
-        let message = read_bounded(&dir.join("SQUASH_MSG"), 16 * MIB).ok()?;
-        let message = String::from_utf8_lossy(&message);
-        let newest = message.lines().find_map(|line| line.strip_prefix("commit "));
-        Some(Vec::from_iter(newest.and_then(|id| self.resolve(id).ok())))
+    /// Whether a merge, squash, cherry-pick or rebase is waiting to be committed.
+    pub fn is_merging(&self) -> bool {
+        let has_file = |name| self.repository.path().join(name).exists();
+        let has_ref = |name| self.repository.refname_to_id(name).is_ok();
+        ["rebase-merge", "rebase-apply", "SQUASH_MSG"].into_iter().any(has_file)
+            || ["MERGE_HEAD", "CHERRY_PICK_HEAD"].into_iter().any(has_ref)
     }
 
     /// Whether every uncommitted change to a tracked file was made after a moment.
@@ -138,26 +112,22 @@ impl Git {
         paths.iter().all(|path| last_modified(&root.join(path)).is_some_and(|time| time >= moment))
     }
 
-    fn tree_of(&self, commit: CommitId) -> Option<Tree<'_>> {
-        self.repository.find_commit(commit).ok()?.tree().ok()
-    }
-
-    fn work(&self, base: Option<CommitId>, tip: CommitId) -> Option<Work> {
-        let before = match base {
-            Some(base) => Some(self.tree_of(base)?),
-            None => None,
-        };
-        let after = self.tree_of(tip)?;
+    /// The changes from `base`, or else from its first parent, to `tip`.
+    fn patch(&self, base: Option<CommitId>, tip: CommitId) -> Option<Patch> {
+        let tree = |commit| self.repository.find_commit(commit)?.tree();
+        let before = base.or(self.parents(tip).first().copied()).map(tree).transpose().ok()?;
+        let after = tree(tip).ok()?;
         let diff = self.repository.diff_tree_to_tree(before.as_ref(), Some(&after), None).ok()?;
         let id = |file: git2::DiffFile| file.exists().then(|| file.id());
-        let changes = diff.deltas().filter_map(|delta| {
+        let edits = diff.deltas().filter_map(|delta| {
             let path = String::from_utf8_lossy(delta.new_file().path_bytes()?).into_owned();
-            Some((PathBuf::from(path), (id(delta.old_file()), id(delta.new_file()))))
+            Some((path, (id(delta.old_file()), id(delta.new_file()))))
         });
-        Some(Work { tip, changes: changes.collect() })
+        Some(edits.collect())
     }
 }
 
-fn object(tree: &Tree, path: &Path) -> Option<Oid> {
-    tree.get_path(path).ok().map(|entry| entry.id())
+/// Applied to another version of a file, the same edit has another result, so any result counts.
+fn has_edit(patch: &Patch, path: &str, (old, new): &(Option<Oid>, Option<Oid>)) -> bool {
+    patch.get(path).is_some_and(|(before, after)| after == new || before != old)
 }

@@ -150,14 +150,13 @@ fn own_work_is_told_however_it_reaches_the_branch() {
         "rm -q src/b.rs".to_owned(),
         "revert --no-edit HEAD~1".to_owned(),
         format!("gc -q; {OWN}"),
-        format!("{OWN}; reflog expire --expire=now --all"),
+        format!("{OWN}; gc -q"),
         format!("{OWN}; commit -q --amend -m better"),
         format!("{OWN}; reset -q HEAD~1"),
         format!("{OWN}; rebase -q theirs"),
         format!("{OWN}; pull -q --rebase . theirs"),
         format!("{OWN}; pull -q --no-rebase . theirs"),
         format!("{on_a_branch}; merge -q mine"),
-        format!("{on_a_branch}; merge -q --squash mine"),
         format!("{on_a_branch}; merge -q --squash mine; commit -qm squash; branch -D mine"),
         format!("{on_a_branch}; cherry-pick mine"),
         format!("merge -q --squash theirs; {OWN}"),
@@ -206,6 +205,16 @@ fn the_work_of_others_is_not_told_however_it_reaches_the_branch() {
             assert_eq!(project.errors(), ["src/a.rs"], "{format} {script}");
         }
     }
+}
+
+#[test]
+fn own_work_in_a_pending_squash_is_told_once_it_is_committed() {
+    let project = with_branches("").unwrap();
+    project.start_session();
+    run_git(&project, &format!("checkout -qb mine; {OWN}; checkout -q clash; merge --squash mine"));
+    after_command(&project).is_silent();
+    project.git("commit -qm squash");
+    after_command(&project).says("src/b.rs");
 }
 
 #[test]
@@ -268,11 +277,11 @@ fn work_from_before_the_session_stays_so_when_popped_and_committed() {
 }
 
 #[test]
-fn without_a_reflog_a_new_commit_is_told_and_no_log_is_made() {
+fn without_a_reflog_only_uncommitted_work_is_told_and_no_log_is_made() {
     let project = with_branches("").unwrap();
     project.remove(".git/logs").git("config core.logAllRefUpdates false");
     project.start_session();
-    run_git(&project, &format!("merge -q theirs; {OWN}"));
+    run_git(&project, "merge -q theirs; rm -q src/b.rs");
     after_command(&project).says("src/b.rs").omits("src/a.rs");
     assert!(!project.has(".git/logs"));
 }

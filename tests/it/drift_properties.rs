@@ -1,7 +1,8 @@
-//! Random git work by two sessions and by people elsewhere. Each step removes a cited file of its
-//! own, so every alert can be held against who removed that file.
+//! Git work by two sessions and by people elsewhere: each kind once, and then in random sequences.
+//! Each step removes a cited file of its own, so every alert can be compared with who removed it.
 
 use proptest::prelude::*;
+use proptest::sample::select;
 use serde_json::json;
 
 use crate::drift::{FORMATS, repository, run_git};
@@ -23,7 +24,6 @@ const OWN: &[&str] = &[
 const BRINGING: &[&str] = &[
     "merge -q --no-ff --no-edit BRANCH",
     "merge -q --squash BRANCH; commit -qm squashed",
-    "merge -q --squash BRANCH",
     "cherry-pick BRANCH",
     "rebase -q BRANCH",
     "pull -q --rebase . BRANCH",
@@ -56,14 +56,14 @@ struct Step {
     is_seen: bool,
 }
 
+fn every_kind_of_work() -> Vec<Work> {
+    let own = OWN.iter().copied().map(Work::Own);
+    let brought = BRINGING.iter().flat_map(|it| [Work::OwnBranch(it), Work::OthersBranch(it)]);
+    own.chain(brought).collect()
+}
+
 fn step() -> impl Strategy<Value = Step> {
-    let any_of = prop::sample::select::<&'static str>;
-    let work = prop_oneof![
-        any_of(OWN).prop_map(Work::Own),
-        any_of(BRINGING).prop_map(Work::OwnBranch),
-        any_of(BRINGING).prop_map(Work::OthersBranch),
-    ];
-    (0..2usize, any_of(NOISE), work, any::<bool>())
+    (0..2usize, select(NOISE), select(every_kind_of_work()), any::<bool>())
         .prop_map(|(session, noise, work, is_seen)| Step { session, noise, work, is_seen })
 }
 
@@ -139,13 +139,23 @@ fn play(format: &str, steps: &[Step]) {
     }
 }
 
+#[test]
+fn every_kind_of_work_is_attributed_in_every_repository_format() {
+    let step = |work| Step { session: 0, noise: "", work, is_seen: true };
+    let steps: Vec<Step> = every_kind_of_work().into_iter().map(step).collect();
+    for format in FORMATS {
+        steps.chunks(STEPS).for_each(|steps| play(format, steps));
+    }
+}
+
 proptest! {
-    #![proptest_config(seeded(6))]
+    #![proptest_config(seeded(24))]
 
     #[test]
-    fn each_alert_goes_to_whoever_made_the_change(steps in prop::collection::vec(step(), 3..=STEPS)) {
-        for format in FORMATS {
-            play(format, &steps);
-        }
+    fn each_alert_goes_to_whoever_made_the_change(
+        format in select(&FORMATS[..]),
+        steps in prop::collection::vec(step(), 2..=STEPS),
+    ) {
+        play(format, &steps);
     }
 }

@@ -7,7 +7,7 @@ use crate::base::config::CapturePrompt;
 use crate::base::store::digest;
 use crate::base::text::{clip, list, quote};
 use crate::project::Project;
-use crate::repo::{HeadMove, Mark};
+use crate::repo::ReflogMark;
 
 /// How a commit message sounds when someone has learned something.
 const LESSON_PHRASES: &[&str] = &[
@@ -32,8 +32,8 @@ const JUST_NOW_SECONDS: i64 = 120;
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
 struct Progress {
     /// Marks in the reflog: where the session began, and how far mining has read.
-    began_at: Mark,
-    mined_to: Mark,
+    began_at: ReflogMark,
+    mined_to: ReflogMark,
     /// A digest of the places for lessons, as they were at the start.
     lessons: String,
     /// Digests of the messages already mined, which an amend repeats.
@@ -43,10 +43,7 @@ struct Progress {
 
 impl Progress {
     fn new(project: &Project) -> Self {
-        let mark = match project.repo().git() {
-            Ok(git) => git.reflog().mark(project.env().now.as_second()),
-            Err(_) => Mark::at(project.env().now.as_second()),
-        };
+        let mark = project.repo().reflog().mark(project.env().now);
         Self {
             began_at: mark.clone(),
             mined_to: mark,
@@ -104,8 +101,7 @@ fn joined_late(project: &Project, command: &str) -> Progress {
     let commits = words.first().is_some_and(|first| first != "echo")
         && words.iter().any(|word| word == "commit");
     if commits
-        && let Ok(git) = project.repo().git()
-        && let Some((last, before)) = git.reflog().last()
+        && let Some((last, before)) = project.repo().reflog().last()
         && project.env().now.as_second() - last.time < JUST_NOW_SECONDS
     {
         (progress.began_at, progress.mined_to) = (before.clone(), before);
@@ -122,10 +118,8 @@ fn lessons(project: &Project) -> String {
 }
 
 fn session_end(project: &Project, progress: &mut Progress) -> Option<String> {
-    let is_commit = |step: &HeadMove| step.act.is_commit();
     let has_committed = || {
-        let git = project.repo().git();
-        git.is_ok_and(|git| git.reflog().since(&progress.began_at).iter().any(is_commit))
+        project.repo().reflog().since(&progress.began_at).iter().any(|step| step.kind.is_commit())
     };
     if progress.has_prompted || !has_committed() || lessons(project) != progress.lessons {
         return None;
@@ -140,15 +134,15 @@ fn session_end(project: &Project, progress: &mut Progress) -> Option<String> {
 
 fn mine(project: &Project, progress: &mut Progress) -> Option<String> {
     let git = project.repo().git().ok()?;
-    let log = git.reflog();
+    let log = project.repo().reflog();
     let moves = log.since(&progress.mined_to);
     if !moves.is_empty() {
-        progress.mined_to = log.mark(project.env().now.as_second());
+        progress.mined_to = log.mark(project.env().now);
     }
     let mut messages = moves
         .iter()
         .rev()
-        .filter(|step| step.act.is_commit())
+        .filter(|step| step.kind.is_commit())
         .filter_map(|step| git.message(step.to));
     let (message, phrases) = messages.find_map(|message| {
         let plain = crate::base::text::one_line(&message)

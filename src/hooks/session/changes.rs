@@ -10,7 +10,7 @@ use super::call::Call;
 use crate::base::paths;
 use crate::base::store::{Witnesses, digest, last_modified};
 use crate::project::agents::Action;
-use crate::repo::{Change, CommitId, FileDiff, Known, Mark, Repo, When, glob_matches};
+use crate::repo::{Change, CommitId, FileDiff, Known, ReflogMark, Repo, When, glob_matches};
 
 /// Files that one event compares. `evolve-md review --since` has no limit.
 const FILE_LIMIT: usize = 2000;
@@ -27,7 +27,7 @@ pub struct Cursor {
     /// The end of the last turn. An older file is not looked at.
     since: Timestamp,
     head: Witnesses,
-    mark: Mark,
+    mark: ReflogMark,
 }
 
 /// Changed files, and the commit whose instructions they are held against.
@@ -40,14 +40,10 @@ pub struct ChangeSet {
 
 impl Cursor {
     pub fn now(session: &Session) -> Self {
-        let (repo, since) = (session.repo(), session.env.now);
+        let since = session.env.now;
         let dirs = session.layout().git_dir.iter();
         let head = Witnesses::of(dirs.flat_map(|dir| HEAD_FILES.map(|name| dir.join(name))));
-        let mark = match repo.git() {
-            Ok(git) => git.reflog().mark(since.as_second()),
-            Err(_) => Mark::at(since.as_second()),
-        };
-        Self { since, head, mark }
+        Self { since, head, mark: session.repo().reflog().mark(since) }
     }
 
     pub fn has_head_moved(&self) -> bool {
@@ -57,9 +53,9 @@ impl Cursor {
     /// The commits that have been made here since the last look, as one change.
     pub fn committed(&mut self, session: &Session, repo: &Repo) -> ChangeSet {
         let Self { head, mark, .. } = Self::now(session);
-        let moves = repo.git().map(|git| git.reflog().since(&self.mark)).unwrap_or_default();
+        let moves = repo.reflog().since(&self.mark);
         (self.head, self.mark) = (head, mark);
-        let own = moves.iter().rev().take_while(|step| step.act.is_commit());
+        let own = moves.iter().rev().take_while(|step| step.kind.is_commit());
         let (Some(before), Some(last)) = (own.last().and_then(|step| step.from), moves.last())
         else {
             return ChangeSet::default();
@@ -167,7 +163,7 @@ fn against_head(repo: &Repo, paths: BTreeSet<String>) -> ChangeSet {
         diffs.extend(compare(repo, change, added));
     }
     // What a merge in progress has brought is not the session's work.
-    if !diffs.is_empty() && repo.git().is_ok_and(|git| git.incoming().is_some()) {
+    if !diffs.is_empty() && repo.git().is_ok_and(|git| git.is_merging()) {
         diffs.clear();
     }
     ChangeSet { diffs, base: None }

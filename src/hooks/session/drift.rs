@@ -6,12 +6,12 @@ use jiff::Timestamp;
 use serde::{Deserialize, Serialize};
 
 use super::audit::Audit;
-use super::blame::{Blame, Inquiry, Start};
-use super::notice::{Cause, Notice};
+use super::blame::Blame;
+use super::notice::{BrokenBy, Notice};
 use super::{Session, peers, transcript};
 use crate::output::model;
 use crate::project::Project;
-use crate::repo::Mark;
+use crate::repo::{CommitId, Git, MoveKind, ReflogMark};
 
 const TO_THE_MODEL: &str = "evolving-claude-md: the work in this session has made these instructions false. \
     Unless the user has said otherwise, update them along with that work; `evolve-md check --fix` applies the safe fixes.";
@@ -48,20 +48,26 @@ enum Standing {
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Moment {
     time: Timestamp,
-    mark: Mark,
+    mark: ReflogMark,
     stashes: Vec<String>,
 }
 
 impl Moment {
     fn now(project: &Project) -> Self {
         let time = project.env().now;
-        let Ok(git) = project.repo().git() else { return Self::unseen(time) };
+        let Ok(git) = project.repo().git() else { return Self::at(time) };
         let stashes = git.stashes().iter().take(STASH_LIMIT).map(ToString::to_string).collect();
-        Self { time, mark: git.reflog().mark(time.as_second()), stashes }
+        Self { time, mark: project.repo().reflog().mark(time), stashes }
     }
 
-    fn unseen(time: Timestamp) -> Self {
-        Self { time, mark: Mark::at(time.as_second()), stashes: Vec::new() }
+    fn at(time: Timestamp) -> Self {
+        Self { time, mark: ReflogMark::at(time), stashes: Vec::new() }
+    }
+
+    fn popped_stashes(&self, git: &Git) -> Vec<CommitId> {
+        let kept = git.stashes();
+        let stashes = self.stashes.iter().filter_map(|id| git.resolve(id).ok());
+        stashes.filter(|stash| !kept.contains(stash)).collect()
     }
 }
 
@@ -76,7 +82,7 @@ impl Baseline {
         let name = session.state_name("drift");
         let first: Self = session.earlier_states().iter().find_map(|state| state.load(&name))?;
         peers::join(session);
-        Some(Self { turn: first.turn, ..Self::new(Moment::unseen(first.began.time)) })
+        Some(Self { turn: first.turn, ..Self::new(Moment::at(first.began.time)) })
     }
 
     /// A fault that was fixed is news again if it returns. One that was only put aside is not.
@@ -87,24 +93,39 @@ impl Baseline {
             return;
         }
         let Ok(git) = project.repo().git() else { return };
-        let has_left = git.reflog().since(&self.changed.mark).iter().any(|step| step.act.leaves());
+        let moves = project.repo().reflog().since(&self.changed.mark);
+        let has_left = moves.iter().any(|step| step.kind.may_drop_commits());
         let newest_stash = git.stashes().first().map(ToString::to_string);
         if has_left || newest_stash.is_some_and(|stash| !self.changed.stashes.contains(&stash)) {
             self.hidden.extend(absent.into_iter().filter(|(_, how)| *how != Standing::Brought));
         }
     }
 
-    fn blame(&self, notices: &[&Notice], project: &Project) -> Vec<Blame> {
+    /// Whether each fault is the session's own. `None` if only a later call can tell, because time
+    /// ran out or a merge has yet to be committed.
+    fn are_own(&self, notices: &[&Notice], project: &Project) -> Vec<Option<bool>> {
         let Ok(git) = project.repo().git() else {
-            return vec![
-                if self.is_complete { Blame::Session } else { Blame::Others };
-                notices.len()
-            ];
+            return vec![Some(self.is_complete); notices.len()];
         };
-        let Moment { time, mark, stashes } = &self.began;
-        let start = Start { mark, time: *time, stashes, is_known: self.is_complete };
-        let inquiry = Inquiry::new(project, git, start);
-        notices.iter().map(|notice| inquiry.blame(notice)).collect()
+        if git.is_merging() {
+            return vec![None; notices.len()];
+        }
+        let moves = project.repo().reflog().since(&self.began.mark);
+        let reset = moves.last().filter(|step| step.kind == MoveKind::Reset);
+        let mut restored = Vec::from_iter(reset.and_then(|step| step.from));
+        restored.extend(self.began.popped_stashes(git));
+        let mut blame = Blame::new(project, git, &moves);
+        let is_own = |notice: &&Notice| {
+            // An uncommitted fault that was not there at the start is the session's. Without a
+            // complete list of those, file times decide, which say nothing of untracked files.
+            let is_new = || {
+                self.is_complete
+                    || matches!(notice.cause, BrokenBy::Uncommitted)
+                        && git.has_changed_only_since(self.began.time)
+            };
+            Some(blame.is_own(notice, &restored).ok()?.unwrap_or_else(is_new))
+        };
+        notices.iter().map(is_own).collect()
     }
 }
 
@@ -121,7 +142,7 @@ fn faults(audit: &Audit) -> BTreeSet<String> {
 }
 
 fn standing_of_others(notice: &Notice) -> Standing {
-    if matches!(notice.cause, Cause::Commit(_)) { Standing::Brought } else { Standing::Found }
+    if matches!(notice.cause, BrokenBy::Commit(_)) { Standing::Brought } else { Standing::Found }
 }
 
 /// Whatever is wrong when a session starts is told then, and is not its doing.
@@ -215,19 +236,18 @@ fn settle<'a>(
 ) -> Vec<&'a str> {
     let due = audit.falsehoods().filter(|notice| reader == Reader::User || !notice.is_for_others);
     let fresh: Vec<&Notice> = due.filter(|it| !baseline.settled.contains_key(&it.fault)).collect();
-    let blames = if fresh.is_empty() { Vec::new() } else { baseline.blame(&fresh, project) };
-    let is_idle = reader == Reader::User
-        && blames.contains(&Blame::Session)
-        && !has_worked(session, baseline);
-    baseline.is_complete |= audit.is_complete && !blames.contains(&Blame::Undecided);
+    let are_own = if fresh.is_empty() { Vec::new() } else { baseline.are_own(&fresh, project) };
+    let is_idle =
+        reader == Reader::User && are_own.contains(&Some(true)) && !has_worked(session, baseline);
+    baseline.is_complete |= audit.is_complete && !are_own.contains(&None);
 
     let mut own = Vec::new();
-    for (notice, blame) in fresh.into_iter().zip(blames) {
-        let standing = match blame {
-            Blame::Others => standing_of_others(notice),
+    for (notice, is_own) in fresh.into_iter().zip(are_own) {
+        let standing = match is_own {
+            Some(false) => standing_of_others(notice),
             _ if is_idle || claimed.contains(&notice.fault) => Standing::Found,
-            Blame::Undecided => continue,
-            Blame::Session => {
+            None => continue,
+            Some(true) => {
                 own.push(notice.line.as_str());
                 Standing::Told
             }

@@ -37,12 +37,12 @@ pub struct Notice {
     pub is_falsehood: bool,
     /// The model does not read the file, so only the person is told.
     pub is_for_others: bool,
-    pub cause: Cause,
+    pub cause: BrokenBy,
 }
 
 /// What made a line false.
-#[derive(PartialEq, Serialize, Deserialize)]
-pub enum Cause {
+#[derive(Clone, Serialize, Deserialize)]
+pub enum BrokenBy {
     Commit(String),
     Uncommitted,
     Unknown,
@@ -86,9 +86,9 @@ impl From<&Finding> for Notice {
             is_falsehood: finding.is_falsehood,
             is_for_others: finding.is_for_others,
             cause: match evidence.commit {
-                Some(commit) => Cause::Commit(commit),
-                None if evidence.uncommitted => Cause::Uncommitted,
-                None => Cause::Unknown,
+                Some(commit) => BrokenBy::Commit(commit),
+                None if evidence.uncommitted => BrokenBy::Uncommitted,
+                None => BrokenBy::Unknown,
             },
         }
     }
@@ -109,7 +109,7 @@ impl From<&Skipped> for Notice {
             has_fix: false,
             is_falsehood: false,
             is_for_others: false,
-            cause: Cause::Unknown,
+            cause: BrokenBy::Unknown,
         }
     }
 }
