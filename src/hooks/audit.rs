@@ -13,10 +13,9 @@ pub fn run(env: &Env, payload: &Payload) -> Option<Reply> {
     let session = payload.session(env);
     if payload.text("agent_type") == REVIEWER {
         // It has its brief, and is told nothing else.
-        let is_second_try = payload.rest.get("stop_hook_active").is_some_and(|it| it == true);
         let answer =
             (payload.event == "SubagentStop").then(|| payload.text("last_assistant_message"))?;
-        let reminder = reviewer::keep_answer(&session, answer).filter(|_| !is_second_try);
+        let reminder = reviewer::keep_answer(&session, answer).filter(|_| !payload.is_continuing());
         return reminder.map(|it| Reply::Continue(it.to_owned()));
     }
     match payload.event.as_str() {
@@ -47,9 +46,11 @@ pub fn run(env: &Env, payload: &Payload) -> Option<Reply> {
         "UserPromptSubmit" => {
             events::on_prompt(&session, payload.text("prompt")).map(Reply::Context)
         }
-        "UserPromptExpansion" | "SubagentStart" => {
-            let key = if payload.event == "SubagentStart" { "agent_type" } else { "command_name" };
-            events::on_loading(&session, [payload.text(key)].into_iter()).map(Reply::Context)
+        "UserPromptExpansion" => {
+            events::on_call_of(&session, payload.text("command_name")).map(Reply::Context)
+        }
+        "SubagentStart" => {
+            events::on_call_of(&session, payload.text("agent_type")).map(Reply::Context)
         }
         // Context at Stop would force another turn.
         "Stop" => events::at_end_of_turn(&session).map(Reply::Notice),

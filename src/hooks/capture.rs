@@ -6,10 +6,9 @@ use crate::hooks::session::capture;
 
 pub fn run(env: &Env, payload: &Payload) -> Option<Reply> {
     let session = payload.session(env);
-    let is_continuing = payload.rest.get("stop_hook_active").is_some_and(|active| active == true);
     let command = ["command", "cmd"].iter().find_map(|key| payload.tool_input[key].as_str());
     match payload.event.as_str() {
-        "Stop" if !is_continuing => capture::at_stop(&session).map(Reply::Continue),
+        "Stop" if !payload.is_continuing() => capture::at_stop(&session).map(Reply::Continue),
         "PostToolUse" => {
             capture::after_command(&session, command.unwrap_or_default()).map(Reply::Context)
         }

@@ -50,11 +50,8 @@ fn examine(project: &Project, installation: &Installation) -> Line {
     let dir = repo.display(&installation.dir);
     if let Some(hook) = HOOKS.iter().find(|hook| !installation.program(hook).is_file()) {
         let left = |name| {
-            installation
-                .data_dir
-                .as_ref()
-                .map(|dir| dir.join(name))
-                .filter(|path| path.symlink_metadata().is_ok())
+            let path = installation.data_dir.as_ref()?.join(name);
+            path.symlink_metadata().is_ok().then_some(path)
         };
         return Err(match (left("build.failed"), left("build.lock")) {
             (Some(log), _) => format!(
@@ -74,11 +71,8 @@ fn examine(project: &Project, installation: &Installation) -> Line {
         ));
     }
     for hook in HOOKS {
-        let cause = match Command::new(installation.program(hook))
-            .arg("--version")
-            .stdin(Stdio::null())
-            .output()
-        {
+        let mut command = Command::new(installation.program(hook));
+        let cause = match command.arg("--version").stdin(Stdio::null()).output() {
             Ok(output) if output.stdout.trim_ascii() == env!("CARGO_PKG_VERSION").as_bytes() => {
                 continue;
             }
@@ -96,45 +90,35 @@ fn instructions(project: &Project) -> Vec<Line> {
         Some(file) => format!("the log is in {}", file.name),
         None => "there is no log; `evolve-md init` adds one".to_owned(),
     };
-    vec![
-        Ok(format!(
-            "{} at launch; `evolve-md context` lists them",
-            count(project.launch().len(), "file")
-        )),
-        Ok(log),
-    ]
+    let files = count(project.launch().len(), "file");
+    vec![Ok(format!("{files} at launch; `evolve-md context` lists them")), Ok(log)]
 }
 
 fn settings(project: &Project) -> Vec<Line> {
     let (repo, settings) = (project.repo(), &project.settings);
     let values = settings.config.to_map();
-    let set = settings
-        .origins
-        .iter()
-        .map(|(key, file)| Ok(format!("{key} = {}, from {}", values[key], repo.display(file))));
-    let bad = settings
-        .problems
-        .iter()
-        .map(|problem| Err(format!("{}: {}", repo.display(&problem.file), problem.message)));
+    let mut lines = Vec::new();
+    for (key, file) in &settings.origins {
+        lines.push(Ok(format!("{key} = {}, from {}", values[key], repo.display(file))));
+    }
+    for problem in &settings.problems {
+        lines.push(Err(format!("{}: {}", repo.display(&problem.file), problem.message)));
+    }
     let rest =
         if settings.origins.is_empty() { "the defaults" } else { "the defaults for the rest" };
-    set.chain(bad).chain([Ok(rest.to_owned())]).collect()
+    lines.push(Ok(rest.to_owned()));
+    lines
 }
 
 fn skipped(project: &Project) -> Vec<Line> {
-    let report = check::run(project, &Request::default());
-    let disabled = project
-        .config()
-        .disabled_checks
-        .iter()
-        .map(|id| format!("{id}: it is in `disabled_checks`"));
-    report
-        .skipped
-        .iter()
-        .map(|skip| format!("{}: {}", skip.check, skip.reason))
-        .chain(disabled)
-        .map(Ok)
-        .collect()
+    let mut lines = Vec::new();
+    for skip in check::run(project, &Request::default()).skipped {
+        lines.push(Ok(format!("{}: {}", skip.check, skip.reason)));
+    }
+    for id in &project.config().disabled_checks {
+        lines.push(Ok(format!("{id}: it is in `disabled_checks`")));
+    }
+    lines
 }
 
 fn logged(project: &Project) -> Vec<Line> {

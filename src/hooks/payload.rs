@@ -27,6 +27,11 @@ impl Payload {
         self.rest.get(key).and_then(Value::as_str).unwrap_or_default()
     }
 
+    /// Whether a hook has already kept the model from stopping once.
+    pub fn is_continuing(&self) -> bool {
+        self.rest.get("stop_hook_active").is_some_and(|active| active == true)
+    }
+
     pub fn session<'a>(&'a self, env: &'a Env) -> Session<'a> {
         let working_dir = env.locate(self.cwd.as_deref().unwrap_or(Path::new("")));
         let mut session = Session::new(env, &self.session_id, working_dir);

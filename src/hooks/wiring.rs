@@ -23,12 +23,8 @@ fn wires(agent: &Agent) -> Vec<Wire> {
     let wire = |event, hook, tools: &[&'static str], patterns: &[String]| {
         let filters = |pattern| tools.iter().map(move |tool| format!("{tool}({pattern})"));
         let patterns = if agent.hooks.has_filters { patterns } else { &[] };
-        Wire {
-            event,
-            hook,
-            tools: tools.to_vec(),
-            filters: patterns.iter().flat_map(filters).collect(),
-        }
+        let filters = patterns.iter().flat_map(filters).collect();
+        Wire { event, hook, tools: tools.to_vec(), filters }
     };
     let editing = if agent.edits_through_shell { &both } else { edit };
     let mut wires = vec![

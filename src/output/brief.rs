@@ -6,7 +6,6 @@ use std::collections::{HashMap, HashSet};
 use crate::base::text::{Span, clip, is_hidden, printable, tokens};
 use crate::markdown::Document;
 use crate::review::answer::{SHORT_ID, end_mark};
-use crate::review::notes::Notes;
 use crate::review::queue::Waiting;
 use crate::review::since::Checkout;
 use crate::review::touch::LineKind;
@@ -20,14 +19,11 @@ const NOTE_LIMIT: usize = 300;
 const SHARED_BATCH: usize = 4_000;
 const LARGEST_BATCH: usize = 10_000;
 
-pub type Item<'a> = (&'a Waiting, &'a Notes);
-
 /// All that a model needs to judge the statements and to answer.
-pub fn brief(items: &[Item], checkout: &Checkout) -> String {
+pub fn brief(waiting: &[Waiting], checkout: &Checkout) -> String {
     // A client attaches the file that follows an `@` in a prompt, even one outside the project.
-    let end =
-        end_mark(items.iter().map(|(one, _)| &one.statement), checkout).replace('@', "\\u0040");
-    let sheet = without_mentions(&sheet(items, false));
+    let end = end_mark(waiting.iter().map(|one| &one.statement), checkout).replace('@', "\\u0040");
+    let sheet = without_mentions(&sheet(waiting, false));
     format!(
         "{INSTRUCTIONS}{sheet}\nWhen you have checked them all, end with this line, copied exactly:\n\n{end}\n"
     )
@@ -45,21 +41,21 @@ fn without_mentions(text: &str) -> String {
     out
 }
 
-/// The lengths of runs of statements that each suit one reader.
-pub fn batches(waiting: &[Waiting]) -> Vec<usize> {
-    let (mut lengths, mut length, mut filled) = (Vec::new(), 0, 0);
+/// Splits the statements into runs that each suit one reader.
+pub fn batches(waiting: &[Waiting]) -> Vec<&[Waiting]> {
+    let (mut batches, mut start, mut end, mut filled) = (Vec::new(), 0, 0, 0);
     for file in waiting.chunk_by(|a, b| a.statement.file().name == b.statement.file().name) {
         let mut is_full = filled + file.iter().map(size).sum::<usize>() > SHARED_BATCH;
         for one in file {
-            if length > 0 && (is_full || filled > LARGEST_BATCH) {
-                lengths.push(length);
-                (length, filled) = (0, 0);
+            if end > start && (is_full || filled > LARGEST_BATCH) {
+                batches.push(&waiting[start..end]);
+                (start, filled) = (end, 0);
             }
-            (length, filled, is_full) = (length + 1, filled + size(one), false);
+            (end, filled, is_full) = (end + 1, filled + size(one), false);
         }
     }
-    lengths.extend((length > 0).then_some(length));
-    lengths
+    batches.extend((end > start).then(|| &waiting[start..]));
+    batches
 }
 
 fn size(one: &Waiting) -> usize {
@@ -76,18 +72,17 @@ pub fn estimated_tokens(waiting: &[Waiting]) -> usize {
 }
 
 /// A person gets line numbers, and the ids that the JSON has.
-pub fn sheet(items: &[Item], is_for_a_person: bool) -> String {
-    let name = |(one, _): &Item<'_>| one.statement.file().name.clone();
-    let (mut items, mut ranks) = (items.to_vec(), HashMap::new());
-    for (index, item) in items.iter().enumerate() {
-        ranks.entry(name(item)).or_insert(index);
+pub fn sheet(waiting: &[Waiting], is_for_a_person: bool) -> String {
+    let mut files: HashMap<&str, Vec<&Waiting>> = HashMap::new();
+    for one in waiting {
+        files.entry(&one.statement.file().name).or_default().push(one);
     }
-    items.sort_by_cached_key(|item| (ranks[&name(item)], item.0.statement.span().start));
     let mut sheet = Sheet { is_for_a_person, ..Sheet::default() };
-    for file in items.chunk_by(|a, b| name(a) == name(b)) {
-        sheet.text += &format!("\nFile {}\n", printable(&name(&file[0])));
+    for mut file in waiting.iter().filter_map(|one| files.remove(&*one.statement.file().name)) {
+        file.sort_by_key(|one| one.statement.span().start);
+        sheet.text += &format!("\nFile {}\n", printable(&file[0].statement.file().name));
         sheet.shown = 0;
-        file.iter().for_each(|item| sheet.add(item));
+        file.into_iter().for_each(|one| sheet.add(one));
         sheet.close_fence();
     }
     sheet.text
@@ -107,8 +102,8 @@ struct Sheet<'a> {
 }
 
 impl<'a> Sheet<'a> {
-    fn add(&mut self, (one, notes): &Item<'a>) {
-        let (doc, span) = (&one.statement.file().doc, one.statement.span());
+    fn add(&mut self, one: &'a Waiting) {
+        let (doc, span, notes) = (&one.statement.file().doc, one.statement.span(), &one.notes);
         if self.fence_end.is_some_and(|end| end <= span.start) {
             self.close_fence();
         }
@@ -120,8 +115,7 @@ impl<'a> Sheet<'a> {
             self.line("", &format!("```{}", clip(&fence.language, 20)));
             self.fence_end = Some(fence.span.end);
         }
-        let outer =
-            fence.map(|it| &it.body).or(doc.outline.block_at(span.start).map(|it| &it.span));
+        let outer = rewording::container(doc, span.start);
         self.context(doc, outer.map_or(span.start, |it| it.start)..span.start);
         let label = self.label(&one.statement);
         self.passage(doc, &span, &label);

@@ -81,9 +81,8 @@ impl Answer {
             if !is_taken {
                 answer.damaged.extend(is_object.then(|| (number, line.to_lowercase())));
                 let words = line.split(|c: char| !c.is_ascii_hexdigit());
-                answer
-                    .mentioned
-                    .extend(words.filter_map(|it| it.get(..SHORT_ID)).map(str::to_lowercase));
+                let ids = words.filter_map(|it| it.get(..SHORT_ID));
+                answer.mentioned.extend(ids.map(str::to_lowercase));
             }
             number += rest[..length].matches('\n').count();
             rest = &rest[length..];

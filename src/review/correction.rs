@@ -1,7 +1,5 @@
 //! The edits that `false` verdicts ask for.
 
-use std::rc::Rc;
-
 use anyhow::{Result, ensure};
 
 use super::ledger::Reviewed;
@@ -68,7 +66,7 @@ pub fn edit(one: &Reviewed) -> Option<Edit> {
 /// One step for each file. `statements` are in the order of their files.
 pub fn plan(statements: &[Reviewed]) -> Result<Vec<Changes>> {
     let mut steps = Vec::new();
-    for own in statements.chunk_by(|a, b| Rc::ptr_eq(&a.agent_file.source, &b.agent_file.source)) {
+    for own in statements.chunk_by(Reviewed::shares_file_with) {
         let corrected = |one| Some((Reviewed::span(one), replacement(one).ok()?));
         let replacements: Vec<(Span, &str)> = own.iter().filter_map(corrected).collect();
         if replacements.is_empty() {

@@ -31,9 +31,8 @@ pub fn admit(project: &Project, watch: &Watch, exhibit: &Exhibit) -> Result<Exhi
     let has_secret = |text: &String| !secrets::with_passwords(text).is_empty();
     if exhibit.quote.iter().chain(&exhibit.word).any(has_secret) {
         let name = quote(&path);
-        return Err(Fault::Unusable(format!(
-            "the evidence from {name} holds a credential; quote something else"
-        )));
+        let why = format!("the evidence from {name} holds a credential; quote something else");
+        return Err(Fault::Unusable(why));
     }
     let mut admitted = Exhibit { path, placement: Placement::default(), ..exhibit.clone() };
     match (&exhibit.quote, &exhibit.word, exhibit.absent) {
@@ -45,7 +44,7 @@ pub fn admit(project: &Project, watch: &Watch, exhibit: &Exhibit) -> Result<Exhi
         }
         (None, _, true) => match watch.presence(&admitted) {
             Ok(None) => {}
-            Ok(Some((account, _))) => return Err(Fault::Untrue(account)),
+            Ok(Some(found)) => return Err(Fault::Untrue(found.message)),
             Err(why) => return Err(Fault::Unusable(why.to_string())),
         },
         _ => {
@@ -61,9 +60,8 @@ fn locate(project: &Project, watch: &Watch, path: &str, text: &str) -> Result<Pl
     let (name, shown) = (quote(path), quote(text));
     let is_read = project.agent_files().iter().any(|it| !it.is_linked && it.source.name == path);
     if is_read || is_instruction_name(path) || paths::below(EVIDENCE_DIR, path).is_some() {
-        return Err(Fault::Unusable(format!(
-            "{name} is an instruction file, and so no evidence; quote the code"
-        )));
+        let why = format!("{name} is an instruction file, and so no evidence; quote the code");
+        return Err(Fault::Unusable(why));
     }
     if text.len() > QUOTE_LIMIT {
         return Err(Fault::Unusable(format!(

@@ -16,9 +16,10 @@ use super::{correction, rewording};
 use crate::base::text::{Span, clip, quote};
 use crate::markdown::secrets;
 use crate::project::{AgentFile, Project, Writer};
-use crate::repo::{History, Moves, Repo};
+use crate::repo::{History, Repo};
 
 const REASON_LIMIT: usize = 400;
+const UNKNOWN_ID: &str = "no statement has this id; its words may have changed, so list them again";
 
 /// What stands of some answers, and what does not.
 #[derive(Default)]
@@ -41,7 +42,7 @@ impl Recording {
         let mut intake = Intake {
             project,
             statements: &ledger.statements,
-            watch: Watch { history: &history, moves: Moves::default() },
+            watch: Watch::new(&history),
             entries: BTreeMap::new(),
             read: Vec::new(),
             recording: Self::default(),
@@ -107,10 +108,7 @@ impl Intake<'_> {
             is_ambiguous |= index.is_none() && submitted.verdict != "holds";
             let faults = match index {
                 Some(index) => self.examine(index, submitted, answer.is_atomic),
-                None => vec![
-                    "no statement has this id; its words may have changed, so list them again"
-                        .to_owned(),
-                ],
+                None => vec![UNKNOWN_ID.to_owned()],
             };
             rejected.extend(index.filter(|_| !faults.is_empty()));
             let lines = faults.iter().map(|fault| format!("{}: {fault}", clip(&submitted.id, 20)));
@@ -137,14 +135,12 @@ impl Intake<'_> {
     /// The statements that the answer says were read.
     fn listed(&mut self, answer: &Answer) -> Vec<usize> {
         let rejections = &mut self.recording.rejections;
-        rejections.extend(
-            answer.damaged.iter().map(|(line, _)| format!("line {line}: it is no verdict")),
-        );
+        for (line, _) in &answer.damaged {
+            rejections.push(format!("line {line}: it is no verdict"));
+        }
         if answer.ends.is_empty() && !answer.is_atomic {
-            rejections.push(
-                "the rest: the answer lacks the brief's last line, so it may be cut short"
-                    .to_owned(),
-            );
+            let fault = "the rest: the answer lacks the brief's last line, so it may be cut short";
+            rejections.push(fault.to_owned());
         }
         let mut listed = Vec::new();
         for (file, mark) in &answer.ends {
@@ -188,10 +184,8 @@ impl Intake<'_> {
         }
         if verdict == Judgement::False {
             // A reader may correct several parts of one statement, each on a line of its own.
-            let earlier = self
-                .entries
-                .get(&index)
-                .filter(|it| it.verdict == verdict && submitted.old.is_some());
+            let earlier = self.entries.get(&index);
+            let earlier = earlier.filter(|it| it.verdict == verdict && submitted.old.is_some());
             let so_far = earlier.and_then(|it| it.replacement.as_deref());
             entry.replacement = replacement(one, submitted, so_far).unwrap_or_else(|why| {
                 omissions.push(why);
@@ -275,10 +269,8 @@ impl Intake<'_> {
         let mut own: Vec<(usize, String)> = indices.iter().filter_map(replacement).collect();
         let (mut results, mut dropped) = (Vec::new(), Vec::new());
         while !own.is_empty() && dropped.len() < ROUNDS {
-            let replacements: Vec<(Span, &str)> = own
-                .iter()
-                .map(|(index, text)| (self.statements[*index].span(), text.as_str()))
-                .collect();
+            let spans = own.iter().map(|(index, text)| (self.statements[*index].span(), &**text));
+            let replacements: Vec<(Span, &str)> = spans.collect();
             let preview = Preview::of(doc, &replacements);
             let Some(culprit) = preview.first_disturbance() else {
                 results = preview.results();
@@ -289,9 +281,8 @@ impl Intake<'_> {
         dropped.extend(own.drain(results.len()..).map(|(index, _)| index));
         for index in dropped {
             let fault = "the edit would change where other lines belong, so make it by hand";
-            self.recording
-                .omissions
-                .push(format!("{:.SHORT_ID$}: {fault}", self.statements[index].id));
+            let id = &self.statements[index].id;
+            self.recording.omissions.push(format!("{id:.SHORT_ID$}: {fault}"));
             self.entries.entry(index).and_modify(|entry| entry.replacement = None);
         }
 

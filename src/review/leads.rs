@@ -2,6 +2,7 @@
 
 use std::collections::HashMap;
 
+use crate::base::paths;
 use crate::base::store::{MIB, read_text_file};
 use crate::base::text::Span;
 use crate::repo::{History, Known, Unknown, declares, is_prose, is_sample, is_source, words};
@@ -30,10 +31,12 @@ pub fn holders<'a>(
     wanted: &[&str],
     within: &str,
 ) -> Known<HashMap<String, Holders<'a>>> {
+    if wanted.is_empty() {
+        return Ok(HashMap::new());
+    }
     let (repo, finder) = (history.repo, words::Finder::new(wanted));
     let all = repo.tree().files_below("");
-    let is_inside =
-        |path: &&str| *path == within || crate::base::paths::below(within, path).is_some();
+    let is_inside = |path: &&str| *path == within || paths::below(within, path).is_some();
     let mut files: Vec<&str> =
         all.filter(is_inside).filter(|path| *path == within || !is_prose(path)).collect();
     files.sort_by_key(|path| (!is_source(path), path.contains("test"), path.matches('/').count()));

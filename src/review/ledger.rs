@@ -10,7 +10,7 @@ use crate::base::paths;
 use crate::base::text::Span;
 use crate::markdown::claims::statements::{self, Statement};
 use crate::project::{AgentFile, Source};
-use crate::repo::{History, Moves, Repo, Unknown};
+use crate::repo::{History, Repo, Unknown};
 
 #[derive(Clone)]
 pub struct Reviewed {
@@ -39,7 +39,6 @@ pub enum Standing {
     Unwatched(Unknown),
 }
 
-#[derive(Default)]
 pub struct Ledger {
     pub statements: Vec<Reviewed>,
     pub problems: Vec<String>,
@@ -48,6 +47,10 @@ pub struct Ledger {
 impl Reviewed {
     pub fn file(&self) -> &Source {
         &self.agent_file.source
+    }
+
+    pub fn shares_file_with(&self, other: &Self) -> bool {
+        Rc::ptr_eq(&self.agent_file.source, &other.agent_file.source)
     }
 
     pub fn span(&self) -> Span {
@@ -90,7 +93,7 @@ impl Ledger {
             records.entry(key).or_default().push(record);
         }
         let history = History::new(repo);
-        let watch = Watch { history: &history, moves: Moves::default() };
+        let watch = Watch::new(&history);
         let (mut reviewed, mut checksums) = (HashMap::new(), HashMap::new());
         for one in &mut statements {
             let Some(all) = records.get(&record::fingerprint(&one.wording)) else { continue };

@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashMap, HashSet};
 
 use super::leads::{self, Holders};
 use super::ledger::{Reviewed, Standing};
-use super::queue::Waiting;
+use super::queue::{Notes, Waiting};
 use super::rewording::TREE_LINES;
 use crate::base::paths;
 use crate::base::text::{Span, clip, covers, is_word_char, list, quote};
@@ -22,20 +22,8 @@ const COMMON: usize = 12;
 const RECIPE_LIMIT: usize = 200;
 const DECLARATION_LIMIT: usize = 100;
 
-#[derive(Default)]
-pub struct Notes {
-    /// What speaks against the statement, the strongest first.
-    pub doubts: Vec<String>,
-    /// The recipes of its commands, and the definitions of its names.
-    pub facts: Vec<String>,
-    /// Where else the files say the same.
-    pub repeats: Option<String>,
-    /// Files to read.
-    pub leads: Vec<String>,
-}
-
-/// One for each statement. `problems` gains what could not be searched.
-pub fn of(repo: &Repo, waiting: &[Waiting], problems: &mut Vec<String>) -> Vec<Notes> {
+/// Fills in the notes of each statement. Adds to `problems` what could not be searched.
+pub fn annotate(repo: &Repo, waiting: &mut [Waiting], problems: &mut Vec<String>) {
     let (history, prover) = (History::new(repo), Prover::new(repo, true));
     let extensions: HashSet<&str> = repo.tree().files_below("").map(paths::extension).collect();
     let mut all: Vec<Notes> =
@@ -45,12 +33,12 @@ pub fn of(repo: &Repo, waiting: &[Waiting], problems: &mut Vec<String>) -> Vec<N
         Ok(found) => all.iter_mut().zip(&names).for_each(|(notes, own)| found.note(notes, own)),
         Err(why) => problems.push(why.to_string()),
     }
-    for (notes, one) in all.iter_mut().zip(waiting) {
+    for (mut notes, one) in all.into_iter().zip(waiting) {
         let mut seen = HashSet::from([String::new(), one.statement.file().name.clone()]);
         notes.leads.retain(|path| seen.insert(path.clone()));
         notes.leads.truncate(LEAD_LIMIT);
+        one.notes = notes;
     }
-    all
 }
 
 fn on_claims(
@@ -168,22 +156,15 @@ impl<'a> Names<'a> {
             names.flat_map(|it| [it.to_owned(), it.to_lowercase()]).collect();
         let wanted: Vec<&str> = both.iter().map(String::as_str).collect();
         let files = history.repo.tree().index.items().iter().map(|(path, _)| paths::name(path));
-        Ok(Self {
-            holders: if wanted.is_empty() {
-                HashMap::new()
-            } else {
-                leads::holders(history, &wanted, "")?
-            },
-            file_names: files.flat_map(|name| [name, paths::stem(name)]).collect(),
-        })
+        let holders = leads::holders(history, &wanted, "")?;
+        Ok(Self { holders, file_names: files.flat_map(|name| [name, paths::stem(name)]).collect() })
     }
 
     fn note(&self, notes: &mut Notes, names: &[&str]) {
         let is_absent = |name: &&&str| {
-            let is_held = [name.to_string(), name.to_lowercase()]
-                .iter()
-                .any(|it| self.holders.contains_key(it));
-            !is_held && !self.file_names.contains(**name)
+            !self.holders.contains_key(**name)
+                && !self.holders.contains_key(&name.to_lowercase())
+                && !self.file_names.contains(**name)
         };
         let is_told = |name: &&&str| notes.doubts.iter().any(|doubt| doubt.contains(**name));
         let absent: Vec<&&str> = names.iter().filter(is_absent).filter(|it| !is_told(it)).collect();
@@ -218,16 +199,12 @@ fn names_in(one: &Waiting) -> Vec<&str> {
     let held = one.verdicts.iter().filter(|it| it.proof == Proof::Holds).map(ClaimResult::claim);
     let held = held.filter(|claim| matches!(claim.kind, ClaimKind::Task(_) | ClaimKind::Path(_)));
     let held: Vec<Span> = held.map(|claim| claim.span.clone()).collect();
-    let words = doc
-        .slice(span)
-        .split(|c: char| !is_word_char(c) && c != '-')
-        .map(|it| it.trim_matches('-'));
+    let is_break = |c: char| !is_word_char(c) && c != '-';
+    let words = doc.slice(span).split(is_break).map(|it| it.trim_matches('-'));
     let is_name = |word: &&str| {
         let is_code = covers(&doc.outline.code, doc.span_of(word).start);
-        let has_hump = word
-            .as_bytes()
-            .windows(2)
-            .any(|it| it[0].is_ascii_lowercase() && it[1].is_ascii_uppercase());
+        let is_hump = |pair: &[u8]| pair[0].is_ascii_lowercase() && pair[1].is_ascii_uppercase();
+        let has_hump = word.as_bytes().windows(2).any(is_hump);
         let before = &doc.text()[..doc.span_of(word).start];
         let (is_flag, is_anchor) = (before.ends_with(" --"), before.ends_with(".md#"));
         // `cmd_*` and `<feature-name>` stand for other names.

@@ -11,7 +11,7 @@ use crate::base::paths;
 use crate::base::store::{INSTRUCTION_LIMIT, decode};
 use crate::markdown::claims::statements;
 use crate::project::{Project, Writer};
-use crate::repo::{History, Known, Moves};
+use crate::repo::{History, Known};
 
 #[derive(Default)]
 pub struct Pruned {
@@ -32,7 +32,7 @@ pub fn prune(writer: &Writer, project: &Project) -> Result<Pruned> {
         return Ok(pruned);
     }
     let (said, history) = (said(project, &sections)?, History::new(repo));
-    let watch = Watch { history: &history, moves: Moves::default() };
+    let watch = Watch::new(&history);
     for dir in [EVIDENCE_DIR, LOCAL_DIR] {
         // A private verdict does not replace a shared one, which others still need.
         let own: Vec<&Section> =

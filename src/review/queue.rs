@@ -47,12 +47,27 @@ pub enum Proved {
     Neither,
 }
 
+/// What the program knows about a statement, so that its reader need not look it up.
+#[derive(Default)]
+pub struct Notes {
+    /// What speaks against the statement, the strongest first.
+    pub doubts: Vec<String>,
+    /// The recipes of its commands, and the definitions of its names.
+    pub facts: Vec<String>,
+    /// Where else the files say the same.
+    pub repeats: Option<String>,
+    /// Files to read.
+    pub leads: Vec<String>,
+}
+
 pub struct Waiting {
     pub statement: Reviewed,
     pub proved: Proved,
     /// The change that has touched it.
     pub cause: Option<Cause>,
-    /// Those of its claims.
+    /// Empty until `notes::annotate` has run.
+    pub notes: Notes,
+    /// The results of proving its claims.
     pub(super) verdicts: Vec<ClaimResult>,
 }
 
@@ -151,7 +166,7 @@ impl Proofs {
         } else {
             Proved::Neither
         };
-        Waiting { statement, proved, cause, verdicts }
+        Waiting { statement, proved, cause, notes: Notes::default(), verdicts }
     }
 }
 

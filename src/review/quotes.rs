@@ -13,7 +13,6 @@ const BLOCK_REACH: usize = 64 * 1024;
 /// Places of one quote in one file that are compared.
 const PLACE_LIMIT: usize = 64;
 
-#[derive(Clone, Copy, Debug)]
 struct Token<'a> {
     text: &'a str,
     start: usize,
@@ -84,10 +83,8 @@ impl<'a> Tokens<'a> {
     }
 
     fn words(&self) -> impl Iterator<Item = &'a str> {
-        self.all
-            .iter()
-            .map(|token| token.text)
-            .filter(|text| text.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
+        let texts = self.all.iter().map(|token| token.text);
+        texts.filter(|text| text.starts_with(|c: char| c.is_alphanumeric() || c == '_'))
     }
 
     /// Where a quote occurs. One that ends in a separator has to end there still.

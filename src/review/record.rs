@@ -33,7 +33,7 @@ pub enum Judgement {
 }
 
 /// A quote from a file, a path's absence, or a word's absence from a file, a directory or all code.
-#[derive(Clone, Debug, Default, Serialize, Deserialize)]
+#[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Exhibit {
     #[serde(skip_serializing_if = "String::is_empty")]
@@ -49,7 +49,7 @@ pub struct Exhibit {
 }
 
 /// When and on what some verdicts were given.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Header {
     pub version: u32,
     /// The file that was reviewed. Version 1 does not say.
@@ -74,7 +74,7 @@ pub struct Header {
 }
 
 /// One verdict's line.
-#[derive(Clone, Debug, Serialize, Deserialize)]
+#[derive(Clone, Serialize, Deserialize)]
 pub struct Entry {
     pub verdict: Judgement,
     pub statement: String,
@@ -94,14 +94,14 @@ pub struct Entry {
 }
 
 /// A header and the verdicts below it. A file of version 1 is one object that is both.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Section {
     pub header: Rc<Header>,
     pub entries: Vec<Rc<Entry>>,
 }
 
 /// What a section says about one statement.
-#[derive(Clone, Debug)]
+#[derive(Clone)]
 pub struct Record {
     pub header: Rc<Header>,
     pub verdict: Judgement,

@@ -3,7 +3,7 @@
 use similar::{Algorithm, DiffTag, capture_diff_slices};
 
 use crate::base::finding::Edit;
-use crate::base::text::Span;
+use crate::base::text::{Span, span_of};
 use crate::markdown::{BlockKind, Document};
 
 /// Those that draw a directory tree.
@@ -100,11 +100,8 @@ fn reworded(doc: &Document, span: &Span, replacement: &str) -> String {
     let (old, literal) = (doc.slice(span), replacement.replace('\n', doc.newline()));
     if doc.outline.fence_at(span.start).is_some() {
         let branch = &old[..old.len() - old.trim_start_matches(TREE_LINES).len()];
-        return if replacement.starts_with(TREE_LINES) {
-            literal
-        } else {
-            format!("{branch}{literal}")
-        };
+        let branch = if replacement.starts_with(TREE_LINES) { "" } else { branch };
+        return format!("{branch}{literal}");
     }
     if replacement.contains('\n') {
         return literal;
@@ -117,7 +114,7 @@ fn reworded(doc: &Document, span: &Span, replacement: &str) -> String {
 fn merge_words(old: &str, new: &str) -> String {
     let (old_words, new_words) = (words(old), Vec::from_iter(new.split_whitespace()));
     let gap_before = |index: usize| {
-        let span = |at: usize| crate::base::text::span_of(old, old_words[at]);
+        let span = |at: usize| span_of(old, old_words[at]);
         if index == 0 { " " } else { &old[span(index - 1).end..span(index).start] }
     };
     // A replacement that was made from the JSON's `text` has lost its emphasis.
@@ -144,13 +141,18 @@ fn merge_words(old: &str, new: &str) -> String {
 }
 
 /// The paragraph, item, row or fence that holds an offset.
-fn container(doc: &Document, offset: usize) -> Option<&Span> {
+pub fn container(doc: &Document, offset: usize) -> Option<&Span> {
     let fence = doc.outline.fence_at(offset).map(|fence| &fence.body);
     fence.or(doc.outline.block_at(offset).map(|block| &block.span))
 }
 
+/// White space, or a block quote's marker.
+fn is_gap(c: char) -> bool {
+    c.is_whitespace() || c == '>'
+}
+
 fn is_blank(text: &str) -> bool {
-    text.chars().all(|c| c.is_whitespace() || c == '>')
+    text.chars().all(is_gap)
 }
 
 fn are_neighbours(doc: &Document, first: &Span, second: &Span) -> bool {
@@ -178,7 +180,6 @@ fn with_surroundings(doc: &Document, span: &Span) -> Span {
     if let Some(fence) = doc.outline.fence_at(span.start) {
         return lines(if is_alone { &fence.span } else { span });
     }
-    let is_gap = |c: char| c.is_whitespace() || c == '>';
     if is_alone {
         lines(span)
     } else if is_blank(after) {

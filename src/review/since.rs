@@ -7,7 +7,7 @@ use super::record::{self, EVIDENCE_DIR, Header, Judgement};
 use super::touch::{self, Age, DiffLine, Touch, Watchlist};
 use super::watch::Watch;
 use crate::base::paths;
-use crate::repo::{Change, CommitId, FileDiff, History, Known, Moves, Repo, Unknown, When};
+use crate::repo::{Change, CommitId, FileDiff, History, Known, Repo, Unknown, When};
 
 /// Uncommitted files that a recording remembers. Any others count as changed after it.
 const UNCOMMITTED_LIMIT: usize = 200;
@@ -45,7 +45,7 @@ pub fn commit(repo: &Repo, statements: &[Reviewed], base: CommitId) -> Touched {
     }
     touched.causes.extend(lapsed(statements, &diffs));
     let (history, mut age) = (History::new(repo), Age::at(repo, base));
-    let watch = Watch { history: &history, moves: Moves::default() };
+    let watch = Watch::new(&history);
     let (indices, watchlist) = watchlist(repo, statements);
     for touch in watchlist.touched(&diffs) {
         let (index, cause) = (indices[touch.index], Cause::from(&touch));
@@ -72,7 +72,7 @@ pub fn commit(repo: &Repo, statements: &[Reviewed], base: CommitId) -> Touched {
 /// Those that no quote watches, and that a change has touched since they were read.
 pub fn verdicts(repo: &Repo, statements: &[Reviewed]) -> Touched {
     let (mut touched, history) = (Touched::default(), History::new(repo));
-    let watch = Watch { history: &history, moves: Moves::default() };
+    let watch = Watch::new(&history);
     let mut by_state: BTreeMap<(CommitId, &[String]), HashSet<usize>> = BTreeMap::new();
     for (index, one) in statements.iter().enumerate() {
         let Some(record) = one.record.as_ref().filter(|it| it.is_unquoted()) else { continue };

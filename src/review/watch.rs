@@ -50,7 +50,13 @@ impl Quotes {
 
 pub struct Watch<'a> {
     pub history: &'a History<'a>,
-    pub moves: Moves,
+    moves: Moves,
+}
+
+impl<'a> Watch<'a> {
+    pub fn new(history: &'a History<'a>) -> Self {
+        Self { history, moves: Moves::default() }
+    }
 }
 
 /// Whether a quote is in a file, under any name that the file has had.
@@ -88,9 +94,7 @@ impl Watch<'_> {
         for exhibit in record.evidence() {
             let lapse = match &exhibit.quote {
                 Some(text) => self.lost_quote(&record.header, exhibit, text)?,
-                None => self
-                    .presence(exhibit)?
-                    .map(|(message, path)| Lapse { message, evidence: Evidence::in_file(&path) }),
+                None => self.presence(exhibit)?,
             };
             if lapse.is_some() {
                 return Ok(lapse);
@@ -99,23 +103,19 @@ impl Watch<'_> {
         Ok(None)
     }
 
-    /// What contradicts the absence of a path or a word, and where it is.
-    pub fn presence(&self, exhibit: &Exhibit) -> Known<Option<(String, String)>> {
-        let exists = self.history.files(When::Now).has(&exhibit.path)?;
+    /// Checks evidence that a path or a word is absent, and returns what contradicts it.
+    pub fn presence(&self, exhibit: &Exhibit) -> Known<Option<Lapse>> {
+        let path = exhibit.path.as_str();
+        let exists = self.history.files(When::Now).has(path)?;
+        let found = |message, path| Lapse { message, evidence: Evidence::in_file(path) };
         let Some(word) = &exhibit.word else {
-            return Ok(
-                exists.then(|| (format!("{} exists", quote(&exhibit.path)), exhibit.path.clone()))
-            );
+            return Ok(exists.then(|| found(format!("{} exists", quote(path)), path)));
         };
         if !exists {
-            return Ok(Some((
-                format!("{} does not exist", quote(&exhibit.path)),
-                exhibit.path.clone(),
-            )));
+            return Ok(Some(found(format!("{} does not exist", quote(path)), path)));
         }
-        let found = leads::holders(self.history, &[word], &exhibit.path)?;
-        let path = found.get(word).map(|holders| holders.paths[0]);
-        Ok(path.map(|path| (format!("{} is in {}", quote(word), quote(path)), path.to_owned())))
+        let file = leads::holders(self.history, &[word], path)?.get(word).map(|it| it.paths[0]);
+        Ok(file.map(|file| found(format!("{} is in {}", quote(word), quote(file)), file)))
     }
 
     /// The commit that the verdicts were given on, or the nearest to it that git still has.
@@ -147,9 +147,8 @@ impl Watch<'_> {
         };
         let Some(commit) = self.baseline(header)? else { return Ok(Placement::ANY) };
         let was = self.history.version(commit, &exhibit.path)?;
-        Ok(was
-            .and_then(|(_, content)| Tokens::of(&content).placement(text))
-            .unwrap_or(Placement::ANY))
+        let placement = was.and_then(|(_, content)| Tokens::of(&content).placement(text));
+        Ok(placement.unwrap_or(Placement::ANY))
     }
 
     fn lost_quote(&self, header: &Header, exhibit: &Exhibit, text: &str) -> Known<Option<Lapse>> {

@@ -21,7 +21,7 @@ fn run(facts: &Facts, out: &mut Findings) {
                     "the evidence for this has changed: {}; review it again",
                     lapse.message
                 );
-                let finding = out.add(one.file(), one.statement.span.clone(), message);
+                let finding = out.add(one.file(), one.span(), message);
                 finding.proved_by(Some(lapse.evidence.clone())).about(&one.wording);
                 finding.is_falsehood = true;
                 finding.is_for_others = one.agent_file.is_for_others;

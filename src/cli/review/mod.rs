@@ -9,12 +9,14 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Outcome, progress};
+use super::{Outcome, progress, read_input};
 use crate::base::env::Env;
 use crate::base::paths;
+use crate::base::store::decode;
 use crate::check::{self, Options};
 use crate::project::{AgentFile, Project, Writer};
 use crate::repo::Layout;
+use crate::review::answer::Answer;
 use crate::review::queue::Queue;
 
 #[derive(clap::Args)]
@@ -67,7 +69,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
     let paths = Vec::from_iter(args.files.iter().map(|file| env.locate(file)));
     let start = Options { paths: &paths, ..Options::default() }.start(env);
     // Read before the lock is taken, since the agent at the other end of a pipe takes minutes.
-    let answer = args.record.then(record::read_answer).transpose()?;
+    let answer = args.record.then(|| Answer::parse(&decode(&read_input()?))).transpose()?;
     let writes =
         args.record && !args.dry_run || args.apply || args.prune || args.delegate || args.collect;
     let writer = writes.then(|| Writer::wait(env, &Layout::find(env, &start)));

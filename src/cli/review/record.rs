@@ -3,9 +3,9 @@
 use anyhow::Result;
 
 use super::{Scope, correct};
-use crate::base::store::{State, decode};
+use crate::base::store::State;
 use crate::base::text::{count, printable};
-use crate::cli::{Outcome, read_input};
+use crate::cli::Outcome;
 use crate::hooks::session::reviewer::Delegation;
 use crate::output::review as render;
 use crate::project::{AgentFile, Project, Writer};
@@ -13,15 +13,14 @@ use crate::review::answer::Answer;
 use crate::review::intake::Recording;
 use crate::review::prune;
 
-pub fn read_answer() -> Result<Answer> {
-    Answer::parse(&decode(&read_input()?))
-}
+/// The exit status when nothing of an answer is recorded.
+const REFUSED: u8 = 3;
 
-/// Some answers, checked.
+/// Answers after their evidence has been checked.
 struct Examined {
     files: Vec<AgentFile>,
     recording: Recording,
-    /// With what was refused, and the status: 3 if that is everything, and 1 if it is a part.
+    /// Lists what was rejected. The status is 1 if only a part was.
     outcome: Outcome,
 }
 
@@ -42,7 +41,7 @@ fn examine(scope: &Scope, answers: &[Answer], asked: &[String]) -> Examined {
     let is_refused = !recording.rejections.is_empty()
         && (recording.settled.is_empty() || answers.iter().any(|answer| answer.is_atomic));
     let status =
-        if is_refused { 3 } else { u8::from(open > 0 || !recording.rejections.is_empty()) };
+        if is_refused { REFUSED } else { u8::from(open > 0 || !recording.rejections.is_empty()) };
     Examined { files, recording, outcome: Outcome { stdout: String::new(), stderr, status } }
 }
 
@@ -53,7 +52,7 @@ pub fn store(
     asked: &[String],
 ) -> Result<Outcome> {
     let Examined { files, recording, outcome } = examine(scope, answers, asked);
-    if outcome.status == 3 {
+    if outcome.status == REFUSED {
         return Ok(outcome);
     }
     let repo = scope.project.repo();
@@ -73,10 +72,9 @@ pub fn store(
     let judged = recording.ledger(repo, &files).statements;
     let false_ones = judged.iter().filter(|one| one.refutation().is_some()).count();
     if false_ones > 0 && scope.args.record {
-        stdout += &format!(
-            "Found {} false; `evolve-md review --diff` has the details.\n",
-            count(false_ones, "statement")
-        );
+        let statements = count(false_ones, "statement");
+        stdout +=
+            &format!("Found {statements} false; `evolve-md review --diff` has the details.\n");
     }
     Ok(Outcome { stdout, ..outcome })
 }
@@ -88,7 +86,7 @@ pub fn dry_run(scope: &Scope, answer: Answer) -> Result<Outcome> {
         asked.extend(scope.queue(&scope.listed())?.waiting.into_iter().map(|it| it.statement.id));
     }
     let Examined { files, recording, outcome } = examine(scope, &[answer], &asked);
-    if outcome.status == 3 {
+    if outcome.status == REFUSED {
         return Ok(outcome);
     }
     let shown = correct::show(scope, &recording.ledger(scope.project.repo(), &files))?;

@@ -26,8 +26,7 @@ pub fn failures(session: &Session, input: &Value, response: &Value) -> Option<St
         return None;
     }
     let project = session.project();
-    let (state, name) = (session.state(), session.state_name("authored"));
-    let mut told: BTreeSet<String> = state.load(&name).unwrap_or_default();
+    let mut told: BTreeSet<String> = session.load("authored").unwrap_or_default();
     let mut notices = Vec::new();
     for addition in &additions {
         let Some(file) =
@@ -45,7 +44,7 @@ pub fn failures(session: &Session, input: &Value, response: &Value) -> Option<St
     if notices.is_empty() {
         return None;
     }
-    state.save(&name, &told);
+    session.save("authored", &told);
     drift::spare(session, &notices);
     let lines: Vec<&str> = notices.iter().map(|notice| notice.line.as_str()).collect();
     Some(model::digest(OPENING, &lines, model::CONTEXT_LIMIT).0)

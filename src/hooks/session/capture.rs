@@ -5,7 +5,8 @@ use serde::{Deserialize, Serialize};
 use super::Session;
 use crate::base::config::CapturePrompt;
 use crate::base::store::digest;
-use crate::base::text::{clip, list, quote};
+use crate::base::text::{clip, list, one_line, quote};
+use crate::markdown::secrets;
 use crate::project::Project;
 use crate::repo::ReflogMark;
 
@@ -44,20 +45,15 @@ struct Progress {
 impl Progress {
     fn new(project: &Project) -> Self {
         let mark = project.repo().reflog().mark(project.env().now);
-        Self {
-            began_at: mark.clone(),
-            mined_to: mark,
-            lessons: lessons(project),
-            ..Self::default()
-        }
+        let lessons = lessons(project);
+        Self { began_at: mark.clone(), mined_to: mark, lessons, ..Self::default() }
     }
 }
 
 /// Notes where a session starts. A compaction or a resume is the same session.
 pub(super) fn begin(session: &Session) {
-    let (state, name) = (session.state(), session.state_name("capture"));
-    if state.load::<Progress>(&name).is_none() {
-        state.save(&name, &Progress::new(&session.project()));
+    if session.load::<Progress>("capture").is_none() {
+        session.save("capture", &Progress::new(&session.project()));
     }
 }
 
@@ -67,11 +63,10 @@ pub fn at_stop(session: &Session) -> Option<String> {
     if project.config().capture_prompt != CapturePrompt::SessionEnd || session.id.is_empty() {
         return None;
     }
-    let (state, name) = (session.state(), session.state_name("capture"));
-    let mut progress = state.load(&name).unwrap_or_else(|| Progress::new(&project));
+    let mut progress = session.load("capture").unwrap_or_else(|| Progress::new(&project));
     let question = session_end(&project, &mut progress)?;
     // Without a record that it has spoken, it would speak again.
-    (state.save(&name, &progress) && project.main_file().is_some()).then_some(question)
+    (session.save("capture", &progress) && project.main_file().is_some()).then_some(question)
 }
 
 /// An offer to log a new commit's lesson. `command` has just run, and is empty if it failed.
@@ -80,18 +75,14 @@ pub fn after_command(session: &Session, command: &str) -> Option<String> {
     if !project.config().commit_mining || session.id.is_empty() {
         return None;
     }
-    let (state, name) = (session.state(), session.state_name("capture"));
-    let saved = state.load::<Progress>(&name);
+    let saved = session.load::<Progress>("capture");
     let mut progress = saved.clone().unwrap_or_else(|| joined_late(&project, command));
     let offer = mine(&project, &mut progress);
     if saved.as_ref() == Some(&progress) {
         return None;
     }
-    if state.save(&name, &progress) && offer.is_some() && project.main_file().is_some() {
-        offer
-    } else {
-        None
-    }
+    let is_saved = session.save("capture", &progress);
+    offer.filter(|_| is_saved && project.main_file().is_some())
 }
 
 /// A session whose start was not seen owns the last commit only if its command has just made it.
@@ -139,23 +130,17 @@ fn mine(project: &Project, progress: &mut Progress) -> Option<String> {
     if !moves.is_empty() {
         progress.mined_to = log.mark(project.env().now);
     }
-    let mut messages = moves
-        .iter()
-        .rev()
-        .filter(|step| step.kind.is_commit())
-        .filter_map(|step| git.message(step.to));
-    let (message, phrases) = messages.find_map(|message| {
-        let plain = crate::base::text::one_line(&message)
-            .to_lowercase()
-            .replace('-', " ")
-            .replace('’', "'");
-        let phrases: Vec<&str> =
-            LESSON_PHRASES.iter().copied().filter(|phrase| plain.contains(phrase)).collect();
-        (!phrases.is_empty() && !progress.mined.contains(&digest(&message)))
-            .then_some((message, phrases))
-    })?;
+    let commits = moves.iter().rev().filter(|step| step.kind.is_commit());
+    let (message, phrases) =
+        commits.filter_map(|step| git.message(step.to)).find_map(|message| {
+            let plain = one_line(&message).to_lowercase().replace('-', " ").replace('’', "'");
+            let phrases: Vec<&str> =
+                LESSON_PHRASES.iter().copied().filter(|phrase| plain.contains(phrase)).collect();
+            (!phrases.is_empty() && !progress.mined.contains(&digest(&message)))
+                .then_some((message, phrases))
+        })?;
     progress.mined.push(digest(&message));
-    let subject = crate::markdown::secrets::masked(message.lines().next().unwrap_or_default());
+    let subject = secrets::masked(message.lines().next().unwrap_or_default());
     Some(format!(
         "evolving-claude-md: the commit {} reads like a lesson ({}). If it would change what a later session does, it is worth one entry; if not, go on. {}",
         quote(&clip(&subject, 70)),

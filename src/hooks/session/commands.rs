@@ -58,13 +58,11 @@ pub fn documented(project: &Project) -> Vec<Documented> {
         let trigger = triggers.get(file.name.as_str());
         for span in candidates(file) {
             let invocations = status::deciding(file.doc.slice(&span));
+            let last_line = || file.doc.line_number(span.end - 1);
             if invocations.is_empty()
                 || stances.at(&span) <= Stance::Negated
                 || !file.owner_at(span.start).describes_the_project()
-                || file
-                    .doc
-                    .suppressions()
-                    .covers("dead-command", file.doc.line_number(span.end - 1))
+                || file.doc.suppressions().covers("dead-command", last_line())
             {
                 continue;
             }

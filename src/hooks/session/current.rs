@@ -3,6 +3,8 @@
 use std::path::{Path, PathBuf};
 
 use once_cell::unsync::OnceCell;
+use serde::Serialize;
+use serde::de::DeserializeOwned;
 
 use crate::base::config::{Config, Settings};
 use crate::base::env::Env;
@@ -84,5 +86,14 @@ impl<'a> Session<'a> {
     /// The name under which one kind of state is kept for this session.
     pub(super) fn state_name(&self, kind: &str) -> String {
         format!("{kind}-{}.json", self.label())
+    }
+
+    pub(super) fn load<T: DeserializeOwned>(&self, kind: &str) -> Option<T> {
+        self.state().load(&self.state_name(kind))
+    }
+
+    /// Returns whether the value was stored.
+    pub(super) fn save(&self, kind: &str, value: &impl Serialize) -> bool {
+        self.state().save(&self.state_name(kind), value)
     }
 }

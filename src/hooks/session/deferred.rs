@@ -40,12 +40,12 @@ pub fn note(session: &Session, loaded: &Loaded) {
 }
 
 /// What has loaded into this conversation since its start or its last compaction.
-pub(super) fn loaded(session: &Session) -> Vec<Loaded> {
+pub fn loaded(session: &Session) -> Vec<Loaded> {
     let all: Vec<(String, Loaded)> = session.state().load_appended(&session.state_name("loaded"));
     all.into_iter().filter(|(listener, _)| listener == session.subagent).map(|it| it.1).collect()
 }
 
-pub(super) fn begin(session: &Session, audit: &Audit) {
+pub fn begin(session: &Session, audit: &Audit) {
     let (state, name) = (session.state(), session.state_name("deferred"));
     state.remove(&session.state_name("loaded"));
     if audit.deferred.is_empty() {
@@ -56,14 +56,11 @@ pub(super) fn begin(session: &Session, audit: &Audit) {
 }
 
 /// `used` are the paths that a call has just named.
-pub(super) fn due(session: &Session, used: &[String], limit: usize) -> Option<String> {
+pub fn due(session: &Session, used: &[String], limit: usize) -> Option<String> {
     let (state, name) = (session.state(), session.state_name("deferred"));
     let key = |file: &String| (file.clone(), session.subagent.to_owned());
-    let files: Vec<(String, LoadTrigger)> = {
-        let Deferred { mut files, told } = state.load(&name)?;
-        files.retain(|(file, _)| !told.contains(&key(file)));
-        files
-    };
+    let Deferred { mut files, told } = state.load(&name)?;
+    files.retain(|(file, _)| !told.contains(&key(file)));
     let (loaded, root) = (loaded(session), &session.layout().root);
     let is_due = |(file, trigger): &&(String, LoadTrigger)| {
         let loads_it = |path: &String| {

@@ -40,8 +40,10 @@ struct Baseline {
 enum Standing {
     Told,
     /// In a commit of someone else's, which will say so again whenever it is asked.
+    #[serde(rename = "Brought")]
     Brought,
     /// Not the session's, though the session may go on to commit it.
+    #[serde(rename = "Found")]
     Found,
 }
 
@@ -141,7 +143,7 @@ fn faults(audit: &Audit) -> BTreeSet<String> {
     audit.falsehoods().map(|notice| notice.fault.clone()).collect()
 }
 
-fn standing_of_others(notice: &Notice) -> Standing {
+fn origin_of(notice: &Notice) -> Standing {
     if matches!(notice.cause, BrokenBy::Commit(_)) { Standing::Brought } else { Standing::Found }
 }
 
@@ -150,22 +152,20 @@ pub(super) fn begin(session: &Session, audit: &Audit) {
     if !audit.alerts_on_drift {
         return;
     }
-    let (state, name) = (session.state(), session.state_name("drift"));
     let now = Moment::now(&session.project());
     // Commits from before a compaction are still the session's.
-    let earlier = if session.is_compacted { state.load::<Baseline>(&name) } else { None };
+    let earlier = if session.is_compacted { session.load::<Baseline>("drift") } else { None };
     let mut baseline = match earlier {
         Some(earlier) => Baseline { changed: now, settled: BTreeMap::new(), ..earlier },
         None => Baseline::new(now),
     };
     for notice in audit.falsehoods() {
-        let standing =
-            if session.is_compacted { Standing::Found } else { standing_of_others(notice) };
+        let standing = if session.is_compacted { Standing::Found } else { origin_of(notice) };
         baseline.settled.insert(notice.fault.clone(), standing);
     }
     baseline.is_complete = audit.is_complete;
     baseline.turn = session.transcript.map_or(0, transcript::end);
-    state.save(&name, &baseline);
+    session.save("drift", &baseline);
     peers::join(session);
 
     let (claimed, present) = (peers::claimed(session), faults(audit));
@@ -176,21 +176,19 @@ pub(super) fn begin(session: &Session, audit: &Audit) {
 
 /// Keeps faults that the session has heard of in another way from being told again.
 pub(super) fn spare(session: &Session, notices: &[Notice]) {
-    let (state, name) = (session.state(), session.state_name("drift"));
-    if let Some(mut baseline) = state.load::<Baseline>(&name) {
+    if let Some(mut baseline) = session.load::<Baseline>("drift") {
         let falsehoods = notices.iter().filter(|notice| notice.is_falsehood);
         baseline.settled.extend(falsehoods.map(|notice| (notice.fault.clone(), Standing::Told)));
-        state.save(&name, &baseline);
+        session.save("drift", &baseline);
     }
 }
 
 /// What the session has made false and has not been told yet.
 pub fn alert(session: &Session, audit: &Audit, reader: Reader) -> Option<String> {
     let project = session.project();
-    let (state, name) = (session.state(), session.state_name("drift"));
     // The hooks of calls that run side by side would each tell the same fault.
-    let _only_one = state.try_lock()?;
-    let saved = state.load::<Baseline>(&name);
+    let _only_one = session.state().try_lock()?;
+    let saved = session.load::<Baseline>("drift");
     let Some(mut baseline) = saved.clone().or_else(|| Baseline::on_entering(session)) else {
         begin(session, audit);
         return None;
@@ -209,7 +207,7 @@ pub fn alert(session: &Session, audit: &Audit, reader: Reader) -> Option<String>
         baseline.turn = session.transcript.map_or(0, transcript::end);
     }
     if saved.as_ref() != Some(&baseline) {
-        state.save(&name, &baseline);
+        session.save("drift", &baseline);
     }
     let mut now_claimed = if audit.is_complete { &claimed & &present } else { claimed.clone() };
     let told = baseline.settled.iter().filter(|(_, how)| **how == Standing::Told);
@@ -218,10 +216,7 @@ pub fn alert(session: &Session, audit: &Audit, reader: Reader) -> Option<String>
         peers::set_claimed(session, &now_claimed);
     }
 
-    let opening = match reader {
-        Reader::Model => TO_THE_MODEL,
-        Reader::User => TO_THE_USER,
-    };
+    let opening = if reader == Reader::Model { TO_THE_MODEL } else { TO_THE_USER };
     (!own.is_empty()).then(|| model::digest(opening, &own, model::CONTEXT_LIMIT).0)
 }
 
@@ -244,7 +239,7 @@ fn settle<'a>(
     let mut own = Vec::new();
     for (notice, is_own) in fresh.into_iter().zip(are_own) {
         let standing = match is_own {
-            Some(false) => standing_of_others(notice),
+            Some(false) => origin_of(notice),
             _ if is_idle || claimed.contains(&notice.fault) => Standing::Found,
             None => continue,
             Some(true) => {
@@ -259,7 +254,7 @@ fn settle<'a>(
 
 /// Whether the turn that is ending may have changed a file.
 pub fn has_worked_this_turn(session: &Session) -> bool {
-    let baseline = session.state().load::<Baseline>(&session.state_name("drift"));
+    let baseline = session.load::<Baseline>("drift");
     baseline.is_none_or(|baseline| has_worked(session, &baseline))
 }
 

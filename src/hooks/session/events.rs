@@ -49,9 +49,9 @@ pub fn after_call(session: &Session, call: &Call) -> Option<String> {
     with_deferred(session, parts, &call.paths)
 }
 
-/// `called` are the skills, commands or subagents that come with the event.
-pub fn on_loading<'a>(session: &Session, called: impl Iterator<Item = &'a str>) -> Option<String> {
-    called.for_each(|name| deferred::note(session, &Loaded::Called(name.to_owned())));
+/// A skill, a command or a subagent is starting.
+pub fn on_call_of(session: &Session, name: &str) -> Option<String> {
+    deferred::note(session, &Loaded::Called(name.to_owned()));
     with_deferred(session, Vec::new(), &[])
 }
 
@@ -60,8 +60,10 @@ pub fn on_prompt(session: &Session, prompt: &str) -> Option<String> {
     const CALL_LIMIT: usize = 8;
     let is_name_char = |c: char| c.is_alphanumeric() || "-_:".contains(c);
     let names = prompt.split_whitespace().filter_map(|word| word.strip_prefix('$'));
-    let called = names.map(|name| name.trim_end_matches(|c| !is_name_char(c))).take(CALL_LIMIT);
-    let parts = [Look::new(session).take_held(), on_loading(session, called)];
+    for name in names.map(|name| name.trim_end_matches(|c| !is_name_char(c))).take(CALL_LIMIT) {
+        deferred::note(session, &Loaded::Called(name.to_owned()));
+    }
+    let parts = [Look::new(session).take_held(), with_deferred(session, Vec::new(), &[])];
     joined(parts.into_iter().flatten().collect())
 }
 

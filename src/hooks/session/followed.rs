@@ -39,13 +39,12 @@ fn tell(session: &Session, opening: &str, found: Vec<(String, String)>) -> Optio
     if found.is_empty() {
         return None;
     }
-    let (state, name) = (session.state(), session.state_name("followed"));
-    let mut told: BTreeSet<String> = state.load(&name).unwrap_or_default();
+    let mut told: BTreeSet<String> = session.load("followed").unwrap_or_default();
     let fresh = found.iter().filter(|(subject, _)| !told.contains(subject));
     let mut lines: Vec<&str> = fresh.map(|(_, line)| line.as_str()).take(TOLD_AT_ONCE).collect();
     lines.dedup();
     told.extend(found.iter().map(|(subject, _)| subject.clone()));
-    (!lines.is_empty() && state.save(&name, &told))
+    (!lines.is_empty() && session.save("followed", &told))
         .then(|| model::digest(opening, &lines, model::CONTEXT_LIMIT).0)
 }
 
@@ -64,11 +63,9 @@ fn failed_commands(session: &Session, call: &Call, script: &str) -> Vec<(String,
     let mut documented: Vec<Documented> =
         Index::Commands.get(session, commands::documented).decode();
     // This spares most calls the shell parser.
-    documented.retain(|it| {
-        it.words
-            .iter()
-            .all(|word| is_placeholder(word) || script.contains(word.trim_start_matches("./")))
-    });
+    let is_in_script =
+        |word: &String| is_placeholder(word) || script.contains(word.trim_start_matches("./"));
+    documented.retain(|it| it.words.iter().all(is_in_script));
     if documented.is_empty() {
         return Vec::new();
     }

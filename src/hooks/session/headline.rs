@@ -38,10 +38,8 @@ pub fn of(audit: &Audit, state: &State) -> Option<String> {
             0 => "run `evolve-md check`".to_owned(),
             fixable => format!("run `evolve-md check`; `--fix` corrects {fixable}"),
         };
-        parts.push(format!(
-            "the project's instructions have {} ({help})",
-            count(errors.len(), "error")
-        ));
+        let errors = count(errors.len(), "error");
+        parts.push(format!("the project's instructions have {errors} ({help})"));
     }
     if !budgets.is_empty() {
         let subject = if errors.is_empty() { "the project's instructions" } else { "they" };

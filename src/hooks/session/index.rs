@@ -14,7 +14,6 @@ pub enum Index {
     Statements,
 }
 
-const ALL: [Index; 2] = [Index::Commands, Index::Statements];
 /// Left behind by a build that the time limit ended, which would otherwise delay every call. The
 /// next session tries again.
 const UNFINISHED: &str = "index-unfinished";
@@ -68,7 +67,8 @@ impl Index {
 /// For when there may be an instruction file that the indexes do not know of.
 pub fn discard(session: &Session) {
     let cache = Cache::of(session.env, &session.layout().root);
-    ALL.iter().for_each(|index| cache.remove(&name(session, index)));
+    cache.remove(&name(session, Index::Commands));
+    cache.remove(&name(session, Index::Statements));
 }
 
 /// Discards them unless they were built for the same list of files, on the same day.

@@ -122,16 +122,12 @@ pub struct Item<'a> {
 
 /// Worst first. Within a severity the checks take turns, so that no one of them fills the room.
 pub fn items<'a>(notices: &[&'a Notice]) -> Vec<Item<'a>> {
-    let (mut groups, mut positions) = (Vec::<Vec<&Notice>>::new(), HashMap::new());
+    let mut groups: HashMap<&str, Vec<&Notice>> = HashMap::new();
     for notice in notices {
-        let position = *positions.entry(&notice.origin).or_insert_with(|| {
-            groups.push(Vec::new());
-            groups.len() - 1
-        });
-        groups[position].push(notice);
+        groups.entry(&notice.origin).or_default().push(notice);
     }
     let mut items = Vec::new();
-    for group in groups {
+    for group in notices.iter().filter_map(|notice| groups.remove(&*notice.origin)) {
         if group.len() >= GROUP_FROM {
             items.push(Item { line: joint_line(&group), notices: group });
         } else {

@@ -77,7 +77,7 @@ pub(super) fn begin(session: &Session) {
 
 impl<'a> Look<'a> {
     pub fn new(session: &'a Session) -> Self {
-        let saved: Option<Stored> = session.state().load(&session.state_name("touched"));
+        let saved: Option<Stored> = session.load("touched");
         let may_have_committed = saved.as_ref().is_none_or(|it| it.cursor.has_head_moved());
         let fresh = || Stored { cursor: Cursor::now(session), told: BTreeSet::new(), held: None };
         Self {
@@ -219,7 +219,7 @@ impl<'a> Look<'a> {
 
     fn save(&self) {
         if self.was != Some(fingerprint(&self.stored)) {
-            self.session.state().save(&self.session.state_name("touched"), &self.stored);
+            self.session.save("touched", &self.stored);
         }
     }
 }

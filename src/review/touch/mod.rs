@@ -26,8 +26,7 @@ pub use excerpt::{DiffLine, LineKind};
 use profile::Profile;
 use rarity::Rarity;
 pub use renames::follow_renames;
-pub use score::Sign;
-use score::Totals;
+use score::{Sign, Totals};
 use terms::Term;
 
 /// Statements, ready to be held against any change. The large parts stay encoded, so that a hook
@@ -52,7 +51,7 @@ pub struct Touch<'a> {
     pub score: f32,
     /// The changed file that bears most on it.
     pub diff: &'a FileDiff,
-    pub sign: Sign,
+    sign: Sign,
 }
 
 impl Touch<'_> {

@@ -14,8 +14,8 @@ use crate::markdown::Document;
 use crate::markdown::claims::ClaimKind;
 use crate::markdown::claims::statements::Statement;
 use crate::project::Source;
-use crate::repo::ecosystems;
-use crate::repo::{Tree, glob_matches};
+use crate::repo::{Tree, ecosystems, glob_matches};
+use crate::review::rewording;
 
 /// Bytes that are read of a statement, and of the text before it in its block.
 const TEXT_LIMIT: usize = 4000;
@@ -194,16 +194,13 @@ impl Profile {
 /// The heading over an offset, what introduces its block, and the text before it in that block.
 fn context_of(doc: &Document, offset: usize) -> impl Iterator<Item = &str> {
     let outline = &doc.outline;
-    let fence = outline.fence_at(offset).map(|fence| &fence.body);
-    let block = fence.or(outline.block_at(offset).map(|block| &block.span));
+    let block = rewording::container(doc, offset);
     let from = block.map_or(offset, |it| it.start).max(offset.saturating_sub(LEAD_LIMIT));
     let before = doc.text().get(doc.text().ceil_char_boundary(from)..offset);
     let heading = outline.headings_over(offset).next().map(|it| it.title.as_str());
     let lead_in = outline.lead_in_at(offset).map(|it| doc.slice(&it.span));
-    [heading, lead_in, before]
-        .into_iter()
-        .flatten()
-        .map(|it| &it[..it.floor_char_boundary(LEAD_LIMIT)])
+    let parts = [heading, lead_in, before].into_iter().flatten();
+    parts.map(|it| &it[..it.floor_char_boundary(LEAD_LIMIT)])
 }
 
 fn name_spans(text: &str) -> impl Iterator<Item = Span> {
@@ -219,10 +216,8 @@ fn name_spans(text: &str) -> impl Iterator<Item = Span> {
 }
 
 fn has_code_shape(word: &str) -> bool {
-    let has_hump = word
-        .as_bytes()
-        .windows(2)
-        .any(|it| it[0].is_ascii_alphabetic() && it[1].is_ascii_uppercase());
+    let is_hump = |pair: &[u8]| pair[0].is_ascii_alphabetic() && pair[1].is_ascii_uppercase();
+    let has_hump = word.as_bytes().windows(2).any(is_hump);
     has_hump || word.contains(|c: char| c.is_ascii_digit() || "_./".contains(c))
 }
 

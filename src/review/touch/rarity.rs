@@ -14,7 +14,8 @@ const FILE_START: usize = 32 * 1024;
 const LEAST_SAMPLE: usize = 100;
 
 pub struct Rarity {
-    holders: HashMap<Term, u32>,
+    /// For each term, how many files have it, and the number of the last one that was counted.
+    counts: HashMap<Term, (u32, usize)>,
     files: usize,
 }
 
@@ -24,7 +25,6 @@ impl Rarity {
         let mut sample: Vec<&str> = all.filter(|it| !is_prose(it) && !is_generated(it)).collect();
         sample.sort_by_cached_key(|path| crc32fast::hash(path.as_bytes()));
 
-        // Each term's count, and the last file that was counted for it.
         let mut counts: HashMap<Term, (u32, usize)> = wanted.map(|term| (term, (0, 0))).collect();
         let mut files = 0;
         for path in sample.into_iter().take(SAMPLE) {
@@ -44,17 +44,14 @@ impl Rarity {
                 }
             });
         }
-        Self {
-            holders: counts.into_iter().map(|(term, (count, _))| (term, count)).collect(),
-            files,
-        }
+        Self { counts, files }
     }
 
     /// 1 for a term that no file holds, and near 0 for one that all do.
     pub fn of(&self, term: Term) -> f32 {
         // In a handful of files, a word that all of them hold may still be rare.
         const UNSEEN_FILES: f32 = 5.0;
-        let holders = self.holders.get(&term).copied().unwrap_or(0) as f32;
+        let holders = self.counts.get(&term).map_or(0.0, |(count, _)| *count as f32);
         1.0 - holders.ln_1p() / (self.files as f32 + UNSEEN_FILES).ln()
     }
 }

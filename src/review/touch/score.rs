@@ -35,7 +35,6 @@ const IN_THE_CONTEXT: f32 = 0.3;
 const DECAY: f32 = 0.6;
 
 /// Why a statement is touched.
-#[derive(Clone, Debug, PartialEq)]
 pub enum Sign {
     /// It names this file or directory, which is gone.
     Deleted(String),
