@@ -12,7 +12,7 @@ use crate::project::agents;
 pub fn run(env: &Env, payload: &Payload) -> Option<Reply> {
     let session = payload.session(env);
     if payload.text("agent_type") == REVIEWER {
-        // It has its brief, and is told nothing else.
+        // The reviewer gets nothing but its brief.
         let answer =
             (payload.event == "SubagentStop").then(|| payload.text("last_assistant_message"))?;
         let reminder = reviewer::keep_answer(&session, answer).filter(|_| !payload.is_continuing());

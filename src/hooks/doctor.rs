@@ -10,11 +10,11 @@ use crate::project::installation::{self, HOOKS, Installation};
 
 const LOG_LINES: usize = 5;
 
-/// What is fine, or what has to be fixed.
-pub type Line = Result<String, String>;
+/// One line of the report. `Err` is something to fix.
+pub type Diagnosis = Result<String, String>;
 
 /// Each section with its title.
-pub fn diagnose(project: &Project) -> [(&'static str, Vec<Line>); 5] {
+pub fn diagnose(project: &Project) -> [(&'static str, Vec<Diagnosis>); 5] {
     [
         ("Hooks", hooks(project)),
         ("Instructions", instructions(project)),
@@ -24,12 +24,12 @@ pub fn diagnose(project: &Project) -> [(&'static str, Vec<Line>); 5] {
     ]
 }
 
-fn hooks(project: &Project) -> Vec<Line> {
+fn hooks(project: &Project) -> Vec<Diagnosis> {
     let found = match installation::find(project) {
         Ok(found) => found,
         Err(error) => return vec![Err(format!("{error:#}"))],
     };
-    let mut lines: Vec<Line> = found.iter().map(|each| examine(project, each)).collect();
+    let mut lines: Vec<Diagnosis> = found.iter().map(|each| examine(project, each)).collect();
     lines.extend(match found.iter().filter(|each| each.is_enabled).count() {
         0 => Some(Err("no hooks are on in Claude Code; install or enable the plugin, or add the output of `evolve-md hooks` to your settings".into())),
         1 => None,
@@ -42,7 +42,7 @@ fn hooks(project: &Project) -> Vec<Line> {
     lines
 }
 
-fn examine(project: &Project, installation: &Installation) -> Line {
+fn examine(project: &Project, installation: &Installation) -> Diagnosis {
     let (repo, source) = (project.repo(), &installation.source);
     if !installation.is_enabled {
         return Ok(format!("{source} is disabled"));
@@ -85,7 +85,7 @@ fn examine(project: &Project, installation: &Installation) -> Line {
     Ok(format!("{source}: all four run, from {dir}"))
 }
 
-fn instructions(project: &Project) -> Vec<Line> {
+fn instructions(project: &Project) -> Vec<Diagnosis> {
     let log = match project.log_file() {
         Some(file) => format!("the log is in {}", file.name),
         None => "there is no log; `evolve-md init` adds one".to_owned(),
@@ -94,7 +94,7 @@ fn instructions(project: &Project) -> Vec<Line> {
     vec![Ok(format!("{files} at launch; `evolve-md context` lists them")), Ok(log)]
 }
 
-fn settings(project: &Project) -> Vec<Line> {
+fn settings(project: &Project) -> Vec<Diagnosis> {
     let (repo, settings) = (project.repo(), &project.settings);
     let values = settings.config.to_map();
     let mut lines = Vec::new();
@@ -110,7 +110,7 @@ fn settings(project: &Project) -> Vec<Line> {
     lines
 }
 
-fn skipped(project: &Project) -> Vec<Line> {
+fn skipped(project: &Project) -> Vec<Diagnosis> {
     let mut lines = Vec::new();
     for skip in check::run(project, &Request::default()).skipped {
         lines.push(Ok(format!("{}: {}", skip.check, skip.reason)));
@@ -121,7 +121,7 @@ fn skipped(project: &Project) -> Vec<Line> {
     lines
 }
 
-fn logged(project: &Project) -> Vec<Line> {
+fn logged(project: &Project) -> Vec<Diagnosis> {
     let Some(path) = project.env().debug_log() else { return Vec::new() };
     let log = Text::from(project.repo().read(&path, CONFIG_LIMIT).unwrap_or_default()).content;
     let earlier = log.lines().count().saturating_sub(LOG_LINES);

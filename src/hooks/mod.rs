@@ -1,4 +1,4 @@
-//! The hooks' front door. Whatever happens, a hook exits 0 and prints at most one reply.
+//! Runs a hook. Whatever happens, it exits 0 and prints at most one reply.
 
 pub mod audit;
 pub mod capture;
@@ -57,8 +57,8 @@ pub fn serve(hook: fn(&Env, &Payload) -> Option<Reply>) {
     let watchdog = std::thread::Builder::new().stack_size(1 << 17).spawn(move || {
         std::thread::sleep(TIME_LIMIT);
         log::warn!("stopped at the time limit");
-        let apology = (event == "SessionStart").then(|| Reply::Context(CUT_SHORT.to_owned()));
-        finish(apology, &event)
+        let reply = (event == "SessionStart").then(|| Reply::Context(CUT_SHORT.to_owned()));
+        finish(reply, &event)
     });
     if let Err(error) = watchdog {
         log::warn!("watchdog: {:?}", error.kind());

@@ -4,7 +4,7 @@ use std::io::{self, ErrorKind};
 
 use serde_json::Value;
 
-use super::session::deferred::{self, Loaded};
+use super::session::deferred::{self, LoadEvent};
 use super::{Payload, Reply};
 use crate::base::env::Env;
 use crate::base::paths;
@@ -22,7 +22,7 @@ pub fn run(env: &Env, payload: &Payload) -> Option<Reply> {
     if !matches!(reason, Some("session_start" | "compact")) {
         let own =
             files.iter().filter_map(|file| paths::inside(&layout.root, &env.locate(file.as_ref())));
-        own.for_each(|file| deferred::note(&session, &Loaded::File(file)));
+        own.for_each(|file| deferred::note(&session, &LoadEvent::File(file)));
     }
     let is_adopted = || layout.state_dir().is_dir() || adoption::keeps_a_log(env, layout, &files);
     if files.is_empty() || !session.config().load_evidence || !is_adopted() {

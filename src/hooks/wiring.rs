@@ -8,26 +8,26 @@ use crate::hooks::session::reviewer::REVIEWER;
 use crate::project::agents::{Agent, Handler};
 
 /// One hook on one event.
-struct Wire {
+struct Registration {
     event: &'static str,
     hook: &'static str,
-    /// Or the subagents, for an event about one. Empty for events that have neither.
+    /// The tools or subagents to match. Empty for events that have neither.
     tools: Vec<&'static str>,
     /// Each becomes a handler of its own, because the client's `if` has no alternation.
     filters: Vec<String>,
 }
 
-fn wires(agent: &Agent) -> Vec<Wire> {
+fn registrations(agent: &Agent) -> Vec<Registration> {
     let (edit, shell) = (agent.edit_tools, agent.shell_tools);
     let both = [edit, shell].concat();
     let wire = |event, hook, tools: &[&'static str], patterns: &[String]| {
         let filters = |pattern| tools.iter().map(move |tool| format!("{tool}({pattern})"));
         let patterns = if agent.hooks.has_filters { patterns } else { &[] };
         let filters = patterns.iter().flat_map(filters).collect();
-        Wire { event, hook, tools: tools.to_vec(), filters }
+        Registration { event, hook, tools: tools.to_vec(), filters }
     };
     let editing = if agent.edits_through_shell { &both } else { edit };
-    let mut wires = vec![
+    let mut registrations = vec![
         wire("SessionStart", "audit", &[], &[]),
         wire("PostCompact", "audit", &[], &[]),
         wire("InstructionsLoaded", "record-loads", &[], &[]),
@@ -43,11 +43,11 @@ fn wires(agent: &Agent) -> Vec<Wire> {
     ];
     if agent.hooks.events.contains(&"SubagentStop") {
         // These hand the reviewer its brief and keep its answer. No `if` can name a subagent.
-        wires.push(wire("PreToolUse", "audit", &["Agent"], &[]));
-        wires.push(wire("SubagentStop", "audit", &[REVIEWER], &[]));
+        registrations.push(wire("PreToolUse", "audit", &["Agent"], &[]));
+        registrations.push(wire("SubagentStop", "audit", &[REVIEWER], &[]));
     }
-    wires.retain(|wire| agent.hooks.events.contains(&wire.event));
-    wires
+    registrations.retain(|wire| agent.hooks.events.contains(&wire.event));
+    registrations
 }
 
 /// Seconds after which the client gives up on a hook. Ours stop by themselves at two.
@@ -64,7 +64,7 @@ pub enum Route<'a> {
 
 pub fn settings(agent: &Agent, route: &Route) -> Value {
     let mut events = json!({});
-    for wire in wires(agent) {
+    for wire in registrations(agent) {
         let handler = handler(agent, route, &wire);
         let filtered = wire.filters.iter().map(|filter| {
             let mut handler = handler.clone();
@@ -86,7 +86,7 @@ pub fn settings(agent: &Agent, route: &Route) -> Value {
     json!({"hooks": events})
 }
 
-fn handler(agent: &Agent, route: &Route, wire: &Wire) -> Value {
+fn handler(agent: &Agent, route: &Route, wire: &Registration) -> Value {
     let root = agent.hooks.root_variable;
     let is_launcher = matches!(route, Route::Launcher);
     let starts_build = is_launcher && wire.event == "SessionStart";
@@ -102,7 +102,8 @@ fn handler(agent: &Agent, route: &Route, wire: &Wire) -> Value {
     }
     let words = args.join(" ");
     match agent.hooks.handler {
-        // From source there is no `hook.exe` yet. On Windows only Git Bash can start what builds it.
+        // A source install has no `hook.exe` yet, and on Windows only Git Bash can run the script
+        // that builds it.
         Handler::Exec if starts_build => {
             let command = format!("\"{program}\" {words}");
             json!({"type": "command", "command": command, "shell": "bash", "timeout": TIMEOUT})

@@ -1,5 +1,4 @@
-//! Waiting statements as a reader is shown them: in their files' order, among their headings, and
-//! with what is known about each.
+//! Renders waiting statements for a reader, in the order of their files, with headings and notes.
 
 use std::collections::{HashMap, HashSet};
 
@@ -15,7 +14,7 @@ const INSTRUCTIONS: &str = include_str!("brief.md");
 /// Bytes of the text before a statement, or of what introduces it, that are shown as context.
 const CONTEXT_LIMIT: usize = 600;
 const NOTE_LIMIT: usize = 300;
-/// Tokens of statements. Small files share a reader up to the first, and a file is cut at the second.
+/// In tokens. Small files share a batch up to the first size, and a file is split at the second.
 const SHARED_BATCH: usize = 4_000;
 const LARGEST_BATCH: usize = 10_000;
 
@@ -23,9 +22,9 @@ const LARGEST_BATCH: usize = 10_000;
 pub fn brief(waiting: &[Waiting], checkout: &Checkout) -> String {
     // A client attaches the file that follows an `@` in a prompt, even one outside the project.
     let end = end_mark(waiting.iter().map(|one| &one.statement), checkout).replace('@', "\\u0040");
-    let sheet = without_mentions(&sheet(waiting, false));
+    let body = without_mentions(&render(waiting, false));
     format!(
-        "{INSTRUCTIONS}{sheet}\nWhen you have checked them all, end with this line, copied exactly:\n\n{end}\n"
+        "{INSTRUCTIONS}{body}\nWhen you have checked them all, end with this line, copied exactly:\n\n{end}\n"
     )
 }
 
@@ -62,7 +61,7 @@ fn size(one: &Waiting) -> usize {
     tokens(&one.statement.wording)
 }
 
-/// About what readers are given and write. The factors are from the trial in docs/figures.md.
+/// An estimate of the readers' input and output. The factors are from the trial in docs/figures.md.
 pub fn estimated_tokens(waiting: &[Waiting]) -> usize {
     const FOR_EACH_READER: usize = 4_000;
     const FOR_EACH_TOKEN: usize = 5;
@@ -72,24 +71,24 @@ pub fn estimated_tokens(waiting: &[Waiting]) -> usize {
 }
 
 /// A person gets line numbers, and the ids that the JSON has.
-pub fn sheet(waiting: &[Waiting], is_for_a_person: bool) -> String {
+pub fn render(waiting: &[Waiting], is_for_a_person: bool) -> String {
     let mut files: HashMap<&str, Vec<&Waiting>> = HashMap::new();
     for one in waiting {
         files.entry(&one.statement.file().name).or_default().push(one);
     }
-    let mut sheet = Sheet { is_for_a_person, ..Sheet::default() };
+    let mut writer = BriefWriter { is_for_a_person, ..BriefWriter::default() };
     for mut file in waiting.iter().filter_map(|one| files.remove(&*one.statement.file().name)) {
         file.sort_by_key(|one| one.statement.span().start);
-        sheet.text += &format!("\nFile {}\n", printable(&file[0].statement.file().name));
-        sheet.shown = 0;
-        file.into_iter().for_each(|one| sheet.add(one));
-        sheet.close_fence();
+        writer.text += &format!("\nFile {}\n", printable(&file[0].statement.file().name));
+        writer.shown = 0;
+        file.into_iter().for_each(|one| writer.add(one));
+        writer.close_fence();
     }
-    sheet.text
+    writer.text
 }
 
 #[derive(Default)]
-struct Sheet<'a> {
+struct BriefWriter<'a> {
     is_for_a_person: bool,
     text: String,
     /// The offset up to which the file has been shown or passed over.
@@ -101,7 +100,7 @@ struct Sheet<'a> {
     ids: HashMap<&'a str, &'a str>,
 }
 
-impl<'a> Sheet<'a> {
+impl<'a> BriefWriter<'a> {
     fn add(&mut self, one: &'a Waiting) {
         let (doc, span, notes) = (&one.statement.file().doc, one.statement.span(), &one.notes);
         if self.fence_end.is_some_and(|end| end <= span.start) {
@@ -164,7 +163,7 @@ impl<'a> Sheet<'a> {
         let marker = rewording::marker(doc, span).unwrap_or("  ");
         let text = format!("{marker}{}", rewording::shown(doc, span));
         for (index, line) in text.lines().enumerate() {
-            // Tells the rest of a statement from context.
+            // `+` marks a statement's further lines, as opposed to context.
             let label = if index == 0 || label.is_empty() { label } else { "+" };
             self.line(label, line);
         }

@@ -1,4 +1,6 @@
-//! Findings as context for the model: short, worst first, and only ever information.
+//! Renders findings as short context for the model.
+
+use std::fmt::Display;
 
 use crate::base::finding::Finding;
 use crate::base::text::{clip, quote};
@@ -8,7 +10,7 @@ use crate::review::touch::Touch;
 pub const CONTEXT_LIMIT: usize = 2000;
 
 /// As many lines as fit in `limit` characters after the opening, and how many did.
-pub fn digest(opening: &str, lines: &[&str], limit: usize) -> (String, usize) {
+pub fn digest(opening: &str, lines: &[impl Display], limit: usize) -> (String, usize) {
     const ROOM_FOR_THE_REST: usize = 60;
     let (mut text, mut shown) = (opening.to_owned(), 0);
     for line in lines {

@@ -72,10 +72,12 @@ impl Git {
             })
         };
         let copied = |tip: &CommitId| {
+            let mut patch = self.patch(None, *tip)?;
             // The last commit rules out most branches, and costs far less than finding the fork.
-            let mut patch = self
-                .patch(None, *tip)
-                .filter(|it| is_applied(it) || self.parents(*tip).len() > 1)?;
+            if !is_applied(&patch) && self.parents(*tip).len() == 1 {
+                return None;
+            }
+            // A replay copies one commit, and a squash the whole branch.
             if !is_replay {
                 let fork = self.repository.merge_base(*tip, step.to).ok()?;
                 patch = self.patch(Some(fork), *tip).filter(|_| fork != step.to)?;
@@ -83,6 +85,7 @@ impl Git {
             let overlaps = patch.keys().any(|path| copy.contains_key(path));
             (overlaps && is_applied(&patch)).then_some((*tip, patch))
         };
+
         let amended = step.from.filter(|_| step.kind == MoveKind::Amend);
         let mut found = Vec::from_iter(amended.and_then(|it| Some((it, self.patch(None, it)?))));
         let older =

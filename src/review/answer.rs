@@ -1,4 +1,4 @@
-//! What a reader sends back. Nothing here does I/O.
+//! Parses a reader's answer. Nothing here does I/O.
 //!
 //! One form is a single JSON object with a list of `verdicts`. The other is what a brief asks for:
 //! one verdict on each line, and then the brief's end mark.
@@ -10,7 +10,7 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::ledger::Reviewed;
-use super::record::{Exhibit, fingerprint};
+use super::record::{Citation, fingerprint};
 use super::since::Checkout;
 
 /// Characters of an id that a brief shows.
@@ -18,11 +18,11 @@ pub const SHORT_ID: usize = 6;
 const FORM: &str = r#"the input has to be the answer to a brief, or {"verdicts": [{"id", "verdict", "reason", "evidence"}]}"#;
 
 #[derive(Deserialize)]
-pub struct Submitted {
+pub struct SubmittedVerdict {
     pub id: String,
     pub verdict: String,
     pub reason: Option<String>,
-    pub evidence: Option<Vec<Exhibit>>,
+    pub evidence: Option<Vec<Citation>>,
     pub replacement: Option<String>,
     /// The part of the statement that the replacement is for, if not all of it.
     pub old: Option<String>,
@@ -30,19 +30,19 @@ pub struct Submitted {
 
 #[derive(Deserialize)]
 struct VerdictList {
-    verdicts: Vec<Submitted>,
+    verdicts: Vec<SubmittedVerdict>,
 }
 
 #[derive(Default)]
 pub struct Answer {
-    pub verdicts: Vec<Submitted>,
+    pub verdicts: Vec<SubmittedVerdict>,
     /// For each file, which of its statements the reader was shown.
     pub ends: Vec<(String, String)>,
     /// The state of the code that it was shown.
     pub checkout: Option<String>,
-    /// It is the single object, which stands or falls as a whole.
+    /// It has the single-object form, which is accepted or rejected as a whole.
     pub is_atomic: bool,
-    /// The lines that start an object which is no verdict, each after its number.
+    /// The number and text of each line that starts an object which is not a valid verdict.
     pub damaged: Vec<(usize, String)>,
     /// The short form of what may be an id, in those lines and in any prose.
     pub mentioned: HashSet<String>,
@@ -96,7 +96,7 @@ impl Answer {
         let verdicts = match VerdictList::deserialize(&object) {
             Ok(list) => list.verdicts,
             Err(_) if object.get("id").is_none() && object.get("verdicts").is_none() => Vec::new(),
-            Err(_) => match Submitted::deserialize(&object) {
+            Err(_) => match SubmittedVerdict::deserialize(&object) {
                 Ok(one) => vec![one],
                 Err(_) => return false,
             },
@@ -133,7 +133,8 @@ pub fn end_mark<'a>(statements: impl Iterator<Item = &'a Reviewed>, checkout: &C
     }
 }
 
-/// The indices of those of a file's statements that an end mark lists. `None` if they are others now.
+/// The indices of the statements that an end mark lists. `None` if the file's statements have
+/// changed.
 pub(super) fn listed(mark: &str, statements: &[Reviewed]) -> Option<Vec<usize>> {
     let (ranges, sum) = mark.trim().rsplit_once(' ')?;
     let mut numbers = BTreeSet::new();

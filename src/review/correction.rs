@@ -15,7 +15,7 @@ use crate::project::agents::is_instruction_name;
 /// Bytes of a statement or of its replacement. Comparing their words takes quadratic time.
 const LIMIT: usize = 16 * 1024;
 
-/// Why a text cannot stand in a statement's place.
+/// Why a text cannot replace a statement.
 pub(super) fn fault(one: &Reviewed, replacement: &str) -> Option<&'static str> {
     let (file, span) = (one.file(), &one.statement.span);
     if replacement.len().max(span.len()) > LIMIT {
@@ -26,10 +26,10 @@ pub(super) fn fault(one: &Reviewed, replacement: &str) -> Option<&'static str> {
         Some("the replacement holds a credential")
     } else if !replacement.is_empty() && file.secrets.iter().any(|it| span.contains(&it.span.start))
     {
-        // The reader saw it crossed out, and would write it so.
+        // The reader saw it masked, and the replacement would have the mask.
         Some("the statement holds a credential")
     } else {
-        rewording::breakage(&file.doc, span, replacement)
+        rewording::syntax_fault(&file.doc, span, replacement)
     }
 }
 

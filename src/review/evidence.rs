@@ -1,8 +1,9 @@
-//! Whether the evidence that a reader gives is what it says, and can be watched.
+//! Validates the evidence that a reader gives: it must be true, and possible to check again later.
 
+use self::Rejection::{Untrue, Unusable};
 use super::quotes::{self, Placement, Tokens};
-use super::record::{EVIDENCE_DIR, Exhibit};
-use super::watch::Watch;
+use super::record::{Citation, EVIDENCE_DIR};
+use super::watch::EvidenceChecker;
 use crate::base::paths;
 use crate::base::text::quote;
 use crate::markdown::secrets;
@@ -12,71 +13,80 @@ use crate::repo::When;
 
 const QUOTE_LIMIT: usize = 600;
 
-pub enum Fault {
+pub enum Rejection {
     /// The code says otherwise, so the verdict is not to be trusted.
     Untrue(String),
     /// It may be true, but cannot be stored or watched.
     Unusable(String),
 }
 
-/// The exhibit as it is stored.
-pub fn admit(project: &Project, watch: &Watch, exhibit: &Exhibit) -> Result<Exhibit, Fault> {
+/// Checks a citation, and returns it in the form that is stored.
+pub fn validate(
+    project: &Project,
+    checker: &EvidenceChecker,
+    citation: &Citation,
+) -> Result<Citation, Rejection> {
     let repo = project.repo();
-    let real = repo.real_path(&repo.root().join(&exhibit.path));
-    let written = paths::normalize(&repo.root().join(&exhibit.path));
+    let real = repo.real_path(&repo.root().join(&citation.path));
+    let written = paths::normalize(&repo.root().join(&citation.path));
     let path = repo.relative(&real.unwrap_or(written));
     let Some(path) = path.filter(|path| !path.split('/').any(|it| it == ".git")) else {
-        return Err(Fault::Unusable(format!("{} is outside the project", quote(&exhibit.path))));
+        return Err(Unusable(format!("{} is outside the project", quote(&citation.path))));
     };
     let has_secret = |text: &String| !secrets::with_passwords(text).is_empty();
-    if exhibit.quote.iter().chain(&exhibit.word).any(has_secret) {
+    if citation.quote.iter().chain(&citation.word).any(has_secret) {
         let name = quote(&path);
         let why = format!("the evidence from {name} holds a credential; quote something else");
-        return Err(Fault::Unusable(why));
+        return Err(Unusable(why));
     }
-    let mut admitted = Exhibit { path, placement: Placement::default(), ..exhibit.clone() };
-    match (&exhibit.quote, &exhibit.word, exhibit.absent) {
+    let mut admitted = Citation { path, placement: Placement::default(), ..citation.clone() };
+    match (&citation.quote, &citation.word, citation.absent) {
         (Some(text), None, false) => {
-            admitted.placement = locate(project, watch, &admitted.path, text)?
+            admitted.placement = locate(project, checker, &admitted.path, text)?
         }
         (None, Some(word), true) if word.trim().len() < 3 => {
-            return Err(Fault::Unusable(format!("{} is too short to search for", quote(word))));
+            return Err(Unusable(format!("{} is too short to search for", quote(word))));
         }
-        (None, _, true) => match watch.presence(&admitted) {
+        (None, _, true) => match checker.check_absence(&admitted) {
             Ok(None) => {}
-            Ok(Some(found)) => return Err(Fault::Untrue(found.message)),
-            Err(why) => return Err(Fault::Unusable(why.to_string())),
+            Ok(Some(found)) => return Err(Untrue(found.message)),
+            Err(why) => return Err(Unusable(why.to_string())),
         },
         _ => {
             let form =
                 "evidence is a path with a quote, or a path or a word with `\"absent\": true`";
-            return Err(Fault::Unusable(form.to_owned()));
+            return Err(Unusable(form.to_owned()));
         }
     }
     Ok(admitted)
 }
 
-fn locate(project: &Project, watch: &Watch, path: &str, text: &str) -> Result<Placement, Fault> {
+fn locate(
+    project: &Project,
+    checker: &EvidenceChecker,
+    path: &str,
+    text: &str,
+) -> Result<Placement, Rejection> {
     let (name, shown) = (quote(path), quote(text));
     let is_read = project.agent_files().iter().any(|it| !it.is_linked && it.source.name == path);
     if is_read || is_instruction_name(path) || paths::below(EVIDENCE_DIR, path).is_some() {
         let why = format!("{name} is an instruction file, and so no evidence; quote the code");
-        return Err(Fault::Unusable(why));
+        return Err(Unusable(why));
     }
     if text.len() > QUOTE_LIMIT {
-        return Err(Fault::Unusable(format!(
+        return Err(Unusable(format!(
             "the quote from {name} is over {QUOTE_LIMIT} bytes; keep the part that decides it"
         )));
     }
-    let content = watch.history.files(When::Now).text(path);
-    let content = content.map_err(|why| Fault::Unusable(why.to_string()))?;
-    let content = content.ok_or_else(|| Fault::Untrue(format!("there is no file {name}")))?;
+    let content = checker.history.files(When::Now).text(path);
+    let content = content.map_err(|why| Unusable(why.to_string()))?;
+    let content = content.ok_or_else(|| Untrue(format!("there is no file {name}")))?;
     let tokens = Tokens::of(&content);
     let Some(placement) = tokens.placement(text) else {
-        return Err(Fault::Untrue(format!("{shown} is not in {name}; copy it exactly")));
+        return Err(Untrue(format!("{shown} is not in {name}; copy it exactly")));
     };
     if !quotes::is_distinctive(text, tokens.count(text)) {
-        return Err(Fault::Unusable(format!(
+        return Err(Unusable(format!(
             "{shown} is too short to identify a place in {name}; quote more, over two lines if need be"
         )));
     }

@@ -1,17 +1,17 @@
-//! Checks a reader's answers, and turns what stands into a recording.
+//! Validates a reader's answers, and turns the accepted verdicts into a recording.
 
 use std::collections::{BTreeMap, HashMap, HashSet};
 use std::rc::Rc;
 
 use anyhow::Result;
 
-use super::answer::{self, Answer, SHORT_ID, Submitted};
-use super::evidence::{self, Fault};
+use super::answer::{self, Answer, SHORT_ID, SubmittedVerdict};
+use super::evidence::{self, Rejection};
 use super::ledger::{Ledger, Reviewed};
-use super::preview::Preview;
-use super::record::{self, EVIDENCE_DIR, Entry, Header, Judgement, LOCAL_DIR, Section};
+use super::preview::EditedDocument;
+use super::record::{self, EVIDENCE_DIR, Header, Judgement, LOCAL_DIR, VerdictGroup, VerdictLine};
 use super::since::Checkout;
-use super::watch::Watch;
+use super::watch::EvidenceChecker;
 use super::{correction, rewording};
 use crate::base::text::{Span, clip, quote};
 use crate::markdown::secrets;
@@ -21,16 +21,16 @@ use crate::repo::{History, Repo};
 const REASON_LIMIT: usize = 400;
 const UNKNOWN_ID: &str = "no statement has this id; its words may have changed, so list them again";
 
-/// What stands of some answers, and what does not.
+/// The accepted verdicts of some answers, and what was rejected.
 #[derive(Default)]
 pub struct Recording {
     /// One for each file that was reviewed.
-    sections: Vec<Section>,
+    groups: Vec<VerdictGroup>,
     /// The ids of the statements that it settles.
     pub settled: HashSet<String>,
-    /// Each leaves some statement open.
+    /// Messages about rejected verdicts, whose statements stay unreviewed.
     pub rejections: Vec<String>,
-    /// Quotes and replacements that were left out of verdicts which stand.
+    /// Messages about quotes and replacements that were dropped from accepted verdicts.
     pub omissions: Vec<String>,
 }
 
@@ -39,10 +39,10 @@ impl Recording {
     pub fn of(project: &Project, files: &[AgentFile], answers: &[Answer]) -> Self {
         let repo = project.repo();
         let (ledger, history) = (Ledger::of(repo, files), History::new(repo));
-        let mut intake = Intake {
+        let mut intake = AnswerChecker {
             project,
             statements: &ledger.statements,
-            watch: Watch::new(&history),
+            checker: EvidenceChecker::new(&history),
             entries: BTreeMap::new(),
             read: Vec::new(),
             recording: Self::default(),
@@ -52,22 +52,22 @@ impl Recording {
     }
 
     pub fn verdict_count(&self) -> usize {
-        self.sections.iter().map(|section| section.entries.len()).sum()
+        self.groups.iter().map(|group| group.entries.len()).sum()
     }
 
     pub fn read_count(&self) -> usize {
-        self.sections.iter().map(|section| section.header.read.len()).sum()
+        self.groups.iter().map(|group| group.header.read.len()).sum()
     }
 
     /// The statements of some files as this recording alone judges them.
     pub fn ledger(&self, repo: &Repo, files: &[AgentFile]) -> Ledger {
-        Ledger::with(repo, files, &self.sections)
+        Ledger::with(repo, files, &self.groups)
     }
 
     /// Returns the files that it wrote.
     pub fn store(&self, writer: &Writer, repo: &Repo) -> Result<Vec<String>> {
-        let is_private = |it: &Section| repo.keeps_private(&repo.absolute(&it.header.file));
-        let (local, shared): (Vec<_>, Vec<_>) = self.sections.iter().cloned().partition(is_private);
+        let is_private = |it: &VerdictGroup| repo.keeps_private(&repo.absolute(&it.header.file));
+        let (local, shared): (Vec<_>, Vec<_>) = self.groups.iter().cloned().partition(is_private);
         let written = [
             record::write(writer, EVIDENCE_DIR, &shared)?,
             record::write(writer, LOCAL_DIR, &local)?,
@@ -76,17 +76,17 @@ impl Recording {
     }
 }
 
-/// Statements are known by their indices.
-struct Intake<'a> {
+/// `entries` and `read` refer to statements by their index.
+struct AnswerChecker<'a> {
     project: &'a Project,
     statements: &'a [Reviewed],
-    watch: Watch<'a>,
-    entries: BTreeMap<usize, Entry>,
+    checker: EvidenceChecker<'a>,
+    entries: BTreeMap<usize, VerdictLine>,
     read: Vec<usize>,
     recording: Recording,
 }
 
-impl Intake<'_> {
+impl AnswerChecker<'_> {
     fn take(&mut self, answer: &Answer) {
         let listed = self.listed(answer);
         // Two ids can start alike. Then the one that the reader was shown is meant.
@@ -100,7 +100,7 @@ impl Intake<'_> {
             let mut words = line.split(|c: char| !c.is_ascii_hexdigit());
             words.any(|word| by_id.contains_key(word))
         };
-        // An objection that cannot be placed may be to any statement.
+        // A verdict without a known id may be about any statement, so then none counts as read.
         let mut is_ambiguous = answer.damaged.iter().any(|(_, line)| !names_one(line));
         let mut rejected = HashSet::new();
         for submitted in &answer.verdicts {
@@ -159,13 +159,18 @@ impl Intake<'_> {
     }
 
     /// Keeps the verdict, or returns its faults.
-    fn examine(&mut self, index: usize, submitted: &Submitted, is_strict: bool) -> Vec<String> {
+    fn examine(
+        &mut self,
+        index: usize,
+        submitted: &SubmittedVerdict,
+        is_strict: bool,
+    ) -> Vec<String> {
         let Ok(verdict) = serde_json::from_value::<Judgement>(submitted.verdict.as_str().into())
         else {
             return vec!["the verdict has to be holds, false, no-claim or unknown".to_owned()];
         };
         let one = &self.statements[index];
-        let mut entry = Entry {
+        let mut entry = VerdictLine {
             verdict,
             statement: one.wording.clone(),
             reason: clip(submitted.reason.as_deref().unwrap_or(""), REASON_LIMIT),
@@ -175,11 +180,11 @@ impl Intake<'_> {
             while_file_is: None,
         };
         let (mut faults, mut omissions) = (Vec::new(), Vec::new());
-        for exhibit in submitted.evidence.iter().flatten() {
-            match evidence::admit(self.project, &self.watch, exhibit) {
-                Ok(exhibit) => entry.evidence.push(exhibit),
-                Err(Fault::Untrue(why)) => faults.push(why),
-                Err(Fault::Unusable(why)) => omissions.push(why),
+        for citation in submitted.evidence.iter().flatten() {
+            match evidence::validate(self.project, &self.checker, citation) {
+                Ok(citation) => entry.evidence.push(citation),
+                Err(Rejection::Untrue(why)) => faults.push(why),
+                Err(Rejection::Unusable(why)) => omissions.push(why),
             }
         }
         if verdict == Judgement::False {
@@ -233,7 +238,7 @@ impl Intake<'_> {
         let (statements, Checkout { head, uncommitted }) = (self.statements, checkout);
         let source = |index: &usize| &statements[*index].agent_file.source;
         for own in indices.chunk_by(|a, b| Rc::ptr_eq(source(a), source(b))) {
-            self.note_results(own);
+            self.preview_replacements(own);
             let (mut entries, mut read) = (Vec::new(), Vec::new());
             for index in own {
                 match self.entries.remove(index) {
@@ -253,14 +258,14 @@ impl Intake<'_> {
                 read,
                 path: String::new(),
             };
-            self.recording.sections.push(Section { header: header.into(), entries });
+            self.recording.groups.push(VerdictGroup { header: header.into(), entries });
         }
         self.recording
     }
 
     /// Drops the replacements in one file that would disturb other lines, and notes what the rest
     /// will read as, so that those words count as confirmed.
-    fn note_results(&mut self, indices: &[usize]) {
+    fn preview_replacements(&mut self, indices: &[usize]) {
         /// Each round parses the file, so after this many the rest are dropped untried.
         const ROUNDS: usize = 50;
         let doc = &self.statements[indices[0]].file().doc;
@@ -271,8 +276,8 @@ impl Intake<'_> {
         while !own.is_empty() && dropped.len() < ROUNDS {
             let spans = own.iter().map(|(index, text)| (self.statements[*index].span(), &**text));
             let replacements: Vec<(Span, &str)> = spans.collect();
-            let preview = Preview::of(doc, &replacements);
-            let Some(culprit) = preview.first_disturbance() else {
+            let preview = EditedDocument::of(doc, &replacements);
+            let Some(culprit) = preview.first_structure_change() else {
                 results = preview.results();
                 break;
             };
@@ -305,7 +310,7 @@ impl Intake<'_> {
 /// The whole statement's new text. `so_far` is what earlier verdicts have made of it.
 fn replacement(
     one: &Reviewed,
-    submitted: &Submitted,
+    submitted: &SubmittedVerdict,
     so_far: Option<&str>,
 ) -> Result<Option<String>, String> {
     let Some(new) = &submitted.replacement else { return Ok(None) };

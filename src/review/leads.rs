@@ -1,4 +1,4 @@
-//! Where in the code some words occur.
+//! Searches the code for words.
 
 use std::collections::HashMap;
 
@@ -11,7 +11,7 @@ use crate::repo::{History, Known, Unknown, declares, is_prose, is_sample, is_sou
 const HOLDERS: usize = 2;
 
 #[derive(Default)]
-pub struct Holders<'a> {
+pub struct WordMatches<'a> {
     /// The first few, source files before others.
     pub paths: Vec<&'a str>,
     pub count: usize,
@@ -30,7 +30,7 @@ pub fn holders<'a>(
     history: &History<'a>,
     wanted: &[&str],
     within: &str,
-) -> Known<HashMap<String, Holders<'a>>> {
+) -> Known<HashMap<String, WordMatches<'a>>> {
     if wanted.is_empty() {
         return Ok(HashMap::new());
     }
@@ -40,7 +40,7 @@ pub fn holders<'a>(
     let mut files: Vec<&str> =
         all.filter(is_inside).filter(|path| *path == within || !is_prose(path)).collect();
     files.sort_by_key(|path| (!is_source(path), path.contains("test"), path.matches('/').count()));
-    let mut found: Vec<Holders> = wanted.iter().map(|_| Holders::default()).collect();
+    let mut found: Vec<WordMatches> = wanted.iter().map(|_| WordMatches::default()).collect();
     for path in files {
         history.in_time()?;
         let file = repo.absolute(path);
@@ -71,7 +71,7 @@ pub fn holders<'a>(
 }
 
 fn note_declarations<'a>(
-    found: &mut [Holders<'a>],
+    found: &mut [WordMatches<'a>],
     path: &'a str,
     bytes: &[u8],
     places: &[(usize, Span)],

@@ -1,11 +1,11 @@
-//! The statements of some files, each with the verdict that stands for it.
+//! Matches the statements of some files with their stored verdicts.
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
 
-use super::record::{self, Header, Judgement, Record, Section};
+use super::record::{self, Header, Judgement, StoredVerdict, VerdictGroup};
 use super::selection::Selection;
-use super::watch::{Lapse, Watch};
+use super::watch::{EvidenceChecker, StaleEvidence};
 use crate::base::paths;
 use crate::base::text::Span;
 use crate::markdown::claims::statements::{self, Statement};
@@ -19,24 +19,24 @@ pub struct Reviewed {
     pub agent_file: AgentFile,
     pub statement: Statement,
     pub wording: String,
-    /// Its place among those of its file that are worth a reader's time. A repeat has the first's.
+    /// Its number among its file's reviewable statements. A repeat has the number of the first.
     pub(super) number: Option<usize>,
     /// Each file and offset that has this id, if there is more than one.
     pub(super) repeats: Rc<[(Rc<Source>, usize)]>,
     /// The user has named its file, and so wants it corrected whichever file was judged.
     pub is_named: bool,
-    pub standing: Standing,
-    /// The verdict behind its standing.
-    pub(super) record: Option<Record>,
+    pub status: ReviewStatus,
+    /// The verdict that gives it its status.
+    pub(super) record: Option<StoredVerdict>,
 }
 
 #[derive(Clone)]
-pub enum Standing {
+pub enum ReviewStatus {
     Unreviewed,
     Judged(Judgement),
-    Lapsed(Lapse),
+    Stale(StaleEvidence),
     /// There is a verdict, but its evidence cannot be looked at.
-    Unwatched(Unknown),
+    Unverifiable(Unknown),
 }
 
 pub struct Ledger {
@@ -64,50 +64,51 @@ impl Reviewed {
     /// If a verdict stands that it is false: the reason, and the replacement if one was given.
     pub fn refutation(&self) -> Option<(&str, Option<&str>)> {
         let entry = self.record.as_ref()?.entry.as_ref()?;
-        matches!(self.standing, Standing::Judged(Judgement::False))
+        matches!(self.status, ReviewStatus::Judged(Judgement::False))
             .then_some((&entry.reason, entry.replacement.as_deref()))
     }
 }
 
 impl Ledger {
-    /// For the checks, which have nothing to say where nothing was ever reviewed.
+    /// Like `of`, but lists no statements if no verdict is stored.
     pub fn if_any(repo: &Repo, files: &[AgentFile]) -> Self {
-        let (sections, problems) = record::read_all(repo);
-        let files = if sections.is_empty() { &[] } else { files };
-        Self { problems, ..Self::with(repo, files, &sections) }
+        let (groups, problems) = record::read_all(repo);
+        let files = if groups.is_empty() { &[] } else { files };
+        Self { problems, ..Self::with(repo, files, &groups) }
     }
 
     pub fn of(repo: &Repo, files: &[AgentFile]) -> Self {
-        let (sections, problems) = record::read_all(repo);
-        Self { problems, ..Self::with(repo, files, &sections) }
+        let (groups, problems) = record::read_all(repo);
+        Self { problems, ..Self::with(repo, files, &groups) }
     }
 
-    /// `sections` are oldest first.
-    pub(super) fn with(repo: &Repo, files: &[AgentFile], sections: &[Section]) -> Self {
+    /// `groups` are oldest first.
+    pub(super) fn with(repo: &Repo, files: &[AgentFile], groups: &[VerdictGroup]) -> Self {
         let mut statements: Vec<Reviewed> = files.iter().flat_map(statements_of).collect();
-        note_repeats(&mut statements);
+        link_repeats(&mut statements);
         let places: HashSet<(String, String)> =
             statements.iter().map(|it| (it.wording.clone(), it.file().home().to_owned())).collect();
-        let mut records: HashMap<String, Vec<Record>> = HashMap::new();
-        for (key, record) in sections.iter().flat_map(Section::records) {
+        let mut records: HashMap<String, Vec<StoredVerdict>> = HashMap::new();
+        for (key, record) in groups.iter().flat_map(VerdictGroup::records) {
             records.entry(key).or_default().push(record);
         }
         let history = History::new(repo);
-        let watch = Watch::new(&history);
+        let checker = EvidenceChecker::new(&history);
         let (mut reviewed, mut checksums) = (HashMap::new(), HashMap::new());
         for one in &mut statements {
             let Some(all) = records.get(&record::fingerprint(&one.wording)) else { continue };
-            let mut is_current = |record: &&Record| {
+            let mut is_current = |record: &&StoredVerdict| {
                 let wanted = record.entry.as_ref().and_then(|entry| entry.while_file_is.as_ref());
                 wanted.filter(|_| record.verdict == Judgement::False).is_none_or(|wanted| {
                     let checksum = checksums.entry(one.file().name.clone());
                     wanted == checksum.or_insert_with(|| record::checksum(one.file().doc.text()))
                 })
             };
-            let all: Vec<&Record> = all.iter().filter(|record| is_current(record)).collect();
-            // The same words may be true of one package and false of another. They follow a move.
-            let is_own = |record: &&Record| record.header.home == one.file().home();
-            let has_moved = |record: &&Record| {
+            let all: Vec<&StoredVerdict> = all.iter().filter(|record| is_current(record)).collect();
+            // The same words may be true of one package and false of another, so a verdict applies
+            // in another directory only if the statement has moved there.
+            let is_own = |record: &&StoredVerdict| record.header.home == one.file().home();
+            let has_moved = |record: &&StoredVerdict| {
                 let Header { file, home, .. } = &*record.header;
                 // The file that was reviewed need not be among those in view.
                 let there = reviewed.entry(file.clone()).or_insert_with(|| wordings_in(repo, file));
@@ -119,10 +120,10 @@ impl Ledger {
             else {
                 continue;
             };
-            one.standing = match watch.lapse(record) {
-                Ok(None) => Standing::Judged(record.verdict),
-                Ok(Some(lapse)) => Standing::Lapsed(lapse),
-                Err(unknown) => Standing::Unwatched(unknown),
+            one.status = match checker.find_stale(record) {
+                Ok(None) => ReviewStatus::Judged(record.verdict),
+                Ok(Some(stale)) => ReviewStatus::Stale(stale),
+                Err(unknown) => ReviewStatus::Unverifiable(unknown),
             };
             one.record = Some(record.clone());
         }
@@ -133,7 +134,7 @@ impl Ledger {
     /// Whether a reader has found that the words at a place claim nothing.
     pub fn dismisses(&self, file: &Rc<Source>, span: &Span) -> bool {
         self.statements.iter().any(|one| {
-            matches!(one.standing, Standing::Judged(Judgement::NoClaim))
+            matches!(one.status, ReviewStatus::Judged(Judgement::NoClaim))
                 && Rc::ptr_eq(&one.agent_file.source, file)
                 && one.statement.span.contains(&span.start)
         })
@@ -164,14 +165,14 @@ fn statements_of(agent_file: &AgentFile) -> Vec<Reviewed> {
             wording,
             repeats: Rc::default(),
             is_named: false,
-            standing: Standing::Unreviewed,
+            status: ReviewStatus::Unreviewed,
             record: None,
         }
     };
     statements::find(&file.doc).into_iter().map(reviewed).collect()
 }
 
-fn note_repeats(statements: &mut [Reviewed]) {
+fn link_repeats(statements: &mut [Reviewed]) {
     let mut places: HashMap<String, Vec<(Rc<Source>, usize)>> = HashMap::new();
     for one in statements.iter() {
         let place = (Rc::clone(&one.agent_file.source), one.statement.span.start);

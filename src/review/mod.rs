@@ -1,6 +1,7 @@
-//! What no program can prove: statements that a reader has judged, and the evidence for each.
+//! Reviews: a reader's verdicts on the statements that no check can prove, and their evidence.
 //!
-//! The reader judges once. From then on the program watches the quote or, without one, the words.
+//! A verdict holds until its quote changes or, if it has none, until a change touches the
+//! statement.
 
 pub mod answer;
 pub mod correction;
@@ -21,6 +22,6 @@ pub mod since;
 pub mod touch;
 mod watch;
 
-pub use ledger::{Ledger, Reviewed, Standing};
+pub use ledger::{Ledger, ReviewStatus, Reviewed};
 pub use record::{EVIDENCE_DIR, Judgement, reviewed_files};
 pub use watch::Quotes;

@@ -1,9 +1,9 @@
-//! What the program knows about a waiting statement, so that its reader need not look it up.
+//! Collects notes on waiting statements: failed claims, definitions, and files to read.
 
 use std::collections::{BTreeSet, HashMap, HashSet};
 
-use super::leads::{self, Holders};
-use super::ledger::{Reviewed, Standing};
+use super::leads::{self, WordMatches};
+use super::ledger::{ReviewStatus, Reviewed};
 use super::queue::{Notes, Waiting};
 use super::rewording::TREE_LINES;
 use crate::base::paths;
@@ -16,7 +16,7 @@ use crate::repo::{History, Repo, Unknown, When};
 
 const LEAD_LIMIT: usize = 3;
 const DEFINITION_LIMIT: usize = 2;
-/// A word in more files than this leads nowhere in particular.
+/// A word that is in more files than this gives no lead.
 const COMMON: usize = 12;
 /// Characters that are shown.
 const RECIPE_LIMIT: usize = 200;
@@ -29,7 +29,7 @@ pub fn annotate(repo: &Repo, waiting: &mut [Waiting], problems: &mut Vec<String>
     let mut all: Vec<Notes> =
         waiting.iter().map(|one| on_claims(&history, &prover, &extensions, one)).collect();
     let names: Vec<Vec<&str>> = waiting.iter().map(|one| names_in(one)).collect();
-    match Names::search(&history, names.iter().flatten().copied()) {
+    match NameSearch::search(&history, names.iter().flatten().copied()) {
         Ok(found) => all.iter_mut().zip(&names).for_each(|(notes, own)| found.note(notes, own)),
         Err(why) => problems.push(why.to_string()),
     }
@@ -52,35 +52,35 @@ fn on_claims(
         notes.doubts.push(cause.why.clone());
         notes.leads.push(cause.path.clone());
     }
-    if let Standing::Lapsed(lapse) = &one.statement.standing
-        && !notes.doubts.contains(&lapse.why())
+    if let ReviewStatus::Stale(stale) = &one.statement.status
+        && !notes.doubts.contains(&stale.why())
     {
-        notes.doubts.push(lapse.why());
-        notes.leads.extend(lapse.evidence.path.clone());
+        notes.doubts.push(stale.why());
+        notes.leads.extend(stale.evidence.path.clone());
     }
     let (mut missing, mut unseen) = (Vec::new(), Vec::new());
-    for verdict in &one.verdicts {
-        let claim = verdict.claim();
-        let written = verdict.file.doc.slice(&claim.span);
-        let is_sought = is_sought(claim, extensions);
-        match (&verdict.diagnostic, &verdict.proof) {
-            (Some(diagnostic), _) if verdict.decision.level > Level::Nothing => {
-                // A remedy that names nothing would only tell the reader what to conclude.
+    for result in &one.results {
+        let claim = result.claim();
+        let written = result.file.doc.slice(&claim.span);
+        let is_notable = is_notable(claim, extensions);
+        match (&result.diagnostic, &result.proof) {
+            (Some(diagnostic), _) if result.decision.level > Level::Nothing => {
+                // Drop a generic remedy, which would only bias the reader.
                 let parts = diagnostic.message.rsplit_once("; ").filter(|it| !it.1.contains('`'));
                 notes.doubts.push(parts.map_or(&*diagnostic.message, |it| it.0).to_owned());
                 notes.leads.extend(diagnostic.path.clone());
             }
-            (_, Proof::NeverHeld(_) | Proof::WentStale(_)) if is_sought => missing.push(written),
-            (_, Proof::Unknown(Unknown::Unseen(_))) if is_sought => unseen.push(written),
+            (_, Proof::NeverHeld(_) | Proof::WentStale(_)) if is_notable => missing.push(written),
+            (_, Proof::Unknown(Unknown::Unseen(_))) if is_notable => unseen.push(written),
             _ => {}
         }
-        if let Some(recipe) = prover.recipe(verdict) {
+        if let Some(recipe) = prover.recipe(result) {
             let body = clip(&secrets::masked(&recipe.body), RECIPE_LIMIT);
             notes.facts.push(format!("{} in {}: {body}", quote(written), recipe.manifest));
             notes.leads.push(recipe.manifest);
         }
         if let Some(cited) = claim.path()
-            && let Ok(Some(path)) = Locator::new(&verdict.file, cited).only_file(&*now)
+            && let Ok(Some(path)) = Locator::new(&result.file, cited).only_file(&*now)
         {
             notes.leads.push(path);
         }
@@ -122,8 +122,8 @@ fn branch(doc: &Document, offset: usize) -> Option<&str> {
     outer.find_map(|line| line.split(is_margin).find(|word| !word.is_empty()))
 }
 
-/// Whether its absence is worth telling. Any word in code is tried as a path, and most are none.
-fn is_sought(claim: &Claim, extensions: &HashSet<&str>) -> bool {
+/// Whether to note that it is missing. Any word in code is tried as a path, and most are not paths.
+fn is_notable(claim: &Claim, extensions: &HashSet<&str>) -> bool {
     let least = match &claim.kind {
         ClaimKind::Path(cited) => {
             let extension = paths::extension(&cited.path);
@@ -141,12 +141,12 @@ fn is_sought(claim: &Claim, extensions: &HashSet<&str>) -> bool {
 }
 
 /// Where the code has some names.
-struct Names<'a> {
-    holders: HashMap<String, Holders<'a>>,
+struct NameSearch<'a> {
+    holders: HashMap<String, WordMatches<'a>>,
     file_names: HashSet<&'a str>,
 }
 
-impl<'a> Names<'a> {
+impl<'a> NameSearch<'a> {
     fn search<'n>(
         history: &History<'a>,
         names: impl Iterator<Item = &'n str>,
@@ -171,7 +171,7 @@ impl<'a> Names<'a> {
         if !absent.is_empty() {
             notes.doubts.push(format!("nowhere in the code: {}", list(absent, 8)));
         }
-        let mut found: Vec<(&str, &Holders)> =
+        let mut found: Vec<(&str, &WordMatches)> =
             names.iter().filter_map(|name| Some((*name, self.holders.get(*name)?))).collect();
         found.sort_by_key(|(_, holders)| holders.count);
         let declarations =
@@ -196,7 +196,7 @@ fn names_in(one: &Waiting) -> Vec<&str> {
     const LIMIT: usize = 48;
     let (doc, span) = (&one.statement.file().doc, &one.statement.span());
     // The words of a path or a task that exists need not be in the code.
-    let held = one.verdicts.iter().filter(|it| it.proof == Proof::Holds).map(ClaimResult::claim);
+    let held = one.results.iter().filter(|it| it.proof == Proof::Holds).map(ClaimResult::claim);
     let held = held.filter(|claim| matches!(claim.kind, ClaimKind::Task(_) | ClaimKind::Path(_)));
     let held: Vec<Span> = held.map(|claim| claim.span.clone()).collect();
     let is_break = |c: char| !is_word_char(c) && c != '-';

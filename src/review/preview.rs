@@ -1,4 +1,4 @@
-//! A file as it would be after some replacements. Nothing here does I/O.
+//! Previews a file with some replacements made. Nothing here does I/O.
 
 use super::record::fingerprint;
 use super::rewording::{self, TREE_LINES};
@@ -10,7 +10,7 @@ use crate::markdown::{BlockKind, Document};
 /// Lines of a fence that are searched for the one that a line is indented under.
 const TREE_LIMIT: usize = 500;
 
-pub struct Preview<'a> {
+pub struct EditedDocument<'a> {
     old: &'a Document,
     new: Document,
     /// In the order of the text.
@@ -19,16 +19,16 @@ pub struct Preview<'a> {
     edits: Vec<(Edit, usize)>,
 }
 
-/// Where a statement stands, which is part of what it means.
+/// The structure around a statement, which is part of its meaning.
 #[derive(PartialEq)]
-struct Position {
+struct Nesting {
     block: Option<BlockKind>,
     is_fenced: bool,
     /// The starts of its heading, and of the item or the tree's line that it is under.
     above: [Option<usize>; 2],
 }
 
-impl<'a> Preview<'a> {
+impl<'a> EditedDocument<'a> {
     pub fn of(old: &'a Document, replacements: &'a [(Span, &'a str)]) -> Self {
         let edits = rewording::edits(old, replacements);
         let new = Document::parse(apply_edits(old.text(), edits.clone()));
@@ -57,13 +57,13 @@ impl<'a> Preview<'a> {
 
     /// The index of the first replacement that would put some statement under another heading or
     /// item, or into another kind of block.
-    pub fn first_disturbance(&self) -> Option<usize> {
+    pub fn first_structure_change(&self) -> Option<usize> {
         let starts = statements::find(self.old).into_iter().map(|it| it.span.start);
         for start in starts.filter(|start| !self.is_removed(*start)) {
-            let was = position(self.old, start);
+            let was = nesting(self.old, start);
             let expected =
-                Position { above: was.above.map(|it| it.map(|at| self.moved(at))), ..was };
-            if position(&self.new, self.moved(start)) == expected {
+                Nesting { above: was.above.map(|it| it.map(|at| self.moved(at))), ..was };
+            if nesting(&self.new, self.moved(start)) == expected {
                 continue;
             }
             let before =
@@ -95,7 +95,7 @@ impl<'a> Preview<'a> {
     }
 }
 
-fn position(doc: &Document, offset: usize) -> Position {
+fn nesting(doc: &Document, offset: usize) -> Nesting {
     let outline = &doc.outline;
     let fence = outline.fence_at(offset);
     let parent = match fence {
@@ -105,7 +105,7 @@ fn position(doc: &Document, offset: usize) -> Position {
             .filter(|it| it.kind == BlockKind::Item)
             .map(|it| it.span.start),
     };
-    Position {
+    Nesting {
         block: outline.block_at(offset).map(|block| block.kind),
         is_fenced: fence.is_some(),
         above: [outline.headings_over(offset).next().map(|it| it.span.start), parent],
@@ -133,7 +133,7 @@ mod tests {
         let spans = statements::find(&doc).into_iter().map(|it| it.span);
         let own = spans.filter(|span| doc.slice(span).contains("false"));
         let replacements: Vec<(Span, &str)> = own.map(|span| (span, replacement)).collect();
-        Preview::of(&doc, &replacements).first_disturbance().is_some()
+        EditedDocument::of(&doc, &replacements).first_structure_change().is_some()
     }
 
     #[test]

@@ -2,9 +2,9 @@
 
 use std::collections::{HashMap, HashSet};
 
-use super::ledger::{Ledger, Reviewed, Standing};
+use super::ledger::{Ledger, ReviewStatus, Reviewed};
 use super::record::Judgement;
-use super::since::{self, Cause, Touched};
+use super::since::{self, TouchReason, TouchedSet};
 use crate::markdown::claims::Stance;
 use crate::project::AgentFile;
 use crate::proof::{ClaimResult, Level, Proof, Prover};
@@ -37,12 +37,12 @@ impl std::ops::AddAssign for Coverage {
     }
 }
 
-/// What the proofs alone make of a statement.
+/// What the checks alone prove about a statement.
 #[derive(Clone, Copy, PartialEq, Eq)]
 pub enum Proved {
     /// It says nothing beyond claims that hold: `make test`, or "See `a.rs`".
     True,
-    /// A reader is still wanted, to correct it.
+    /// It is still listed, so that a reader writes the correction.
     False,
     Neither,
 }
@@ -50,7 +50,7 @@ pub enum Proved {
 /// What the program knows about a statement, so that its reader need not look it up.
 #[derive(Default)]
 pub struct Notes {
-    /// What speaks against the statement, the strongest first.
+    /// Reasons to doubt the statement, the strongest first.
     pub doubts: Vec<String>,
     /// The recipes of its commands, and the definitions of its names.
     pub facts: Vec<String>,
@@ -64,11 +64,11 @@ pub struct Waiting {
     pub statement: Reviewed,
     pub proved: Proved,
     /// The change that has touched it.
-    pub cause: Option<Cause>,
+    pub cause: Option<TouchReason>,
     /// Empty until `notes::annotate` has run.
     pub notes: Notes,
     /// The results of proving its claims.
-    pub(super) verdicts: Vec<ClaimResult>,
+    pub(super) results: Vec<ClaimResult>,
 }
 
 pub struct Queue {
@@ -78,7 +78,8 @@ pub struct Queue {
 }
 
 impl Queue {
-    /// In the order of the text. What is proved true waits only along with others of its file.
+    /// In the order of the text. A statement that is proved true is listed only if its file has
+    /// others to review.
     pub fn of(repo: &Repo, files: &[AgentFile]) -> Self {
         Self::with(repo, &Ledger::of(repo, files), &Proofs::of(repo, files))
     }
@@ -87,8 +88,8 @@ impl Queue {
     pub fn since(repo: &Repo, files: &[AgentFile], base: Option<CommitId>) -> Self {
         let (ledger, proofs) = (Ledger::of(repo, files), Proofs::of(repo, files));
         let touched = base.map(|base| since::commit(repo, &ledger.statements, base));
-        let Touched { causes, problems } = touched.unwrap_or_default();
-        let wait = |(index, cause): (usize, Cause)| Waiting {
+        let TouchedSet { causes, problems } = touched.unwrap_or_default();
+        let wait = |(index, cause): (usize, TouchReason)| Waiting {
             proved: Proved::Neither,
             ..proofs.attach(ledger.statements[index].clone(), Some(cause))
         };
@@ -120,19 +121,17 @@ impl Queue {
     }
 
     fn add(&mut self, one: Waiting) {
+        use ReviewStatus::{Judged, Stale, Unreviewed};
         let coverage = &mut self.coverage;
-        let standing = &one.statement.standing;
-        let is_open =
-            one.cause.is_some() || matches!(standing, Standing::Unreviewed | Standing::Lapsed(_));
-        match (one.proved, standing) {
-            (Proved::False, _) | (_, Standing::Judged(Judgement::False)) => coverage.refuted += 1,
-            (Proved::True, Standing::Unreviewed | Standing::Judged(Judgement::Read)) => {
-                coverage.proved += 1
-            }
+        let status = &one.statement.status;
+        let is_open = one.cause.is_some() || matches!(status, Unreviewed | Stale(_));
+        match (one.proved, status) {
+            (Proved::False, _) | (_, Judged(Judgement::False)) => coverage.refuted += 1,
+            (Proved::True, Unreviewed | Judged(Judgement::Read)) => coverage.proved += 1,
             _ if is_open => coverage.unreviewed += 1,
-            (_, Standing::Judged(Judgement::Holds)) => coverage.confirmed += 1,
-            (_, Standing::Judged(Judgement::Read)) => coverage.read += 1,
-            (_, Standing::Judged(Judgement::NoClaim)) => {}
+            (_, Judged(Judgement::Holds)) => coverage.confirmed += 1,
+            (_, Judged(Judgement::Read)) => coverage.read += 1,
+            (_, Judged(Judgement::NoClaim)) => {}
             _ => coverage.undecided += 1,
         }
         if is_open {
@@ -141,43 +140,43 @@ impl Queue {
     }
 }
 
-/// The verdicts on each file's claims, in order.
+/// The results for each file's claims, in order.
 struct Proofs(HashMap<String, Vec<ClaimResult>>);
 
 impl Proofs {
     fn of(repo: &Repo, files: &[AgentFile]) -> Self {
         let mut by_file: HashMap<String, Vec<ClaimResult>> = HashMap::new();
-        for verdict in Prover::new(repo, true).judge(files, &|_, it| it.stance > Stance::Void) {
-            by_file.entry(verdict.file.name.clone()).or_default().push(verdict);
+        for result in Prover::new(repo, true).judge(files, &|_, it| it.stance > Stance::Void) {
+            by_file.entry(result.file.name.clone()).or_default().push(result);
         }
         Self(by_file)
     }
 
-    fn attach(&self, statement: Reviewed, cause: Option<Cause>) -> Waiting {
+    fn attach(&self, statement: Reviewed, cause: Option<TouchReason>) -> Waiting {
         let all = self.0.get(&statement.file().name).map_or(&[][..], Vec::as_slice);
         let from = |offset| all.partition_point(|it| it.claim().span.start < offset);
         let span = &statement.statement.span;
-        let verdicts = all[from(span.start)..from(span.end)].to_vec();
-        let has_lapsed = matches!(statement.standing, Standing::Lapsed(_));
-        let proved = if verdicts.iter().any(|it| it.decision.level == Level::Error) {
+        let results = all[from(span.start)..from(span.end)].to_vec();
+        let is_stale = matches!(statement.status, ReviewStatus::Stale(_));
+        let proved = if results.iter().any(|it| it.decision.level == Level::Error) {
             Proved::False
-        } else if !has_lapsed && says_only_what_holds(&statement, &verdicts) {
+        } else if !is_stale && says_only_what_holds(&statement, &results) {
             Proved::True
         } else {
             Proved::Neither
         };
-        Waiting { statement, proved, cause, notes: Notes::default(), verdicts }
+        Waiting { statement, proved, cause, notes: Notes::default(), results }
     }
 }
 
-fn says_only_what_holds(one: &Reviewed, verdicts: &[ClaimResult]) -> bool {
+fn says_only_what_holds(one: &Reviewed, results: &[ClaimResult]) -> bool {
     let (doc, span) = (&one.file().doc, &one.statement.span);
     let (mut rest, mut from) = (String::new(), span.start);
-    for claim in verdicts.iter().map(|verdict| verdict.claim()) {
+    for claim in results.iter().map(|result| result.claim()) {
         rest += doc.text().get(from..claim.span.start).unwrap_or("");
         from = from.max(claim.span.end);
     }
     rest += doc.text().get(from..span.end).unwrap_or("");
     let letters = rest.chars().filter(|c| c.is_alphanumeric()).map(char::len_utf8).sum::<usize>();
-    !verdicts.is_empty() && letters <= 8 && verdicts.iter().all(|it| it.proof == Proof::Holds)
+    !results.is_empty() && letters <= 8 && results.iter().all(|it| it.proof == Proof::Holds)
 }

@@ -13,7 +13,7 @@ const BLOCK_REACH: usize = 64 * 1024;
 /// Places of one quote in one file that are compared.
 const PLACE_LIMIT: usize = 64;
 
-struct Token<'a> {
+struct QuoteToken<'a> {
     text: &'a str,
     start: usize,
     /// A separator, a closing bracket or the end of the line comes next.
@@ -23,11 +23,11 @@ struct Token<'a> {
 /// A text as words and marks, without spaces and separators, and with one kind of quotation mark.
 pub struct Tokens<'a> {
     text: &'a str,
-    all: Vec<Token<'a>>,
+    all: Vec<QuoteToken<'a>>,
 }
 
-/// What stands around a quote. The same words can mean something else once more is around them.
-/// It is only ever compared with what it was, so a mark that is no comment does no harm.
+/// A quote's surroundings, which show whether it has been commented out or extended. It is only
+/// compared with its earlier value, so a mark that is not really a comment does no harm.
 #[derive(Clone, Copy, Debug, Default, PartialEq, Eq, PartialOrd, Ord, Serialize, Deserialize)]
 #[serde(default)]
 pub struct Placement {
@@ -55,7 +55,7 @@ fn is_default<T: Default + PartialEq>(value: &T) -> bool {
 }
 
 impl Placement {
-    /// For a quote of which nobody knows how it stood.
+    /// Matches anywhere. For a quote whose placement was not recorded.
     pub const ANY: Self = Self { comments: u8::MAX, then: Continuation::Suffix };
 }
 
@@ -71,7 +71,7 @@ impl<'a> Tokens<'a> {
             let word = rest.find(|c| !is_word_char(c)).unwrap_or(rest.len());
             let (token, after) = rest.split_at(word.max(first.len_utf8()));
             let next = after.trim_start_matches([' ', '\t']);
-            tokens.push(Token {
+            tokens.push(QuoteToken {
                 text: if matches!(first, '\'' | '`') { "\"" } else { token },
                 start: text.len() - rest.len(),
                 is_closed: next.is_empty()
@@ -88,13 +88,13 @@ impl<'a> Tokens<'a> {
     }
 
     /// Where a quote occurs. One that ends in a separator has to end there still.
-    fn find(&self, quote: &str) -> Vec<&[Token<'a>]> {
+    fn find(&self, quote: &str) -> Vec<&[QuoteToken<'a>]> {
         let wanted = Tokens::of(quote).all;
         if wanted.is_empty() {
             return Vec::new();
         }
         let must_close = quote.trim_end().ends_with(SEPARATORS);
-        let is_it = |window: &&[Token]| {
+        let is_it = |window: &&[QuoteToken]| {
             window.iter().zip(&wanted).all(|(a, b)| a.text == b.text)
                 && (!must_close || window[window.len() - 1].is_closed)
         };
@@ -112,7 +112,7 @@ impl<'a> Tokens<'a> {
         })
     }
 
-    /// That of the place where the least stands around the quote.
+    /// The placement of the occurrence with the least around it.
     pub fn placement(&self, quote: &str) -> Option<Placement> {
         self.placements(quote).min()
     }
@@ -122,7 +122,7 @@ impl<'a> Tokens<'a> {
         self.placements(quote).any(|now| now.comments <= was.comments && now.then <= was.then)
     }
 
-    fn continuation(&self, last: &Token) -> Continuation {
+    fn continuation(&self, last: &QuoteToken) -> Continuation {
         let after = &self.text[last.start + last.text.len()..];
         let is_value = last.text == "\"" || last.text.starts_with(is_word_char);
         let is_remark = ["//", "/*", "#"].iter().any(|mark| after.trim_start().starts_with(mark));
@@ -154,7 +154,7 @@ fn comment_marks(before: &str) -> u8 {
     (on_line + blocks + at_start + in_docstring).try_into().unwrap_or(u8::MAX)
 }
 
-/// Whether a quote that occurs so many times in its file says enough to be about one thing.
+/// Whether a quote that occurs `times` times in its file is specific enough to be evidence.
 pub fn is_distinctive(quote: &str, times: usize) -> bool {
     let tokens = Tokens::of(quote);
     let letters: usize = tokens.words().map(str::len).sum();

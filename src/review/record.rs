@@ -27,7 +27,7 @@ pub enum Judgement {
     False,
     NoClaim,
     Unknown,
-    /// A reader was shown the statement and had nothing to say.
+    /// A reader was shown the statement and gave no verdict.
     #[serde(skip)]
     Read,
 }
@@ -35,7 +35,7 @@ pub enum Judgement {
 /// A quote from a file, a path's absence, or a word's absence from a file, a directory or all code.
 #[derive(Clone, Default, Serialize, Deserialize)]
 #[serde(default)]
-pub struct Exhibit {
+pub struct Citation {
     #[serde(skip_serializing_if = "String::is_empty")]
     pub path: String,
     #[serde(skip_serializing_if = "Option::is_none")]
@@ -75,7 +75,7 @@ pub struct Header {
 
 /// One verdict's line.
 #[derive(Clone, Serialize, Deserialize)]
-pub struct Entry {
+pub struct VerdictLine {
     pub verdict: Judgement,
     pub statement: String,
     #[serde(default, skip_serializing_if = "String::is_empty")]
@@ -83,7 +83,7 @@ pub struct Entry {
     #[serde(default, skip_serializing_if = "Option::is_none")]
     pub replacement: Option<String>,
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
-    pub evidence: Vec<Exhibit>,
+    pub evidence: Vec<Citation>,
     /// The fingerprints of the statements that the replacement makes.
     #[serde(default, skip_serializing_if = "Vec::is_empty")]
     pub corrected: Vec<String>,
@@ -95,30 +95,30 @@ pub struct Entry {
 
 /// A header and the verdicts below it. A file of version 1 is one object that is both.
 #[derive(Clone)]
-pub struct Section {
+pub struct VerdictGroup {
     pub header: Rc<Header>,
-    pub entries: Vec<Rc<Entry>>,
+    pub entries: Vec<Rc<VerdictLine>>,
 }
 
-/// What a section says about one statement.
+/// The verdict on one statement, with the header and the line that it comes from.
 #[derive(Clone)]
-pub struct Record {
+pub struct StoredVerdict {
     pub header: Rc<Header>,
     pub verdict: Judgement,
     /// `None` for a statement that was only read.
-    pub entry: Option<Rc<Entry>>,
+    pub entry: Option<Rc<VerdictLine>>,
 }
 
-impl Entry {
+impl VerdictLine {
     pub fn fingerprint(&self) -> String {
         fingerprint(&wording(&self.statement))
     }
 }
 
-impl Section {
-    /// Each after its statement's fingerprint.
-    pub fn records(&self) -> Vec<(String, Record)> {
-        let record = |verdict, entry: Option<&Rc<Entry>>| Record {
+impl VerdictGroup {
+    /// Pairs of a statement's fingerprint and its verdict.
+    pub fn records(&self) -> Vec<(String, StoredVerdict)> {
+        let record = |verdict, entry: Option<&Rc<VerdictLine>>| StoredVerdict {
             header: Rc::clone(&self.header),
             verdict,
             entry: entry.cloned(),
@@ -139,12 +139,12 @@ impl Section {
     }
 }
 
-impl Record {
-    pub fn evidence(&self) -> &[Exhibit] {
+impl StoredVerdict {
+    pub fn evidence(&self) -> &[Citation] {
         self.entry.as_ref().map_or(&[], |entry| &entry.evidence)
     }
 
-    /// Whether a reader quoted nothing for these very words, so that only the words lead to the code.
+    /// Whether the statement was only read, or was made by a correction, and so has no quote.
     pub fn is_unquoted(&self) -> bool {
         self.entry.as_ref().is_none_or(|entry| entry.verdict != self.verdict)
     }
@@ -155,14 +155,14 @@ pub fn fingerprint(text: &str) -> String {
     Sha256::digest(text)[..6].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
-/// The same in a checkout with other line endings.
+/// A hash of a file's text that ignores its line endings.
 pub fn checksum(text: &str) -> String {
     format!("{:.8}", fingerprint(&text.replace("\r\n", "\n")))
 }
 
-/// Every section, oldest first, and what is wrong with the files that have none.
-pub fn read_all(repo: &Repo) -> (Vec<Section>, Vec<String>) {
-    let (mut sections, mut problems) = (Vec::new(), Vec::new());
+/// Every stored group, oldest first, and a message for each file that cannot be read.
+pub fn read_all(repo: &Repo) -> (Vec<VerdictGroup>, Vec<String>) {
+    let (mut groups, mut problems) = (Vec::new(), Vec::new());
     let mut dirs = vec![EVIDENCE_DIR.to_owned()];
     while let Some(dir) = dirs.pop() {
         for (name, kind) in repo.list(&repo.absolute(&dir)) {
@@ -171,24 +171,24 @@ pub fn read_all(repo: &Repo) -> (Vec<Section>, Vec<String>) {
                 dirs.push(path);
             } else if kind == Kind::File && matches!(paths::extension(&name), "json" | "jsonl") {
                 match read(repo, &path) {
-                    Ok(own) => sections.extend(own),
+                    Ok(own) => groups.extend(own),
                     Err(error) => problems.push(format!("{path} {error}")),
                 }
             }
         }
     }
-    sections.sort_by_key(|section| (section.header.recorded, section.header.path.clone()));
-    (sections, problems)
+    groups.sort_by_key(|group| (group.header.recorded, group.header.path.clone()));
+    (groups, problems)
 }
 
 /// The files that the stored verdicts were given on.
 pub fn reviewed_files(repo: &Repo) -> Vec<String> {
-    read_all(repo).0.iter().map(|section| section.header.file.clone()).collect()
+    read_all(repo).0.iter().map(|group| group.header.file.clone()).collect()
 }
 
-fn read(repo: &Repo, path: &str) -> Result<Vec<Section>> {
+fn read(repo: &Repo, path: &str) -> Result<Vec<VerdictGroup>> {
     let file = repo.absolute(path);
-    // The file never changes, so its directory is witness enough, however many there are.
+    // These files never change, so caches need to depend only on their directory.
     let bytes = if repo.is_work_tree() {
         read_bounded(&file, PAYLOAD_LIMIT)
     } else {
@@ -198,7 +198,7 @@ fn read(repo: &Repo, path: &str) -> Result<Vec<Section>> {
     let text = decode(&bytes);
     let text = text.trim_start_matches('\u{feff}');
     let mut objects = serde_json::Deserializer::from_str(text).into_iter::<Value>();
-    let mut sections: Vec<Section> = Vec::new();
+    let mut groups: Vec<VerdictGroup> = Vec::new();
     while let Some(object) = objects.next() {
         // The parser's own message could quote the file.
         let damaged = || {
@@ -211,23 +211,23 @@ fn read(repo: &Repo, path: &str) -> Result<Vec<Section>> {
             ensure!(version <= VERSION.into(), "is from a later version; upgrade");
             let header = Header::deserialize(&object).map_err(|_| damaged())?;
             let header = Rc::new(Header { path: path.to_owned(), ..header });
-            sections.push(Section { header, entries: Vec::new() });
+            groups.push(VerdictGroup { header, entries: Vec::new() });
         }
         if version != Some(VERSION.into()) {
-            let entry = Entry::deserialize(&object).map_err(|_| damaged())?;
-            sections.last_mut().with_context(damaged)?.entries.push(entry.into());
+            let entry = VerdictLine::deserialize(&object).map_err(|_| damaged())?;
+            groups.last_mut().with_context(damaged)?.entries.push(entry.into());
         }
     }
-    Ok(sections)
+    Ok(groups)
 }
 
-/// Writes sections, oldest first, as one file in `dir`, and returns its path.
-pub fn write(writer: &Writer, dir: &str, sections: &[Section]) -> Result<Option<String>> {
-    let Some(newest) = sections.last() else { return Ok(None) };
+/// Writes groups, oldest first, as one file in `dir`, and returns its path.
+pub fn write(writer: &Writer, dir: &str, groups: &[VerdictGroup]) -> Result<Option<String>> {
+    let Some(newest) = groups.last() else { return Ok(None) };
     let mut text = String::new();
-    for section in sections {
-        text += &(serde_json::to_string(&*section.header)? + "\n");
-        for entry in &section.entries {
+    for group in groups {
+        text += &(serde_json::to_string(&*group.header)? + "\n");
+        for entry in &group.entries {
             text += &(serde_json::to_string(&**entry)? + "\n");
         }
     }

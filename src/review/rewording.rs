@@ -6,7 +6,7 @@ use crate::base::finding::Edit;
 use crate::base::text::{Span, span_of};
 use crate::markdown::{BlockKind, Document};
 
-/// Those that draw a directory tree.
+/// The characters that draw a directory tree.
 pub(super) const TREE_LINES: [char; 5] = ['│', '├', '└', '─', ' '];
 
 /// A statement as a reader is shown it: prose on one line, and code as it is.
@@ -43,7 +43,7 @@ pub fn without_marker<'a>(doc: &Document, span: &Span, text: &'a str) -> &'a str
 }
 
 /// What a replacement would break within its own block.
-pub(super) fn breakage(doc: &Document, span: &Span, replacement: &str) -> Option<&'static str> {
+pub(super) fn syntax_fault(doc: &Document, span: &Span, replacement: &str) -> Option<&'static str> {
     let old = doc.slice(span);
     if doc.outline.fence_at(span.start).is_some() {
         let marks = |text: &str| text.matches("```").count() + text.matches("~~~").count();

@@ -1,4 +1,4 @@
-//! Which of a file's statements are worth a reader's time. The file's text alone decides.
+//! Selects the statements that are worth reviewing, from the file's text alone.
 
 use std::collections::HashSet;
 use std::sync::LazyLock;

@@ -2,58 +2,58 @@
 
 use std::collections::{BTreeMap, BTreeSet, HashSet};
 
-use super::ledger::{Reviewed, Standing};
+use super::ledger::{ReviewStatus, Reviewed};
 use super::record::{self, EVIDENCE_DIR, Header, Judgement};
-use super::touch::{self, Age, DiffLine, Touch, Watchlist};
-use super::watch::Watch;
+use super::touch::{self, DiffLine, StatementAge, Touch, Watchlist};
+use super::watch::EvidenceChecker;
 use crate::base::paths;
 use crate::repo::{Change, CommitId, FileDiff, History, Known, Repo, Unknown, When};
 
 /// Uncommitted files that a recording remembers. Any others count as changed after it.
 const UNCOMMITTED_LIMIT: usize = 200;
 
-/// What a change did to a statement.
-pub struct Cause {
+/// Why a statement is touched.
+pub struct TouchReason {
     pub why: String,
     pub path: String,
-    /// The lines of that file that bear on it.
+    /// The relevant lines of that file's diff.
     pub lines: Vec<DiffLine>,
 }
 
 #[derive(Default)]
-pub struct Touched {
-    /// Each after its statement's index, likeliest false first.
-    pub causes: Vec<(usize, Cause)>,
+pub struct TouchedSet {
+    /// Pairs of a statement's index and the reason, likeliest false first.
+    pub causes: Vec<(usize, TouchReason)>,
     /// What could not be compared.
     pub problems: Vec<String>,
 }
 
-impl From<&Touch<'_>> for Cause {
+impl From<&Touch<'_>> for TouchReason {
     fn from(touch: &Touch) -> Self {
         let path = touch.diff.moved_to.as_ref().unwrap_or(&touch.diff.path);
         Self { why: touch.describe(), path: path.clone(), lines: touch.excerpt() }
     }
 }
 
-/// Those that are still open: older than the changes, and not judged after them.
-pub fn commit(repo: &Repo, statements: &[Reviewed], base: CommitId) -> Touched {
-    let mut touched = Touched::default();
+/// The statements touched since `base` that are older than the changes, and not judged after them.
+pub fn commit(repo: &Repo, statements: &[Reviewed], base: CommitId) -> TouchedSet {
+    let mut touched = TouchedSet::default();
     let uncommitted = touched.or_none(repo.uncommitted_changes());
     let diffs = touched.diffs(repo, base, &uncommitted, &[]);
     if diffs.is_empty() {
         return touched;
     }
-    touched.causes.extend(lapsed(statements, &diffs));
-    let (history, mut age) = (History::new(repo), Age::at(repo, base));
-    let watch = Watch::new(&history);
+    touched.causes.extend(with_stale_evidence(statements, &diffs));
+    let (history, mut age) = (History::new(repo), StatementAge::at(repo, base));
+    let checker = EvidenceChecker::new(&history);
     let (indices, watchlist) = watchlist(repo, statements);
     for touch in watchlist.touched(&diffs) {
-        let (index, cause) = (indices[touch.index], Cause::from(&touch));
+        let (index, cause) = (indices[touch.index], TouchReason::from(&touch));
         let one = &statements[index];
-        let is_open = match (&one.standing, &one.record) {
-            (Standing::Judged(Judgement::False | Judgement::NoClaim), _) => false,
+        let is_open = match (&one.status, &one.record) {
+            (ReviewStatus::Judged(Judgement::False | Judgement::NoClaim), _) => false,
             // Where history does not say, the statement is listed once more.
-            (_, Some(record)) => was_judged_on(&watch, &record.header, &cause.path) != Ok(true),
+            (_, Some(record)) => was_judged_on(&checker, &record.header, &cause.path) != Ok(true),
             (_, None) => true,
         };
         if is_open && age.is_old(&one.file().name, &one.wording) {
@@ -69,16 +69,16 @@ pub fn commit(repo: &Repo, statements: &[Reviewed], base: CommitId) -> Touched {
     touched
 }
 
-/// Those that no quote watches, and that a change has touched since they were read.
-pub fn verdicts(repo: &Repo, statements: &[Reviewed]) -> Touched {
-    let (mut touched, history) = (Touched::default(), History::new(repo));
-    let watch = Watch::new(&history);
+/// The statements whose verdict has no quote, and that a change has touched since that verdict.
+pub fn verdicts(repo: &Repo, statements: &[Reviewed]) -> TouchedSet {
+    let (mut touched, history) = (TouchedSet::default(), History::new(repo));
+    let checker = EvidenceChecker::new(&history);
     let mut by_state: BTreeMap<(CommitId, &[String]), HashSet<usize>> = BTreeMap::new();
     for (index, one) in statements.iter().enumerate() {
         let Some(record) = one.record.as_ref().filter(|it| it.is_unquoted()) else { continue };
-        if let Some(base) = touched.or_none(watch.baseline(&record.header)) {
+        if let Some(base) = touched.or_none(checker.baseline(&record.header)) {
             if record.header.head.as_ref().is_some_and(|head| *head != base.to_string()) {
-                // In a shallow clone, the commit that stands in may be much later.
+                // In a shallow clone, the substitute commit may be much later.
                 touched.or_none(history.gap().map_or(Ok(()), |gap| Err(Unknown::Gap(gap))));
             }
             by_state.entry((base, &record.header.uncommitted)).or_default().insert(index);
@@ -122,7 +122,7 @@ impl Checkout {
         Self { head: Some(head), uncommitted: fingerprints.take(UNCOMMITTED_LIMIT).collect() }
     }
 
-    /// For an end mark, since the code may change before the answer is recorded.
+    /// Names this state in an end mark, since the code may change before the answer is recorded.
     pub fn mark(&self) -> Option<String> {
         Some(format!("{:.10} {}", self.head?.to_string(), self.checksum()))
     }
@@ -146,16 +146,16 @@ fn fingerprint(path: &str, text: Option<&str>) -> String {
 }
 
 /// Whether some verdicts were given on a file as it is now.
-fn was_judged_on(watch: &Watch, header: &Header, path: &str) -> Known<bool> {
-    let Some(before) = watch.baseline(header)? else { return Ok(false) };
-    let diff = watch.history.repo.file_diff(Change { before, after: When::Now }, path)?;
+fn was_judged_on(checker: &EvidenceChecker, header: &Header, path: &str) -> Known<bool> {
+    let Some(before) = checker.baseline(header)? else { return Ok(false) };
+    let diff = checker.history.repo.file_diff(Change { before, after: When::Now }, path)?;
     Ok(diff.is_none_or(|diff| {
         let [old, new] = [&diff.old, &diff.new].map(|text| fingerprint(path, text.as_deref()));
         old == new || header.uncommitted.contains(&new)
     }))
 }
 
-/// With the index of each statement that is on it.
+/// The watchlist, and the index in `statements` of each statement on it.
 fn watchlist(repo: &Repo, statements: &[Reviewed]) -> (Vec<usize>, Watchlist<'static>) {
     let is_watched =
         |at: &usize| touch::is_watched(statements[*at].file(), &statements[*at].statement);
@@ -166,17 +166,17 @@ fn watchlist(repo: &Repo, statements: &[Reviewed]) -> (Vec<usize>, Watchlist<'st
 }
 
 /// The statements whose evidence was in a changed file, and is gone.
-fn lapsed(statements: &[Reviewed], diffs: &[FileDiff]) -> Vec<(usize, Cause)> {
+fn with_stale_evidence(statements: &[Reviewed], diffs: &[FileDiff]) -> Vec<(usize, TouchReason)> {
     let changed: HashSet<&String> = diffs.iter().map(|diff| &diff.path).collect();
     let cause = |(index, one): (usize, &Reviewed)| {
-        let Standing::Lapsed(lapse) = &one.standing else { return None };
-        let path = lapse.evidence.path.as_ref().filter(|path| changed.contains(path))?;
-        Some((index, Cause { why: lapse.why(), path: path.clone(), lines: Vec::new() }))
+        let ReviewStatus::Stale(stale) = &one.status else { return None };
+        let path = stale.evidence.path.as_ref().filter(|path| changed.contains(path))?;
+        Some((index, TouchReason { why: stale.why(), path: path.clone(), lines: Vec::new() }))
     };
     statements.iter().enumerate().filter_map(cause).collect()
 }
 
-impl Touched {
+impl TouchedSet {
     fn or_none<T: Default>(&mut self, result: Known<T>) -> T {
         result.unwrap_or_else(|why| {
             if !self.problems.contains(&why.to_string()) {
@@ -186,7 +186,7 @@ impl Touched {
         })
     }
 
-    /// From `base` to the work tree, but for the files whose fingerprints are among the `seen`.
+    /// The diffs from `base` to the work tree, except for files whose fingerprints are in `seen`.
     fn diffs(
         &mut self,
         repo: &Repo,

@@ -1,43 +1,43 @@
-//! Whether the evidence for a verdict still stands.
+//! Checks whether the evidence for a verdict is still in the code.
 
 use serde::{Deserialize, Serialize};
 
 use super::leads;
 use super::quotes::{self, Placement, Tokens};
-use super::record::{self, Exhibit, Header, Record};
+use super::record::{self, Citation, Header, StoredVerdict};
 use crate::base::finding::Evidence;
 use crate::base::text::quote;
 use crate::markdown::secrets;
 use crate::proof::{Age, Break, Diagnostic, Fit, Oracle, Proof, prove};
 use crate::repo::{Change, CommitId, Fate, FileDiff, Files, History, Known, Moves, Repo, When};
 
-/// Evidence that no longer stands.
+/// Evidence that the code no longer supports.
 #[derive(Clone)]
-pub struct Lapse {
+pub struct StaleEvidence {
     /// What has changed, for the reader.
     pub message: String,
     pub evidence: Evidence,
 }
 
-impl Lapse {
+impl StaleEvidence {
     /// Why its statement is listed again.
     pub fn why(&self) -> String {
         format!("its evidence has changed: {}", self.message)
     }
 }
 
-/// Every verdict's quotes, each after its file, to hold against one change.
+/// The path and text of every verdict's quotes, for hooks to check against a change.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Quotes(Vec<(String, String)>);
 
 impl Quotes {
     pub fn of(repo: &Repo) -> Self {
-        let sections = record::read_all(repo).0;
-        let evidence = sections.iter().flat_map(|it| &it.entries).flat_map(|it| &it.evidence);
+        let groups = record::read_all(repo).0;
+        let evidence = groups.iter().flat_map(|it| &it.entries).flat_map(|it| &it.evidence);
         Self(evidence.filter_map(|it| Some((it.path.clone(), it.quote.clone()?))).collect())
     }
 
-    pub fn lose_one(&self, diff: &FileDiff) -> bool {
+    pub fn any_removed_by(&self, diff: &FileDiff) -> bool {
         let own: Vec<_> = self.0.iter().filter(|(path, _)| *path == diff.path).collect();
         if own.is_empty() {
             return false;
@@ -48,12 +48,12 @@ impl Quotes {
     }
 }
 
-pub struct Watch<'a> {
+pub struct EvidenceChecker<'a> {
     pub history: &'a History<'a>,
     moves: Moves,
 }
 
-impl<'a> Watch<'a> {
+impl<'a> EvidenceChecker<'a> {
     pub fn new(history: &'a History<'a>) -> Self {
         Self { history, moves: Moves::default() }
     }
@@ -88,26 +88,26 @@ impl Oracle for QuoteOracle<'_> {
     }
 }
 
-impl Watch<'_> {
-    /// The first piece of a record's evidence that no longer stands.
-    pub fn lapse(&self, record: &Record) -> Known<Option<Lapse>> {
+impl EvidenceChecker<'_> {
+    /// The first piece of a verdict's evidence that has gone stale.
+    pub fn find_stale(&self, record: &StoredVerdict) -> Known<Option<StaleEvidence>> {
         for exhibit in record.evidence() {
-            let lapse = match &exhibit.quote {
+            let stale = match &exhibit.quote {
                 Some(text) => self.lost_quote(&record.header, exhibit, text)?,
-                None => self.presence(exhibit)?,
+                None => self.check_absence(exhibit)?,
             };
-            if lapse.is_some() {
-                return Ok(lapse);
+            if stale.is_some() {
+                return Ok(stale);
             }
         }
         Ok(None)
     }
 
     /// Checks evidence that a path or a word is absent, and returns what contradicts it.
-    pub fn presence(&self, exhibit: &Exhibit) -> Known<Option<Lapse>> {
+    pub fn check_absence(&self, exhibit: &Citation) -> Known<Option<StaleEvidence>> {
         let path = exhibit.path.as_str();
         let exists = self.history.files(When::Now).has(path)?;
-        let found = |message, path| Lapse { message, evidence: Evidence::in_file(path) };
+        let found = |message, path| StaleEvidence { message, evidence: Evidence::in_file(path) };
         let Some(word) = &exhibit.word else {
             return Ok(exists.then(|| found(format!("{} exists", quote(path)), path)));
         };
@@ -140,8 +140,9 @@ impl Watch<'_> {
         header.head_time.is_some() && time >= header.head_time
     }
 
-    /// How a quote stood when it was recorded. Version 1 does not say, so history is asked.
-    pub fn placement(&self, header: &Header, exhibit: &Exhibit) -> Known<Placement> {
+    /// A quote's placement when it was recorded. Version 1 does not store it, so it is read from
+    /// history.
+    pub fn placement(&self, header: &Header, exhibit: &Citation) -> Known<Placement> {
         let Some(text) = exhibit.quote.as_ref().filter(|_| header.version == 1) else {
             return Ok(exhibit.placement);
         };
@@ -151,7 +152,12 @@ impl Watch<'_> {
         Ok(placement.unwrap_or(Placement::ANY))
     }
 
-    fn lost_quote(&self, header: &Header, exhibit: &Exhibit, text: &str) -> Known<Option<Lapse>> {
+    fn lost_quote(
+        &self,
+        header: &Header,
+        exhibit: &Citation,
+        text: &str,
+    ) -> Known<Option<StaleEvidence>> {
         let (now, path) = (self.history.files(When::Now), exhibit.path.as_str());
         let current = self.current_name(path, &*now)?;
         let names: Vec<&str> = current.as_deref().into_iter().chain([path]).collect();
@@ -178,7 +184,7 @@ impl Watch<'_> {
                 quote(&secrets::masked(line))
             ),
         };
-        Ok(Some(Lapse {
+        Ok(Some(StaleEvidence {
             message,
             evidence: Evidence { path: Some(names[0].to_owned()), ..evidence.unwrap_or_default() },
         }))

@@ -233,6 +233,20 @@ fn a_file_that_git_ignores_is_judged_alike() {
 }
 
 #[test]
+fn a_copy_of_others_work_is_not_told_though_the_line_is_newer_than_their_branch() {
+    for script in ["merge -q --squash theirs; commit -qm squash", "cherry-pick theirs~1 theirs"] {
+        let project = Sandbox::with(&[("src/a.rs", "a"), ("src/b.rs", "b"), ("src/c.rs", "c")]);
+        run_git(&project, "checkout -qb theirs; rm -q src/a.rs; commit -qm theirs");
+        project.write("x", "").commit();
+        project.git("checkout -q main");
+        project.write("CLAUDE.md", "See `src/a.rs`.\nSee `src/b.rs`.\n").commit();
+        project.start_session();
+        run_git(&project, &format!("{script}; {OWN}"));
+        after_command(&project).says("src/b.rs").omits("src/a.rs");
+    }
+}
+
+#[test]
 fn a_deletion_is_told_though_another_branch_has_it_among_other_work() {
     let project = with_branches("").unwrap();
     project.start_session();

@@ -1,8 +1,8 @@
-//! Showing the statements that wait: to a person, a program, any agent, or the plugin's subagent.
+//! Shows the waiting statements to a person, a program, any agent, or the plugin's subagent.
 
 use anyhow::{Result, ensure};
 
-use super::{Scope, record};
+use super::{ReviewScope, record};
 use crate::base::store::{State, digest};
 use crate::cli::Outcome;
 use crate::hooks::session::reviewer::{Delegation, REVIEWER};
@@ -14,7 +14,7 @@ use crate::review::{last_change, notes};
 
 const UNTOUCHED: &str = "Nothing to review: the changes touch no open statement.\n";
 
-pub fn list(scope: &Scope) -> Result<Outcome> {
+pub fn list(scope: &ReviewScope) -> Result<Outcome> {
     let (repo, mut queue) = (scope.project.repo(), scope.queue(&scope.listed())?);
     notes::annotate(repo, &mut queue.waiting, &mut queue.problems);
     if scope.args.json {
@@ -31,7 +31,7 @@ pub fn list(scope: &Scope) -> Result<Outcome> {
 }
 
 /// The statements to ask a model about, and remarks for the person: what was skipped or left out.
-fn select(scope: &Scope) -> Result<(Vec<Waiting>, String)> {
+fn select(scope: &ReviewScope) -> Result<(Vec<Waiting>, String)> {
     let (project, args) = (scope.project, scope.args);
     let is_default = scope.named.is_empty() && !args.all && args.since.is_none();
     let mut files = if is_default { scope.maintained() } else { scope.listed() };
@@ -67,7 +67,7 @@ fn select(scope: &Scope) -> Result<(Vec<Waiting>, String)> {
     Ok((waiting, remarks))
 }
 
-pub fn prompt(scope: &Scope) -> Result<Outcome> {
+pub fn prompt(scope: &ReviewScope) -> Result<Outcome> {
     let (waiting, stderr) = select(scope)?;
     let mut stdout = String::new();
     if !waiting.is_empty() {
@@ -76,7 +76,7 @@ pub fn prompt(scope: &Scope) -> Result<Outcome> {
     Ok(Outcome { stdout, stderr, status: 0 })
 }
 
-pub fn delegate(writer: &Writer, scope: &Scope) -> Result<Outcome> {
+pub fn delegate(writer: &Writer, scope: &ReviewScope) -> Result<Outcome> {
     let state = State::of(scope.project.env(), scope.project.repo().root());
     // Record the answers that an interrupted review left, so that they are not paid for twice.
     let (answers, mut out) = (Delegation::answers(&state), String::new());

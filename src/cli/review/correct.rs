@@ -1,8 +1,8 @@
-//! Showing and making the corrections that verdicts ask for.
+//! Shows and applies the corrections that verdicts ask for.
 
 use anyhow::Result;
 
-use super::Scope;
+use super::ReviewScope;
 use crate::base::text::{count, printable};
 use crate::cli::Outcome;
 use crate::output::{diff, review as render};
@@ -10,14 +10,14 @@ use crate::project::Writer;
 use crate::review::{Ledger, correction, reviewed_files};
 
 #[derive(Clone, Copy, PartialEq, clap::ValueEnum)]
-pub enum Format {
+pub enum CorrectionFormat {
     /// A unified diff, with the reasons on standard error
     Patch,
     /// An annotation for each false statement, for GitHub Actions
     Github,
 }
 
-fn ledger(scope: &Scope) -> Ledger {
+fn ledger(scope: &ReviewScope) -> Ledger {
     let repo = scope.project.repo();
     if scope.named.is_empty() {
         Ledger::if_any(repo, &scope.with_any_verdict(reviewed_files(repo).iter()))
@@ -28,16 +28,16 @@ fn ledger(scope: &Scope) -> Ledger {
     }
 }
 
-pub fn diff(scope: &Scope) -> Result<Outcome> {
+pub fn diff(scope: &ReviewScope) -> Result<Outcome> {
     show(scope, &ledger(scope))
 }
 
-pub fn show(scope: &Scope, ledger: &Ledger) -> Result<Outcome> {
+pub fn show(scope: &ReviewScope, ledger: &Ledger) -> Result<Outcome> {
     let (statements, mut stderr) = (&ledger.statements, render::skipped(&ledger.problems));
     let steps = correction::plan(statements)?;
     let stdout = match scope.args.format {
-        Format::Github => render::annotations(statements),
-        Format::Patch => {
+        CorrectionFormat::Github => render::annotations(statements),
+        CorrectionFormat::Patch => {
             stderr += &render::refutations(statements);
             steps.iter().map(|step| diff::render(scope.project.repo(), step)).collect()
         }
@@ -45,7 +45,7 @@ pub fn show(scope: &Scope, ledger: &Ledger) -> Result<Outcome> {
     Ok(Outcome { stdout, stderr, status: u8::from(!steps.is_empty()) })
 }
 
-pub fn apply(writer: &Writer, scope: &Scope) -> Result<Outcome> {
+pub fn apply(writer: &Writer, scope: &ReviewScope) -> Result<Outcome> {
     let Ledger { statements, problems } = ledger(scope);
     let (corrected, left): (Vec<_>, Vec<_>) =
         statements.into_iter().partition(|one| correction::replacement(one).is_ok());

@@ -46,7 +46,7 @@ pub struct Args {
     diff: bool,
     /// How --diff and --dry-run print
     #[arg(long, default_value = "patch")]
-    format: correct::Format,
+    format: correct::CorrectionFormat,
     /// Make the corrections
     #[arg(long, group = "mode")]
     apply: bool,
@@ -63,7 +63,7 @@ pub struct Args {
 
 pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
     anyhow::ensure!(
-        args.format == correct::Format::Patch || args.diff || args.dry_run,
+        args.format == correct::CorrectionFormat::Patch || args.diff || args.dry_run,
         "--format goes with --diff or --dry-run"
     );
     let paths = Vec::from_iter(args.files.iter().map(|file| env.locate(file)));
@@ -75,7 +75,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
     let writer = writes.then(|| Writer::wait(env, &Layout::find(env, &start)));
     let project = Project::open(env, &start);
     let named = check::named_files(&project, &paths)?.into_iter().map(AgentFile::from).collect();
-    let scope = Scope { project: &project, named, args };
+    let scope = ReviewScope { project: &project, named, args };
     match (&writer, answer) {
         (Some(writer), Some(answer)) => record::store(writer, &scope, &[answer], &[]),
         (None, Some(answer)) => record::dry_run(&scope, answer),
@@ -90,13 +90,13 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
 }
 
 /// The files that a run is about.
-struct Scope<'a> {
+struct ReviewScope<'a> {
     project: &'a Project,
     named: Vec<AgentFile>,
     args: &'a Args,
 }
 
-impl Scope<'_> {
+impl ReviewScope<'_> {
     fn queue(&self, files: &[AgentFile]) -> Result<Queue> {
         let repo = self.project.repo();
         let base = self.args.since.as_ref().map(|it| repo.base_for(it)).transpose()?;
@@ -106,7 +106,7 @@ impl Scope<'_> {
         }))
     }
 
-    /// Those whose statements are listed.
+    /// The files whose statements are listed.
     fn listed(&self) -> Vec<AgentFile> {
         if !self.named.is_empty() {
             self.named.clone()
@@ -124,7 +124,7 @@ impl Scope<'_> {
         self.project.agent_files().iter().filter(is_own).cloned().collect()
     }
 
-    /// Every file that a verdict may be for. `more` are names from the root, which anyone may have written.
+    /// Every file that a verdict may be for. `more` are untrusted paths, relative to the root.
     fn with_any_verdict<'n>(&self, more: impl Iterator<Item = &'n String>) -> Vec<AgentFile> {
         let repo = self.project.repo();
         let names = more.filter_map(|name| paths::join("", name));

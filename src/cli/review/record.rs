@@ -1,8 +1,8 @@
-//! Taking in answers, and pruning what is stored.
+//! Records answers, and prunes the stored verdicts.
 
 use anyhow::Result;
 
-use super::{Scope, correct};
+use super::{ReviewScope, correct};
 use crate::base::store::State;
 use crate::base::text::{count, printable};
 use crate::cli::Outcome;
@@ -17,7 +17,7 @@ use crate::review::prune;
 const REFUSED: u8 = 3;
 
 /// Answers after their evidence has been checked.
-struct Examined {
+struct CheckedAnswers {
     files: Vec<AgentFile>,
     recording: Recording,
     /// Lists what was rejected. The status is 1 if only a part was.
@@ -25,7 +25,7 @@ struct Examined {
 }
 
 /// `asked` are the ids that the answers have to settle.
-fn examine(scope: &Scope, answers: &[Answer], asked: &[String]) -> Examined {
+fn examine(scope: &ReviewScope, answers: &[Answer], asked: &[String]) -> CheckedAnswers {
     let files =
         scope.with_any_verdict(answers.iter().flat_map(|it| &it.ends).map(|(file, _)| file));
     let recording = Recording::of(scope.project, &files, answers);
@@ -42,16 +42,16 @@ fn examine(scope: &Scope, answers: &[Answer], asked: &[String]) -> Examined {
         && (recording.settled.is_empty() || answers.iter().any(|answer| answer.is_atomic));
     let status =
         if is_refused { REFUSED } else { u8::from(open > 0 || !recording.rejections.is_empty()) };
-    Examined { files, recording, outcome: Outcome { stdout: String::new(), stderr, status } }
+    CheckedAnswers { files, recording, outcome: Outcome { stdout: String::new(), stderr, status } }
 }
 
 pub fn store(
     writer: &Writer,
-    scope: &Scope,
+    scope: &ReviewScope,
     answers: &[Answer],
     asked: &[String],
 ) -> Result<Outcome> {
-    let Examined { files, recording, outcome } = examine(scope, answers, asked);
+    let CheckedAnswers { files, recording, outcome } = examine(scope, answers, asked);
     if outcome.status == REFUSED {
         return Ok(outcome);
     }
@@ -80,12 +80,12 @@ pub fn store(
 }
 
 /// With `--since`, the answer has to settle every touched statement.
-pub fn dry_run(scope: &Scope, answer: Answer) -> Result<Outcome> {
+pub fn dry_run(scope: &ReviewScope, answer: Answer) -> Result<Outcome> {
     let mut asked = Vec::new();
     if scope.args.since.is_some() {
         asked.extend(scope.queue(&scope.listed())?.waiting.into_iter().map(|it| it.statement.id));
     }
-    let Examined { files, recording, outcome } = examine(scope, &[answer], &asked);
+    let CheckedAnswers { files, recording, outcome } = examine(scope, &[answer], &asked);
     if outcome.status == REFUSED {
         return Ok(outcome);
     }
@@ -94,7 +94,7 @@ pub fn dry_run(scope: &Scope, answer: Answer) -> Result<Outcome> {
 }
 
 /// Everything goes to standard output, in the order in which the model is to pass it on.
-pub fn collect(writer: &Writer, scope: &Scope) -> Result<Outcome> {
+pub fn collect(writer: &Writer, scope: &ReviewScope) -> Result<Outcome> {
     let state = State::of(scope.project.env(), scope.project.repo().root());
     let (answers, mut outcome) = (Delegation::answers(&state), Outcome::default());
     if let Some(delegation) = Delegation::load(&state) {

@@ -45,7 +45,7 @@ pub fn failures(session: &Session, input: &Value, response: &Value) -> Option<St
         return None;
     }
     session.save("authored", &told);
-    drift::spare(session, &notices);
+    drift::mark_told(session, &notices);
     let lines: Vec<&str> = notices.iter().map(|notice| notice.line.as_str()).collect();
     Some(model::digest(OPENING, &lines, model::CONTEXT_LIMIT).0)
 }

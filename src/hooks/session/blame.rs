@@ -112,6 +112,7 @@ impl<'a> Blame<'a> {
         if let Some(known) = self.originals.get(&step.to) {
             return Ok(known.clone());
         }
+        // Only a replay of the session's own commit matters, but a squash may be of any branch.
         let mut candidates = Vec::new();
         if step.kind == MoveKind::Replay {
             candidates.extend(self.moves[..at].iter().rev().map(|it| it.to));
@@ -119,6 +120,7 @@ impl<'a> Blame<'a> {
             candidates.extend(self.git.tips().into_iter().map(|(_, tip)| tip));
             candidates.extend(repo.reflog().visited().take(VISITED_LIMIT));
         }
+        // A commit that was made later is a copy of this one, not its original.
         let later = self.moves[at..].iter().filter(|it| it.kind.creates());
         let mut seen: HashSet<CommitId> = later.map(|it| it.to).collect();
         candidates.retain(|commit| seen.insert(*commit));

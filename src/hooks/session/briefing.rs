@@ -20,7 +20,7 @@ pub struct Briefing {
     pub for_person: Option<String>,
 }
 
-/// Notes how things stand at the start, and returns what there is to say.
+/// Records the state at the start of a session, and returns the messages for it.
 pub fn start(session: &Session) -> Briefing {
     let (env, layout) = (session.env, session.layout());
     let mut audit = Audit::of(session);
@@ -32,9 +32,9 @@ pub fn start(session: &Session) -> Briefing {
     let others: Vec<String> = audit.lane_notes.take().into_iter().chain(skills).collect();
     let taken: usize = others.iter().map(|text| text.chars().count() + 1).sum();
     let room = model::CONTEXT_LIMIT.saturating_sub(taken + CUT_SHORT.len() + 1);
-    let found = findings::tell(&audit, &session.state(), OPENING, room, |file| file.is_none());
-    let apology = (!audit.is_complete).then(|| CUT_SHORT.to_owned());
-    let parts: Vec<String> = found.into_iter().chain(apology).chain(others).collect();
+    let found = findings::report(&audit, &session.state(), OPENING, room, |file| file.is_none());
+    let timeout_notice = (!audit.is_complete).then(|| CUT_SHORT.to_owned());
+    let parts: Vec<String> = found.into_iter().chain(timeout_notice).chain(others).collect();
     drift::begin(session, &audit);
     deferred::begin(session, &audit);
     if audit.alerts_on_drift {

@@ -15,7 +15,7 @@ const DIR_LIMIT: usize = 4;
 
 pub struct Call<'a> {
     pub action: Action<'a>,
-    /// From the root, every path of the project that it may name. They need not exist.
+    /// Every project path that the call may name, relative to the root. They need not exist.
     pub paths: Vec<String>,
     id: &'a str,
     pub input: &'a Value,
@@ -24,7 +24,7 @@ pub struct Call<'a> {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Outcome {
+pub enum CallStatus {
     Succeeded,
     Failed,
     /// It was stopped, or is still running.
@@ -67,9 +67,9 @@ impl<'a> Call<'a> {
         self.error.or(self.response.as_str()).unwrap_or("")
     }
 
-    pub fn outcome(&self, session: &Session) -> Outcome {
+    pub fn outcome(&self, session: &Session) -> CallStatus {
         if !matches!(self.action, Action::Command(_)) {
-            return if self.error.is_some() { Outcome::Failed } else { Outcome::Succeeded };
+            return if self.error.is_some() { CallStatus::Failed } else { CallStatus::Succeeded };
         }
         let status = if let Some(error) = self.error {
             let code = error.strip_prefix("Exit code ").and_then(|it| it.split_whitespace().next());
@@ -83,10 +83,10 @@ impl<'a> Call<'a> {
             session.transcript.and_then(|path| transcript::exit_code(path, self.id))
         };
         match status {
-            Some(0) => Outcome::Succeeded,
+            Some(0) => CallStatus::Succeeded,
             // 124 is a timeout, and from 128 up a signal.
-            Some(1..=123 | 126 | 127 | 254 | 255) => Outcome::Failed,
-            _ => Outcome::Unknown,
+            Some(1..=123 | 126 | 127 | 254 | 255) => CallStatus::Failed,
+            _ => CallStatus::Unknown,
         }
     }
 }

@@ -10,7 +10,7 @@ use crate::markdown::secrets;
 use crate::project::Project;
 use crate::repo::ReflogMark;
 
-/// How a commit message sounds when someone has learned something.
+/// Phrases that suggest that a commit message holds a lesson.
 const LESSON_PHRASES: &[&str] = &[
     "found the hard way",
     "turns out",
@@ -26,23 +26,23 @@ const LESSON_PHRASES: &[&str] = &[
     "red herring",
 ];
 
-/// How lately a commit must have been made to be a command's, when the session's start is unknown.
+/// If the session's start was not seen, a commit counts as the last command's up to this age.
 const JUST_NOW_SECONDS: i64 = 120;
 
-/// No field has a default, so another format is not read.
+/// No field has a default, so a state in another format is ignored.
 #[derive(Clone, Default, PartialEq, Serialize, Deserialize)]
-struct Progress {
+struct CaptureState {
     /// Marks in the reflog: where the session began, and how far mining has read.
     began_at: ReflogMark,
     mined_to: ReflogMark,
-    /// A digest of the places for lessons, as they were at the start.
+    /// A digest of the log, its archives and the spools at the start.
     lessons: String,
     /// Digests of the messages already mined, which an amend repeats.
     mined: Vec<String>,
     has_prompted: bool,
 }
 
-impl Progress {
+impl CaptureState {
     fn new(project: &Project) -> Self {
         let mark = project.repo().reflog().mark(project.env().now);
         let lessons = lessons(project);
@@ -52,8 +52,8 @@ impl Progress {
 
 /// Notes where a session starts. A compaction or a resume is the same session.
 pub(super) fn begin(session: &Session) {
-    if session.load::<Progress>("capture").is_none() {
-        session.save("capture", &Progress::new(&session.project()));
+    if session.load::<CaptureState>("capture").is_none() {
+        session.save("capture", &CaptureState::new(&session.project()));
     }
 }
 
@@ -63,9 +63,9 @@ pub fn at_stop(session: &Session) -> Option<String> {
     if project.config().capture_prompt != CapturePrompt::SessionEnd || session.id.is_empty() {
         return None;
     }
-    let mut progress = session.load("capture").unwrap_or_else(|| Progress::new(&project));
+    let mut progress = session.load("capture").unwrap_or_else(|| CaptureState::new(&project));
     let question = session_end(&project, &mut progress)?;
-    // Without a record that it has spoken, it would speak again.
+    // Ask only if that could be recorded, or the question would be repeated.
     (session.save("capture", &progress) && project.main_file().is_some()).then_some(question)
 }
 
@@ -75,8 +75,8 @@ pub fn after_command(session: &Session, command: &str) -> Option<String> {
     if !project.config().commit_mining || session.id.is_empty() {
         return None;
     }
-    let saved = session.load::<Progress>("capture");
-    let mut progress = saved.clone().unwrap_or_else(|| joined_late(&project, command));
+    let saved = session.load::<CaptureState>("capture");
+    let mut progress = saved.clone().unwrap_or_else(|| state_without_start(&project, command));
     let offer = mine(&project, &mut progress);
     if saved.as_ref() == Some(&progress) {
         return None;
@@ -86,8 +86,8 @@ pub fn after_command(session: &Session, command: &str) -> Option<String> {
 }
 
 /// A session whose start was not seen owns the last commit only if its command has just made it.
-fn joined_late(project: &Project, command: &str) -> Progress {
-    let mut progress = Progress::new(project);
+fn state_without_start(project: &Project, command: &str) -> CaptureState {
+    let mut progress = CaptureState::new(project);
     let words = shlex::split(command).unwrap_or_default();
     let commits = words.first().is_some_and(|first| first != "echo")
         && words.iter().any(|word| word == "commit");
@@ -108,7 +108,7 @@ fn lessons(project: &Project) -> String {
     digest(&files.map(|file| digest(&file.doc.text())).collect::<Vec<_>>())
 }
 
-fn session_end(project: &Project, progress: &mut Progress) -> Option<String> {
+fn session_end(project: &Project, progress: &mut CaptureState) -> Option<String> {
     let has_committed = || {
         project.repo().reflog().since(&progress.began_at).iter().any(|step| step.kind.is_commit())
     };
@@ -119,11 +119,11 @@ fn session_end(project: &Project, progress: &mut Progress) -> Option<String> {
     Some(format!(
         "evolving-claude-md asks, once: did this session's commits teach anything that the code does not show and that \
          would change what a later session does? Record up to three such lessons. None is the usual answer, and then just finish. {}",
-        routes(project)
+        note_instructions(project)
     ))
 }
 
-fn mine(project: &Project, progress: &mut Progress) -> Option<String> {
+fn mine(project: &Project, progress: &mut CaptureState) -> Option<String> {
     let git = project.repo().git().ok()?;
     let log = project.repo().reflog();
     let moves = log.since(&progress.mined_to);
@@ -145,11 +145,11 @@ fn mine(project: &Project, progress: &mut Progress) -> Option<String> {
         "evolving-claude-md: the commit {} reads like a lesson ({}). If it would change what a later session does, it is worth one entry; if not, go on. {}",
         quote(&clip(&subject, 70)),
         list(phrases, 3),
-        routes(project)
+        note_instructions(project)
     ))
 }
 
-fn routes(project: &Project) -> String {
+fn note_instructions(project: &Project) -> String {
     let team = match (project.lane_spool(), project.log_file()) {
         (_, None) => "after `evolve-md init` has added the log".to_owned(),
         (Some(spool), _) => {

@@ -14,8 +14,8 @@ use crate::repo::{Change, CommitId, FileDiff, Known, ReflogMark, Repo, When, glo
 
 /// Files that one event compares. `evolve-md review --since` has no limit.
 const FILE_LIMIT: usize = 2000;
-/// The versions of files that have been compared in this turn. Adding to a list takes a tenth
-/// of the time that replacing a file does.
+/// The state that lists the file versions compared in this turn. It is appended to, which takes a
+/// tenth of the time of replacing a file.
 const COMPARED: &str = "compared";
 /// Git rewrites at least one of these when HEAD moves, with a reflog or without.
 const HEAD_FILES: [&str; 5] =
@@ -30,7 +30,7 @@ pub struct Cursor {
     mark: ReflogMark,
 }
 
-/// Changed files, and the commit whose instructions they are held against.
+/// Changed files, and the commit before the changes. Statements newer than that are left out.
 #[derive(Default)]
 pub struct ChangeSet {
     pub diffs: Vec<FileDiff>,
@@ -50,7 +50,7 @@ impl Cursor {
         !self.head.still_hold()
     }
 
-    /// The commits that have been made here since the last look, as one change.
+    /// The commits made here since the last call, as one change.
     pub fn committed(&mut self, session: &Session, repo: &Repo) -> ChangeSet {
         let Self { head, mark, .. } = Self::now(session);
         let moves = repo.reflog().since(&self.mark);
@@ -71,7 +71,7 @@ impl Cursor {
         match call.action {
             Action::Edit(_) => {
                 // This records the version, so that a later command need not compare it.
-                call.paths.iter().for_each(|path| _ = self.is_news(session, path));
+                call.paths.iter().for_each(|path| _ = self.is_new_version(session, path));
                 // Where the client gives the earlier text, this one edit is compared, without git.
                 if let ([path], Some(old)) =
                     (&call.paths[..], call.response["originalFile"].as_str())
@@ -83,7 +83,7 @@ impl Cursor {
             }
             Action::Command(_) => {
                 for path in &call.paths {
-                    if is_glob(path) || self.is_news(session, path) {
+                    if is_glob(path) || self.is_new_version(session, path) {
                         expand(repo, path, &mut changed);
                     }
                 }
@@ -111,12 +111,12 @@ impl Cursor {
     }
 
     /// Whether a path may have changed since it was last compared.
-    fn is_news(&self, session: &Session, path: &str) -> bool {
+    fn is_new_version(&self, session: &Session, path: &str) -> bool {
         let file = session.layout().root.join(path);
         let Some(time) = last_modified(&file).filter(|time| *time >= self.since) else {
             return false;
         };
-        // Most words that name nothing never did, and are not worth remembering.
+        // A missing path may have been deleted. It is not recorded, since most are just words.
         if !file.is_file() {
             return !file.exists();
         }
@@ -174,7 +174,7 @@ fn compare(repo: &Repo, change: Change, paths: BTreeSet<String>) -> Vec<FileDiff
     in_time.filter_map(|path| logged(repo.file_diff(change, path))).collect()
 }
 
-/// A change that cannot be read raises no question.
+/// Logs an error and treats it as no change.
 fn logged<T: Default>(result: Known<T>) -> T {
     result.inspect_err(|_| log::warn!("a change could not be read")).unwrap_or_default()
 }

@@ -23,9 +23,9 @@ pub struct Documented {
     pub line: usize,
     /// `None` if its file loads at launch.
     pub trigger: Option<LoadTrigger>,
-    /// From the root, where the text may mean it to be run.
+    /// The directories in which it may be meant to run, relative to the root.
     pub dirs: Vec<String>,
-    /// The files that it runs, from where it is run.
+    /// The scripts that it runs, relative to its working directory.
     scripts: Vec<String>,
 }
 
@@ -50,7 +50,7 @@ impl Documented {
     }
 }
 
-/// Those of the files that load at launch come first.
+/// The documented commands, those of the files that load at launch first.
 pub fn documented(project: &Project) -> Vec<Documented> {
     let (triggers, mut found) = (project.load_triggers(), Vec::new());
     for agent_file in project.agent_files().iter().filter(|it| !it.is_linked && !it.is_for_others) {
@@ -102,7 +102,8 @@ fn candidates(file: &Source) -> Vec<Span> {
     spans
 }
 
-/// Where the `cd` before it leads. Without one: its file's directory, or any that its section cites.
+/// The directories in which a command may run: the target of a `cd` before it, or else its file's
+/// directory and any that its section cites.
 fn dirs_of(repo: &Repo, file: &Source, span: &Span, invocation: &Invocation) -> Vec<String> {
     const LIMIT: usize = 16;
     let from_home = |dir: &str| paths::join(file.home(), dir);
@@ -111,7 +112,7 @@ fn dirs_of(repo: &Repo, file: &Source, span: &Span, invocation: &Invocation) -> 
     }
     let fence = file.doc.outline.fence_at(span.start);
     let above = fence.map_or("", |fence| &file.doc.text()[fence.body.start..span.start]);
-    // A blank line starts another recipe, from wherever the reader is.
+    // A `cd` applies only up to the next blank line.
     let recipe = above.rsplit('\n').skip(1).map(str::trim).take_while(|line| !line.is_empty());
     let entered = recipe.take(LIMIT).find_map(|line| line.strip_prefix("cd ")?.split(' ').next());
     if let Some(dir) = entered.and_then(from_home).filter(|dir| repo.absolute(dir).is_dir()) {

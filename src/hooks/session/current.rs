@@ -19,7 +19,7 @@ pub struct Session<'a> {
     pub working_dir: PathBuf,
     /// The client's record of the conversation.
     pub transcript: Option<&'a Path>,
-    /// It is starting again after a compaction.
+    /// The session is starting again after a compaction.
     pub is_compacted: bool,
     /// The id of the subagent whose event this is. Empty for the main conversation.
     pub subagent: &'a str,
@@ -78,7 +78,7 @@ impl<'a> Session<'a> {
         roots.map(|root| State::of(self.env, &root)).collect()
     }
 
-    /// Stands for the id, which may hold anything.
+    /// A hash of the id that is safe in a file name.
     pub(super) fn label(&self) -> String {
         format!("{:08x}", crc32fast::hash(self.id.as_bytes()))
     }

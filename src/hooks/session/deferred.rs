@@ -1,4 +1,4 @@
-//! The faults of files that do not load at launch. Each file's are told once it has loaded.
+//! Holds back the findings of files that do not load at launch, until each file loads.
 
 use std::collections::BTreeSet;
 
@@ -20,13 +20,13 @@ struct Deferred {
 
 /// Something that has loaded. Hooks that run at once can all append one, without a lock.
 #[derive(PartialEq, Serialize, Deserialize)]
-pub enum Loaded {
+pub enum LoadEvent {
     File(String),
     /// A skill, a command or a subagent.
     Called(String),
 }
 
-impl Loaded {
+impl LoadEvent {
     pub fn includes(&self, file: &str, trigger: &LoadTrigger) -> bool {
         match self {
             Self::File(name) => name == file,
@@ -35,13 +35,14 @@ impl Loaded {
     }
 }
 
-pub fn note(session: &Session, loaded: &Loaded) {
+pub fn note(session: &Session, loaded: &LoadEvent) {
     session.state().append(&session.state_name("loaded"), &(session.subagent, loaded));
 }
 
 /// What has loaded into this conversation since its start or its last compaction.
-pub fn loaded(session: &Session) -> Vec<Loaded> {
-    let all: Vec<(String, Loaded)> = session.state().load_appended(&session.state_name("loaded"));
+pub fn loaded(session: &Session) -> Vec<LoadEvent> {
+    let all: Vec<(String, LoadEvent)> =
+        session.state().load_appended(&session.state_name("loaded"));
     all.into_iter().filter(|(listener, _)| listener == session.subagent).map(|it| it.1).collect()
 }
 
@@ -72,13 +73,13 @@ pub fn due(session: &Session, used: &[String], limit: usize) -> Option<String> {
     if due.is_empty() {
         return None;
     }
-    // Calls that run side by side may each have loaded the file.
+    // Parallel calls may each have loaded the file, so the state is read again under the lock.
     let _only_one = state.try_lock()?;
     let mut deferred: Deferred = state.load(&name)?;
     due.retain(|file| deferred.told.insert(key(file)));
     let audit = Audit::of(session);
     let is_wanted = |file: Option<&String>| file.is_some_and(|file| due.contains(&file));
-    let text = findings::tell(&audit, &state, OPENING, limit, is_wanted);
+    let text = findings::report(&audit, &state, OPENING, limit, is_wanted);
     if audit.is_complete || text.is_some() {
         state.save(&name, &deferred);
     }

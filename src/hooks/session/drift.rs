@@ -1,4 +1,4 @@
-//! The drift alert: which instructions the session's own work has made false.
+//! Alerts a session to the instructions that its own work has made false.
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -17,44 +17,44 @@ const TO_THE_MODEL: &str = "evolving-claude-md: the work in this session has mad
     Unless the user has said otherwise, update them along with that work; `evolve-md check --fix` applies the safe fixes.";
 const TO_THE_USER: &str = "evolving-claude-md: this session has made these instructions false:";
 
-/// Older stashes are seldom popped.
+/// How many stashes are remembered, newest first. Older ones are seldom popped.
 const STASH_LIMIT: usize = 4;
 
-/// What a session is not to be told about. No field has a default, so another format is not read.
+/// The faults that need no alert. No field has a default, so a state in another format is ignored.
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
 struct Baseline {
-    began: Moment,
+    began: GitSnapshot,
     /// When `settled` last changed.
-    changed: Moment,
-    /// The faults that were there at the start, were brought in, or have been told, by digest.
-    settled: BTreeMap<String, Standing>,
-    /// Settled faults that went with a checkout or a stash, and are no news when they return.
-    hidden: BTreeMap<String, Standing>,
-    /// False until an audit has run to its end, so that only dated evidence can be trusted.
+    changed: GitSnapshot,
+    /// By digest, the faults that were there at the start, came from others, or have been reported.
+    settled: BTreeMap<String, Attribution>,
+    /// Settled faults that a checkout or a stash removed. They get no alert when they return.
+    hidden: BTreeMap<String, Attribution>,
+    /// Whether an audit has finished, so that `settled` lists every fault that is not new.
     is_complete: bool,
     /// Where in the transcript this turn began.
     turn: u64,
 }
 
 #[derive(Clone, Copy, PartialEq, Serialize, Deserialize)]
-enum Standing {
+enum Attribution {
     Told,
-    /// In a commit of someone else's, which will say so again whenever it is asked.
+    /// In someone else's commit. It need not be remembered, since the commit can be traced again.
     #[serde(rename = "Brought")]
-    Brought,
+    InOthersCommit,
     /// Not the session's, though the session may go on to commit it.
     #[serde(rename = "Found")]
-    Found,
+    Preexisting,
 }
 
 #[derive(Clone, PartialEq, Serialize, Deserialize)]
-struct Moment {
+struct GitSnapshot {
     time: Timestamp,
     mark: ReflogMark,
     stashes: Vec<String>,
 }
 
-impl Moment {
+impl GitSnapshot {
     fn now(project: &Project) -> Self {
         let time = project.env().now;
         let Ok(git) = project.repo().git() else { return Self::at(time) };
@@ -74,20 +74,21 @@ impl Moment {
 }
 
 impl Baseline {
-    fn new(began: Moment) -> Self {
+    fn new(began: GitSnapshot) -> Self {
         let (settled, hidden) = (BTreeMap::new(), BTreeMap::new());
         Self { changed: began.clone(), began, settled, hidden, is_complete: false, turn: 0 }
     }
 
-    /// For a work tree that the session has entered since it began in another.
+    /// The baseline for a work tree that the session entered after it began in another.
     fn on_entering(session: &Session) -> Option<Self> {
         let name = session.state_name("drift");
         let first: Self = session.earlier_states().iter().find_map(|state| state.load(&name))?;
         peers::join(session);
-        Some(Self { turn: first.turn, ..Self::new(Moment::at(first.began.time)) })
+        Some(Self { turn: first.turn, ..Self::new(GitSnapshot::at(first.began.time)) })
     }
 
-    /// A fault that was fixed is news again if it returns. One that was only put aside is not.
+    /// Forgets the faults that are gone, so that they get an alert if they return, unless a
+    /// checkout or a stash removed them.
     fn drop_absent(&mut self, present: &BTreeSet<String>, project: &Project) {
         let absent: Vec<_> =
             self.settled.extract_if(.., |fault, _| !present.contains(fault)).collect();
@@ -99,7 +100,8 @@ impl Baseline {
         let has_left = moves.iter().any(|step| step.kind.may_drop_commits());
         let newest_stash = git.stashes().first().map(ToString::to_string);
         if has_left || newest_stash.is_some_and(|stash| !self.changed.stashes.contains(&stash)) {
-            self.hidden.extend(absent.into_iter().filter(|(_, how)| *how != Standing::Brought));
+            self.hidden
+                .extend(absent.into_iter().filter(|(_, how)| *how != Attribution::InOthersCommit));
         }
     }
 
@@ -132,7 +134,7 @@ impl Baseline {
 }
 
 #[derive(Clone, Copy, PartialEq)]
-pub enum Reader {
+pub enum Audience {
     /// After a tool call.
     Model,
     /// At the end of a turn.
@@ -143,16 +145,20 @@ fn faults(audit: &Audit) -> BTreeSet<String> {
     audit.falsehoods().map(|notice| notice.fault.clone()).collect()
 }
 
-fn origin_of(notice: &Notice) -> Standing {
-    if matches!(notice.cause, BrokenBy::Commit(_)) { Standing::Brought } else { Standing::Found }
+fn not_own(notice: &Notice) -> Attribution {
+    if matches!(notice.cause, BrokenBy::Commit(_)) {
+        Attribution::InOthersCommit
+    } else {
+        Attribution::Preexisting
+    }
 }
 
-/// Whatever is wrong when a session starts is told then, and is not its doing.
+/// Records the faults that exist when a session starts, which are not its own.
 pub(super) fn begin(session: &Session, audit: &Audit) {
     if !audit.alerts_on_drift {
         return;
     }
-    let now = Moment::now(&session.project());
+    let now = GitSnapshot::now(&session.project());
     // Commits from before a compaction are still the session's.
     let earlier = if session.is_compacted { session.load::<Baseline>("drift") } else { None };
     let mut baseline = match earlier {
@@ -160,8 +166,9 @@ pub(super) fn begin(session: &Session, audit: &Audit) {
         None => Baseline::new(now),
     };
     for notice in audit.falsehoods() {
-        let standing = if session.is_compacted { Standing::Found } else { origin_of(notice) };
-        baseline.settled.insert(notice.fault.clone(), standing);
+        let attribution =
+            if session.is_compacted { Attribution::Preexisting } else { not_own(notice) };
+        baseline.settled.insert(notice.fault.clone(), attribution);
     }
     baseline.is_complete = audit.is_complete;
     baseline.turn = session.transcript.map_or(0, transcript::end);
@@ -174,19 +181,19 @@ pub(super) fn begin(session: &Session, audit: &Audit) {
     }
 }
 
-/// Keeps faults that the session has heard of in another way from being told again.
-pub(super) fn spare(session: &Session, notices: &[Notice]) {
+/// Marks faults as reported by another message, so that they get no alert.
+pub(super) fn mark_told(session: &Session, notices: &[Notice]) {
     if let Some(mut baseline) = session.load::<Baseline>("drift") {
         let falsehoods = notices.iter().filter(|notice| notice.is_falsehood);
-        baseline.settled.extend(falsehoods.map(|notice| (notice.fault.clone(), Standing::Told)));
+        baseline.settled.extend(falsehoods.map(|notice| (notice.fault.clone(), Attribution::Told)));
         session.save("drift", &baseline);
     }
 }
 
 /// What the session has made false and has not been told yet.
-pub fn alert(session: &Session, audit: &Audit, reader: Reader) -> Option<String> {
+pub fn alert(session: &Session, audit: &Audit, audience: Audience) -> Option<String> {
     let project = session.project();
-    // The hooks of calls that run side by side would each tell the same fault.
+    // Without the lock, the hooks of parallel calls would each report the same fault.
     let _only_one = session.state().try_lock()?;
     let saved = session.load::<Baseline>("drift");
     let Some(mut baseline) = saved.clone().or_else(|| Baseline::on_entering(session)) else {
@@ -198,25 +205,25 @@ pub fn alert(session: &Session, audit: &Audit, reader: Reader) -> Option<String>
         baseline.drop_absent(&present, &project);
     }
     baseline.settled.extend(baseline.hidden.extract_if(.., |fault, _| present.contains(fault)));
-    let own = settle(audit, &claimed, &mut baseline, session, &project, reader);
+    let own = settle(audit, &claimed, &mut baseline, session, &project, audience);
 
     if saved.as_ref().is_none_or(|saved| saved.settled != baseline.settled) {
-        baseline.changed = Moment::now(&project);
+        baseline.changed = GitSnapshot::now(&project);
     }
-    if reader == Reader::User {
+    if audience == Audience::User {
         baseline.turn = session.transcript.map_or(0, transcript::end);
     }
     if saved.as_ref() != Some(&baseline) {
         session.save("drift", &baseline);
     }
     let mut now_claimed = if audit.is_complete { &claimed & &present } else { claimed.clone() };
-    let told = baseline.settled.iter().filter(|(_, how)| **how == Standing::Told);
+    let told = baseline.settled.iter().filter(|(_, how)| **how == Attribution::Told);
     now_claimed.extend(told.map(|(fault, _)| fault.clone()));
     if now_claimed != claimed {
         peers::set_claimed(session, &now_claimed);
     }
 
-    let opening = if reader == Reader::Model { TO_THE_MODEL } else { TO_THE_USER };
+    let opening = if audience == Audience::Model { TO_THE_MODEL } else { TO_THE_USER };
     (!own.is_empty()).then(|| model::digest(opening, &own, model::CONTEXT_LIMIT).0)
 }
 
@@ -227,27 +234,29 @@ fn settle<'a>(
     baseline: &mut Baseline,
     session: &Session,
     project: &Project,
-    reader: Reader,
+    audience: Audience,
 ) -> Vec<&'a str> {
-    let due = audit.falsehoods().filter(|notice| reader == Reader::User || !notice.is_for_others);
+    let due =
+        audit.falsehoods().filter(|notice| audience == Audience::User || !notice.is_for_others);
     let fresh: Vec<&Notice> = due.filter(|it| !baseline.settled.contains_key(&it.fault)).collect();
     let are_own = if fresh.is_empty() { Vec::new() } else { baseline.are_own(&fresh, project) };
-    let is_idle =
-        reader == Reader::User && are_own.contains(&Some(true)) && !has_worked(session, baseline);
+    let is_idle = audience == Audience::User
+        && are_own.contains(&Some(true))
+        && !has_worked(session, baseline);
     baseline.is_complete |= audit.is_complete && !are_own.contains(&None);
 
     let mut own = Vec::new();
     for (notice, is_own) in fresh.into_iter().zip(are_own) {
-        let standing = match is_own {
-            Some(false) => origin_of(notice),
-            _ if is_idle || claimed.contains(&notice.fault) => Standing::Found,
+        let attribution = match is_own {
+            Some(false) => not_own(notice),
+            _ if is_idle || claimed.contains(&notice.fault) => Attribution::Preexisting,
             None => continue,
             Some(true) => {
                 own.push(notice.line.as_str());
-                Standing::Told
+                Attribution::Told
             }
         };
-        baseline.settled.insert(notice.fault.clone(), standing);
+        baseline.settled.insert(notice.fault.clone(), attribution);
     }
     own
 }
@@ -258,7 +267,7 @@ pub fn has_worked_this_turn(session: &Session) -> bool {
     baseline.is_none_or(|baseline| has_worked(session, &baseline))
 }
 
-/// Git knows what was done in a work tree, but not by which session.
+/// Git does not say which session did the work, so this reads the transcript.
 fn has_worked(session: &Session, baseline: &Baseline) -> bool {
     let shown = session.transcript.and_then(|path| transcript::shows_work(path, baseline.turn));
     shown.unwrap_or_else(|| peers::is_alone(session))

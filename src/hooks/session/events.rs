@@ -2,9 +2,9 @@
 
 use super::audit::Audit;
 use super::call::Call;
-use super::deferred::{self, Loaded};
-use super::drift::{self, Reader};
-use super::touched::Look;
+use super::deferred::{self, LoadEvent};
+use super::drift::{self, Audience};
+use super::touched::TouchTracker;
 use super::{Session, authored, capture, followed};
 use crate::base::paths;
 use crate::output::model::CONTEXT_LIMIT;
@@ -13,13 +13,13 @@ use crate::project::agents::Action;
 pub fn after_call(session: &Session, call: &Call) -> Option<String> {
     let (config, mut parts) = (session.config(), Vec::new());
     match &call.action {
-        Action::Call(name) => deferred::note(session, &Loaded::Called((*name).to_owned())),
+        Action::Call(name) => deferred::note(session, &LoadEvent::Called((*name).to_owned())),
         Action::Read(_) | Action::Command(_) => {
             let is_document = |path: &&String| {
                 paths::is_markdown(path) && session.layout().root.join(path).is_file()
             };
             for path in call.paths.iter().filter(is_document) {
-                deferred::note(session, &Loaded::File(path.clone()));
+                deferred::note(session, &LoadEvent::File(path.clone()));
             }
         }
         Action::Edit(_) => parts.extend(authored::failures(session, call.input, call.response)),
@@ -27,17 +27,17 @@ pub fn after_call(session: &Session, call: &Call) -> Option<String> {
     }
     let may_write = !matches!(call.action, Action::Read(_) | Action::Call(_));
     if may_write && (config.drift_alerts || config.commit_mining) {
-        let mut look = Look::new(session);
-        let may_have_committed = look.may_have_committed;
+        let mut tracker = TouchTracker::new(session);
+        let may_have_committed = tracker.may_have_committed;
         if config.drift_alerts {
-            look.at_call(call);
+            tracker.at_call(call);
             // A call that is not understood may have done anything.
-            if look.is_worth_an_audit() || call.action == Action::Other {
+            if tracker.needs_audit() || call.action == Action::Other {
                 let audit = Audit::of(session);
-                parts.extend(drift::alert(session, &audit, Reader::Model));
-                look.leave_out_proved(&audit);
+                parts.extend(drift::alert(session, &audit, Audience::Model));
+                tracker.drop_proved(&audit);
             }
-            parts.extend(look.tell_the_model());
+            parts.extend(tracker.report_to_model());
         }
         if may_have_committed {
             parts.extend(capture::after_command(session, call.successful_command()));
@@ -51,7 +51,7 @@ pub fn after_call(session: &Session, call: &Call) -> Option<String> {
 
 /// A skill, a command or a subagent is starting.
 pub fn on_call_of(session: &Session, name: &str) -> Option<String> {
-    deferred::note(session, &Loaded::Called(name.to_owned()));
+    deferred::note(session, &LoadEvent::Called(name.to_owned()));
     with_deferred(session, Vec::new(), &[])
 }
 
@@ -61,28 +61,28 @@ pub fn on_prompt(session: &Session, prompt: &str) -> Option<String> {
     let is_name_char = |c: char| c.is_alphanumeric() || "-_:".contains(c);
     let names = prompt.split_whitespace().filter_map(|word| word.strip_prefix('$'));
     for name in names.map(|name| name.trim_end_matches(|c| !is_name_char(c))).take(CALL_LIMIT) {
-        deferred::note(session, &Loaded::Called(name.to_owned()));
+        deferred::note(session, &LoadEvent::Called(name.to_owned()));
     }
-    let parts = [Look::new(session).take_held(), with_deferred(session, Vec::new(), &[])];
+    let parts = [TouchTracker::new(session).take_held(), with_deferred(session, Vec::new(), &[])];
     joined(parts.into_iter().flatten().collect())
 }
 
-/// For the user.
+/// The message for the user when a turn ends.
 pub fn at_end_of_turn(session: &Session) -> Option<String> {
     if !session.config().drift_alerts {
         return None;
     }
     let has_worked = drift::has_worked_this_turn(session);
     let audit = Audit::of(session);
-    let alert = drift::alert(session, &audit, Reader::User);
-    let mut look = Look::new(session);
-    look.at_end_of_turn(has_worked);
-    look.leave_out_proved(&audit);
-    joined([alert, look.tell_the_user()].into_iter().flatten().collect())
+    let alert = drift::alert(session, &audit, Audience::User);
+    let mut tracker = TouchTracker::new(session);
+    tracker.at_end_of_turn(has_worked);
+    tracker.drop_proved(&audit);
+    joined([alert, tracker.report_to_user()].into_iter().flatten().collect())
 }
 
 fn with_deferred(session: &Session, mut parts: Vec<String>, used: &[String]) -> Option<String> {
-    /// With less room, the faults wait for the next event.
+    /// With fewer characters left than this, deferred findings wait for the next event.
     const LEAST_ROOM: usize = 700;
     let taken: usize = parts.iter().map(|part| part.chars().count() + 1).sum();
     if let Some(room) = CONTEXT_LIMIT.checked_sub(taken).filter(|room| *room >= LEAST_ROOM) {
@@ -91,7 +91,7 @@ fn with_deferred(session: &Session, mut parts: Vec<String>, used: &[String]) -> 
     joined(parts)
 }
 
-/// The shortest first, since what passes the limit is cut off at the end.
+/// Joins the messages, shortest first, since text over the limit is cut off at the end.
 fn joined(mut parts: Vec<String>) -> Option<String> {
     parts.sort_by_key(String::len);
     (!parts.is_empty()).then(|| parts.join("\n"))

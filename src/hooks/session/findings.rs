@@ -1,4 +1,4 @@
-//! An audit's findings as the model is told them: some every time, and the rest once.
+//! Selects and renders the findings for the model: some in every session, the rest only once.
 
 use std::collections::BTreeSet;
 
@@ -10,8 +10,9 @@ use crate::output::model;
 /// Digests of the findings that are told only once.
 const SAID: &str = "said.json";
 
-/// The notices for which `is_due` holds, given the file that each waits for.
-pub fn tell(
+/// Renders the notices that are due, and records them as reported. `is_due` is given the file that
+/// has to load first, if any.
+pub fn report(
     audit: &Audit,
     state: &State,
     opening: &str,
@@ -26,15 +27,14 @@ pub fn tell(
         once.into_iter().partition(|notice| said.contains(&notice.wording));
     repeated.extend(fresh);
     repeated.retain(|notice| is_due(audit.waits_for(notice)));
-    let items = notice::items(&repeated);
-    let due: Vec<&str> = items.iter().map(|item| item.line.as_str()).collect();
+    let groups = notice::group(&repeated);
+    let due: Vec<String> = groups.iter().map(|group| notice::line(group)).collect();
     let (text, shown) = model::digest(opening, &due, limit);
 
-    let told =
-        items[..shown].iter().flat_map(|item| &item.notices).filter(|it| !audit.is_repeated(it));
+    let told = groups[..shown].iter().flatten().filter(|it| !audit.is_repeated(it));
     let now_said: BTreeSet<String> =
         known.iter().chain(told).map(|notice| notice.wording.clone()).collect();
-    // What a run that was cut short did not reach may still be there.
+    // An unfinished audit may have missed findings, so the earlier ones are kept.
     let now_said = if audit.is_complete { now_said } else { &now_said | &said };
     if now_said != said {
         state.save(SAID, &now_said);

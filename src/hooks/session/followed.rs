@@ -2,7 +2,7 @@
 
 use std::collections::{BTreeMap, BTreeSet};
 
-use super::call::{Call, Outcome, directory};
+use super::call::{Call, CallStatus, directory};
 use super::commands::{self, Documented};
 use super::index::Index;
 use super::{Session, deferred};
@@ -28,14 +28,14 @@ type Worked = BTreeMap<String, (String, String)>;
 
 pub fn notice(session: &Session, call: &Call) -> Option<String> {
     let failed = match call.action {
-        Action::Command(script) => tell(session, FAILED, failed_commands(session, call, script)),
+        Action::Command(script) => report(session, FAILED, failed_commands(session, call, script)),
         _ => None,
     };
-    failed.or_else(|| tell(session, MISSING, missing_paths(session, call)))
+    failed.or_else(|| report(session, MISSING, missing_paths(session, call)))
 }
 
-/// Each subject comes with the lines that give it, and is told once in a session.
-fn tell(session: &Session, opening: &str, found: Vec<(String, String)>) -> Option<String> {
+/// Renders pairs of a key and a line. Each key is reported once in a session.
+fn report(session: &Session, opening: &str, found: Vec<(String, String)>) -> Option<String> {
     if found.is_empty() {
         return None;
     }
@@ -49,7 +49,7 @@ fn tell(session: &Session, opening: &str, found: Vec<(String, String)>) -> Optio
 }
 
 /// Whether the model can have been following a file. A skill has to have loaded.
-fn is_in_view(session: &Session, file: &str, trigger: Option<&LoadTrigger>) -> bool {
+fn has_loaded(session: &Session, file: &str, trigger: Option<&LoadTrigger>) -> bool {
     match trigger {
         Some(trigger @ (LoadTrigger::Call(_) | LoadTrigger::Reading)) => {
             deferred::loaded(session).iter().any(|it| it.includes(file, trigger))
@@ -62,7 +62,7 @@ fn is_in_view(session: &Session, file: &str, trigger: Option<&LoadTrigger>) -> b
 fn failed_commands(session: &Session, call: &Call, script: &str) -> Vec<(String, String)> {
     let mut documented: Vec<Documented> =
         Index::Commands.get(session, commands::documented).decode();
-    // This spares most calls the shell parser.
+    // A cheap filter, so that most calls need no shell parser.
     let is_in_script =
         |word: &String| is_placeholder(word) || script.contains(word.trim_start_matches("./"));
     documented.retain(|it| it.words.iter().all(is_in_script));
@@ -85,7 +85,7 @@ fn failed_commands(session: &Session, call: &Call, script: &str) -> Vec<(String,
     let (repo, state) = (session.repo(), session.state());
     let key = |command: &Documented| digest(&(&command.dirs, &command.words));
     match call.outcome(session) {
-        Outcome::Succeeded => {
+        CallStatus::Succeeded => {
             let mut worked: Worked = state.load(WORKED).unwrap_or_default();
             let before = worked.clone();
             for (dir, lines) in &followed {
@@ -98,7 +98,7 @@ fn failed_commands(session: &Session, call: &Call, script: &str) -> Vec<(String,
             Vec::new()
         }
         // If a chain has other commands too, any of them may be the one that failed.
-        Outcome::Failed if followed.len() == invocations.len() => {
+        CallStatus::Failed if followed.len() == invocations.len() => {
             // A new worktree has the commands of the checkout that it was made from.
             let states = session.earlier_states().into_iter().chain([state]);
             let records: Vec<Worked> = states.filter_map(|it| it.load(WORKED)).collect();
@@ -108,10 +108,10 @@ fn failed_commands(session: &Session, call: &Call, script: &str) -> Vec<(String,
             };
             let mut lines: Vec<&Documented> = followed.into_iter().flat_map(|it| it.1).collect();
             lines
-                .retain(|it| !has_worked(it) && is_in_view(session, &it.file, it.trigger.as_ref()));
+                .retain(|it| !has_worked(it) && has_loaded(session, &it.file, it.trigger.as_ref()));
             lines.iter().map(|it| (key(it), line(&it.file, it.line, &it.written))).collect()
         }
-        Outcome::Failed | Outcome::Unknown => Vec::new(),
+        CallStatus::Failed | CallStatus::Unknown => Vec::new(),
     }
 }
 
@@ -132,13 +132,13 @@ fn missing_paths(session: &Session, call: &Call) -> Vec<(String, String)> {
         is_blamed && !session.layout().root.join(path).exists()
     };
     let missed: Vec<&String> = call.paths.iter().filter(is_missed).collect();
-    if missed.is_empty() || call.outcome(session) != Outcome::Failed {
+    if missed.is_empty() || call.outcome(session) != CallStatus::Failed {
         return Vec::new();
     }
     let project = session.project();
     let (triggers, mut found) = (project.load_triggers(), Vec::new());
     for file in project.agent_files().iter().map(|it| &it.source) {
-        if !is_in_view(session, &file.name, triggers.get(file.name.as_str())) {
+        if !has_loaded(session, &file.name, triggers.get(file.name.as_str())) {
             continue;
         }
         for claim in file.claims().iter().filter(|claim| claim.stance >= Stance::Hedged) {
@@ -155,7 +155,8 @@ fn missing_paths(session: &Session, call: &Call) -> Vec<(String, String)> {
     found
 }
 
-/// The path that a claim cites, if it is one of these or a directory above one, and is nowhere.
+/// The path that a claim cites, if it does not exist and is one of `missed` or a directory above
+/// one.
 fn cited_among(
     project: &Project,
     file: &Source,

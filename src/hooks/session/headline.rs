@@ -1,4 +1,4 @@
-//! The one line that the person gets at the start of a session, when there is news.
+//! The one-line summary for the user at the start of a session.
 
 use std::collections::BTreeSet;
 
@@ -8,20 +8,20 @@ use crate::base::finding::Severity;
 use crate::base::store::State;
 use crate::base::text::count;
 
-/// Digests of the errors and passed budgets that the person knows of.
+/// Digests of the errors and exceeded budgets that the user was last shown.
 const KNOWN: &str = "headline.json";
 
 fn is_error(notice: &Notice) -> bool {
     notice.severity == Severity::Error
 }
 
-/// `None` while things stand as the person was last told, and when all is well.
+/// `None` if nothing is wrong, or nothing has changed since the last summary.
 pub fn of(audit: &Audit, state: &State) -> Option<String> {
     let is_told = |it: &&Notice| is_error(it) || matches!(&*it.check, "file-size" | "log-size");
     let notices: Vec<&Notice> = audit.notices.iter().filter(is_told).collect();
     let known: BTreeSet<String> = state.load(KNOWN).unwrap_or_default();
     let mut current: BTreeSet<String> = notices.iter().map(|it| it.fault.clone()).collect();
-    // What a run that was cut short did not reach may still be there.
+    // An unfinished audit may have missed findings, so the earlier ones are kept.
     if !audit.is_complete {
         current.extend(known.iter().cloned());
     }

@@ -1,5 +1,5 @@
-//! What the hooks after a tool call need to know of the instructions. Reading those takes far
-//! longer than a hook may on every call, so each index is built on first use and cached.
+//! Caches the instructions' commands and statements, which take too long to parse after every tool
+//! call. Each index is built on first use.
 
 use serde::{Deserialize, Serialize};
 
@@ -14,15 +14,15 @@ pub enum Index {
     Statements,
 }
 
-/// Left behind by a build that the time limit ended, which would otherwise delay every call. The
-/// next session tries again.
+/// Set while an index is being built. If the time limit ends the build, no other is tried until the
+/// next session, since that would delay every call.
 const UNFINISHED: &str = "index-unfinished";
 
 fn name(session: &Session, key: impl std::hash::Hash) -> String {
     format!("index-{}", digest(&(key, &session.env.agent)))
 }
 
-/// An index after its witnesses, as the cache has them.
+/// A cache entry: the files that the index depends on, then the index.
 #[derive(Default)]
 pub struct Encoded(Vec<u8>);
 
@@ -34,7 +34,7 @@ impl Encoded {
 }
 
 impl Index {
-    /// It is built again when an instruction file that it knows of changes.
+    /// Loads the index, or builds it if a file that it depends on has changed.
     pub fn get<T: Serialize>(
         self,
         session: &Session,
@@ -54,7 +54,7 @@ impl Index {
         let files = project.agent_files().iter().filter(|it| !it.is_linked && !it.is_for_others);
         let sources = files.map(|it| it.source.path.clone());
         let settings = session.layout().config_files(session.env);
-        // Two builds can share a version number.
+        // The executable is a dependency too, since two builds can share a version number.
         let program = std::env::current_exe().unwrap_or_default();
         let others = [project.repo().absolute(EVIDENCE_DIR), program];
         let entry = (Witnesses::of(sources.chain(settings).chain(others)), build(&project));
@@ -64,14 +64,14 @@ impl Index {
     }
 }
 
-/// For when there may be an instruction file that the indexes do not know of.
+/// Deletes the indexes, for when there may be a new instruction file.
 pub fn discard(session: &Session) {
     let cache = Cache::of(session.env, &session.layout().root);
     cache.remove(&name(session, Index::Commands));
     cache.remove(&name(session, Index::Statements));
 }
 
-/// Discards them unless they were built for the same list of files, on the same day.
+/// Deletes the indexes unless they were built for the same list of files, on the same day.
 pub fn keep_for(session: &Session, edition: &str) {
     let (cache, name) = (Cache::of(session.env, &session.layout().root), name(session, "edition"));
     cache.remove(UNFINISHED);

@@ -1,4 +1,4 @@
-//! A lane's pending notes are in no file that loads, so its own sessions are told them.
+//! Shows a lane's pending notes to its sessions, since the spool does not load.
 
 use crate::base::text::{clip, quote};
 use crate::log::fold::Pending;

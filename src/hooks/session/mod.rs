@@ -1,4 +1,4 @@
-//! What a session has been told, the audit's cache, and whose work broke a line.
+//! The work of the hooks, and the state that they keep for each session.
 
 mod audit;
 mod authored;

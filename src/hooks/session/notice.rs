@@ -1,4 +1,4 @@
-//! A finding as a session needs it, and notices with one cause as one item.
+//! The cached form of a finding, and the grouping of findings that have one cause.
 
 use std::collections::HashMap;
 use std::ops::RangeInclusive;
@@ -16,14 +16,14 @@ const GROUP_FROM: usize = 3;
 /// Characters for naming the other members of a group.
 const MENTIONS_LIMIT: usize = 320;
 
-/// It is the same whether or not it came from the cache.
+/// The parts of a finding that hooks need.
 #[derive(Serialize, Deserialize)]
 pub struct Notice {
     /// A digest that stays the same while the fault does.
     pub fault: String,
-    /// One that also changes with the message.
+    /// A digest that also changes with the message.
     pub wording: String,
-    /// One that the findings of a single commit or mistake share.
+    /// A digest that is shared by the findings of a single commit or mistake.
     origin: String,
     pub check: String,
     pub file: String,
@@ -31,7 +31,7 @@ pub struct Notice {
     pub severity: Severity,
     /// As the model is told it.
     pub line: String,
-    /// Its place and subject alone.
+    /// The short form: its place and subject.
     mention: String,
     pub has_fix: bool,
     pub is_falsehood: bool,
@@ -53,13 +53,13 @@ impl Notice {
         self.file == file && lines.contains(&self.number)
     }
 
-    /// Whether it is what a review found, which is told until someone settles it.
+    /// Whether it comes from a review's verdict. Those are repeated in every session.
     pub fn is_of_a_verdict(&self) -> bool {
         matches!(&*self.check, "refuted" | "evidence-changed")
     }
 
-    /// Whether it matters only to a session that loads its file. That a file is unsafe, or fails
-    /// to load, matters to any.
+    /// Whether it can wait until its file loads. A file that is unsafe or fails to load is reported
+    /// at once.
     pub fn can_wait(&self) -> bool {
         let check = CHECKS.iter().find(|check| check.id == self.check);
         check.is_some_and(|check| matches!(check.subject, Subject::Claims | Subject::Text))
@@ -114,39 +114,30 @@ impl From<&Skipped> for Notice {
     }
 }
 
-/// One line for the model, and the notices that it tells.
-pub struct Item<'a> {
-    pub line: String,
-    pub notices: Vec<&'a Notice>,
-}
-
-/// Worst first. Within a severity the checks take turns, so that no one of them fills the room.
-pub fn items<'a>(notices: &[&'a Notice]) -> Vec<Item<'a>> {
-    let mut groups: HashMap<&str, Vec<&Notice>> = HashMap::new();
+/// Groups the notices, worst first. Within a severity the checks alternate, so that one check
+/// cannot use up the limit.
+pub fn group<'a>(notices: &[&'a Notice]) -> Vec<Vec<&'a Notice>> {
+    let mut by_origin: HashMap<&str, Vec<&Notice>> = HashMap::new();
     for notice in notices {
-        groups.entry(&notice.origin).or_default().push(notice);
+        by_origin.entry(&notice.origin).or_default().push(notice);
     }
-    let mut items = Vec::new();
-    for group in notices.iter().filter_map(|notice| groups.remove(&*notice.origin)) {
-        if group.len() >= GROUP_FROM {
-            items.push(Item { line: joint_line(&group), notices: group });
-        } else {
-            items.extend(group.iter().map(|it| Item { line: it.line.clone(), notices: vec![it] }));
+    let (mut ranked, mut turns) = (Vec::new(), HashMap::new());
+    for all in notices.iter().filter_map(|notice| by_origin.remove(&*notice.origin)) {
+        for group in all.chunks(if all.len() >= GROUP_FROM { all.len() } else { 1 }) {
+            let turn = turns.entry((group[0].severity, &group[0].check)).or_insert(0);
+            *turn += 1;
+            ranked.push(((group[0].severity, *turn), group.to_vec()));
         }
     }
-    let mut turns = HashMap::new();
-    let mut ranked = Vec::new();
-    for item in items {
-        let first = item.notices[0];
-        let turn = turns.entry((first.severity, &first.check)).or_insert(0);
-        *turn += 1;
-        ranked.push(((first.severity, *turn), item));
-    }
     ranked.sort_by_key(|(rank, _)| *rank);
-    ranked.into_iter().map(|(_, item)| item).collect()
+    ranked.into_iter().map(|(_, group)| group).collect()
 }
 
-fn joint_line(group: &[&Notice]) -> String {
+/// A group as one line: its first notice in full, and the places of the others.
+pub fn line(group: &[&Notice]) -> String {
+    if let [only] = group {
+        return only.line.clone();
+    }
     let mut mentions = String::new();
     for notice in &group[1..] {
         if mentions.chars().count() + notice.mention.chars().count() > MENTIONS_LIMIT {

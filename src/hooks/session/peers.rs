@@ -1,4 +1,4 @@
-//! What the sessions in one work tree know of each other.
+//! State that the sessions in one work tree share.
 
 use std::collections::{BTreeMap, BTreeSet};
 

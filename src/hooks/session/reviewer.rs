@@ -1,4 +1,4 @@
-//! Carries briefs to the plugin's subagent, and its answers back, past the person's conversation.
+//! Passes briefs to the reviewer subagent and stores its answers, outside the main conversation.
 //!
 //! The subagent has no shell, and a hook has too little time to write a brief or to check an answer.
 //! So commands do both, and the hooks only take from and add to the state.
@@ -19,7 +19,7 @@ const ANSWERS: &str = "review-answers.json";
 
 #[derive(Default, Serialize, Deserialize)]
 pub struct Delegation {
-    /// Each after the prompt that stands for it.
+    /// Pairs of a name, which the model uses as the subagent's prompt, and a brief.
     pub briefs: Vec<(String, String)>,
     /// The ids of their statements.
     pub asked: Vec<String>,
@@ -38,7 +38,7 @@ impl Delegation {
         Ok(())
     }
 
-    /// One for each subagent that has answered. One that was sent back has said two things.
+    /// One answer for each subagent. If it was reminded to finish, its two messages are joined.
     pub fn answers(state: &State) -> Vec<Answer> {
         let mut texts: BTreeMap<String, String> = BTreeMap::new();
         for (subagent, text) in state.load_appended::<(String, String)>(ANSWERS) {

@@ -18,8 +18,8 @@ use crate::project::agents::is_config_dir;
 use crate::project::{Project, is_instruction_name};
 use crate::repo::ecosystems;
 use crate::repo::{FileDiff, Repo, glob_matches};
-use crate::review::touch::{self, Age, Watchlist};
-use crate::review::{Judgement, Ledger, Quotes, Standing};
+use crate::review::touch::{self, StatementAge, Watchlist};
+use crate::review::{Judgement, Ledger, Quotes, ReviewStatus};
 
 const TOLD_AT_ONCE: usize = 3;
 const AFTER_A_CALL: &str = "evolving-claude-md: that change may have made these lines false. \
@@ -28,23 +28,22 @@ const AFTER_A_TURN: &str = "evolving-claude-md: the last turn's changes may have
     Correct any that they did, along with that work, and leave the others.";
 
 #[derive(Serialize, Deserialize)]
-struct Stored {
+struct TouchState {
     cursor: Cursor,
     /// Digests of the statements.
     told: BTreeSet<String>,
-    /// What the end of a turn found, until an event can carry it to the model, and the files
-    /// that it is about.
+    /// The message for the model from the end of the last turn, and the files that it is about.
     held: Option<(String, Witnesses)>,
 }
 
-/// One event's look at the session's changes.
-pub struct Look<'a> {
+/// Finds the touched lines during one hook event.
+pub struct TouchTracker<'a> {
     session: &'a Session<'a>,
-    stored: Stored,
+    stored: TouchState,
     /// A digest of the state as it was read.
-    was: Option<String>,
-    questions: Vec<Question>,
-    /// The revision since which `review` lists them.
+    saved_digest: Option<String>,
+    questions: Vec<TouchedLine>,
+    /// The revision to suggest for `review --since`.
     since: String,
     /// HEAD has moved, or that is not known.
     pub may_have_committed: bool,
@@ -52,7 +51,7 @@ pub struct Look<'a> {
     may_be_proof: bool,
 }
 
-struct Question {
+struct TouchedLine {
     score: f32,
     key: String,
     file: String,
@@ -62,27 +61,28 @@ struct Question {
     text: String,
 }
 
-fn fingerprint(stored: &Stored) -> String {
+fn fingerprint(stored: &TouchState) -> String {
     digest(&serde_json::to_string(stored).ok())
 }
 
-/// A compaction goes on with the same work. Any other start puts earlier changes behind it.
+/// Ignores the changes from before a session's start, unless it is restarting after a compaction.
 pub(super) fn begin(session: &Session) {
-    let mut look = Look::new(session);
-    if !session.is_compacted && look.was.is_some() {
-        look.stored.cursor = Cursor::now(session);
+    let mut tracker = TouchTracker::new(session);
+    if !session.is_compacted && tracker.saved_digest.is_some() {
+        tracker.stored.cursor = Cursor::now(session);
     }
-    look.save();
+    tracker.save();
 }
 
-impl<'a> Look<'a> {
+impl<'a> TouchTracker<'a> {
     pub fn new(session: &'a Session) -> Self {
-        let saved: Option<Stored> = session.load("touched");
+        let saved: Option<TouchState> = session.load("touched");
         let may_have_committed = saved.as_ref().is_none_or(|it| it.cursor.has_head_moved());
-        let fresh = || Stored { cursor: Cursor::now(session), told: BTreeSet::new(), held: None };
+        let fresh =
+            || TouchState { cursor: Cursor::now(session), told: BTreeSet::new(), held: None };
         Self {
             session,
-            was: saved.as_ref().map(fingerprint),
+            saved_digest: saved.as_ref().map(fingerprint),
             stored: saved.unwrap_or_else(fresh),
             questions: Vec::new(),
             since: "HEAD".to_owned(),
@@ -91,7 +91,7 @@ impl<'a> Look<'a> {
         }
     }
 
-    pub fn is_worth_an_audit(&self) -> bool {
+    pub fn needs_audit(&self) -> bool {
         self.may_be_proof || !self.questions.is_empty()
     }
 
@@ -99,14 +99,14 @@ impl<'a> Look<'a> {
         let repo = self.session.repo();
         self.at_head(&repo);
         let named = self.stored.cursor.named(self.session, &repo, call);
-        self.ask(&repo, named);
+        self.find_touched(&repo, named);
     }
 
     pub fn at_end_of_turn(&mut self, has_worked: bool) {
         let repo = self.session.repo();
         self.at_head(&repo);
         let changes = self.stored.cursor.end_turn(self.session, &repo, has_worked);
-        self.ask(&repo, changes);
+        self.find_touched(&repo, changes);
         if !has_worked {
             self.questions.clear();
         }
@@ -120,11 +120,11 @@ impl<'a> Look<'a> {
             if let Some(base) = committed.base {
                 self.since = format!("{:.8}", base.to_string());
             }
-            self.ask(repo, committed);
+            self.find_touched(repo, committed);
         }
     }
 
-    fn ask(&mut self, repo: &Repo, ChangeSet { mut diffs, base }: ChangeSet) {
+    fn find_touched(&mut self, repo: &Repo, ChangeSet { mut diffs, base }: ChangeSet) {
         if diffs.is_empty() {
             return;
         }
@@ -133,7 +133,8 @@ impl<'a> Look<'a> {
         }
         let index = Index::Statements.get(self.session, watched);
         let (watchlist, quotes): (Watchlist, Quotes) = index.decode();
-        self.may_be_proof |= diffs.iter().any(|diff| may_be_proof(diff) || quotes.lose_one(diff));
+        self.may_be_proof |=
+            diffs.iter().any(|diff| may_be_proof(diff) || quotes.any_removed_by(diff));
         let mut age = None;
         touch::follow_renames(&mut diffs);
         for touch in watchlist.touched(&diffs) {
@@ -142,10 +143,11 @@ impl<'a> Look<'a> {
             if self.stored.told.contains(&key) || self.questions.iter().any(|it| it.key == key) {
                 continue;
             }
-            let age = age.get_or_insert_with(|| base.or(repo.head()).map(|it| Age::at(repo, it)));
+            let age = age
+                .get_or_insert_with(|| base.or(repo.head()).map(|it| StatementAge::at(repo, it)));
             let is_old = age.as_mut().is_none_or(|it| it.is_old(&statement.file, statement.text()));
             if is_old && !repo.keeps_private(&repo.absolute(&touch.diff.path)) {
-                self.questions.push(Question {
+                self.questions.push(TouchedLine {
                     score: touch.score,
                     key,
                     file: statement.file.clone(),
@@ -157,15 +159,15 @@ impl<'a> Look<'a> {
         }
     }
 
-    /// What is proved false is the drift alert's to tell, if it is the session's doing.
-    pub fn leave_out_proved(&mut self, audit: &Audit) {
+    /// Drops the lines that are proved false, which the drift alert reports.
+    pub fn drop_proved(&mut self, audit: &Audit) {
         let is_proved =
-            |it: &Question| audit.falsehoods().any(|one| one.is_within(&it.file, &it.lines));
+            |it: &TouchedLine| audit.falsehoods().any(|one| one.is_within(&it.file, &it.lines));
         self.questions.retain(|question| !is_proved(question));
     }
 
-    /// Takes the likeliest questions, and says how many more there are.
-    fn take(&mut self) -> (Vec<Question>, usize) {
+    /// Takes the highest-scoring lines, and returns how many more there are.
+    fn take(&mut self) -> (Vec<TouchedLine>, usize) {
         let mut open = std::mem::take(&mut self.questions);
         open.sort_by(|a, b| b.score.total_cmp(&a.score));
         let rest = open.split_off(open.len().min(TOLD_AT_ONCE));
@@ -177,7 +179,7 @@ impl<'a> Look<'a> {
         quote(&format!("evolve-md review --since {}", self.since))
     }
 
-    fn message(&self, opening: &str, questions: &[Question], rest: usize) -> Option<String> {
+    fn message(&self, opening: &str, questions: &[TouchedLine], rest: usize) -> Option<String> {
         let mut lines = vec![opening.to_owned()];
         lines.extend(questions.iter().map(|it| format!("- {}", it.text)));
         if rest > 0 {
@@ -186,14 +188,15 @@ impl<'a> Look<'a> {
         (!questions.is_empty()).then(|| lines.join("\n"))
     }
 
-    pub fn tell_the_model(mut self) -> Option<String> {
+    pub fn report_to_model(mut self) -> Option<String> {
         let (questions, rest) = self.take();
         self.save();
         self.message(AFTER_A_CALL, &questions, rest)
     }
 
-    /// Context at the end of a turn would force another, so the model hears with the next prompt.
-    pub fn tell_the_user(mut self) -> Option<String> {
+    /// Returns the user's message. The model's is kept for the next prompt, since context at the
+    /// end of a turn would force another turn.
+    pub fn report_to_user(mut self) -> Option<String> {
         let (questions, rest) = self.take();
         if let Some(message) = self.message(AFTER_A_TURN, &questions, rest) {
             let files = questions.iter().flat_map(|it| [&it.file, &it.changed_file]);
@@ -210,7 +213,7 @@ impl<'a> Look<'a> {
         })
     }
 
-    /// Nothing, if the user has since edited the lines or the code.
+    /// The message kept from the last turn, unless the user has since edited the lines or the code.
     pub fn take_held(mut self) -> Option<String> {
         let held = self.stored.held.take();
         self.save();
@@ -218,7 +221,7 @@ impl<'a> Look<'a> {
     }
 
     fn save(&self) {
-        if self.was != Some(fingerprint(&self.stored)) {
+        if self.saved_digest != Some(fingerprint(&self.stored)) {
             self.session.save("touched", &self.stored);
         }
     }
@@ -228,7 +231,7 @@ fn watched(project: &Project) -> (Watchlist<'static>, Quotes) {
     let mut statements = Ledger::of(project.repo(), project.instructions()).statements;
     statements.retain(|one| {
         touch::is_watched(one.file(), &one.statement)
-            && !matches!(one.standing, Standing::Judged(Judgement::False | Judgement::NoClaim))
+            && !matches!(one.status, ReviewStatus::Judged(Judgement::False | Judgement::NoClaim))
     });
     let statements = statements.iter().map(|it| (it.file(), &it.statement));
     (Watchlist::of(project.repo(), statements), Quotes::of(project.repo()))

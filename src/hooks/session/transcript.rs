@@ -1,4 +1,4 @@
-//! What only the client's transcript says: whether a turn ran a tool, and how a command ended.
+//! Reads from the client's transcript whether a turn ran a tool, and how a command ended.
 
 use std::fs::File;
 use std::io::{Read, Seek, SeekFrom};
@@ -8,11 +8,11 @@ use serde_json::Value;
 
 use crate::base::store::MIB;
 
-/// A turn that wrote more than this did more than talk.
+/// A turn with a longer transcript is assumed to have changed files.
 const TURN_LIMIT: u64 = 8 * MIB;
 const READING_TOOLS: &[&str] = &["Read", "Grep", "Glob", "WebFetch", "WebSearch"];
 
-/// A place in a transcript, which only grows.
+/// The offset of the end. A transcript only grows.
 pub fn end(path: &Path) -> u64 {
     path.metadata().map_or(0, |file| file.len())
 }

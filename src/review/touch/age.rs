@@ -1,18 +1,18 @@
-//! Whether a statement is older than a change. One that was written along with it is not touched.
+//! Tells whether a statement is older than a change. One written along with it is not touched.
 
 use std::collections::{HashMap, HashSet};
 
 use crate::markdown::claims::statements::{self, wording};
 use crate::repo::{CommitId, Repo};
 
-pub struct Age<'a> {
+pub struct StatementAge<'a> {
     repo: &'a Repo,
     base: CommitId,
     /// Each file's statements at the base; `None` for one that git does not have.
     wordings: HashMap<String, Option<HashSet<String>>>,
 }
 
-impl<'a> Age<'a> {
+impl<'a> StatementAge<'a> {
     pub fn at(repo: &'a Repo, base: CommitId) -> Self {
         Self { repo, base, wordings: HashMap::new() }
     }

@@ -19,7 +19,7 @@ pub fn is_generated(path: &str) -> bool {
         || paths::parents(path).any(|dir| GENERATED_DIRS.contains(&paths::name(dir)))
 }
 
-pub struct Line<'a> {
+pub struct CodeLine<'a> {
     pub number: usize,
     /// Without its indentation.
     pub text: &'a str,
@@ -28,7 +28,7 @@ pub struct Line<'a> {
 }
 
 /// Each line with text, and the line that opens its block.
-fn outline(text: &str) -> Vec<Line<'_>> {
+fn outline(text: &str) -> Vec<CodeLine<'_>> {
     let (mut lines, mut open) = (Vec::new(), Vec::<(usize, (usize, &str))>::new());
     for (line, number) in text.trim_start_matches('\u{feff}').lines().zip(1..) {
         let indent = line.len() - line.trim_start().len();
@@ -38,7 +38,7 @@ fn outline(text: &str) -> Vec<Line<'_>> {
         // A bracket alone, such as the `) {` after a long list of parameters, opens no new block.
         for text in entries(line).map(str::trim).filter(|it| it.contains(char::is_alphanumeric)) {
             open.truncate(open.partition_point(|(outer, _)| *outer < indent));
-            lines.push(Line { number, text, parent: open.last().map(|(_, line)| *line) });
+            lines.push(CodeLine { number, text, parent: open.last().map(|(_, line)| *line) });
             open.push((indent, (number, text)));
         }
     }
@@ -53,10 +53,10 @@ fn entries(line: &str) -> impl Iterator<Item = &str> {
 }
 
 /// The removed lines and the added ones. A line that only moved or was indented is neither.
-pub fn changed_lines(diff: &FileDiff) -> [Vec<Line<'_>>; 2] {
-    let [mut old, mut new]: [Vec<Line>; 2] =
+pub fn changed_lines(diff: &FileDiff) -> [Vec<CodeLine<'_>>; 2] {
+    let [mut old, mut new]: [Vec<CodeLine>; 2] =
         [&diff.old, &diff.new].map(|text| outline(text.as_deref().unwrap_or("")));
-    let is_same = |(a, b): &(&Line, &Line)| a.text == b.text;
+    let is_same = |(a, b): &(&CodeLine, &CodeLine)| a.text == b.text;
     let head = old.iter().zip(&new).take_while(is_same).count();
     let tail = old[head..].iter().rev().zip(new[head..].iter().rev()).take_while(is_same).count();
     for side in [&mut old, &mut new] {
@@ -105,7 +105,7 @@ pub fn subject(line: &str) -> Option<&str> {
 /// The lines of a text that define a name, with the blocks that they open.
 pub fn definition<'a>(text: &'a str, name: &str) -> Vec<&'a str> {
     let mut inside = HashSet::new();
-    let belongs = |line: &Line| {
+    let belongs = |line: &CodeLine| {
         let is_inside = subject(line.text) == Some(name)
             || line.parent.is_some_and(|(number, _)| inside.contains(&number));
         is_inside && inside.insert(line.number)
@@ -127,19 +127,19 @@ pub struct TermChange {
     pub is_near: bool,
 }
 
-pub struct FileChange<'a> {
+pub struct WordDiff<'a> {
     pub diff: &'a FileDiff,
     pub is_added: bool,
     pub is_deleted: bool,
     pub is_prose: bool,
     pub changed_lines: usize,
-    /// Only the wanted ones.
+    /// Only the terms that some statement has.
     pub terms: HashMap<Term, TermChange>,
-    /// The subjects of the lines and blocks that have other words now.
+    /// The names whose defining line or block has changed.
     pub redefined: HashSet<&'a str>,
 }
 
-impl<'a> FileChange<'a> {
+impl<'a> WordDiff<'a> {
     /// `None` if the file has the same words as before, as it does after a formatter.
     pub fn of(diff: &'a FileDiff, is_wanted: impl Fn(Term) -> bool) -> Option<Self> {
         let sides = if is_generated(&diff.path) { Default::default() } else { changed_lines(diff) };
@@ -255,7 +255,7 @@ mod tests {
     fn only_a_definition_with_other_words_is_redefined() {
         let redefined = |old, new| {
             let diff = diff(old, new);
-            let change = FileChange::of(&diff, |_| true)?;
+            let change = WordDiff::of(&diff, |_| true)?;
             Some(Vec::from_iter(change.redefined.into_iter().map(str::to_owned)))
         };
         assert_eq!(redefined("aa:\n\tx1\nbb:\n\tx2", "aa:\n\tx1\nbb:\n\tx3").unwrap(), ["bb"]);

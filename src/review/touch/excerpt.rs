@@ -1,20 +1,23 @@
-//! The few changed lines by which a touched statement can be judged.
+//! Picks the changed lines to show with a touched statement.
 
 use std::collections::HashSet;
 
-use super::change::{Line, changed_lines, is_generated, subject};
+use serde::Serialize;
+
+use super::change::{CodeLine, changed_lines, is_generated, subject};
 use super::profile::Profile;
-use super::score::Sign;
+use super::score::Signal;
 use super::terms::{self, Term};
 use crate::base::text::clip;
 use crate::markdown::secrets;
 use crate::repo::FileDiff;
 
-/// Lines that are chosen for their own words. Each may bring its counterpart.
+/// How many lines are picked. Each may bring its counterpart from the other side of the diff.
 const CHOSEN: usize = 2;
 const WIDTH: usize = 160;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord)]
+#[derive(Clone, Copy, PartialEq, Eq, PartialOrd, Ord, Serialize)]
+#[serde(rename_all = "lowercase")]
 pub enum LineKind {
     /// It opens the block that the others are in.
     Context,
@@ -30,15 +33,15 @@ pub struct DiffLine {
     pub text: String,
 }
 
-pub fn excerpt(statement: &Profile, sign: &Sign, diff: &FileDiff) -> Vec<DiffLine> {
+pub fn excerpt(statement: &Profile, signal: &Signal, diff: &FileDiff) -> Vec<DiffLine> {
     if is_generated(&diff.path) {
         return Vec::new();
     }
     let [removed, added] = changed_lines(diff);
-    let shows_sign = |line: &Line, own: &HashSet<Term>| match sign {
-        Sign::Deleted(_) => false,
-        Sign::Lost(used) | Sign::Gained(used) => own.contains(&statement.terms[*used].term),
-        Sign::Redefined(name) => {
+    let shows_signal = |line: &CodeLine, own: &HashSet<Term>| match signal {
+        Signal::Deleted(_) => false,
+        Signal::Lost(used) | Signal::Gained(used) => own.contains(&statement.terms[*used].term),
+        Signal::Redefined(name) => {
             let opener = line.parent.map(|(_, text)| text);
             [Some(line.text), opener].into_iter().flatten().any(|it| subject(it) == Some(name))
         }
@@ -46,12 +49,12 @@ pub fn excerpt(statement: &Profile, sign: &Sign, diff: &FileDiff) -> Vec<DiffLin
     let sides = [(LineKind::Removed, &removed), (LineKind::Added, &added)];
     let mut ranked = Vec::new();
     for (kind, lines) in sides {
-        if kind == LineKind::Added && matches!(sign, Sign::Lost(_)) {
+        if kind == LineKind::Added && matches!(signal, Signal::Lost(_)) {
             continue;
         }
         for line in lines {
             let own = term_set(line);
-            if shows_sign(line, &own) {
+            if shows_signal(line, &own) {
                 let shared = statement.terms.iter().filter(|it| own.contains(&it.term));
                 ranked.push((shared.map(|it| it.rarity).sum::<f32>(), kind, line));
             }
@@ -78,15 +81,15 @@ pub fn excerpt(statement: &Profile, sign: &Sign, diff: &FileDiff) -> Vec<DiffLin
     shown.into_iter().map(safe).collect()
 }
 
-fn term_set(line: &Line) -> HashSet<Term> {
+fn term_set(line: &CodeLine) -> HashSet<Term> {
     terms::of(line.text).into_iter().collect()
 }
 
 /// The line on the other side that is most like this one, or else the one that took its place.
-fn counterpart<'a, 'b>(line: &Line, others: &'a [Line<'b>]) -> Option<&'a Line<'b>> {
+fn counterpart<'a, 'b>(line: &CodeLine, others: &'a [CodeLine<'b>]) -> Option<&'a CodeLine<'b>> {
     const LEAST_SHARE: f32 = 0.25;
     let own = term_set(line);
-    let likeness = |other: &Line| {
+    let likeness = |other: &CodeLine| {
         let theirs = term_set(other);
         own.intersection(&theirs).count() as f32 / own.union(&theirs).count().max(1) as f32
     };

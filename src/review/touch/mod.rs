@@ -1,4 +1,4 @@
-//! Which statements a change touches. A touched statement is a question, never a finding.
+//! Finds the statements that a change may have made false. They are never reported as findings.
 
 mod age;
 mod change;
@@ -19,17 +19,17 @@ use crate::base::text::{clip, quote};
 use crate::markdown::claims::statements::{Statement, wording};
 use crate::project::Source;
 use crate::repo::{FileDiff, Repo};
-pub use age::Age;
-use change::FileChange;
+pub use age::StatementAge;
+use change::WordDiff;
 pub use change::definition;
 pub use excerpt::{DiffLine, LineKind};
 use profile::Profile;
 use rarity::Rarity;
 pub use renames::follow_renames;
-use score::{Sign, Totals};
+use score::{ChangeTotals, Signal};
 use terms::Term;
 
-/// Statements, ready to be held against any change. The large parts stay encoded, so that a hook
+/// An index of statements to match against changes. The large parts stay encoded, so that a hook
 /// uses them straight from its cache: decoding them would take half of its time.
 #[derive(Default, Serialize, Deserialize)]
 pub struct Watchlist<'a> {
@@ -37,10 +37,10 @@ pub struct Watchlist<'a> {
     profiles: Cow<'a, [u8]>,
     /// Where each statement's profile starts, and whether it is negated.
     statements: Vec<(usize, bool)>,
-    /// In order: each term and name of each statement, with its index, as two big-endian `u32`s.
+    /// Sorted pairs of a term or a name and a statement's index, as two big-endian `u32`s.
     #[serde(borrow)]
     postings: Cow<'a, [u8]>,
-    /// In order: those terms, and the terms of the statements' contexts.
+    /// Those terms and the terms of the statements' contexts, sorted.
     vocabulary: Vec<Term>,
 }
 
@@ -49,22 +49,22 @@ pub struct Touch<'a> {
     pub index: usize,
     pub statement: Profile,
     pub score: f32,
-    /// The changed file that bears most on it.
+    /// The changed file with the highest score.
     pub diff: &'a FileDiff,
-    sign: Sign,
+    signal: Signal,
 }
 
 impl Touch<'_> {
     pub fn excerpt(&self) -> Vec<DiffLine> {
-        excerpt::excerpt(&self.statement, &self.sign, self.diff)
+        excerpt::excerpt(&self.statement, &self.signal, self.diff)
     }
 
     /// At most `limit` characters of the statement that show what is touched, and their line.
     pub fn passage(&self, limit: usize) -> (usize, String) {
         let (statement, text) = (&self.statement, self.statement.text());
-        let at = match &self.sign {
-            Sign::Lost(term) | Sign::Gained(term) => Some(statement.terms[*term].span.start),
-            Sign::Deleted(name) | Sign::Redefined(name) => text.find(paths::name(name)),
+        let at = match &self.signal {
+            Signal::Lost(term) | Signal::Gained(term) => Some(statement.terms[*term].span.start),
+            Signal::Deleted(name) | Signal::Redefined(name) => text.find(paths::name(name)),
         };
         let is_hidden =
             |at: &usize| *at < text.len() && wording(&text[..*at]).len() > limit * 2 / 3;
@@ -81,14 +81,14 @@ impl Touch<'_> {
     pub fn describe(&self) -> String {
         let words = |term| quote(&clip(&self.statement.written(term).replace(['`', '*'], ""), 50));
         let path = quote(&self.diff.path);
-        match &self.sign {
-            Sign::Deleted(gone) => match self.diff.moved_to.as_ref() {
+        match &self.signal {
+            Signal::Deleted(gone) => match self.diff.moved_to.as_ref() {
                 Some(new) => format!("{path} was moved to {}", quote(new)),
                 None => format!("{} was deleted", quote(gone)),
             },
-            Sign::Lost(term) => format!("{} was taken out of {path}", words(*term)),
-            Sign::Gained(term) => format!("{} was added to {path}", words(*term)),
-            Sign::Redefined(name) => format!("{} has changed in {path}", quote(name)),
+            Signal::Lost(term) => format!("{} was taken out of {path}", words(*term)),
+            Signal::Gained(term) => format!("{} was added to {path}", words(*term)),
+            Signal::Redefined(name) => format!("{} has changed in {path}", quote(name)),
         }
     }
 }
@@ -101,7 +101,7 @@ pub fn is_watched(file: &Source, statement: &Statement) -> bool {
         && !file.doc.suppressions().covers("all", file.doc.line_number(start))
 }
 
-/// The key of a name in the postings. Any deleted file may be a glob's last.
+/// The key of a name in the postings. All globs share one, which every deletion looks up.
 fn name_key(name: &str) -> Term {
     terms::of_word(if name.contains('*') { "*" } else { paths::name(name) })
 }
@@ -124,7 +124,7 @@ impl Watchlist<'_> {
         let rarity = Rarity::measure(repo, vocabulary.iter().copied());
         let (mut postings, mut profiles, mut starts) = (Vec::new(), Vec::new(), Vec::new());
         for (statement, index) in statements.iter_mut().zip(0_u32..) {
-            statement.weigh(&rarity);
+            statement.set_rarities(&rarity);
             postings.extend(statement.terms.iter().map(|it| [it.term, index]));
             postings.extend(statement.names.iter().map(|it| [name_key(&it.text), index]));
             starts.push((profiles.len(), statement.is_negated));
@@ -139,14 +139,14 @@ impl Watchlist<'_> {
         }
     }
 
-    /// Likeliest first.
+    /// The touched statements, highest score first.
     pub fn touched<'d>(&self, diffs: &'d [FileDiff]) -> Vec<Touch<'d>> {
         let is_wanted = |term| self.vocabulary.binary_search(&term).is_ok();
         let mut changes = Vec::new();
         // For each statement, the changes that may touch it.
         let mut candidates: BTreeMap<usize, Vec<usize>> = BTreeMap::new();
         for diff in diffs {
-            let Some(mut change) = FileChange::of(diff, is_wanted) else { continue };
+            let Some(mut change) = WordDiff::of(diff, is_wanted) else { continue };
             let own = self.candidates(&change);
             if !own.is_empty() {
                 change.read_whole(is_wanted);
@@ -154,24 +154,24 @@ impl Watchlist<'_> {
             own.into_iter().for_each(|it| candidates.entry(it).or_default().push(changes.len()));
             changes.push(change);
         }
-        let totals = Totals::of(&changes);
+        let totals = ChangeTotals::of(&changes);
         let mut touches = Vec::new();
         for (index, own) in candidates {
             let statement: Profile =
                 postcard::from_bytes(&self.profiles[self.statements[index].0..])
                     .expect("this build encoded it");
-            let mut best: Option<(f32, Sign, &FileDiff)> = None;
+            let mut best: Option<(f32, Signal, &FileDiff)> = None;
             for change in own.into_iter().map(|at| &changes[at]) {
                 if change.diff.path != statement.file
-                    && let Some((score, sign)) = score::score(&statement, change, &totals)
+                    && let Some((score, signal)) = score::score(&statement, change, &totals)
                     && score >= score::THRESHOLD
                     && best.as_ref().is_none_or(|(other, ..)| *other < score)
                 {
-                    best = Some((score, sign, change.diff));
+                    best = Some((score, signal, change.diff));
                 }
             }
-            if let Some((score, sign, diff)) = best {
-                touches.push(Touch { index, statement, score, diff, sign });
+            if let Some((score, signal, diff)) = best {
+                touches.push(Touch { index, statement, score, diff, signal });
             }
         }
         touches.sort_by(|a, b| b.score.total_cmp(&a.score));
@@ -179,7 +179,7 @@ impl Watchlist<'_> {
     }
 
     /// The statements that have a term or a name which the change alters.
-    fn candidates(&self, change: &FileChange) -> Vec<usize> {
+    fn candidates(&self, change: &WordDiff) -> Vec<usize> {
         let mut found = Vec::new();
         for (term, own) in change.terms.iter().filter(|(_, own)| own.lost != 0) {
             let may_be_touched = |index: &usize| own.lost > 0 || self.statements[*index].1;

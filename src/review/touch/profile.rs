@@ -1,4 +1,4 @@
-//! A statement as the terms and names by which a change can touch it.
+//! Extracts from a statement the terms and names by which a change can touch it.
 
 use std::collections::HashSet;
 
@@ -56,7 +56,7 @@ pub struct TermUse {
 #[derive(Serialize, Deserialize)]
 pub struct Name {
     pub text: String,
-    /// That of its rarest term.
+    /// The rarity of its rarest term.
     pub rarity: f32,
     pub is_code: bool,
     /// The first two paths that it may stand for.
@@ -80,7 +80,7 @@ impl Name {
 }
 
 impl Profile {
-    /// `previous` is where the file's last statement starts. Every rarity is 0 until `weigh`.
+    /// `previous` is where the file's last statement starts. Every rarity is 0 until `set_rarities`.
     pub fn of(file: &Source, statement: &Statement, previous: usize, tree: &Tree) -> Self {
         let (doc, span) = (&file.doc, &statement.span);
         let mut profile = Self {
@@ -91,7 +91,7 @@ impl Profile {
         };
         profile.append(file, span, tree);
         profile.end = profile.text.len();
-        // A heading is no statement, so the first one below it answers for its words.
+        // A heading is not a statement, so its words count as part of the first one below it.
         let heading = doc.outline.headings_over(span.start).next();
         if let Some(heading) = heading.filter(|heading| previous <= heading.span.start) {
             profile.append(file, &heading.span, tree);
@@ -172,7 +172,7 @@ impl Profile {
         self.terms.iter().map(|it| it.term).chain(self.context.iter().map(|(term, _)| *term))
     }
 
-    pub fn weigh(&mut self, rarity: &Rarity) {
+    pub fn set_rarities(&mut self, rarity: &Rarity) {
         self.terms.iter_mut().for_each(|it| it.rarity = rarity.of(it.term));
         self.context.iter_mut().for_each(|(term, weight)| *weight = rarity.of(*term));
         for name in &mut self.names {

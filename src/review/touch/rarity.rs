@@ -1,4 +1,4 @@
-//! How few of a repository's files hold each term.
+//! Measures how rare each term is among a repository's files.
 
 use std::collections::HashMap;
 
@@ -10,7 +10,7 @@ use crate::repo::{Repo, is_prose};
 /// A sample of this many files, and of each its start, keeps the cost the same in any repository.
 const SAMPLE: usize = 1500;
 const FILE_START: usize = 32 * 1024;
-/// So many are read even after a hook's deadline, since without them every word looks rare.
+/// This many are read even after a hook's deadline, since otherwise every word would look rare.
 const LEAST_SAMPLE: usize = 100;
 
 pub struct Rarity {

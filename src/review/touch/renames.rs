@@ -4,7 +4,7 @@ use std::collections::{HashMap, HashSet};
 
 use crate::repo::FileDiff;
 
-/// A line that more added files have says nothing of where a file went.
+/// A line that is in more added files than this is ignored.
 const COMMON: usize = 8;
 
 fn lines(text: &Option<String>) -> HashSet<&str> {

@@ -1,12 +1,12 @@
 //! How likely one file's change is to have made one statement false. Nothing here does I/O.
 //!
-//! The score is a product. Its first factor is the strongest sign that something which the
-//! statement says has changed. Its second is how closely the rest of the statement is tied to that
-//! file, which tells a word that the statement is about from one that the file has by chance.
+//! The score is a product of two factors. The first is the strongest signal that something in the
+//! statement has changed. The second is how closely the rest of the statement is linked to that
+//! file, which filters out words that the file has by chance.
 
 use std::collections::{HashMap, HashSet};
 
-use super::change::{FileChange, TermChange};
+use super::change::{TermChange, WordDiff};
 use super::profile::{Name, Profile, TermUse};
 use super::terms::Term;
 use crate::base::paths;
@@ -17,7 +17,7 @@ pub const THRESHOLD: f32 = 0.15;
 /// For a statement whose file or directory is gone.
 const CERTAIN: f32 = 10.0;
 
-// The factors that weaken a sign.
+// The factors that weaken a signal.
 const PLAIN_PROSE: f32 = 0.6;
 const STILL_IN_THE_FILE: f32 = 0.6;
 const MOVED_TO_ANOTHER_FILE: f32 = 0.5;
@@ -26,7 +26,7 @@ const ADDED: f32 = 0.6;
 const REDEFINED: f32 = 0.3;
 const IN_A_TEST: f32 = 0.5;
 
-// What each tie adds.
+// The weight of each link between the statement and the file.
 const NAMES_THE_FILE: f32 = 0.7;
 const NAMES_THE_DEFINITION: f32 = 0.5;
 const NEAR_THE_CHANGE: f32 = 0.7;
@@ -35,7 +35,7 @@ const IN_THE_CONTEXT: f32 = 0.3;
 const DECAY: f32 = 0.6;
 
 /// Why a statement is touched.
-pub enum Sign {
+pub enum Signal {
     /// It names this file or directory, which is gone.
     Deleted(String),
     /// The file has one of its terms less often. This is that term's index in the statement.
@@ -48,14 +48,14 @@ pub enum Sign {
 
 /// What is known of a change as a whole.
 #[derive(Default)]
-pub struct Totals<'a> {
+pub struct ChangeTotals<'a> {
     /// How many more times the code had each term before.
     lost: HashMap<Term, i32>,
     deleted: HashSet<&'a str>,
 }
 
-impl<'a> Totals<'a> {
-    pub fn of(changes: &'a [FileChange]) -> Self {
+impl<'a> ChangeTotals<'a> {
+    pub fn of(changes: &'a [WordDiff]) -> Self {
         let mut totals = Self::default();
         for change in changes {
             if change.is_deleted {
@@ -72,12 +72,16 @@ impl<'a> Totals<'a> {
     }
 }
 
-pub fn score(statement: &Profile, change: &FileChange, totals: &Totals) -> Option<(f32, Sign)> {
+pub fn score(
+    statement: &Profile,
+    change: &WordDiff,
+    totals: &ChangeTotals,
+) -> Option<(f32, Signal)> {
     if let Some(path) = deleted_path(statement, change, totals) {
-        return Some((CERTAIN, Sign::Deleted(path.to_owned())));
+        return Some((CERTAIN, Signal::Deleted(path.to_owned())));
     }
     let naming = naming(statement, change);
-    // A document's words say nothing of the code.
+    // A change to prose counts only if the statement names that file.
     if change.is_prose && naming == 0.0 {
         return None;
     }
@@ -85,7 +89,7 @@ pub fn score(statement: &Profile, change: &FileChange, totals: &Totals) -> Optio
     let shared: Vec<(&TermUse, TermChange)> =
         statement.terms.iter().filter_map(|it| Some((it, *change.terms.get(&it.term)?))).collect();
 
-    let mut signs: Vec<(f32, Sign)> = Vec::new();
+    let mut signals: Vec<(f32, Signal)> = Vec::new();
     for (index, used) in statement.terms.iter().enumerate().filter(|(_, it)| !it.is_fragment) {
         let Some(term) = change.terms.get(&used.term) else { continue };
         if term.lost > 0 {
@@ -94,9 +98,9 @@ pub fn score(statement: &Profile, change: &FileChange, totals: &Totals) -> Optio
                 * factor(term.is_there, STILL_IN_THE_FILE)
                 * factor(has_moved && !change.is_prose && !is_test, MOVED_TO_ANOTHER_FILE)
                 * factor(!term.is_in_code, IN_A_COMMENT);
-            signs.push((strength, Sign::Lost(index)));
+            signals.push((strength, Signal::Lost(index)));
         } else if statement.is_negated && term.lost < 0 && !term.was_there && !change.is_added {
-            signs.push((weight(used) * ADDED, Sign::Gained(index)));
+            signals.push((weight(used) * ADDED, Signal::Gained(index)));
         }
     }
     let mut definition = 0.0_f32;
@@ -106,19 +110,19 @@ pub fn score(statement: &Profile, change: &FileChange, totals: &Totals) -> Optio
         let is_task = name.manifests.iter().any(|it| it == paths::name(&change.diff.path));
         let rarity = if is_task { 1.0 } else { name.rarity };
         definition = definition.max(rarity);
-        signs.push((rarity * factor(!is_task, REDEFINED), Sign::Redefined(name.text.clone())));
+        signals.push((rarity * factor(!is_task, REDEFINED), Signal::Redefined(name.text.clone())));
     }
-    let (strength, sign) = signs.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
-    let used = match sign {
-        Sign::Lost(index) | Sign::Gained(index) => Some(&statement.terms[index]),
-        Sign::Deleted(_) | Sign::Redefined(_) => None,
+    let (strength, signal) = signals.into_iter().max_by(|a, b| a.0.total_cmp(&b.0))?;
+    let used = match signal {
+        Signal::Lost(index) | Signal::Gained(index) => Some(&statement.terms[index]),
+        Signal::Deleted(_) | Signal::Redefined(_) => None,
     };
 
     let in_context = |(term, rarity): &(Term, f32)| {
         change.terms.get(term).filter(|it| it.is_near).map(|_| *rarity)
     };
     let context = statement.context.iter().filter_map(in_context).fold(0.0, f32::max);
-    let ties = NAMES_THE_FILE * naming
+    let links = NAMES_THE_FILE * naming
         + NEAR_THE_CHANGE * nearness(&shared, used)
         + IN_THE_CONTEXT * context
         + NAMES_THE_DEFINITION * definition
@@ -126,7 +130,7 @@ pub fn score(statement: &Profile, change: &FileChange, totals: &Totals) -> Optio
     // A long statement and a large change have more words in common by chance.
     let chance = (1.0 + 0.3 * (statement.words.max(1) as f32).ln())
         * (1.0 + 0.05 * (change.changed_lines as f32).ln_1p());
-    Some((strength * ties * factor(is_test && naming == 0.0, IN_A_TEST) / chance, sign))
+    Some((strength * links * factor(is_test && naming == 0.0, IN_A_TEST) / chance, signal))
 }
 
 fn factor(applies: bool, factor: f32) -> f32 {
@@ -140,8 +144,8 @@ fn weight(used: &TermUse) -> f32 {
 /// The deleted file or directory that the statement names, if nothing of that name is left.
 fn deleted_path<'a>(
     statement: &Profile,
-    change: &'a FileChange,
-    totals: &Totals,
+    change: &'a WordDiff,
+    totals: &ChangeTotals,
 ) -> Option<&'a str> {
     let is_gone = |name: &&Name| name.paths.iter().all(|it| totals.deleted.contains(it.as_str()));
     let is_named =
@@ -151,18 +155,18 @@ fn deleted_path<'a>(
 }
 
 /// 1 if the statement names this very file, and half of that if the name fits others too.
-fn naming(statement: &Profile, change: &FileChange) -> f32 {
+fn naming(statement: &Profile, change: &WordDiff) -> f32 {
     let names = statement.names.iter().filter(|name| name.matches(&change.diff.path));
     let certainty = |name: &Name| factor(name.paths.iter().any(|it| *it != change.diff.path), 0.5);
     names.map(certainty).fold(0.0, f32::max)
 }
 
-/// The weight of the statement's other terms that stand at the change. Each word counts once.
-fn nearness(shared: &[(&TermUse, TermChange)], sign: Option<&TermUse>) -> f32 {
+/// The weight of the statement's other terms that are near the change. Each word counts once.
+fn nearness(shared: &[(&TermUse, TermChange)], signal: Option<&TermUse>) -> f32 {
     let positions = |used: &TermUse| used.position..=used.position + usize::from(used.is_pair);
     let mut near: Vec<&TermUse> = shared.iter().filter(|it| it.1.is_near).map(|it| it.0).collect();
     near.sort_by(|a, b| weight(b).total_cmp(&weight(a)));
-    let mut taken: HashSet<usize> = sign.into_iter().flat_map(positions).collect();
+    let mut taken: HashSet<usize> = signal.into_iter().flat_map(positions).collect();
     let (mut sum, mut share) = (0.0, 1.0);
     for used in near {
         if !positions(used).any(|position| taken.contains(&position)) {
