@@ -22,7 +22,7 @@ libfuzzer_sys::fuzz_target!(|text: &str| {
         let _ = (
             entry.key(),
             entry.corrected(),
-            entry.is_spent(&doc),
+            entry.is_obsolete(&doc),
             entry.problems(jiff::civil::date(2026, 1, 1), |_| true),
         );
         assert!(apply_edits(text, entry.strike(&doc)).len() >= doc.slice(&entry.span).trim().len());

@@ -170,7 +170,7 @@ impl Collection {
 
         let mut subagents: Vec<Member> = subagents::find(repo, &settings, &plugins)
             .into_iter()
-            .map(|it| Member { is_subagent: true, ..Member::from_file(it.file, it.standing) })
+            .map(|it| Member { is_subagent: true, ..Member::from_file(it.file, it.availability) })
             .collect();
         // A skill's name has no slash, so these ids cannot collide with a skill's.
         assign_ids(&mut subagents, "agent/");

@@ -6,7 +6,7 @@ use std::path::{Path, PathBuf};
 use anyhow::{Context, Result, ensure};
 use clap::Subcommand;
 
-use super::{Outcome, json};
+use super::{CommandOutput, json};
 use crate::atlas::Atlas;
 use crate::atlas::collection::skill_files;
 use crate::atlas::config::{Category, Violations};
@@ -108,7 +108,7 @@ struct ConfigArgs {
     remove_searchable: Option<String>,
 }
 
-pub fn run(env: &Env, args: AtlasArgs) -> Result<Outcome> {
+pub fn run(env: &Env, args: AtlasArgs) -> Result<CommandOutput> {
     let start = env.locate(&env.cwd.join(args.cwd.unwrap_or_default()));
     ensure!(start.is_dir(), "there is no directory {}", start.display());
     let layout = &Layout::find(env, &start);
@@ -154,7 +154,7 @@ fn open(env: &Env, layout: &Layout) -> Result<(AtlasDir, Atlas)> {
     Ok((AtlasDir::open(Writer::wait(env, layout))?, Atlas::read(env, layout)?))
 }
 
-fn build(env: &Env, layout: &Layout, args: &BuildArgs) -> Result<Outcome> {
+fn build(env: &Env, layout: &Layout, args: &BuildArgs) -> Result<CommandOutput> {
     let folder = (!args.check).then(|| AtlasDir::create(Writer::wait(env, layout))).transpose()?;
     let atlas = Atlas::read(env, layout)?;
     let graph = Graph::of(&atlas);
@@ -170,10 +170,10 @@ fn build(env: &Env, layout: &Layout, args: &BuildArgs) -> Result<Outcome> {
         text += &printable_lines(&output::atlas::listing(&atlas));
         text.extend(on_disk.map(|files| format!("SKILL.md files on disk: {files}.\n")));
     }
-    Ok(Outcome::from(text).failing_if(graph.broken_edges().next().is_some()))
+    Ok(CommandOutput::from(text).failing_if(graph.broken_edges().next().is_some()))
 }
 
-fn render(env: &Env, layout: &Layout) -> Result<Outcome> {
+fn render(env: &Env, layout: &Layout) -> Result<CommandOutput> {
     let (folder, atlas) = open(env, layout)?;
     let graph = Graph::of(&atlas);
     folder.publish(&atlas, &graph, None)?;
@@ -185,12 +185,12 @@ fn categorize(
     env: &Env,
     layout: &Layout,
     change: impl FnOnce(&mut Atlas) -> EditResult,
-) -> Result<Outcome> {
+) -> Result<CommandOutput> {
     let (folder, mut atlas) = open(env, layout)?;
     finish(change(&mut atlas), &folder, &atlas, AtlasDir::save_categories)
 }
 
-fn import(env: &Env, layout: &Layout, path: &Path) -> Result<Outcome> {
+fn import(env: &Env, layout: &Layout, path: &Path) -> Result<CommandOutput> {
     let bytes = read_bounded(path, PAYLOAD_LIMIT)
         .with_context(|| format!("cannot read {}", path.display()))?;
     let folder = AtlasDir::open(Writer::wait(env, layout))?;
@@ -204,7 +204,7 @@ fn import(env: &Env, layout: &Layout, path: &Path) -> Result<Outcome> {
     finish(result, &folder, &atlas, AtlasDir::save_categories)
 }
 
-fn configure(env: &Env, layout: &Layout, args: &ConfigArgs) -> Result<Outcome> {
+fn configure(env: &Env, layout: &Layout, args: &ConfigArgs) -> Result<CommandOutput> {
     let (folder, mut atlas) = open(env, layout)?;
     let result = match (&args.add_searchable, &args.remove_searchable) {
         (Some(name), _) => edit::opt_in(&mut atlas, name, args.force),
@@ -221,7 +221,7 @@ fn finish(
     folder: &AtlasDir,
     atlas: &Atlas,
     save: fn(&AtlasDir, &Atlas) -> Result<()>,
-) -> Result<Outcome> {
+) -> Result<CommandOutput> {
     let lines = |prefix: &str, lines: &[String]| {
         lines.iter().map(|line| format!("{prefix}{}\n", printable(line))).collect()
     };
@@ -230,10 +230,12 @@ fn finish(
             save(folder, atlas)?;
             folder.publish(atlas, &Graph::of(atlas), None)?;
             let stderr = lines("warning: ", &summary.warnings);
-            Ok(Outcome { stdout: summary.message + "\n", stderr, status: 0 })
+            Ok(CommandOutput { stdout: summary.message + "\n", stderr, status: 0 })
         }
-        Err(Violations(errors)) => {
-            Ok(Outcome { stderr: lines("", &errors), status: REJECTED, ..Outcome::default() })
-        }
+        Err(Violations(errors)) => Ok(CommandOutput {
+            stderr: lines("", &errors),
+            status: REJECTED,
+            ..CommandOutput::default()
+        }),
     }
 }

@@ -6,7 +6,7 @@ use anyhow::{Result, ensure};
 use clap::ValueEnum;
 use clap::builder::PossibleValuesParser;
 
-use super::{Outcome, dropped, progress, read_input};
+use super::{CommandOutput, dropped, progress, read_input};
 use crate::base::env::Env;
 use crate::base::finding::{Report, Severity};
 use crate::base::paths;
@@ -113,7 +113,7 @@ struct CheckTotals {
     is_incomplete: bool,
 }
 
-pub fn run(env: &Env, args: &CheckArgs) -> Result<Outcome> {
+pub fn run(env: &Env, args: &CheckArgs) -> Result<CommandOutput> {
     let (runs, input) = match &args.stdin_filename {
         Some(name) => {
             let names_no_other = args.paths.iter().all(|path| path == "-" || path == name);
@@ -238,7 +238,7 @@ impl CheckTotals {
         self.is_incomplete = true;
     }
 
-    fn outcome(mut self, args: &CheckArgs) -> Outcome {
+    fn outcome(mut self, args: &CheckArgs) -> CommandOutput {
         let (report, coverage) = (&self.report, args.coverage.then_some(&self.coverage));
         let revision = args.since.as_ref().filter(|_| self.touched > 0);
         let touched = revision.map(|revision| review::touched(self.touched, revision));
@@ -259,6 +259,6 @@ impl CheckTotals {
         };
         let fails = report.findings.iter().any(|finding| args.fail_on.covers(finding.severity));
         let status = if self.is_incomplete { 2 } else { u8::from(fails) };
-        Outcome { stdout, stderr: self.stderr, status }
+        CommandOutput { stdout, stderr: self.stderr, status }
     }
 }

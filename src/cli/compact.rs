@@ -5,7 +5,7 @@ use std::rc::Rc;
 use anyhow::{Result, anyhow, ensure};
 use jiff::civil::Date;
 
-use super::{Outcome, dropped, moves, progress, writer};
+use super::{CommandOutput, dropped, moves, progress, writer};
 use crate::base::env::Env;
 use crate::base::text::{count, list, printable, quote};
 use crate::compact::compaction::{Compaction, Undo};
@@ -59,7 +59,7 @@ pub(super) fn with_consent_hint(error: anyhow::Error) -> anyhow::Error {
     error
 }
 
-pub fn archive(env: &Env, args: &ArchiveArgs) -> Result<Outcome> {
+pub fn archive(env: &Env, args: &ArchiveArgs) -> Result<CommandOutput> {
     let cutoff = args.cutoff.unwrap_or(Date::MAX);
     ensure!(
         args.cutoff.is_none_or(|cutoff| cutoff <= env.today()),
@@ -70,7 +70,7 @@ pub fn archive(env: &Env, args: &ArchiveArgs) -> Result<Outcome> {
     let project = writer.project();
     let file = OpenFile::with_log(&project)?;
     let archival = archive::plan(&project, &file, |entry, date| {
-        date <= cutoff && (!args.struck || entry.is_spent(&file.doc))
+        date <= cutoff && (!args.struck || entry.is_obsolete(&file.doc))
     })?;
     let mut out = describe_and_apply(&writer, &project, &file, &archival, args.apply)?;
     if archival.changes.is_empty() {
@@ -151,7 +151,7 @@ pub struct CompactArgs {
     moves: moves::MoveArgs,
 }
 
-pub fn compact(env: &Env, args: &CompactArgs) -> Result<Outcome> {
+pub fn compact(env: &Env, args: &CompactArgs) -> Result<CommandOutput> {
     // Read before the lock is taken, since whatever writes the plan may need the lock too.
     let plan = args.moves.read_plan(env)?;
     let writer = args.consent.writer(env);
@@ -200,7 +200,7 @@ pub fn compact(env: &Env, args: &CompactArgs) -> Result<Outcome> {
     Ok((render::plan(&plan) + more).into())
 }
 
-fn verify(env: &Env, project: &Project, args: &CompactArgs) -> Result<Outcome> {
+fn verify(env: &Env, project: &Project, args: &CompactArgs) -> Result<CommandOutput> {
     let only = args.common.file.as_ref().map(|path| env.locate(path));
     let only = only.map(|path| project.repo().real_path(&path).unwrap_or(path));
     let all = match &args.since {
@@ -214,10 +214,11 @@ fn verify(env: &Env, project: &Project, args: &CompactArgs) -> Result<Outcome> {
     } else {
         text.join("\n")
     };
-    Ok(Outcome::from(text).failing_if(!all.iter().all(|verification| verification.is_lossless)))
+    Ok(CommandOutput::from(text)
+        .failing_if(!all.iter().all(|verification| verification.is_lossless)))
 }
 
-fn undo(writer: &Writer, project: &Project) -> Result<Outcome> {
+fn undo(writer: &Writer, project: &Project) -> Result<CommandOutput> {
     let Undo { changes, withdrawn } = Compaction::undo(project)?;
     writer.apply(&changes).map_err(with_consent_hint)?;
     Compaction::forget(project);

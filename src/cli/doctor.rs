@@ -1,11 +1,11 @@
 //! `evolve-md doctor`.
 
-use super::{Outcome, open, progress};
+use super::{CommandOutput, open, progress};
 use crate::base::env::Env;
 use crate::base::text::printable;
 use crate::hooks::doctor;
 
-pub fn run(env: &Env) -> Outcome {
+pub fn run(env: &Env) -> CommandOutput {
     let sections = progress::during("checking", || doctor::diagnose(&open(env)));
     let mut text = format!("evolve-md {}\n", env!("CARGO_PKG_VERSION"));
     for (title, lines) in &sections {
@@ -15,5 +15,6 @@ pub fn run(env: &Env) -> Outcome {
             text += &format!("  {}\n", printable(&line));
         }
     }
-    Outcome::from(text).failing_if(sections.iter().flat_map(|(_, lines)| lines).any(Result::is_err))
+    CommandOutput::from(text)
+        .failing_if(sections.iter().flat_map(|(_, lines)| lines).any(Result::is_err))
 }

@@ -2,14 +2,14 @@
 
 use anyhow::{Context, Result, bail};
 
-use super::{Outcome, progress};
+use super::{CommandOutput, progress};
 use crate::base::env::Env;
 use crate::base::text::quote;
 use crate::check::explain::Explanation;
 use crate::check::{self, CHECKS};
 use crate::output::{explanation, manual};
 
-pub fn list() -> Outcome {
+pub fn list() -> CommandOutput {
     let rows = CHECKS
         .iter()
         .map(|check| format!("{:<17} {:<8} {}\n", check.id, check.severity.name(), check.about));
@@ -23,7 +23,7 @@ pub struct ExplainArgs {
     subject: String,
 }
 
-pub fn run(env: &Env, args: &ExplainArgs) -> Result<Outcome> {
+pub fn run(env: &Env, args: &ExplainArgs) -> Result<CommandOutput> {
     if let Some(check) = check::find(&args.subject) {
         let entry = manual::entry(check.id).context("the manual has no entry for that check")?;
         return Ok(format!("{}: {}.\n\n{entry}\n", check.id, check.about).into());

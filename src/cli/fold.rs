@@ -5,7 +5,7 @@ use std::rc::Rc;
 use anyhow::Result;
 
 use super::compact::{Consent, with_consent_hint};
-use super::{Outcome, dropped};
+use super::{CommandOutput, dropped};
 use crate::base::env::Env;
 use crate::base::finding::{Edit, apply_edits};
 use crate::base::paths;
@@ -21,7 +21,7 @@ const NONE: &str = "No lane has pending notes.\n";
 
 #[derive(clap::Args)]
 #[command(mut_arg("change_visibility", |arg| arg.requires("accept")))]
-pub struct Args {
+pub struct FoldArgs {
     /// Move these notes into the log, or `all` of them
     #[arg(long, value_name = "ID", num_args = 1.., value_delimiter = ',', conflicts_with = "remove")]
     accept: Vec<String>,
@@ -34,7 +34,7 @@ pub struct Args {
     consent: Consent,
 }
 
-pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
+pub fn run(env: &Env, args: &FoldArgs) -> Result<CommandOutput> {
     let writer = args.consent.writer(env);
     let project = writer.project();
     let files = project.spools();
@@ -51,7 +51,7 @@ pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
     } else {
         show(&project, &files).into()
     };
-    Ok(Outcome { stdout: unreadable + &outcome.stdout, ..outcome })
+    Ok(CommandOutput { stdout: unreadable + &outcome.stdout, ..outcome })
 }
 
 fn show(project: &Project, files: &[Rc<Source>]) -> String {
@@ -77,7 +77,7 @@ fn show(project: &Project, files: &[Rc<Source>]) -> String {
     out + "Keep notes with `evolve-md fold --accept ID…` or `--accept all`; `evolve-md fold --remove` drops the rest.\n"
 }
 
-fn accept(writer: &Writer, project: &Project, ids: &[String]) -> Result<Outcome> {
+fn accept(writer: &Writer, project: &Project, ids: &[String]) -> Result<CommandOutput> {
     let done = accept::plan(project, ids)?;
     // Check each source separately, so that a refusal names the file that the text would leave.
     if let [log, sources @ ..] = &done.changes.0[..] {
@@ -108,10 +108,10 @@ fn accept(writer: &Writer, project: &Project, ids: &[String]) -> Result<Outcome>
         0 => NONE.to_owned(),
         _ => format!("{} still pending.\n", count(left, "note")),
     };
-    Ok(Outcome { stdout: out, stderr, status: u8::from(!done.refused.is_empty()) })
+    Ok(CommandOutput { stdout: out, stderr, status: u8::from(!done.refused.is_empty()) })
 }
 
-fn remove(writer: &Writer, project: &Project) -> Result<Outcome> {
+fn remove(writer: &Writer, project: &Project) -> Result<CommandOutput> {
     let (removals, unseen) = fold::removal(project)?;
     let (mut removed, mut out, mut stderr) = (0, String::new(), String::new());
     for removal in removals {
@@ -131,5 +131,5 @@ fn remove(writer: &Writer, project: &Project) -> Result<Outcome> {
         format!("Kept {}, which `evolve-md fold` has not shown as it is now.\n", printable(name))
     }));
     let status = if stderr.is_empty() { u8::from(!unseen.is_empty()) } else { 2 };
-    Ok(Outcome { stdout: out, stderr, status })
+    Ok(CommandOutput { stdout: out, stderr, status })
 }

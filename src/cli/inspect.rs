@@ -5,7 +5,7 @@ use std::path::PathBuf;
 use anyhow::{Result, ensure};
 use clap::builder::PossibleValuesParser;
 
-use super::{Outcome, json, open, progress};
+use super::{CommandOutput, json, open, progress};
 use crate::base::env::Env;
 use crate::base::paths;
 use crate::base::store::FileChange;
@@ -32,7 +32,7 @@ pub struct ContextArgs {
     json: bool,
 }
 
-pub fn context(env: &Env, args: &ContextArgs) -> Result<Outcome> {
+pub fn context(env: &Env, args: &ContextArgs) -> Result<CommandOutput> {
     let touched = args.path.as_ref().map(|path| env.locate(path));
     let mut env = env.clone();
     env.agent = args.agent.clone().or(env.agent);
@@ -55,7 +55,7 @@ pub struct DiffArgs {
     json: bool,
 }
 
-pub fn diff(env: &Env, args: &DiffArgs) -> Result<Outcome> {
+pub fn diff(env: &Env, args: &DiffArgs) -> Result<CommandOutput> {
     let project = open(env);
     let at = |name: &str| Revision::at(&project, name);
     let comparison = progress::during("comparing", || -> Result<_> {
@@ -77,7 +77,7 @@ pub struct ReportArgs {
     output: PathBuf,
 }
 
-pub fn report(env: &Env, args: &ReportArgs) -> Result<Outcome> {
+pub fn report(env: &Env, args: &ReportArgs) -> Result<CommandOutput> {
     let (project, name) = (open(env), printable(&args.output.to_string_lossy()));
     let repo = project.repo();
     let named = paths::normalize(&repo.layout.start.join(&args.output));

@@ -3,7 +3,7 @@
 use anyhow::Result;
 
 use super::compact::{Consent, with_consent_hint};
-use super::{Outcome, writer};
+use super::{CommandOutput, writer};
 use crate::base::env::Env;
 use crate::base::store::Changes;
 use crate::base::text::{count, printable, quote};
@@ -29,7 +29,7 @@ pub struct InitArgs {
     consent: Consent,
 }
 
-pub fn init(env: &Env, args: &InitArgs) -> Result<Outcome> {
+pub fn init(env: &Env, args: &InitArgs) -> Result<CommandOutput> {
     let writer = args.consent.writer(env);
     let here = writer.project();
     let project =
@@ -63,7 +63,7 @@ fn adopt(
     project: &Project,
     title: Option<&str>,
     previews: bool,
-) -> Result<Outcome> {
+) -> Result<CommandOutput> {
     let adoption = adopt::plan(project, title)?;
     let (file, changes) = (&adoption.file, &adoption.changes);
     let name = printable(&file.name);
@@ -100,7 +100,7 @@ fn adopt(
     if previews {
         // The remarks go to stderr, so that stdout is a valid patch.
         let patch = diff::render(project.repo(), changes);
-        return Ok(Outcome { stdout: patch, stderr: out, status: 0 });
+        return Ok(CommandOutput { stdout: patch, stderr: out, status: 0 });
     }
     if !changes.is_empty() {
         out += if Compaction::apply(writer, project, file, changes)? {
@@ -142,7 +142,7 @@ fn reference(text: &str) -> Result<Reference, &'static str> {
         .ok_or("give a date and a tag, such as \"2026-01-10 build\"")
 }
 
-pub fn note(env: &Env, args: &NoteArgs) -> Result<Outcome> {
+pub fn note(env: &Env, args: &NoteArgs) -> Result<CommandOutput> {
     let writer = writer(env);
     let project = writer.project();
     let note = Note {
@@ -155,7 +155,7 @@ pub fn note(env: &Env, args: &NoteArgs) -> Result<Outcome> {
     let written = match note::plan(&project, &note) {
         Err(error) if error.is::<Refusal>() => {
             let stderr = format!("refused: {error}\n");
-            return Ok(Outcome { stderr, status: 1, ..Outcome::default() });
+            return Ok(CommandOutput { stderr, status: 1, ..CommandOutput::default() });
         }
         planned => planned?,
     };

@@ -65,7 +65,7 @@ enum CliCommand {
     /// Write one entry in the log
     Note(log::NoteArgs),
     /// Show the worktrees' pending notes, or move them into the log
-    Fold(fold::Args),
+    Fold(fold::FoldArgs),
     /// Move old entries to quarterly files
     Archive(compact::ArchiveArgs),
     /// Plan, apply, verify or undo a compaction of the log, or of any instruction file
@@ -92,7 +92,7 @@ enum CliCommand {
 
 /// A command's output and exit status.
 #[derive(Default, serde::Serialize, serde::Deserialize)]
-struct Outcome {
+struct CommandOutput {
     #[serde(with = "screen::stored")]
     stdout: String,
     #[serde(with = "screen::stored")]
@@ -100,13 +100,13 @@ struct Outcome {
     status: u8,
 }
 
-impl Outcome {
+impl CommandOutput {
     fn failing_if(self, failed: bool) -> Self {
         Self { status: u8::from(failed), ..self }
     }
 }
 
-impl From<String> for Outcome {
+impl From<String> for CommandOutput {
     fn from(stdout: String) -> Self {
         Self { stdout, ..Self::default() }
     }
@@ -171,8 +171,8 @@ pub fn main() -> ExitCode {
     }
 }
 
-fn could_not_run(stderr: String) -> Outcome {
-    Outcome { stderr, status: 2, ..Outcome::default() }
+fn could_not_run(stderr: String) -> CommandOutput {
+    CommandOutput { stderr, status: 2, ..CommandOutput::default() }
 }
 
 fn has_hidden_argument() -> bool {
@@ -183,7 +183,7 @@ fn print_error(text: &str) {
     let _ = anstream::stderr().write_all(screen::finish(text, true).as_bytes());
 }
 
-fn run(cli: Cli) -> Result<Outcome> {
+fn run(cli: Cli) -> Result<CommandOutput> {
     let mut env = Env::from_process()?;
     if let Some(today) = cli.today {
         env.set_today(today);
@@ -203,7 +203,9 @@ fn run(cli: Cli) -> Result<Outcome> {
         CliCommand::Fold(args) => fold::run(&env, &args),
         CliCommand::Archive(args) => compact::archive(&env, &args),
         CliCommand::Compact(args) => compact::compact(&env, &args),
-        CliCommand::Lsp { .. } => Ok(Outcome::default().failing_if(!crate::lsp::serve(&env)?)),
+        CliCommand::Lsp { .. } => {
+            Ok(CommandOutput::default().failing_if(!crate::lsp::serve(&env)?))
+        }
         CliCommand::Hooks(args) => setup::hooks(&args),
         CliCommand::Doctor => Ok(doctor::run(&env)),
         CliCommand::Schema => setup::schema(),

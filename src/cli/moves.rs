@@ -4,7 +4,7 @@ use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 
-use super::{Outcome, progress};
+use super::{CommandOutput, progress};
 use crate::base::env::Env;
 use crate::base::store::{PAYLOAD_LIMIT, decode, read_bounded};
 use crate::compact::compaction::Compaction;
@@ -103,7 +103,7 @@ pub fn run(
     common: &CommonArgs,
     args: &MoveArgs,
     script: Option<String>,
-) -> Result<Outcome> {
+) -> Result<CommandOutput> {
     let repo = project.repo();
     let json = script.as_ref().filter(|text| text.trim_start().starts_with('{'));
     let saved = json.map(|text| serde_json::from_str::<MovePlan>(text)).transpose();

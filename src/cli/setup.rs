@@ -7,7 +7,7 @@ use clap::CommandFactory;
 use clap_complete::Shell;
 use serde_json::json;
 
-use super::{Cli, Outcome};
+use super::{Cli, CommandOutput};
 use crate::base::config::Config;
 use crate::check;
 use crate::hooks::wiring::{self, Route};
@@ -28,7 +28,7 @@ pub struct HooksArgs {
     codex: bool,
 }
 
-pub fn hooks(args: &HooksArgs) -> Result<Outcome> {
+pub fn hooks(args: &HooksArgs) -> Result<CommandOutput> {
     let dir = args.dir.clone().map_or_else(own_dir, Ok)?;
     let route = if args.plugin || args.codex { Route::Launcher } else { Route::Direct(&dir) };
     let agent = if args.codex { &codex::AGENT } else { &claude::AGENT };
@@ -36,13 +36,13 @@ pub fn hooks(args: &HooksArgs) -> Result<Outcome> {
     Ok(format!("{settings:#}\n").into())
 }
 
-pub fn completions(shell: Shell) -> Outcome {
+pub fn completions(shell: Shell) -> CommandOutput {
     let mut script = Vec::new();
     clap_complete::generate(shell, &mut Cli::command(), "evolve-md", &mut script);
     String::from_utf8_lossy(&script).into_owned().into()
 }
 
-pub fn schema() -> Result<Outcome> {
+pub fn schema() -> Result<CommandOutput> {
     let mut schema = serde_json::to_value(schemars::schema_for!(Config))?;
     schema["properties"]["disabled_checks"]["items"]["enum"] =
         check::CHECKS.iter().map(|check| check.id).collect();

@@ -4,7 +4,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Outcome, dropped, open};
+use super::{CommandOutput, dropped, open};
 use crate::base::env::Env;
 use crate::base::text::{count, printable};
 use crate::output::diff;
@@ -24,9 +24,9 @@ pub struct TablesArgs {
     init: bool,
 }
 
-pub fn run(env: &Env, args: &TablesArgs) -> Result<Outcome> {
+pub fn run(env: &Env, args: &TablesArgs) -> Result<CommandOutput> {
     let here = open(env);
-    let mut outcome = Outcome::default();
+    let mut outcome = CommandOutput::default();
     let targets = files::targets(&here, args.file.as_deref(), args.init)?;
     // A table that one of several files lacks may be in another.
     let adds_markers = args.init && targets.len() == 1;

@@ -113,7 +113,7 @@ pub fn automatic_steps(project: &Project, file: &OpenFile) -> Result<(Archival, 
     let targets: BTreeMap<usize, &Entry> = sure.collect();
     let struck = file.edited(targets.values().flat_map(|entry| entry.strike(&file.doc)).collect());
     let cutoff = cutoff(project);
-    let is_due = |entry: &Entry, date| date <= cutoff && entry.is_spent(&struck.doc);
+    let is_due = |entry: &Entry, date| date <= cutoff && entry.is_obsolete(&struck.doc);
     Ok((archive::plan(project, &struck, is_due)?, targets.len()))
 }
 

@@ -258,7 +258,7 @@ impl Entry {
     }
 
     /// Whether it is struck, and no statement that may still hold follows the strike.
-    pub fn is_spent(&self, doc: &Document) -> bool {
+    pub fn is_obsolete(&self, doc: &Document) -> bool {
         let pieces: Vec<&str> = self.first_paragraph(doc).split("~~").collect();
         let [_, struck, .., tail] = pieces[..] else { return self.is_struck };
         let tail = tail.to_lowercase();

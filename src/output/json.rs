@@ -22,8 +22,6 @@ pub fn check(report: &Report, coverage: Option<&Coverage>, touched: Option<usize
     format!("{all:#}\n")
 }
 
-pub(super) type Finding<'a> = JsonFinding<'a>;
-
 #[derive(Serialize)]
 pub(super) struct JsonFinding<'a> {
     check: &'a str,

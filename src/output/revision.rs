@@ -4,7 +4,7 @@ use anstyle::{AnsiColor, Style};
 use serde_json::json;
 use similar::{ChangeTag, DiffTag, TextDiff};
 
-use super::json::Finding;
+use super::json::JsonFinding;
 use super::model;
 use super::screen::Paint;
 use crate::base::text::{clip, kilobytes, printable};
@@ -91,7 +91,7 @@ pub fn json(comparison: &Comparison) -> String {
     let (changes, moves) = comparison.changes();
     let files: Vec<_> = changes.iter().filter(|it| it.is_instructions).map(file).collect();
     let [gained, resolved] = [new.findings_not_in(old), old.findings_not_in(new)]
-        .map(|findings| findings.into_iter().map(Finding::from).collect::<Vec<_>>());
+        .map(|findings| findings.into_iter().map(JsonFinding::from).collect::<Vec<_>>());
     format!(
         "{:#}\n",
         json!({"version": 1, "before": side(old), "after": side(new), "files": files, "moves": moves, "gained": gained, "resolved": resolved})

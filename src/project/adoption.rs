@@ -7,25 +7,27 @@ use std::path::{Path, PathBuf};
 use crate::base::env::Env;
 use crate::base::store::{INSTRUCTION_LIMIT, read_bounded};
 use crate::markdown::{Document, imports};
-use crate::project::agents::{Place, claude};
+use crate::project::agents::{InstructionLocation, claude};
 use crate::repo::Layout;
 
 // Constants of their own, since naming the whole agent at run time links all that it can do.
-const PLACES: &[Place] = claude::AGENT.places;
+const PLACES: &[InstructionLocation] = claude::AGENT.places;
 const FALLBACKS: &[&str] = claude::AGENT.fallbacks;
 
 /// Looks in the shared files from the start up to the root, in `loaded`, and in what those import.
 pub fn keeps_a_log(env: &Env, layout: &Layout, loaded: &[String]) -> bool {
     let shared = PLACES.iter().filter_map(|place| match place {
-        Place::Shared(name) => Some(name),
-        Place::Local(_) | Place::Rules(_) => None,
+        InstructionLocation::Shared(name) => Some(name),
+        InstructionLocation::Local(_) | InstructionLocation::Rules(_) => None,
     });
     let names = shared.chain(FALLBACKS);
     let dirs = layout.start.ancestors().take_while(|dir| dir.starts_with(&layout.root));
     let mut files: Vec<PathBuf> =
         dirs.flat_map(|dir| names.clone().map(|name| dir.join(name))).collect();
     let is_local = |path: &&Path| {
-        PLACES.iter().any(|it| matches!(it, Place::Local(name) if path.ends_with(name)))
+        PLACES
+            .iter()
+            .any(|it| matches!(it, InstructionLocation::Local(name) if path.ends_with(name)))
     };
     let named = loaded.iter().map(Path::new).filter(|path| !is_local(path));
     files.extend(named.chain(env.instructions_file.as_deref()).map(|path| layout.start.join(path)));

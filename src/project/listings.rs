@@ -36,7 +36,7 @@ pub fn find(project: &Project) -> Result<(Listing, Listing)> {
     let (repo, settings) = (project.repo(), &project.loader.settings);
     let library = Library::find(repo, settings)?;
     let lines: Vec<_> = (library.skills.iter())
-        .filter_map(|(file, standing)| Some((file, standing.line(file)?)))
+        .filter_map(|(file, availability)| Some((file, availability.line(file)?)))
         .collect();
     let mut skills = Listing::of(project, &lines, BUILT_IN_COST);
     (skills.budget, skills.large_budget) = (Some(BUDGET), Some(LARGE_BUDGET));
@@ -50,7 +50,7 @@ pub fn find(project: &Project) -> Result<(Listing, Listing)> {
     }
 
     let found = subagents::find(repo, settings, &library.plugins);
-    let listed = found.iter().filter(|subagent| subagent.standing.is_listed());
+    let listed = found.iter().filter(|subagent| subagent.availability.is_listed());
     let lines: Vec<_> = listed.map(|it| (&it.file, subagents::line(&it.file))).collect();
     Ok((skills, Listing::of(project, &lines, subagents::built_in_cost(&found, settings))))
 }

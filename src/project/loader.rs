@@ -13,7 +13,7 @@ use super::owner::{BrokenLockfile, Installs};
 use super::{Role, Source};
 use crate::markdown::imports::{self, FORGIVEN_PUNCTUATION};
 use crate::project::agents::claude::{self, rules, settings::ClientSettings};
-use crate::project::agents::{self, AGENTS, Agent, Place};
+use crate::project::agents::{self, AGENTS, Agent, InstructionLocation};
 
 use crate::base::paths;
 use crate::base::store::Kind;
@@ -306,7 +306,7 @@ impl Loader {
             return;
         }
         for place in self.agent.places {
-            if matches!(place, Place::Local(_)) || !self.is_main_checkouts(dir) {
+            if matches!(place, InstructionLocation::Local(_)) || !self.is_main_checkouts(dir) {
                 self.place(session, dir, *place, dir, self.scope_of(dir), reason);
             }
         }
@@ -317,17 +317,21 @@ impl Loader {
         &self,
         session: &mut Session,
         dir: &Path,
-        place: Place,
+        place: InstructionLocation,
         base: &Path,
         scope: Scope,
         reason: &Reason,
     ) {
         match place {
-            Place::Shared(name) => self.add(session, dir.join(name), scope, reason.clone(), 0),
-            Place::Local(name) => {
+            InstructionLocation::Shared(name) => {
+                self.add(session, dir.join(name), scope, reason.clone(), 0)
+            }
+            InstructionLocation::Local(name) => {
                 self.add(session, dir.join(name), Scope::Local, reason.clone(), 0)
             }
-            Place::Rules(name) => self.rules(session, &dir.join(name), base, scope, reason),
+            InstructionLocation::Rules(name) => {
+                self.rules(session, &dir.join(name), base, scope, reason)
+            }
         }
     }
 

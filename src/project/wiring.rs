@@ -39,7 +39,7 @@ pub fn files(project: &Project) -> Vec<AgentFile> {
 /// Whether the client reads one of these files as a plugin's.
 pub fn is_a_plugins(project: &Project, name: &str) -> bool {
     format_of(name).is_some_and(|(format, home)| {
-        format != claude::wiring::Format::Settings
+        format != claude::wiring::WiringFormat::Settings
             && project.repo().tree().has(&paths::child(home, PLUGIN_MANIFEST))
     })
 }

@@ -9,7 +9,7 @@ use crate::base::text::quote;
 use crate::markdown::claims::shell::launch::is_literal;
 use crate::markdown::claims::{Base, Claim, Need, WiringClaim};
 use crate::project::Source;
-use crate::project::agents::claude::wiring::{Format, PLUGIN_MANIFEST, format_of};
+use crate::project::agents::claude::wiring::{PLUGIN_MANIFEST, WiringFormat, format_of};
 use crate::repo::{Change, Fate, Files, GENERATED_DIRS, History, Known, Moves, Unknown, When};
 
 pub struct WiringOracle<'a> {
@@ -38,9 +38,9 @@ impl WiringOracle<'_> {
         let is_plugin = || now.has(&paths::child(self.home(), PLUGIN_MANIFEST));
         let is_from_plugin = self.wiring.base == Some(Base::Plugin);
         Ok(match format_of(&self.file.name) {
-            Some((Format::Settings, _)) => true,
-            Some((Format::Servers, _)) if is_from_plugin => is_plugin()?,
-            Some((Format::Servers, home)) => home.is_empty() || is_plugin() != Ok(true),
+            Some((WiringFormat::Settings, _)) => true,
+            Some((WiringFormat::Servers, _)) if is_from_plugin => is_plugin()?,
+            Some((WiringFormat::Servers, home)) => home.is_empty() || is_plugin() != Ok(true),
             _ => is_from_plugin,
         })
     }

@@ -91,10 +91,10 @@ impl Oracle for QuoteOracle<'_> {
 impl EvidenceChecker<'_> {
     /// The first piece of a verdict's evidence that has gone stale.
     pub fn find_stale(&self, record: &StoredVerdict) -> Known<Option<StaleEvidence>> {
-        for exhibit in record.evidence() {
-            let stale = match &exhibit.quote {
-                Some(text) => self.lost_quote(&record.header, exhibit, text)?,
-                None => self.check_absence(exhibit)?,
+        for citation in record.evidence() {
+            let stale = match &citation.quote {
+                Some(text) => self.lost_quote(&record.header, citation, text)?,
+                None => self.check_absence(citation)?,
             };
             if stale.is_some() {
                 return Ok(stale);
@@ -104,11 +104,11 @@ impl EvidenceChecker<'_> {
     }
 
     /// Checks evidence that a path or a word is absent, and returns what contradicts it.
-    pub fn check_absence(&self, exhibit: &Citation) -> Known<Option<StaleEvidence>> {
-        let path = exhibit.path.as_str();
+    pub fn check_absence(&self, citation: &Citation) -> Known<Option<StaleEvidence>> {
+        let path = citation.path.as_str();
         let exists = self.history.files(When::Now).has(path)?;
         let found = |message, path| StaleEvidence { message, evidence: Evidence::in_file(path) };
-        let Some(word) = &exhibit.word else {
+        let Some(word) = &citation.word else {
             return Ok(exists.then(|| found(format!("{} exists", quote(path)), path)));
         };
         if !exists {
@@ -142,12 +142,12 @@ impl EvidenceChecker<'_> {
 
     /// A quote's placement when it was recorded. Version 1 does not store it, so it is read from
     /// history.
-    pub fn placement(&self, header: &Header, exhibit: &Citation) -> Known<Placement> {
-        let Some(text) = exhibit.quote.as_ref().filter(|_| header.version == 1) else {
-            return Ok(exhibit.placement);
+    pub fn placement(&self, header: &Header, citation: &Citation) -> Known<Placement> {
+        let Some(text) = citation.quote.as_ref().filter(|_| header.version == 1) else {
+            return Ok(citation.placement);
         };
         let Some(commit) = self.baseline(header)? else { return Ok(Placement::ANY) };
-        let was = self.history.version(commit, &exhibit.path)?;
+        let was = self.history.version(commit, &citation.path)?;
         let placement = was.and_then(|(_, content)| Tokens::of(&content).placement(text));
         Ok(placement.unwrap_or(Placement::ANY))
     }
@@ -155,17 +155,17 @@ impl EvidenceChecker<'_> {
     fn lost_quote(
         &self,
         header: &Header,
-        exhibit: &Citation,
+        citation: &Citation,
         text: &str,
     ) -> Known<Option<StaleEvidence>> {
-        let (now, path) = (self.history.files(When::Now), exhibit.path.as_str());
+        let (now, path) = (self.history.files(When::Now), citation.path.as_str());
         let current = self.current_name(path, &*now)?;
         let names: Vec<&str> = current.as_deref().into_iter().chain([path]).collect();
-        let mut oracle = QuoteOracle { names: &names, quote: text, placement: exhibit.placement };
+        let mut oracle = QuoteOracle { names: &names, quote: text, placement: citation.placement };
         if oracle.ask(&*now)? == Fit::Holds {
             return Ok(None);
         }
-        oracle.placement = self.placement(header, exhibit)?;
+        oracle.placement = self.placement(header, citation)?;
         if oracle.ask(&*now)? == Fit::Holds {
             return Ok(None);
         }

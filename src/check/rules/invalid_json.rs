@@ -2,7 +2,7 @@ use super::{Check, Facts, Findings, Subject};
 use crate::base::finding::Severity;
 use crate::markdown::json;
 use crate::project::Source;
-use crate::project::agents::claude::wiring::{Format, format_of};
+use crate::project::agents::claude::wiring::{WiringFormat, format_of};
 use crate::project::wiring::is_a_plugins;
 
 pub const CHECK: Check = Check {
@@ -16,7 +16,7 @@ pub const CHECK: Check = Check {
 fn run(facts: &Facts, out: &mut Findings) {
     for agent_file in facts.wiring() {
         let file = &agent_file.source;
-        let is_settings = matches!(format_of(&file.name), Some((Format::Settings, _)));
+        let is_settings = matches!(format_of(&file.name), Some((WiringFormat::Settings, _)));
         if is_settings && is_utf16(file) {
             out.skip(format!("{} is UTF-16; save it as UTF-8 to have it checked", file.name));
         } else if let Some((offset, fault)) = fault(file, is_a_plugins(facts.project, &file.name)) {

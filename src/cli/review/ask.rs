@@ -4,7 +4,7 @@ use anyhow::{Result, ensure};
 
 use super::{ReviewScope, record};
 use crate::base::store::{State, digest};
-use crate::cli::Outcome;
+use crate::cli::CommandOutput;
 use crate::hooks::session::reviewer::{Delegation, REVIEWER};
 use crate::output::{brief, review as render};
 use crate::project::{AgentFile, Writer};
@@ -14,7 +14,7 @@ use crate::review::{last_change, notes};
 
 const UNTOUCHED: &str = "Nothing to review: the changes touch no open statement.\n";
 
-pub fn list(scope: &ReviewScope) -> Result<Outcome> {
+pub fn list(scope: &ReviewScope) -> Result<CommandOutput> {
     let (repo, mut queue) = (scope.project.repo(), scope.queue(&scope.listed())?);
     notes::annotate(repo, &mut queue.waiting, &mut queue.problems);
     if scope.args.json {
@@ -67,16 +67,16 @@ fn select(scope: &ReviewScope) -> Result<(Vec<Waiting>, String)> {
     Ok((waiting, remarks))
 }
 
-pub fn prompt(scope: &ReviewScope) -> Result<Outcome> {
+pub fn prompt(scope: &ReviewScope) -> Result<CommandOutput> {
     let (waiting, stderr) = select(scope)?;
     let mut stdout = String::new();
     if !waiting.is_empty() {
         stdout = brief::brief(&waiting, &Checkout::now(scope.project.repo()));
     }
-    Ok(Outcome { stdout, stderr, status: 0 })
+    Ok(CommandOutput { stdout, stderr, status: 0 })
 }
 
-pub fn delegate(writer: &Writer, scope: &ReviewScope) -> Result<Outcome> {
+pub fn delegate(writer: &Writer, scope: &ReviewScope) -> Result<CommandOutput> {
     let state = State::of(scope.project.env(), scope.project.repo().root());
     // Record the answers that an interrupted review left, so that they are not paid for twice.
     let (answers, mut out) = (Delegation::answers(&state), String::new());

@@ -4,7 +4,7 @@ use anyhow::Result;
 
 use super::ReviewScope;
 use crate::base::text::{count, printable};
-use crate::cli::Outcome;
+use crate::cli::CommandOutput;
 use crate::output::{diff, review as render};
 use crate::project::Writer;
 use crate::review::{Ledger, correction, reviewed_files};
@@ -28,11 +28,11 @@ fn ledger(scope: &ReviewScope) -> Ledger {
     }
 }
 
-pub fn diff(scope: &ReviewScope) -> Result<Outcome> {
+pub fn diff(scope: &ReviewScope) -> Result<CommandOutput> {
     show(scope, &ledger(scope))
 }
 
-pub fn show(scope: &ReviewScope, ledger: &Ledger) -> Result<Outcome> {
+pub fn show(scope: &ReviewScope, ledger: &Ledger) -> Result<CommandOutput> {
     let (statements, mut stderr) = (&ledger.statements, render::skipped(&ledger.problems));
     let steps = correction::plan(statements)?;
     let stdout = match scope.args.format {
@@ -42,16 +42,16 @@ pub fn show(scope: &ReviewScope, ledger: &Ledger) -> Result<Outcome> {
             steps.iter().map(|step| diff::render(scope.project.repo(), step)).collect()
         }
     };
-    Ok(Outcome { stdout, stderr, status: u8::from(!steps.is_empty()) })
+    Ok(CommandOutput { stdout, stderr, status: u8::from(!steps.is_empty()) })
 }
 
-pub fn apply(writer: &Writer, scope: &ReviewScope) -> Result<Outcome> {
+pub fn apply(writer: &Writer, scope: &ReviewScope) -> Result<CommandOutput> {
     let Ledger { statements, problems } = ledger(scope);
     let (corrected, left): (Vec<_>, Vec<_>) =
         statements.into_iter().partition(|one| correction::replacement(one).is_ok());
-    let mut outcome = Outcome {
+    let mut outcome = CommandOutput {
         stderr: render::skipped(&problems) + &render::refutations(&left),
-        ..Outcome::default()
+        ..CommandOutput::default()
     };
     for step in correction::plan(&corrected)? {
         let path = &step.0[0].path;

@@ -9,7 +9,7 @@ use std::path::PathBuf;
 
 use anyhow::Result;
 
-use super::{Outcome, progress, read_input};
+use super::{CommandOutput, progress, read_input};
 use crate::base::env::Env;
 use crate::base::paths;
 use crate::base::store::decode;
@@ -61,7 +61,7 @@ pub struct Args {
     collect: bool,
 }
 
-pub fn run(env: &Env, args: &Args) -> Result<Outcome> {
+pub fn run(env: &Env, args: &Args) -> Result<CommandOutput> {
     anyhow::ensure!(
         args.format == correct::CorrectionFormat::Patch || args.diff || args.dry_run,
         "--format goes with --diff or --dry-run"

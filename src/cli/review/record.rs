@@ -5,7 +5,7 @@ use anyhow::Result;
 use super::{ReviewScope, correct};
 use crate::base::store::State;
 use crate::base::text::{count, printable};
-use crate::cli::Outcome;
+use crate::cli::CommandOutput;
 use crate::hooks::session::reviewer::Delegation;
 use crate::output::review as render;
 use crate::project::{AgentFile, Project, Writer};
@@ -21,7 +21,7 @@ struct CheckedAnswers {
     files: Vec<AgentFile>,
     recording: Recording,
     /// Lists what was rejected. The status is 1 if only a part was.
-    outcome: Outcome,
+    outcome: CommandOutput,
 }
 
 /// `asked` are the ids that the answers have to settle.
@@ -42,7 +42,11 @@ fn examine(scope: &ReviewScope, answers: &[Answer], asked: &[String]) -> Checked
         && (recording.settled.is_empty() || answers.iter().any(|answer| answer.is_atomic));
     let status =
         if is_refused { REFUSED } else { u8::from(open > 0 || !recording.rejections.is_empty()) };
-    CheckedAnswers { files, recording, outcome: Outcome { stdout: String::new(), stderr, status } }
+    CheckedAnswers {
+        files,
+        recording,
+        outcome: CommandOutput { stdout: String::new(), stderr, status },
+    }
 }
 
 pub fn store(
@@ -50,7 +54,7 @@ pub fn store(
     scope: &ReviewScope,
     answers: &[Answer],
     asked: &[String],
-) -> Result<Outcome> {
+) -> Result<CommandOutput> {
     let CheckedAnswers { files, recording, outcome } = examine(scope, answers, asked);
     if outcome.status == REFUSED {
         return Ok(outcome);
@@ -76,11 +80,11 @@ pub fn store(
         stdout +=
             &format!("Found {statements} false; `evolve-md review --diff` has the details.\n");
     }
-    Ok(Outcome { stdout, ..outcome })
+    Ok(CommandOutput { stdout, ..outcome })
 }
 
 /// With `--since`, the answer has to settle every touched statement.
-pub fn dry_run(scope: &ReviewScope, answer: Answer) -> Result<Outcome> {
+pub fn dry_run(scope: &ReviewScope, answer: Answer) -> Result<CommandOutput> {
     let mut asked = Vec::new();
     if scope.args.since.is_some() {
         asked.extend(scope.queue(&scope.listed())?.waiting.into_iter().map(|it| it.statement.id));
@@ -90,13 +94,13 @@ pub fn dry_run(scope: &ReviewScope, answer: Answer) -> Result<Outcome> {
         return Ok(outcome);
     }
     let shown = correct::show(scope, &recording.ledger(scope.project.repo(), &files))?;
-    Ok(Outcome { stdout: shown.stdout, stderr: outcome.stderr + &shown.stderr, ..outcome })
+    Ok(CommandOutput { stdout: shown.stdout, stderr: outcome.stderr + &shown.stderr, ..outcome })
 }
 
 /// Everything goes to standard output, in the order in which the model is to pass it on.
-pub fn collect(writer: &Writer, scope: &ReviewScope) -> Result<Outcome> {
+pub fn collect(writer: &Writer, scope: &ReviewScope) -> Result<CommandOutput> {
     let state = State::of(scope.project.env(), scope.project.repo().root());
-    let (answers, mut outcome) = (Delegation::answers(&state), Outcome::default());
+    let (answers, mut outcome) = (Delegation::answers(&state), CommandOutput::default());
     if let Some(delegation) = Delegation::load(&state) {
         anyhow::ensure!(
             !answers.is_empty(),
@@ -110,15 +114,19 @@ pub fn collect(writer: &Writer, scope: &ReviewScope) -> Result<Outcome> {
         shown.stdout = "There is no correction to apply.\n".to_owned();
     }
     let stdout = [outcome.stdout, outcome.stderr, shown.stderr, shown.stdout].concat();
-    Ok(Outcome { stdout, stderr: String::new(), status: outcome.status })
+    Ok(CommandOutput { stdout, stderr: String::new(), status: outcome.status })
 }
 
-pub fn prune(writer: &Writer, project: &Project) -> Result<Outcome> {
+pub fn prune(writer: &Writer, project: &Project) -> Result<CommandOutput> {
     let pruned = prune::prune(writer, project)?;
     let mut stdout: String = pruned.deleted.iter().map(|name| printable(name) + "\n").collect();
     stdout += &format!("Removed {}.", count(pruned.removed, "verdict"));
     if !pruned.kept.is_empty() {
         stdout += &format!(" The others are in {}.", pruned.kept.join(" and "));
     }
-    Ok(Outcome { stdout: stdout + "\n", stderr: render::skipped(&pruned.problems), status: 0 })
+    Ok(CommandOutput {
+        stdout: stdout + "\n",
+        stderr: render::skipped(&pruned.problems),
+        status: 0,
+    })
 }

@@ -10,7 +10,7 @@ use crate::base::text::{list, one_line, quote};
 use crate::markdown::secrets;
 use crate::project::agents::claude::rules::{self, Matcher};
 use crate::project::agents::claude::skills::SKILL_FILE;
-use crate::project::agents::{AGENTS, PEERS, Place};
+use crate::project::agents::{AGENTS, InstructionLocation, PEERS};
 use crate::project::{OpenFile, Project, is_instruction_name};
 
 const RULES_DIR: &str = ".claude/rules";
@@ -55,7 +55,7 @@ pub fn matching<'a>(project: &'a Project, rule: &str, globs: &[String]) -> Vec<&
 }
 
 pub(super) fn reads_rules(project: &Project) -> bool {
-    project.agent().places.iter().any(|place| matches!(place, Place::Rules(_)))
+    project.agent().places.iter().any(|place| matches!(place, InstructionLocation::Rules(_)))
 }
 
 /// The frontmatter of a new file. Values are quoted as JSON strings, which are valid YAML.

@@ -7,14 +7,14 @@ use serde_json::Value;
 
 use super::{Session, transcript};
 use crate::base::paths;
-use crate::project::agents::{self, Action};
+use crate::project::agents::{self, ToolAction};
 
 /// Words of a command that are looked for on the disk.
 const WORD_LIMIT: usize = 300;
 const DIR_LIMIT: usize = 4;
 
 pub struct Call<'a> {
-    pub action: Action<'a>,
+    pub action: ToolAction<'a>,
     /// Every project path that the call may name, relative to the root. They need not exist.
     pub paths: Vec<String>,
     id: &'a str,
@@ -43,10 +43,10 @@ impl<'a> Call<'a> {
         let (env, cwd) = (session.env, &session.working_dir);
         let action = agents::action(env, cwd, input);
         let named: Vec<PathBuf> = match &action {
-            Action::Edit(paths) => paths.clone(),
-            Action::Read(path) => vec![path.clone()],
-            Action::Command(command) => named_in(session, command),
-            Action::Call(_) | Action::Other => Vec::new(),
+            ToolAction::Edit(paths) => paths.clone(),
+            ToolAction::Read(path) => vec![path.clone()],
+            ToolAction::Command(command) => named_in(session, command),
+            ToolAction::Call(_) | ToolAction::Other => Vec::new(),
         };
         let inside = named.iter().filter_map(|path| paths::inside(&session.layout().root, path));
         let is_own = |path: &String| !path.is_empty() && path.split('/').all(|part| part != ".git");
@@ -57,7 +57,7 @@ impl<'a> Call<'a> {
     /// Empty unless it is a command, and the client has not said that it failed.
     pub fn successful_command(&self) -> &str {
         match self.action {
-            Action::Command(command) if self.error.is_none() => command,
+            ToolAction::Command(command) if self.error.is_none() => command,
             _ => "",
         }
     }
@@ -68,7 +68,7 @@ impl<'a> Call<'a> {
     }
 
     pub fn outcome(&self, session: &Session) -> CallStatus {
-        if !matches!(self.action, Action::Command(_)) {
+        if !matches!(self.action, ToolAction::Command(_)) {
             return if self.error.is_some() { CallStatus::Failed } else { CallStatus::Succeeded };
         }
         let status = if let Some(error) = self.error {

@@ -9,7 +9,7 @@ use super::Session;
 use super::call::Call;
 use crate::base::paths;
 use crate::base::store::{Witnesses, digest, last_modified};
-use crate::project::agents::Action;
+use crate::project::agents::ToolAction;
 use crate::repo::{Change, CommitId, FileDiff, Known, ReflogMark, Repo, When, glob_matches};
 
 /// Files that one event compares. `evolve-md review --since` has no limit.
@@ -69,7 +69,7 @@ impl Cursor {
     pub fn named(&self, session: &Session, repo: &Repo, call: &Call) -> ChangeSet {
         let mut changed = BTreeSet::new();
         match call.action {
-            Action::Edit(_) => {
+            ToolAction::Edit(_) => {
                 // This records the version, so that a later command need not compare it.
                 call.paths.iter().for_each(|path| _ = self.is_new_version(session, path));
                 // Where the client gives the earlier text, this one edit is compared, without git.
@@ -81,7 +81,7 @@ impl Cursor {
                 }
                 changed.extend(call.paths.iter().cloned());
             }
-            Action::Command(_) => {
+            ToolAction::Command(_) => {
                 for path in &call.paths {
                     if is_glob(path) || self.is_new_version(session, path) {
                         expand(repo, path, &mut changed);

@@ -8,13 +8,13 @@ use super::touched::TouchTracker;
 use super::{Session, authored, capture, followed};
 use crate::base::paths;
 use crate::output::model::CONTEXT_LIMIT;
-use crate::project::agents::Action;
+use crate::project::agents::ToolAction;
 
 pub fn after_call(session: &Session, call: &Call) -> Option<String> {
     let (config, mut parts) = (session.config(), Vec::new());
     match &call.action {
-        Action::Call(name) => deferred::note(session, &LoadEvent::Called((*name).to_owned())),
-        Action::Read(_) | Action::Command(_) => {
+        ToolAction::Call(name) => deferred::note(session, &LoadEvent::Called((*name).to_owned())),
+        ToolAction::Read(_) | ToolAction::Command(_) => {
             let is_document = |path: &&String| {
                 paths::is_markdown(path) && session.layout().root.join(path).is_file()
             };
@@ -22,17 +22,17 @@ pub fn after_call(session: &Session, call: &Call) -> Option<String> {
                 deferred::note(session, &LoadEvent::File(path.clone()));
             }
         }
-        Action::Edit(_) => parts.extend(authored::failures(session, call.input, call.response)),
-        Action::Other => {}
+        ToolAction::Edit(_) => parts.extend(authored::failures(session, call.input, call.response)),
+        ToolAction::Other => {}
     }
-    let may_write = !matches!(call.action, Action::Read(_) | Action::Call(_));
+    let may_write = !matches!(call.action, ToolAction::Read(_) | ToolAction::Call(_));
     if may_write && (config.drift_alerts || config.commit_mining) {
         let mut tracker = TouchTracker::new(session);
         let may_have_committed = tracker.may_have_committed;
         if config.drift_alerts {
             tracker.at_call(call);
             // A call that is not understood may have done anything.
-            if tracker.needs_audit() || call.action == Action::Other {
+            if tracker.needs_audit() || call.action == ToolAction::Other {
                 let audit = Audit::of(session);
                 parts.extend(drift::alert(session, &audit, Audience::Model));
                 tracker.drop_proved(&audit);

@@ -12,7 +12,7 @@ use crate::base::text::quote;
 use crate::markdown::claims::shell::status::{self, Invocation, is_placeholder};
 use crate::markdown::claims::{PathClaim, Stance};
 use crate::output::model;
-use crate::project::agents::Action;
+use crate::project::agents::ToolAction;
 use crate::project::{LoadTrigger, Project, Source};
 
 const WORKED: &str = "worked.json";
@@ -28,7 +28,9 @@ type Worked = BTreeMap<String, (String, String)>;
 
 pub fn notice(session: &Session, call: &Call) -> Option<String> {
     let failed = match call.action {
-        Action::Command(script) => report(session, FAILED, failed_commands(session, call, script)),
+        ToolAction::Command(script) => {
+            report(session, FAILED, failed_commands(session, call, script))
+        }
         _ => None,
     };
     failed.or_else(|| report(session, MISSING, missing_paths(session, call)))
@@ -122,9 +124,9 @@ fn line(file: &str, number: usize, subject: &str) -> String {
 fn missing_paths(session: &Session, call: &Call) -> Vec<(String, String)> {
     let is_missed = |path: &&String| {
         let is_blamed = match call.action {
-            Action::Read(_) => true,
+            ToolAction::Read(_) => true,
             // A plain word of a command is in much of its output by chance.
-            Action::Command(_) => {
+            ToolAction::Command(_) => {
                 path.contains(['/', '.']) && call.output().contains(paths::name(path))
             }
             _ => false,

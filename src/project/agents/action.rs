@@ -10,7 +10,7 @@ use crate::base::env::Env;
 
 /// Detected from the input's keys and not the tool's name, since agents rename their tools.
 #[derive(PartialEq)]
-pub enum Action<'a> {
+pub enum ToolAction<'a> {
     Edit(Vec<PathBuf>),
     Command(&'a str),
     /// It reads or searches a file or a directory.
@@ -21,18 +21,18 @@ pub enum Action<'a> {
 }
 
 /// `working_dir` is where the call's relative paths start.
-pub fn action<'a>(env: &Env, working_dir: &Path, input: &'a Value) -> Action<'a> {
+pub fn action<'a>(env: &Env, working_dir: &Path, input: &'a Value) -> ToolAction<'a> {
     let string = |keys: &[&str]| keys.iter().find_map(|key| input[key].as_str());
     let locate = |path: &str| env.locate(&working_dir.join(path));
     if let Some(text) = input.as_str().or(string(COMMAND_KEYS)) {
         let patched: Vec<PathBuf> = patch::files(text).iter().map(|path| locate(path)).collect();
-        if patched.is_empty() { Action::Command(text) } else { Action::Edit(patched) }
+        if patched.is_empty() { ToolAction::Command(text) } else { ToolAction::Edit(patched) }
     } else if let Some(path) = string(&["file_path", "filePath", "path"]) {
         let writes = ["content", "new_string", "edits"].iter().any(|key| !input[key].is_null());
-        if writes { Action::Edit(vec![locate(path)]) } else { Action::Read(locate(path)) }
+        if writes { ToolAction::Edit(vec![locate(path)]) } else { ToolAction::Read(locate(path)) }
     } else if let Some(name) = string(&["skill", "subagent_type"]) {
-        Action::Call(name.trim_start_matches('/'))
+        ToolAction::Call(name.trim_start_matches('/'))
     } else {
-        Action::Other
+        ToolAction::Other
     }
 }

@@ -10,9 +10,9 @@ pub struct Agent {
     /// Its name in `SKILL_CLIENT`, and after `--` on a hook's command line.
     pub id: &'static str,
     /// What it reads in its config directory, before anything else.
-    pub user_places: &'static [Place],
+    pub user_places: &'static [InstructionLocation],
     /// What it reads in each directory, in order.
-    pub places: &'static [Place],
+    pub places: &'static [InstructionLocation],
     /// Whether it stops at the first file in a directory that has text.
     pub takes_first_only: bool,
     /// More names for a directory's one file, which its settings give and which come after `places`.
@@ -50,7 +50,7 @@ pub struct Agent {
 
 /// Where an agent looks for instructions, relative to the directory that it is reading.
 #[derive(Clone, Copy)]
-pub enum Place {
+pub enum InstructionLocation {
     /// A file that the whole team gets.
     Shared(&'static str),
     /// A file that stays on one machine.
@@ -90,16 +90,18 @@ impl Agent {
     /// The names in `places` that are single files.
     pub fn files(&self) -> impl Iterator<Item = &'static str> {
         self.places.iter().filter_map(|place| match place {
-            Place::Shared(name) | Place::Local(name) => Some(*name),
-            Place::Rules(_) => None,
+            InstructionLocation::Shared(name) | InstructionLocation::Local(name) => Some(*name),
+            InstructionLocation::Rules(_) => None,
         })
     }
 
     /// Whether it would read a file by its name and place alone.
     pub fn reads(&self, path: &str) -> bool {
-        let is_at = |place: &Place| match place {
-            Place::Shared(name) | Place::Local(name) => paths::ends_with(path, name),
-            Place::Rules(rules) => {
+        let is_at = |place: &InstructionLocation| match place {
+            InstructionLocation::Shared(name) | InstructionLocation::Local(name) => {
+                paths::ends_with(path, name)
+            }
+            InstructionLocation::Rules(rules) => {
                 path.ends_with(".md")
                     && paths::parents(path).any(|dir| paths::ends_with(dir, rules))
             }

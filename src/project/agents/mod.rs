@@ -7,8 +7,8 @@ mod description;
 mod peers;
 mod tool_call;
 
-pub use action::{Action, action};
-pub use description::{Agent, Handler, Hooks, Imports, Place};
+pub use action::{ToolAction, action};
+pub use description::{Agent, Handler, Hooks, Imports, InstructionLocation};
 pub use peers::PEERS;
 pub use tool_call::{Addition, Proposal, ToolCall};
 

@@ -15,18 +15,18 @@ mod workflows;
 
 use serde::Deserialize;
 
-use super::{Addition, Agent, Handler, Hooks, Imports, Place, Proposal, ToolCall};
+use super::{Addition, Agent, Handler, Hooks, Imports, InstructionLocation, Proposal, ToolCall};
 use crate::base::store::INSTRUCTION_LIMIT;
 use replay::Replacement;
 
 pub const AGENT: Agent = Agent {
     id: "claude",
-    user_places: &[Place::Shared("CLAUDE.md"), Place::Rules("rules")],
+    user_places: &[InstructionLocation::Shared("CLAUDE.md"), InstructionLocation::Rules("rules")],
     places: &[
-        Place::Shared("CLAUDE.md"),
-        Place::Shared(".claude/CLAUDE.md"),
-        Place::Rules(".claude/rules"),
-        Place::Local("CLAUDE.local.md"),
+        InstructionLocation::Shared("CLAUDE.md"),
+        InstructionLocation::Shared(".claude/CLAUDE.md"),
+        InstructionLocation::Rules(".claude/rules"),
+        InstructionLocation::Local("CLAUDE.local.md"),
     ],
     takes_first_only: false,
     configured_names: None,

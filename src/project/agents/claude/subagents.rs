@@ -22,7 +22,7 @@ const BUILT_INS: [(&str, usize); 5] = [
 pub struct Subagent {
     /// Read like a command's file. Its `name` is the subagent's name.
     pub file: Skill,
-    pub standing: Availability,
+    pub availability: Availability,
 }
 
 /// In order of precedence: the project's, the user's, then the plugins'.
@@ -38,7 +38,7 @@ pub fn find(repo: &Repo, settings: &ClientSettings, plugins: &[Rc<Plugin>]) -> V
 
     let mut taken = HashSet::new();
     let with_availability = |file: Skill| {
-        let standing = if file.plugin().is_some_and(|plugin| !plugin.is_enabled) {
+        let availability = if file.plugin().is_some_and(|plugin| !plugin.is_enabled) {
             Availability::PluginDisabled
         } else if is_denied(&file.id(), settings) {
             Availability::Denied
@@ -47,7 +47,7 @@ pub fn find(repo: &Repo, settings: &ClientSettings, plugins: &[Rc<Plugin>]) -> V
         } else {
             Availability::Shadowed
         };
-        Subagent { file, standing }
+        Subagent { file, availability }
     };
     files.into_iter().map(with_availability).collect()
 }

@@ -31,21 +31,21 @@ const IN_PLUGIN: Variables =
 const IN_SERVER: Variables = &[IN_PLUGIN[0], IN_PROJECT[1]];
 
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Format {
+pub enum WiringFormat {
     Settings,
     PluginHooks,
     Servers,
 }
 
 /// A file's format, judged by its path, and the directory of its project or plugin.
-pub fn format_of(name: &str) -> Option<(Format, &str)> {
+pub fn format_of(name: &str) -> Option<(WiringFormat, &str)> {
     let dir = paths::parent(name);
     match (paths::name(dir), paths::name(name)) {
-        (_, ".mcp.json") => Some((Format::Servers, dir)),
+        (_, ".mcp.json") => Some((WiringFormat::Servers, dir)),
         (".claude", "settings.json" | "settings.local.json") => {
-            Some((Format::Settings, paths::parent(dir)))
+            Some((WiringFormat::Settings, paths::parent(dir)))
         }
-        ("hooks", "hooks.json") => Some((Format::PluginHooks, paths::parent(dir))),
+        ("hooks", "hooks.json") => Some((WiringFormat::PluginHooks, paths::parent(dir))),
         _ => None,
     }
 }
@@ -54,24 +54,24 @@ pub fn format_of(name: &str) -> Option<(Format, &str)> {
 pub fn claims(name: &str, text: &str, programs: &Programs) -> Option<Vec<Claim>> {
     let (format, home) = format_of(name)?;
     let variables = match format {
-        Format::Settings if home.is_empty() => AT_ROOT,
-        Format::Settings => IN_PROJECT,
-        Format::PluginHooks => IN_PLUGIN,
-        Format::Servers => IN_SERVER,
+        WiringFormat::Settings if home.is_empty() => AT_ROOT,
+        WiringFormat::Settings => IN_PROJECT,
+        WiringFormat::PluginHooks => IN_PLUGIN,
+        WiringFormat::Servers => IN_SERVER,
     };
     let launcher = Launcher { programs, variables };
     let json = Json::parse(text);
     let mut reader = WiringReader { home, launcher, claims: Vec::new() };
     match format {
-        Format::Settings => {
+        WiringFormat::Settings => {
             if !matches!(json.get("disableAllHooks"), Json::True) {
                 reader.hooks(&json);
                 reader.command(json.get("statusLine"), "status line");
             }
             reader.permissions(json.get("permissions"));
         }
-        Format::PluginHooks => reader.hooks(&json),
-        Format::Servers => reader.servers(&json),
+        WiringFormat::PluginHooks => reader.hooks(&json),
+        WiringFormat::Servers => reader.servers(&json),
     }
     Some(reader.claims)
 }

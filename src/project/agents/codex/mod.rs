@@ -4,13 +4,16 @@ mod config;
 pub mod patch;
 
 use super::tool_call::COMMAND_KEYS;
-use super::{Addition, Agent, Handler, Hooks, Place, Proposal, ToolCall};
+use super::{Addition, Agent, Handler, Hooks, InstructionLocation, Proposal, ToolCall};
 use crate::base::store::INSTRUCTION_LIMIT;
 
 pub const AGENT: Agent = Agent {
     id: "codex",
     user_places: &[],
-    places: &[Place::Shared("AGENTS.override.md"), Place::Shared("AGENTS.md")],
+    places: &[
+        InstructionLocation::Shared("AGENTS.override.md"),
+        InstructionLocation::Shared("AGENTS.md"),
+    ],
     takes_first_only: true,
     configured_names: Some(config::fallback_names),
     fallbacks: &[],
