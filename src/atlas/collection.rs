@@ -14,12 +14,12 @@ use crate::project::agents::claude::plugins::{Plugin, qualified_name};
 use crate::project::agents::claude::settings::ClientSettings;
 use crate::project::agents::claude::skills::{SKILL_FILE, Skill, SkillOwner};
 use crate::project::agents::claude::subagents;
+use crate::repo::DirKind;
 use crate::repo::Repo;
 
 /// How far the search for unregistered skills goes in one plugin or skill.
 const SEARCH_DEPTH: usize = 5;
 const SEARCH_DIRS: usize = 20_000;
-const NOT_SEARCHED: [&str; 5] = ["node_modules", "target", "venv", "vendor", "__pycache__"];
 
 /// In order of precedence.
 #[derive(Clone, Copy, Debug, PartialEq, Eq, PartialOrd, Ord, Serialize)]
@@ -215,7 +215,7 @@ pub fn skill_files(repo: &Repo, root: &Path, max_depth: usize) -> Vec<PathBuf> {
     for _ in 0..SEARCH_DIRS {
         let Some((dir, depth)) = pending.pop() else { break };
         for (name, kind) in repo.list(&dir) {
-            let is_skipped = name.starts_with('.') || NOT_SEARCHED.contains(&name.as_str());
+            let is_skipped = name.starts_with('.') || DirKind::of(&name).is_generated();
             if name == SKILL_FILE {
                 found.push(dir.join(name));
             } else if kind == Kind::Dir && depth < max_depth && !is_skipped {

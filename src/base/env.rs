@@ -106,7 +106,6 @@ impl Env {
         })
     }
 
-    /// The local date. Lazy, because loading the time zone costs more than a whole lint.
     /// No later than the timestamp of any file that was written since the run began.
     pub fn began(&self) -> SystemTime {
         // A file's time can lag the clock by a tick.
@@ -125,6 +124,7 @@ impl Env {
         format!("{timeless:?} {} {}", self.today(), self.latest_date())
     }
 
+    /// The local date. Lazy, because loading the time zone costs more than a whole lint.
     pub fn today(&self) -> Date {
         *self.today.get_or_init(|| self.now.to_zoned_datetime(local_zone()).date())
     }

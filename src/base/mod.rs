@@ -6,3 +6,4 @@ pub mod finding;
 pub mod paths;
 pub mod store;
 pub mod text;
+pub mod threads;

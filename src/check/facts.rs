@@ -16,7 +16,7 @@ use crate::markdown::Log;
 use crate::markdown::claims::Claim;
 use crate::project::{AgentFile, Loaded, Project, Source, is_instruction_name, wiring};
 use crate::proof::{ClaimResult, Prover, check_of};
-use crate::repo::{GENERATED_DIRS, Repo};
+use crate::repo::{DirKind, Repo};
 use crate::review::Ledger;
 
 pub struct Facts<'a> {
@@ -155,7 +155,7 @@ impl<'a> Facts<'a> {
             .children("")
             .filter(|(_, kind)| *kind == Kind::Dir)
             .map(|(name, _)| name.as_str());
-        dirs.filter(|name| !name.starts_with('.') && !GENERATED_DIRS.contains(name)).collect()
+        dirs.filter(|name| !name.starts_with('.') && !DirKind::of(name).is_generated()).collect()
     }
 
     /// Whether the project has ever written to its log.

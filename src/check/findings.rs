@@ -14,16 +14,16 @@ use crate::proof::{ClaimResult, Level, Offer};
 /// Bytes of a long line that are shown on each side of a finding.
 const EXCERPT_MARGIN: usize = 200;
 
-pub struct Findings<'a> {
+pub struct Findings<'a, 'f> {
     check: &'a Check,
-    facts: &'a Facts<'a>,
+    facts: &'a Facts<'f>,
     /// Each with whether a comment suppresses it.
     found: Vec<(Finding, bool)>,
     skipped: Vec<String>,
 }
 
-impl<'a> Findings<'a> {
-    pub fn new(check: &'a Check, facts: &'a Facts) -> Self {
+impl<'a, 'f> Findings<'a, 'f> {
+    pub fn new(check: &'a Check, facts: &'a Facts<'f>) -> Self {
         Self { check, facts, found: Vec::new(), skipped: Vec::new() }
     }
 

@@ -95,7 +95,10 @@ impl Checked {
     /// this adds what the audit hook can afford to notice late.
     pub fn witnesses(&self) -> Option<Witnesses> {
         let repo = self.project.repo();
-        repo.witness_code();
+        // A name that is nowhere may be why a check was skipped.
+        if !self.report.skipped.is_empty() {
+            repo.witness_code();
+        }
         let mut pending = vec![(repo.layout.state_dir(), Kind::Dir)];
         if let Some(common) = &repo.layout.common_dir {
             pending.extend(

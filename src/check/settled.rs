@@ -2,10 +2,10 @@
 
 use std::cell::RefCell;
 use std::collections::HashSet;
-use std::hash::{DefaultHasher, Hash, Hasher};
 
 use serde::{Deserialize, Serialize};
 
+use crate::base::store::hash;
 use crate::markdown::claims::Claim;
 use crate::project::Source;
 use crate::proof::{ClaimResult, Proof};
@@ -16,9 +16,7 @@ use crate::repo::Unknown;
 pub struct Settled(RefCell<HashSet<u64>>);
 
 fn key(file: &Source, claim: &Claim) -> u64 {
-    let mut hasher = DefaultHasher::new();
-    (&file.name, &claim.span, claim.kind.name()).hash(&mut hasher);
-    hasher.finish()
+    hash(&(&file.name, &claim.span, claim.kind.name()))
 }
 
 impl Settled {

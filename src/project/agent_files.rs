@@ -12,13 +12,10 @@ use crate::base::store::Kind;
 use crate::markdown::claims::{Claim, Origin, Stance};
 use crate::project::agents::claude::skills::SKILL_FILE;
 use crate::project::agents::{self, AGENTS, PEERS};
-use crate::repo::Patterns;
+use crate::repo::{DirKind, Patterns};
 
 /// A link among the commands may lead to any number of folders.
 const FOLDER_LIMIT: usize = 1000;
-
-/// An agent's files below one of these are handed to users, or shown to them.
-const SHIPPED_DIRS: &[&str] = &["assets", "docs", "example", "examples", "resources", "samples"];
 
 impl Project {
     /// Its instruction files, and every other that an agent is given to read.
@@ -87,7 +84,10 @@ impl Collector<'_> {
             } else {
                 continue;
             };
-            if !paths::parents(path).any(|dir| SHIPPED_DIRS.contains(&paths::name(dir))) {
+            // An agent's files below one of these are handed to users, or shown to them.
+            let is_shipped =
+                |kind| matches!(kind, DirKind::Assets | DirKind::Docs | DirKind::Examples);
+            if !DirKind::above(path).any(is_shipped) {
                 places.insert(dir.to_owned());
             }
         }

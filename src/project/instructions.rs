@@ -12,28 +12,10 @@ use crate::base::env::Env;
 use crate::base::paths;
 use crate::base::store::{Disk, Kind};
 use crate::project::agents::Agent;
-use crate::repo::{CommitId, Layout, Patterns, Repo};
+use crate::repo::{CommitId, DirKind, Layout, Patterns, Repo};
 
 /// Where entries go when they leave the log, from the directory that the log is for.
 pub const ARCHIVE_DIR: &str = "docs/decisions";
-
-/// Instruction files below these describe some other project: a test's, or a user's.
-const SAMPLE_DIRS: &[&str] = &[
-    "fixtures",
-    "__fixtures__",
-    "test-fixtures",
-    "test_fixtures",
-    "testdata",
-    "test-data",
-    "snapshots",
-    "__snapshots__",
-    "templates",
-    "template",
-    "node_modules",
-    "vendor",
-    "third_party",
-    "third-party",
-];
 
 /// Directories, from the root.
 pub(super) struct Places {
@@ -166,7 +148,9 @@ impl Project {
         let start = self.repo().relative(&self.repo().layout.start).unwrap_or_default();
         tree.index.items().iter().chain(tree.ignored.items()).filter(move |(path, _)| {
             let is_sample = |dir: &str| {
-                SAMPLE_DIRS.contains(&paths::name(dir))
+                // Instruction files below these are a dependency's, a test's or a user's.
+                let kind = DirKind::of(paths::name(dir));
+                (kind.is_foreign() || kind == DirKind::Templates)
                     && paths::below(dir, &paths::child(&start, "")).is_none()
             };
             !paths::parents(path).any(is_sample)

@@ -1,6 +1,6 @@
 //! From a proof to a finding: the one table that sets the severity, and says whether a fix is safe.
 
-use super::oracle::Diagnostic;
+use super::diagnostic::Diagnostic;
 use super::prove::Proof;
 use crate::markdown::claims::{Binding, Claim, Stance};
 use crate::project::{AgentFile, Owner};
@@ -15,7 +15,7 @@ pub enum Level {
     Error,
 }
 
-/// What becomes of an account's edit.
+/// What becomes of a diagnostic's edit.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Offer {
     Nothing,

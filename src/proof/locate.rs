@@ -2,19 +2,12 @@
 
 use unicode_normalization::UnicodeNormalization;
 
+use super::probe::{ends_like, is_like, with_extensions};
 use crate::base::paths;
 use crate::base::store::Kind;
 use crate::markdown::claims::{Base, Origin, PathClaim};
 use crate::project::Source;
-use crate::repo::{Files, GENERATED_DIRS, Known, Unknown};
-
-/// Imports leave these out.
-const IMPLIED_EXTENSIONS: &[&str] =
-    &["ts", "tsx", "js", "jsx", "py", "rs", "rb", "go", "java", "md", "mdx"];
-/// What is in these is someone else's, or a test's input.
-const BORROWED_DIRS: &[&str] = &["fixtures", "testdata", "third_party", "vendored", "third-party"];
-/// What is in these proves nothing about a name without a directory.
-const SAMPLE_DIRS: &[&str] = &["examples", "example", "templates"];
+use crate::repo::{Files, Known, Unknown};
 
 pub struct Locator<'a> {
     pub file: &'a Source,
@@ -60,13 +53,13 @@ impl<'a> Locator<'a> {
         Self { file, cited, exact, tail: segments.collect::<Vec<_>>().join("/") }
     }
 
-    /// A path as it is written, and with each extension that may have been left out.
-    pub fn forms(&self, path: &str) -> Vec<String> {
-        let mut forms = vec![path.to_owned()];
-        if paths::extension(path).is_empty() && !self.cited.is_dir {
-            forms.extend(IMPLIED_EXTENSIONS.iter().map(|extension| format!("{path}.{extension}")));
-        }
-        forms
+    /// Whether an extension may have been left out, as in an import.
+    pub fn implies_extension(&self) -> bool {
+        paths::extension(&self.tail).is_empty() && !self.cited.is_dir
+    }
+
+    fn forms(&self) -> Vec<String> {
+        with_extensions(&self.tail, self.implies_extension())
     }
 
     /// The very path, if it exists. One candidate that cannot be seen makes its absence unknown.
@@ -86,14 +79,13 @@ impl<'a> Locator<'a> {
             }
         }
         let is_patterned = self.tail.contains('*');
-        for form in self.forms(&self.tail).iter().skip(usize::from(!is_patterned)) {
+        for form in self.forms().iter().skip(usize::from(!is_patterned)) {
             let implied = &form[self.tail.len()..];
             let is_meant = |path: &str| {
                 let path = path.strip_suffix(implied).unwrap_or("");
                 self.exact.iter().any(|exact| is_like(path, exact))
             };
-            let named = files.named(paths::name(form))?;
-            if let Some(found) = named.into_iter().find(|(path, _)| is_meant(path)) {
+            if let Some(found) = files.find(paths::name(form), &is_meant)?.into_iter().next() {
                 return Ok(Some(found));
             }
         }
@@ -116,9 +108,8 @@ impl<'a> Locator<'a> {
     pub fn elsewhere(&self, files: &dyn Files) -> Known<Vec<(String, Kind)>> {
         let mut found = Vec::new();
         if self.cited.origin != Origin::Link && self.cited.base.is_none() {
-            for form in self.forms(&self.tail) {
-                let named = files.named(paths::name(&form))?;
-                found.extend(named.into_iter().filter(|(path, _)| ends_like(path, &form)));
+            for form in self.forms() {
+                found.extend(files.find(paths::name(&form), &|path| ends_like(path, &form))?);
             }
         }
         Ok(found)
@@ -143,17 +134,6 @@ impl<'a> Locator<'a> {
     /// Whether a path is in the directory that the citing file gives instructions for.
     pub fn is_governed(&self, path: &str) -> bool {
         paths::below(self.file.home(), path).is_some()
-    }
-
-    /// Whether a path that ends in the cited one does so by chance.
-    pub fn is_borrowed(&self, path: &str) -> bool {
-        let mut above = path.split('/').rev().skip(self.tail.split('/').count());
-        above.any(|dir| {
-            let dir = dir.trim_matches('_');
-            GENERATED_DIRS.contains(&dir)
-                || BORROWED_DIRS.contains(&dir)
-                || SAMPLE_DIRS.contains(&dir) && !self.cited.is_nested()
-        })
     }
 
     /// The one path that differs from the cited one in letter case alone.
@@ -219,8 +199,9 @@ impl<'a> Locator<'a> {
             Origin::Diagram => paths::below(base_of(written.trim_matches('/'))?, new)?.to_owned(),
             _ if written.starts_with('/') => format!("/{new}"),
             _ if written.starts_with("../") => paths::relative(self.file.dir(), new),
-            Origin::Link | Origin::Script | Origin::Argument => paths::relative(base, new),
-            Origin::Input => paths::relative(base, new),
+            Origin::Link | Origin::Script | Origin::Argument | Origin::Input => {
+                paths::relative(base, new)
+            }
             _ if self.cited.base.is_some() => paths::below(base, new)?.to_owned(),
             _ => paths::below(base, new).unwrap_or(new).to_owned(),
         };
@@ -241,17 +222,6 @@ impl<'a> Locator<'a> {
         };
         (path.chars().all(is_safe) && path != written).then_some(path)
     }
-}
-
-/// Whether `path` ends in the segments of `tail`, where `*` stands for any one.
-pub fn ends_like(path: &str, tail: &str) -> bool {
-    let mut segments = path.rsplit('/');
-    tail.rsplit('/')
-        .all(|wanted| segments.next().is_some_and(|segment| wanted == "*" || wanted == segment))
-}
-
-pub fn is_like(path: &str, pattern: &str) -> bool {
-    path.matches('/').count() == pattern.matches('/').count() && ends_like(path, pattern)
 }
 
 /// The check that reports a path which is missing.

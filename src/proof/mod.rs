@@ -1,38 +1,24 @@
 //! Whether a claim holds, since when it has not, and what to make of that.
 //!
-//! Each kind of claim has an oracle. The rest is shared: `prove` searches history, and `decide`
-//! turns its result into an error, a warning, a hint or nothing.
+//! An oracle resolves a claim to a [`Probe`], which can be tested on any files. `prove` finds in
+//! history when a probe began to fail, the oracle describes that, and `decide` sets the severity.
 
-mod anchor;
-mod bundled;
-mod citations;
-mod command;
-mod count;
+mod cache;
+mod change;
 mod decide;
-mod extension;
-mod foreign;
-mod glob;
-mod import;
-mod input;
-mod line;
+mod diagnostic;
 mod locate;
-mod manifests;
-mod oracle;
-mod path;
+mod oracles;
+mod probe;
 mod prove;
 mod prover;
-mod sequence;
-mod siblings;
-mod suspicion;
-mod symbol;
-mod task;
-mod version;
-mod wiring;
+mod result;
 mod wording;
 
 pub use decide::{Decision, Level, Offer};
+pub use diagnostic::Diagnostic;
 pub use locate::Locator;
-pub use oracle::{Break, Diagnostic, Fit, Oracle};
-pub use prove::{Age, Proof, prove};
-pub use prover::{ClaimResult, Prover, check_of};
+pub use prove::{Age, Proof, search};
+pub use prover::Prover;
+pub use result::{ClaimResult, check_of};
 pub use wording::Wordings;

@@ -1,142 +1,65 @@
 //! Takes the claims of some files through oracle, proof and decision.
 
+use std::cell::RefCell;
 use std::rc::Rc;
 
-use super::anchor::{AnchorOracle, Anchors};
-use super::citations::PastCitations;
-use super::command;
-use super::count::CountOracle;
-use super::decide::{Context, Decision, Level, decide};
-use super::extension::ExtensionOracle;
-use super::glob::GlobOracle;
-use super::import::ImportOracle;
-use super::line::LineOracle;
-use super::locate::{Locator, check_for};
-use super::manifests::Manifests;
-use super::oracle::{Break, Diagnostic, Fit, Oracle};
-use super::path::PathOracle;
-use super::prove::{Age, Proof, prove};
-use super::sequence::SequenceOracle;
-use super::symbol::SymbolOracle;
-use super::task::{Definition, TaskOracle};
-use super::version::VersionOracle;
-use super::wiring::{self, WiringOracle};
+use once_cell::unsync::OnceCell;
+
+use super::cache::ProofCache;
+use super::change::{Break, BreakCache};
+use super::decide::{Context, Level, decide};
+use super::diagnostic::Diagnostic;
+use super::oracles::{self, Oracle, Recipe, Resolution, Site};
+use super::probe::{Parsed, Probe};
+use super::prove::{Age, Proof, Search};
+use super::result::ClaimResult;
 use super::wording::{self, Wordings};
 use crate::base::finding::Evidence;
-use crate::markdown::claims::{Binding, Claim, ClaimKind, Origin, Stance};
+use crate::base::store::hash;
+use crate::markdown::claims::{Claim, ClaimKind, Origin, Stance};
 use crate::project::{AgentFile, Source};
-use crate::repo::ecosystems::MANAGERS;
-use crate::repo::{History, Known, Moves, Repo, Symbols, Unknown, When};
-
-/// What became of one claim.
-#[derive(Clone)]
-pub struct ClaimResult {
-    pub file: Rc<Source>,
-    /// Only other agents than the current one read the file.
-    pub is_for_others: bool,
-    index: usize,
-    context: Context,
-    pub proof: Proof,
-    pub diagnostic: Option<Diagnostic>,
-    pub evidence: Option<Evidence>,
-    pub decision: Decision,
-    /// More history might have proved it false; why there is no more, and the cure.
-    gap: Option<String>,
-}
-
-impl ClaimResult {
-    pub fn claim(&self) -> &Claim {
-        &self.file.claims()[self.index]
-    }
-
-    pub fn binding(&self) -> Binding {
-        let found =
-            self.diagnostic.as_ref().map_or(Binding::Exact, |diagnostic| diagnostic.binding);
-        self.context.binding.and(found)
-    }
-
-    /// Whether it is an error, or history shows that the project lost what the claim names.
-    pub fn is_falsehood(&self) -> bool {
-        let has_a_loss = matches!(self.proof, Proof::WentStale(_) | Proof::NeverHeld(Some(_)));
-        match self.decision.level {
-            Level::Error => true,
-            Level::Warning => has_a_loss && !self.claim().kind.is_measure(),
-            Level::Hint | Level::Nothing => false,
-        }
-    }
-
-    /// The verdict by another account, from a check that knows more than the oracle did.
-    pub fn revised(&self, diagnostic: Diagnostic) -> Self {
-        let proof = match &self.proof {
-            Proof::Holds | Proof::Unknown(_) => Proof::NeverHeld(None),
-            failure => failure.clone(),
-        };
-        let decision = decide(self.context, &proof, Some(&diagnostic));
-        Self { proof, diagnostic: Some(diagnostic), decision, ..self.clone() }
-    }
-
-    /// What stood in the way of a proof, if the user can do something about it.
-    pub fn obstacle(&self) -> Option<String> {
-        match &self.proof {
-            Proof::Unknown(Unknown::Unseen(_) | Unknown::Vague(_)) => None,
-            Proof::Unknown(unknown) => Some(unknown.to_string()),
-            _ => self.gap.clone(),
-        }
-    }
-
-    /// The id of the check that speaks for it.
-    pub fn check(&self) -> &'static str {
-        self.diagnostic
-            .as_ref()
-            .map_or_else(|| check_of(self.claim()), |diagnostic| diagnostic.check)
-    }
-}
-
-/// The check that a claim is made for.
-pub fn check_of(claim: &Claim) -> &'static str {
-    match &claim.kind {
-        ClaimKind::Path(path) | ClaimKind::Line(path, _) | ClaimKind::Anchor(path, _) => {
-            check_for(path.origin)
-        }
-        ClaimKind::Glob(_) => "missing-path",
-        ClaimKind::Import(_) => "dead-import",
-        ClaimKind::Task(_) => "dead-command",
-        ClaimKind::Symbol(_) => "missing-symbol",
-        ClaimKind::Extension(..) => "missing-skill",
-        ClaimKind::Version(_) => "version-mismatch",
-        ClaimKind::Count(_) => "stale-number",
-        ClaimKind::Sequence(_) => "stale-sequence",
-        ClaimKind::Wiring(claim) => wiring::check_for(claim.need),
-    }
-}
+use crate::repo::{History, Known, Names, Repo, When};
 
 /// Picks the claims to judge.
 pub type Filter<'f> = &'f dyn Fn(&Source, &Claim) -> bool;
 
+/// What it has learned of history is cached when it is dropped.
 pub struct Prover<'a> {
     history: History<'a>,
-    moves: Moves,
-    manifests: Manifests,
-    anchors: Anchors,
-    past_citations: PastCitations,
+    parsed: Parsed,
+    breaks: BreakCache,
+    proofs: OnceCell<RefCell<ProofCache<'a>>>,
     wants_hints: bool,
 }
+
+impl Drop for Prover<'_> {
+    fn drop(&mut self) {
+        self.history.save();
+        if let Some(proofs) = self.proofs.get() {
+            proofs.borrow().save();
+        }
+    }
+}
+
+/// A proof, with what is wrong and the evidence for it.
+type Outcome = (Proof, Option<(Diagnostic, Option<Evidence>)>);
 
 impl<'a> Prover<'a> {
     pub fn new(repo: &'a Repo, wants_hints: bool) -> Self {
         Self {
             history: History::new(repo),
-            moves: Moves::default(),
-            manifests: Manifests::default(),
-            anchors: Anchors::default(),
-            past_citations: PastCitations::default(),
+            parsed: Parsed::default(),
+            breaks: BreakCache::default(),
+            proofs: OnceCell::new(),
             wants_hints,
         }
     }
 
     /// Whether any proof of a claim could be reported. The others need not be tried.
     pub fn may_report(&self, file: &Source, claim: &Claim) -> bool {
-        if !file.owner_at(claim.span.start).describes_the_project() {
+        if claim.path().is_some_and(oracles::is_only_a_word)
+            || !file.owner_at(claim.span.start).describes_the_project()
+        {
             return false;
         }
         let can_move = matches!(
@@ -153,192 +76,166 @@ impl<'a> Prover<'a> {
     pub fn judge(&self, files: &[AgentFile], is_wanted: Filter) -> Vec<ClaimResult> {
         // Reading a file's claims takes time too.
         let in_time = || files.iter().take_while(|_| self.history.in_time().is_ok());
-        let wanted = in_time()
-            .map(|it| &it.source)
-            .flat_map(|file| file.claims().iter().filter(|it| is_wanted(file, it)));
-        let cited = wanted.filter_map(|claim| match &claim.kind {
-            ClaimKind::Symbol(symbol) => Some(symbol),
-            _ => None,
-        });
-        let symbols = super::symbol::search_for(&self.history, &cited.collect::<Vec<_>>());
-        let results =
-            in_time().flat_map(|file| self.judge_file(file, is_wanted, &symbols)).collect();
-        symbols.save();
-        self.history.save();
+        let mut cited = Vec::new();
+        for file in in_time().map(|it| &it.source) {
+            for claim in file.claims() {
+                if let ClaimKind::Symbol(symbol) = &claim.kind
+                    && is_wanted(file, claim)
+                {
+                    cited.push(symbol.name.clone());
+                }
+            }
+        }
+        let names = Names::new(self.history, cited);
+        let results = in_time().flat_map(|file| self.judge_file(file, is_wanted, &names)).collect();
+        names.save();
+        // Every name that is nowhere is among the results that hints and reviews are made of.
+        if self.wants_hints {
+            self.history.repo.witness_code();
+        }
         results
     }
 
     /// What a claimed task runs, where one manifest settles that.
-    pub fn recipe(&self, result: &ClaimResult) -> Option<Definition> {
+    pub fn recipe(&self, result: &ClaimResult) -> Option<Recipe> {
         let ClaimKind::Task(task) = &result.claim().kind else { return None };
-        let oracle = TaskOracle::new(&result.file, result.claim(), task, &self.manifests);
-        // What stands in the way is in the verdict already.
-        let definition = oracle.definition(&*self.history.files(When::Now)).ok()??;
-        let is_a_task = task.runner != MANAGERS.id;
-        (is_a_task && !definition.body.trim().is_empty()).then_some(definition)
+        // Any error is in the result already.
+        oracles::recipe(&result.file, task, &*self.history.files(When::Now), &self.parsed).ok()?
     }
 
-    fn judge_file(
-        &self,
-        agent_file: &AgentFile,
-        is_wanted: Filter,
-        symbols: &Symbols,
-    ) -> Vec<ClaimResult> {
-        let AgentFile { source: file, is_linked, is_for_others } = agent_file;
-        let now = self.history.files(When::Now);
-        let claims = file.claims().iter().enumerate().filter(|(_, claim)| is_wanted(file, claim));
-        let asked: Vec<_> = claims
-            // A doc's pictures are for people: no agent is sent wrong by one that is missing.
-            .filter(|(_, claim)| {
-                let is_link =
-                    matches!(&claim.kind, ClaimKind::Path(it) if it.origin == Origin::Link);
-                !(*is_linked && is_link && file.doc.is_in_image(claim.span.start))
-            })
-            .map(|(index, claim)| {
-                let oracle = self.oracle(agent_file, claim, symbols);
-                let fit = self.history.in_time().and_then(|()| oracle.ask(&*now));
-                // An oracle may have taken a read that was cut short for an answer.
-                let fit = self.history.in_time().and(fit);
-                (index, claim, oracle, fit)
-            })
-            .collect();
-        let in_doubt = asked.iter().filter_map(|(_, claim, _, fit)| match fit {
-            Ok(fit) if *fit != Fit::Holds => Some(wording::of(file, claim, *fit)),
-            _ => None,
+    fn judge_file(&self, given: &AgentFile, is_wanted: Filter, names: &Names) -> Vec<ClaimResult> {
+        let (file, now) = (&given.source, self.history.files(When::Now));
+        let mut resolved = Vec::new();
+        for (index, claim) in file.claims().iter().enumerate() {
+            if !is_wanted(file, claim) || given.is_linked && is_picture(file, claim) {
+                continue;
+            }
+            let site = Site {
+                file,
+                claim,
+                may_be_foreign: given.is_linked || file.role.is_portable,
+                wants_hints: self.wants_hints,
+                repo: self.history.repo,
+                now: &*now,
+                parsed: &self.parsed,
+                names,
+            };
+            let oracle = site.oracle();
+            resolved.push((index, site, self.in_time(|| oracle.resolve()), oracle));
+        }
+        let failing = resolved.iter().filter_map(|(_, site, resolution, _)| {
+            wording::of(file, site.claim, resolution.as_ref().ok()?)
         });
-        let wordings = Wordings::new(&self.history, file, in_doubt.collect());
+        let wordings = Wordings::new(&self.history, file, failing.collect());
 
         let mut results = Vec::new();
-        for (index, claim, oracle, fit) in asked {
-            let was_searched = fit.as_ref().is_ok_and(|fit| *fit != Fit::Holds);
-            let proof = match fit {
-                Ok(Fit::Holds) => Proof::Holds,
-                Ok(_) if self.history.in_time().is_err() => Proof::Unknown(Unknown::OutOfTime),
-                Ok(fit) => {
-                    let words = wording::of(file, claim, fit);
-                    let was_said = &|commit| wordings.was_said(words, commit);
-                    let is_untracked = !self.history.repo.is_committed(&file.name);
-                    prove(&self.history, &*oracle, fit, &Age { was_said, is_untracked })
-                }
-                Err(unknown) => Proof::Unknown(unknown),
+        for (index, site, resolution, oracle) in resolved {
+            let outcome = match resolution {
+                Ok(Resolution::Holds) => Ok((Proof::Holds, None)),
+                Ok(failure) => self.in_time(|| self.explain(site, &*oracle, &failure, &wordings)),
+                Err(unknown) => Err(unknown),
             };
-            let mut explained = self.explain(&*oracle, &proof);
-            if was_searched {
-                explained = self.history.in_time().and(explained);
-            }
-            let (proof, diagnostic, evidence) = match explained {
-                Ok(Some((diagnostic, evidence))) => (proof, Some(diagnostic), evidence),
-                Ok(None) => (proof, None, None),
-                Err(unknown) => (Proof::Unknown(unknown), None, None),
-            };
-            let context = Context::of(agent_file, claim);
+            let (proof, found) = outcome.unwrap_or_else(|unknown| (Proof::Unknown(unknown), None));
+            let (diagnostic, evidence) = found.unzip();
+            let context = Context::of(given, site.claim);
             let decision = decide(context, &proof, diagnostic.as_ref());
             let is_unproved = proof == Proof::NeverHeld(None) && decision.level < Level::Error;
-            let gap = if is_unproved && needs_history(claim) { self.history.gap() } else { None };
+            let has_gap = is_unproved && needs_history(site.claim);
             results.push(ClaimResult {
                 file: Rc::clone(file),
-                is_for_others: *is_for_others,
+                is_for_others: given.is_for_others,
                 index,
                 context,
                 proof,
                 diagnostic,
-                evidence,
+                evidence: evidence.flatten(),
                 decision,
-                gap,
+                gap: if has_gap { self.history.gap() } else { None },
             });
         }
         results
     }
 
-    fn oracle<'o>(
-        &'o self,
-        agent_file: &'o AgentFile,
-        claim: &'o Claim,
-        symbols: &'o Symbols<'o>,
-    ) -> Box<dyn Oracle + 'o> {
-        let (history, moves, wants_hints) = (&self.history, &self.moves, self.wants_hints);
-        let file = &*agent_file.source;
-        match &claim.kind {
-            ClaimKind::Path(path) => {
-                let locator = Locator::new(file, path);
-                let may_be_foreign = agent_file.is_linked || file.role.is_portable;
-                Box::new(PathOracle {
-                    history,
-                    past_citations: &self.past_citations,
-                    moves,
-                    claim,
-                    locator,
-                    wants_hints,
-                    may_be_foreign,
-                })
-            }
-            ClaimKind::Glob(pattern) => Box::new(GlobOracle::new(
-                history,
-                file,
-                pattern,
-                agent_file.is_linked || file.role.is_portable,
-            )),
-            ClaimKind::Line(path, line) => {
-                Box::new(LineOracle { locator: Locator::new(file, path), line: *line })
-            }
-            ClaimKind::Anchor(path, anchor) => {
-                let locator = Locator::new(file, path);
-                Box::new(AnchorOracle { locator, anchor, known: &self.anchors })
-            }
-            ClaimKind::Import(written) => {
-                Box::new(ImportOracle { history, moves, file, claim, written })
-            }
-            ClaimKind::Symbol(symbol) => {
-                Box::new(SymbolOracle::new(history, symbols, symbol, wants_hints))
-            }
-            ClaimKind::Task(task) => command::oracle(history, file, claim, task, &self.manifests),
-            ClaimKind::Extension(kind, name) => {
-                Box::new(ExtensionOracle { history, moves, file, claim, kind: *kind, name })
-            }
-            ClaimKind::Version(version) => {
-                Box::new(VersionOracle::new(file, claim, version, &self.manifests))
-            }
-            ClaimKind::Count(count) => {
-                Box::new(CountOracle { locator: Locator::new(file, &count.of), count })
-            }
-            ClaimKind::Sequence(sequence) => Box::new(SequenceOracle { file, claim, sequence }),
-            ClaimKind::Wiring(wiring) => {
-                Box::new(WiringOracle { history, moves, file, claim, wiring })
-            }
-        }
+    /// Discards a result that came after the deadline, since it may rest on a read that was cut short.
+    fn in_time<T>(&self, work: impl FnOnce() -> Known<T>) -> Known<T> {
+        self.history.in_time()?;
+        let result = work();
+        self.history.in_time().and(result)
     }
 
-    /// The oracle's account of a proof, with its evidence.
     fn explain(
         &self,
+        site: Site,
         oracle: &dyn Oracle,
-        proof: &Proof,
-    ) -> Known<Option<(Diagnostic, Option<Evidence>)>> {
-        let now = self.history.files(When::Now);
-        if let Proof::WentStale(change) | Proof::NeverHeld(Some(change)) = proof {
-            let evidence = self.history.evidence(*change);
-            let (before, after) = (When::At(change.before), change.after);
-            let (before, after) = (self.history.files(before), self.history.files(after));
-            let change =
-                Break { before: &*before, after: &*after, now: &*now, when: &evidence.when() };
-            let diagnostic = match proof {
-                Proof::WentStale(_) => oracle.went_stale(&change)?,
-                _ => oracle.lost_earlier(&change)?,
-            };
+        resolution: &Resolution,
+        wordings: &Wordings,
+    ) -> Known<Outcome> {
+        let (Resolution::Fails(probe) | Resolution::Ambiguous(probe), Some(words)) =
+            (resolution, wording::of(site.file, site.claim, resolution))
+        else {
+            return Ok((Proof::Holds, None));
+        };
+        let (proof, holder) = self.prove(site, probe, words, wordings)?;
+        let went_stale = matches!(proof, Proof::WentStale(_));
+        if !went_stale && matches!(resolution, Resolution::Ambiguous(_)) {
+            return Ok((Proof::Holds, None));
+        }
+        if let Some(change) = proof.change() {
+            let (history, evidence) = (wordings.history()?, self.history.evidence(change));
+            let diagnostic = oracle.diagnose(Some(&Break {
+                before: &*history.files(When::At(change.before)),
+                after: &*history.files(change.after),
+                when: evidence.when(),
+                precedes_text: !went_stale,
+                holder: holder.as_deref(),
+                change,
+                history,
+                cache: &self.breaks,
+            }))?;
             if let Some(diagnostic) = diagnostic {
                 let evidence = Evidence { path: diagnostic.path.clone(), ..evidence };
-                return Ok(Some((diagnostic, Some(evidence))));
+                return Ok((proof, Some((diagnostic, Some(evidence)))));
             }
         }
-        let Proof::NeverHeld(_) = proof else { return Ok(None) };
-        Ok(oracle.never_held(&*now)?.map(|diagnostic| {
-            let evidence = diagnostic.path.as_deref().map(Evidence::in_file);
-            (diagnostic, evidence)
-        }))
+        let diagnostic = if went_stale { None } else { oracle.diagnose(None)? };
+        let evidence = diagnostic.as_ref().and_then(|it| it.path.as_deref()).map(Evidence::in_file);
+        Ok((proof, diagnostic.map(|diagnostic| (diagnostic, evidence))))
+    }
+
+    /// From the cache if it is there. For a name, also the file that it left.
+    fn prove(
+        &self,
+        site: Site,
+        probe: &Probe,
+        words: &str,
+        wordings: &Wordings,
+    ) -> Known<(Proof, Option<String>)> {
+        let is_empty = matches!(probe, Probe::Path(path) if path.is_empty());
+        if is_empty || self.history.repo.head().is_none() {
+            return Ok((Proof::NeverHeld(None), None));
+        }
+        let key = hash(&(probe, words, &site.file.name, &site.file.role.moved_from));
+        let cache = self.proofs.get_or_init(|| RefCell::new(ProofCache::load(self.history)));
+        if let Some(known) = cache.borrow().get(key) {
+            return Ok(known);
+        }
+        let is_untracked = !self.history.repo.is_committed(&site.file.name);
+        let age = Age { was_said: &|commit| wordings.was_said(words, commit), is_untracked };
+        let history = wordings.history()?;
+        let search = Search { history, age, wordings, parsed: &self.parsed, names: site.names };
+        let (proof, holder) = self.in_time(|| search.prove(probe))?;
+        cache.borrow_mut().insert(key, &proof, holder.clone());
+        Ok((proof, holder))
     }
 }
 
-/// Whether a claim is plain enough that lacking the history to judge it is worth telling.
+/// A linked document's pictures are for people, and mislead no agent if they are missing.
+fn is_picture(file: &Source, claim: &Claim) -> bool {
+    claim.path().is_some_and(|path| path.origin == Origin::Link)
+        && file.doc.is_in_image(claim.span.start)
+}
+
+/// Whether the user should be told that history was lacking to judge a claim.
 fn needs_history(claim: &Claim) -> bool {
     claim.stance >= Stance::Hedged
         && match &claim.kind {

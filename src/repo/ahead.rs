@@ -10,6 +10,7 @@ use git2::Repository;
 use super::git::{CommitId, Git};
 use super::steps::Steps;
 use crate::base::store::Cache;
+use crate::base::threads;
 
 pub(super) struct Ahead {
     is_called_off: Arc<AtomicBool>,
@@ -19,7 +20,7 @@ pub(super) struct Ahead {
 impl Ahead {
     /// `None` where there is no core to spare.
     pub fn start(cache: Cache, git: &Git, head: CommitId) -> Option<Self> {
-        if std::thread::available_parallelism().ok()?.get() < 2 {
+        if threads::cores() < 2 {
             return None;
         }
         let is_called_off = Arc::new(AtomicBool::new(false));

@@ -1,21 +1,7 @@
 //! What a declaration looks like, across languages, from one line of source.
 
 use super::mentions::{around, blocks_around};
-use crate::base::paths;
 use crate::base::text::{Span, has_any_word, is_word_char};
-
-const SOURCE_EXTENSIONS: &[&str] = &[
-    "rs", "py", "js", "mjs", "cjs", "jsx", "ts", "mts", "tsx", "go", "java", "kt", "scala", "cs",
-    "fs", "rb", "php", "swift", "c", "h", "cc", "cpp", "hpp", "ex", "exs", "dart", "lua", "sh",
-    "bash", "zig", "vue", "svelte", "groovy",
-];
-
-const PROSE_EXTENSIONS: &[&str] = &["md", "mdx", "mdc", "markdown", "rst", "adoc"];
-
-const MEDIA_EXTENSIONS: &[&str] = &[
-    "png", "jpg", "jpeg", "gif", "webp", "ico", "pdf", "woff", "woff2", "ttf", "mp3", "mp4", "zip",
-    "gz", "jar", "wasm",
-];
 
 const KEYWORDS: &[&str] = &[
     "class",
@@ -79,56 +65,6 @@ const READERS: &[&str] = &[
     "toml:",
     "mapstructure:",
 ];
-
-const SAMPLE_DIRS: &[&str] = &[
-    "test",
-    "tests",
-    "__tests__",
-    "spec",
-    "e2e",
-    "testdata",
-    "fixtures",
-    "mocks",
-    "__mocks__",
-    "example",
-    "examples",
-    "samples",
-    "docs",
-    "templates",
-];
-
-/// A test or an example, whose names are not the project's interface.
-pub fn is_sample(path: &str) -> bool {
-    let name = paths::name(path);
-    // A JVM package is often called `com.example`.
-    let dirs = path.split("/main/").next().unwrap_or(path);
-    dirs.split('/').any(|dir| SAMPLE_DIRS.contains(&dir))
-        || name.starts_with("test_")
-        || ["_test.", ".test.", ".spec.", "_spec."].iter().any(|mark| name.contains(mark))
-}
-
-pub fn is_source(path: &str) -> bool {
-    let is_vendored =
-        || paths::parents(path).any(|dir| super::GENERATED_DIRS.contains(&paths::name(dir)));
-    SOURCE_EXTENSIONS.contains(&paths::extension(path))
-        && !path.ends_with(".min.js")
-        && !is_vendored()
-}
-
-/// Documents, changelogs, other agents' instructions and media.
-pub fn is_prose(path: &str) -> bool {
-    let extension = paths::extension(path).to_ascii_lowercase();
-    let stem = paths::stem(path).to_ascii_lowercase();
-    let is_changelog = ["changelog", "changes", "news", "history"].contains(&stem.as_str())
-        && ["", "txt"].contains(&extension.as_str());
-    // A verdict quotes names, and must not keep them alive.
-    let is_ours = path.contains(".claude/evolving-claude-md/");
-    is_changelog
-        || is_ours
-        || PROSE_EXTENSIONS.contains(&extension.as_str())
-        || MEDIA_EXTENSIONS.contains(&extension.as_str())
-        || [".cursorrules", ".windsurfrules", ".clinerules"].contains(&paths::name(path))
-}
 
 /// Whether the name at `span` is that of an environment variable or a setting, and is being read.
 pub fn reads_setting(text: &str, span: &Span) -> bool {

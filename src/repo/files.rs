@@ -3,6 +3,7 @@
 use std::rc::Rc;
 
 use super::git::CommitId;
+use crate::base::paths;
 use crate::base::store::Kind;
 use crate::base::text::{clip, quote};
 
@@ -72,10 +73,10 @@ pub trait Files {
     /// The paths in a directory, in order; none if there is no such directory.
     fn children(&self, dir: &str) -> Known<Listing>;
 
-    /// The visible paths whose last segment is `name`, in any letter case.
-    fn named(&self, name: &str) -> Known<Vec<(String, Kind)>>;
+    /// The wanted ones of the visible paths whose last segment is `name`, in any letter case.
+    fn find(&self, name: &str, is_wanted: &dyn Fn(&str) -> bool) -> Known<Vec<(String, Kind)>>;
 
-    /// The visible files that `is_wanted`, in order. This looks at every path, unlike `named`.
+    /// The visible files that `is_wanted`, in order. This looks at every path, unlike `find`.
     fn matching(&self, is_wanted: &dyn Fn(&str) -> bool) -> Known<Vec<String>>;
 
     /// Whether a regular file has the execute bit.
@@ -87,10 +88,14 @@ pub trait Files {
         Ok(self.kind(path)?.is_some())
     }
 
+    fn named(&self, name: &str) -> Known<Vec<(String, Kind)>> {
+        self.find(name, &|_| true)
+    }
+
     /// The visible paths that end in the whole segments of `tail`.
     fn ending_with(&self, tail: &str) -> Known<Vec<String>> {
-        let named = self.named(crate::base::paths::name(tail))?.into_iter().map(|(path, _)| path);
-        Ok(named.filter(|path| crate::base::paths::ends_with(path, tail)).collect())
+        let found = self.find(paths::name(tail), &|path| paths::ends_with(path, tail))?;
+        Ok(found.into_iter().map(|(path, _)| path).collect())
     }
 }
 
@@ -102,7 +107,7 @@ impl MemoryFiles {
     pub fn of(files: &[(&str, &str)]) -> Self {
         let mut entries = std::collections::BTreeMap::new();
         for (path, text) in files {
-            let dirs = crate::base::paths::parents(path).filter(|dir| !dir.is_empty());
+            let dirs = paths::parents(path).filter(|dir| !dir.is_empty());
             entries.extend(dirs.map(|dir| (dir.to_owned(), None)));
             entries.insert((*path).to_owned(), Some(Rc::from(*text)));
         }
@@ -135,11 +140,11 @@ impl Files for MemoryFiles {
     }
 
     fn children(&self, dir: &str) -> Known<Listing> {
-        Ok(self.entries(|path| crate::base::paths::parent(path) == dir).into())
+        Ok(self.entries(|path| paths::parent(path) == dir).into())
     }
 
-    fn named(&self, name: &str) -> Known<Vec<(String, Kind)>> {
-        Ok(self.entries(|path| crate::base::paths::name(path).eq_ignore_ascii_case(name)))
+    fn find(&self, name: &str, is_wanted: &dyn Fn(&str) -> bool) -> Known<Vec<(String, Kind)>> {
+        Ok(self.entries(|path| paths::name(path).eq_ignore_ascii_case(name) && is_wanted(path)))
     }
 
     fn matching(&self, is_wanted: &dyn Fn(&str) -> bool) -> Known<Vec<String>> {

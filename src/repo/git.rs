@@ -10,6 +10,7 @@ use super::layout::Layout;
 use super::settings::Settings;
 use crate::base::env::Env;
 use crate::base::store::{Disk, INSTRUCTION_LIMIT};
+use crate::base::threads;
 
 pub type CommitId = Oid;
 /// Names the content of a file.
@@ -42,7 +43,6 @@ impl Git {
             return Err("not a git repository, so there is no history; run `git init`".to_owned());
         };
         disk.witness(&own.join("HEAD"));
-        disk.witness(&own.join("reftable/tables.list"));
         disk.witness(&own.join("config.worktree"));
         // Every change of a reference in a reftable rewrites this list.
         disk.witness(&own.join("reftable/tables.list"));
@@ -180,7 +180,7 @@ impl Git {
         Some(paths.map(|path| String::from_utf8_lossy(path).into_owned()).collect())
     }
 
-    /// [`in_parallel`], with a handle on the repository for each thread.
+    /// [`threads::run`], with a handle on the repository for each thread.
     pub(super) fn in_parallel<T: Send>(
         &self,
         jobs: usize,
@@ -190,7 +190,7 @@ impl Git {
             return work(&self.repository);
         }
         let path = self.repository.path();
-        in_parallel(jobs, || Repository::open(path).map(|own| work(&own)).unwrap_or_default())
+        threads::run(jobs, || Repository::open(path).map(|own| work(&own)).unwrap_or_default())
     }
 
     pub fn text_at(&self, commit: CommitId, path: &str) -> Option<String> {
@@ -206,18 +206,4 @@ impl Git {
         paths.sort_unstable();
         Some(paths)
     }
-}
-
-/// Runs `work` on as many threads as there are jobs and cores, and joins what they return.
-pub(super) fn in_parallel<T: Send>(jobs: usize, work: impl Fn() -> Vec<T> + Sync) -> Vec<T> {
-    const THREAD_LIMIT: usize = 4;
-    let cores = || std::thread::available_parallelism().map_or(1, usize::from).min(THREAD_LIMIT);
-    let others = if jobs < 2 { 0 } else { jobs.min(cores()) - 1 };
-    std::thread::scope(|scope| {
-        let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, &work).ok();
-        let threads: Vec<_> = (0..others).filter_map(spawn).collect();
-        let mut results = work();
-        results.extend(threads.into_iter().filter_map(|thread| thread.join().ok()).flatten());
-        results
-    })
 }

@@ -4,7 +4,7 @@
 //! lookups, and both sides of its answer have been read. Where the answer is a merge, the search
 //! goes on in the branch that was merged.
 
-use std::cell::RefCell;
+use std::cell::{Ref, RefCell};
 use std::collections::HashMap;
 use std::rc::Rc;
 
@@ -14,7 +14,7 @@ use once_cell::unsync::OnceCell;
 use super::ahead::Ahead;
 use super::files::{Change, Known, Unknown, When};
 use super::objects::Node;
-use super::removals::{self, Removals};
+use super::removals::RemovalIndex;
 use super::steps::Steps;
 use super::{CommitId, Git, Repo};
 use crate::base::finding::Evidence;
@@ -40,19 +40,22 @@ impl Trail {
 pub type Test<'t> = &'t dyn Fn(CommitId) -> Known<bool>;
 
 /// Everything is read on first use.
+#[derive(Clone, Copy)]
 pub struct History<'a> {
     pub repo: &'a Repo,
-    known: &'a Memory,
+    pub(super) known: &'a HistoryData,
+    /// How many commits back it looks for removed paths.
+    pub(super) depth: usize,
 }
 
 /// What has been read of a repository's history. It lasts as long as the `Repo`.
 #[derive(Default)]
-pub(super) struct Memory {
+pub(super) struct HistoryData {
     ahead: RefCell<Option<Ahead>>,
     steps: OnceCell<RefCell<Steps>>,
     /// The first parents of each commit that a search has started from, as far as they were needed.
     chains: RefCell<HashMap<CommitId, Chain>>,
-    removals: OnceCell<Removals>,
+    pub removals: RefCell<RemovalIndex>,
     texts: RefCell<HashMap<Oid, Rc<str>>>,
     gap: RefCell<Option<&'static str>>,
 }
@@ -64,7 +67,12 @@ struct Chain {
 
 impl<'a> History<'a> {
     pub fn new(repo: &'a Repo) -> Self {
-        Self { repo, known: &repo.past }
+        Self { repo, known: &repo.past, depth: u32::MAX as usize }
+    }
+
+    /// The same, but blind to the paths that were removed more than `depth` commits ago.
+    pub fn within(self, depth: usize) -> Self {
+        Self { depth, ..self }
     }
 
     pub(super) fn git(&self) -> Known<&'a Git> {
@@ -120,22 +128,15 @@ impl<'a> History<'a> {
         }
     }
 
-    /// Every path that the first-parent history, or the work tree, has removed.
-    pub fn removals(&self) -> Known<&Removals> {
-        self.known.removals.get_or_try_init(|| {
-            let (Some(head), Ok(git)) = (self.repo.head(), self.repo.git()) else {
-                return Ok(Removals::new(Vec::new()));
-            };
-            let (chain, steps) = (self.main_line()?, self.steps()?);
-            let is_whole = steps.borrow_mut().compare(git, &chain, &self.repo.env.deadline);
-            self.in_time()?;
-            if !is_whole {
-                self.lacking();
-            }
-            let mut all = removals::uncommitted(self.repo, git, head);
-            all.extend(removals::committed(&steps.borrow(), &chain));
-            Ok(Removals::new(all))
-        })
+    /// With what each commit of a first-parent chain removed.
+    pub(super) fn compared(&self, chain: &[CommitId]) -> Known<Ref<'_, Steps>> {
+        let steps = self.steps()?;
+        let is_whole = steps.borrow_mut().compare(self.git()?, chain, &self.repo.env.deadline);
+        self.in_time()?;
+        if !is_whole {
+            self.lacking();
+        }
+        Ok(steps.borrow())
     }
 
     /// The commit so many first parents back from `tip`; `None` past the oldest.
@@ -157,11 +158,11 @@ impl<'a> History<'a> {
         Ok(chain.commits.get(distance).copied())
     }
 
-    /// The first-parent chain of the head commit, newest first.
+    /// The first-parent chain of the head commit, newest first, as far as this history goes.
     pub fn main_line(&self) -> Known<Vec<CommitId>> {
         let Some(head) = self.repo.head() else { return Ok(Vec::new()) };
-        self.ancestor(head, usize::MAX - 1)?;
-        Ok(self.known.chains.borrow()[&head].commits.clone())
+        self.ancestor(head, self.depth)?;
+        Ok(self.known.chains.borrow()[&head].commits.iter().take(self.depth + 1).copied().collect())
     }
 
     fn other_parents(&self, commit: CommitId, than: Option<CommitId>) -> Known<Vec<CommitId>> {
@@ -227,6 +228,25 @@ impl<'a> History<'a> {
         let last = last_where(0, trail.length() - 1, fails)?;
         let after = When::At(self.step(trail, last)?);
         self.culprit(Change { before: self.step(trail, last + 1)?, after }, holds)
+    }
+
+    /// The newest change on the main line that ended something which the head commit lacks.
+    /// Commits are sampled at growing distances, so what lasted only a short time may be missed.
+    pub fn last_end(&self, holds: Test) -> Known<Option<Change>> {
+        let chain = self.main_line()?;
+        if chain.is_empty() || holds(chain[0])? {
+            return Ok(None);
+        }
+        let mut without = 0;
+        while without + 1 < chain.len() {
+            let next = (without + 1 + without / 3).min(chain.len() - 1);
+            if holds(chain[next])? {
+                let last = last_where(without, next, |at| Ok(!holds(chain[at])?))?;
+                return Ok(Some(Change { before: chain[last + 1], after: When::At(chain[last]) }));
+            }
+            without = next;
+        }
+        Ok(None)
     }
 
     /// Where a change is a merge, the commit of the merged branch that ended something.

@@ -1,4 +1,4 @@
-//! Where a name stands in a file: in code or only in a remark, and inside which blocks.
+//! Where a name stands in a file: in code or only in a comment, and inside which blocks.
 
 use crate::base::paths;
 use crate::base::text::{Span, find_word};
@@ -20,7 +20,7 @@ pub(super) fn around<'a>(text: &'a str, span: &Span) -> (&'a str, &'a str) {
 }
 
 /// Whether a place in a source file is in a comment or a test's title. In doubt, it is code.
-pub(super) fn is_remark(path: &str, text: &str, span: &Span) -> bool {
+pub(super) fn is_comment(path: &str, text: &str, span: &Span) -> bool {
     let (head, extension) = (around(text, span).0.trim_start(), paths::extension(path));
     if DIRECTIVES.iter().any(|directive| head.contains(directive)) {
         return false;
@@ -29,12 +29,12 @@ pub(super) fn is_remark(path: &str, text: &str, span: &Span) -> bool {
         let trails = |(code, _): (&str, &str)| !code.contains(['"', '\'', '`']);
         head.starts_with(mark) || head.split_once(&format!(" {mark} ")).is_some_and(trails)
     };
-    let is_comment = if HASH_COMMENTS.contains(&extension) && extension != "php" {
+    let is_commented = if HASH_COMMENTS.contains(&extension) && extension != "php" {
         opens("#") && !head.starts_with("#{")
     } else {
         opens("//") || (head.starts_with("/*") || head.starts_with("* ")) && !head.contains("*/")
     };
-    is_comment || is_test_title(head) || extension == "py" && is_docstring(&text[..span.start])
+    is_commented || is_test_title(head) || extension == "py" && is_docstring(&text[..span.start])
 }
 
 fn is_test_title(head: &str) -> bool {
@@ -51,10 +51,10 @@ fn is_docstring(before: &str) -> bool {
     is_first && above.matches(QUOTES).count() % 2 == 0
 }
 
-/// Each place where the code of a file, rather than a remark in it, has a name.
+/// Each place where the code of a file, rather than a comment in it, has a name.
 pub fn uses<'a>(path: &'a str, text: &'a str, name: &'a str) -> impl Iterator<Item = Span> + 'a {
     let spans = find_word(text, name).map(move |at| at..at + name.len());
-    spans.filter(move |span| !is_remark(path, text, span))
+    spans.filter(move |span| !is_comment(path, text, span))
 }
 
 /// The lines that open the blocks around an offset, innermost first, by their indentation.

@@ -8,12 +8,14 @@ mod files;
 mod git;
 mod history;
 mod ignores;
+mod kinds;
 mod layout;
 mod lineage;
 mod lookups;
 mod mentions;
 mod modes;
 mod moves;
+mod names;
 mod objects;
 mod path_index;
 mod patterns;
@@ -24,7 +26,6 @@ mod renames;
 mod scan;
 mod settings;
 mod steps;
-mod symbols;
 mod tree;
 mod views;
 pub mod words;
@@ -34,21 +35,22 @@ use std::path::{Path, PathBuf};
 use anyhow::{Result, anyhow};
 use once_cell::unsync::OnceCell;
 
-pub use declarations::{declares, is_prose, is_sample, is_source, reads_setting};
+pub use declarations::{declares, reads_setting};
 pub use diff::FileDiff;
 pub use files::{Change, Files, Known, Listing, MemoryFiles, Unknown, When};
 pub use git::{CommitId, Git, VersionId};
-pub use history::{History, Trail};
+pub use history::{History, Test};
+pub use kinds::{DirKind, is_binary, is_foreign, is_generated, is_prose, is_sample, is_source};
 pub use layout::Layout;
 pub use lineage::Originals;
 pub use mentions::uses;
 pub use moves::{Fate, Moves};
+pub use names::Names;
 pub use path_index::PathIndex;
 pub use patterns::{Patterns, expand_braces, glob_matches};
 pub use reflog::{HeadMove, MoveKind, ReflogMark};
 pub use removals::Removal;
-pub use symbols::Symbols;
-pub use tree::{GENERATED_DIRS, Tree};
+pub use tree::Tree;
 
 use crate::base::env::Env;
 use crate::base::paths;
@@ -68,8 +70,8 @@ pub struct Repo {
     staged: OnceCell<Option<Vec<String>>>,
     tree: OnceCell<Tree>,
     ignores: ignores::Ignores,
-    past: history::Memory,
-    sightings: scan::Sightings,
+    past: history::HistoryData,
+    scanned: scan::ScanResults,
     /// Kept only for a glance at a commit.
     lookups: Option<lookups::Lookups>,
 }
@@ -87,8 +89,8 @@ impl Repo {
             staged: OnceCell::new(),
             tree: OnceCell::new(),
             ignores: ignores::Ignores::default(),
-            past: history::Memory::default(),
-            sightings: scan::Sightings::default(),
+            past: history::HistoryData::default(),
+            scanned: scan::ScanResults::default(),
             lookups: None,
         }
     }

@@ -41,7 +41,7 @@ impl Moves {
         let fate = self.follow(history, path, is_dir, change)?;
         // A branch may move a file twice. Its merge shows both steps as one.
         if !matches!(fate, Fate::Moved(_) | Fate::PartlyMoved(_))
-            && let Some(merge) = history.removals()?.of(path).next()
+            && let Some(merge) = history.removals_of(path)?.first()
             && merge.change != change
             && let moved @ Fate::Moved(_) = self.follow(history, path, is_dir, merge.change)?
         {
@@ -51,8 +51,7 @@ impl Moves {
     }
 
     fn follow(&self, history: &History, old: &str, is_dir: bool, first: Change) -> Known<Fate> {
-        let removals = history.removals()?;
-        let age = removals.of(old).find(|removal| removal.change == first).map(|it| it.age);
+        let age = history.removals_of(old)?.iter().find(|it| it.change == first).map(|it| it.age);
         let (mut path, mut change, mut age) = (old.to_owned(), first, age.unwrap_or(usize::MAX));
         let mut is_whole = true;
         for _ in 0..MOVE_LIMIT {
@@ -66,7 +65,8 @@ impl Moves {
                 }
                 return Ok(if is_whole { Fate::Moved(new) } else { Fate::PartlyMoved(new) });
             }
-            let Some(next) = removals.of(&new).filter(|next| next.age < age).last() else {
+            let Some(next) = history.removals_of(&new)?.into_iter().rfind(|next| next.age < age)
+            else {
                 return Ok(Fate::DeletedLater(None));
             };
             (path, change, age) = (new, next.change, next.age);
@@ -76,12 +76,13 @@ impl Moves {
 
     /// Whether other parts of a directory went elsewhere, shortly before `last` moved the rest.
     fn was_dispersed(&self, history: &History, dir: &str, last: Change, new: &str) -> Known<bool> {
-        let removals = history.removals()?;
-        let Some(age) = removals.of(dir).next().map(|it| it.age) else { return Ok(false) };
-        let recent = removals.items().iter().skip_while(|(_, it)| it.age < age);
-        let recent = recent.take_while(|(_, it)| it.age <= age + REORGANISATION);
+        let Some(age) = history.removals_of(dir)?.first().map(|it| it.age) else {
+            return Ok(false);
+        };
+        let entries = history.removals_matching(&|path| paths::parent(path) == dir)?;
+        let recent = age..=age + REORGANISATION;
         let departures =
-            recent.filter(|(path, it)| paths::parent(path) == dir && it.change != last);
+            entries.iter().filter(|(_, it)| recent.contains(&it.age) && it.change != last);
         for (path, removal) in departures.take(DEPARTURE_LIMIT) {
             if let Some((went, _)) = self.moved(history, path, removal.is_dir, removal.change)?
                 && paths::below(dir, &went).is_none()
@@ -158,8 +159,8 @@ fn committed(history: &History, before: Oid, after: Oid) -> Known<RenameCandidat
 
 fn uncommitted(history: &History) -> Known<RenameCandidates<Oid>> {
     let (repo, format) = (history.repo, history.git()?.repository.object_format());
-    let gone = history.removals()?.items().iter().take_while(|(_, gone)| gone.age == 0);
-    let files = gone.filter(|(_, gone)| !gone.is_dir);
+    let gone = history.within(0).removals_matching(&|_| true)?;
+    let files = gone.iter().filter(|(_, gone)| !gone.is_dir);
     let removed: BTreeMap<String, Oid> = files
         .filter_map(|(path, _)| Some((path.clone(), repo.committed().get(path)?.id)))
         .collect();

@@ -1,9 +1,11 @@
-//! Every path that the first-parent history, or the work tree, has removed.
+//! The paths that the work tree and the first-parent history have removed.
 
-use super::files::{Change, When};
+use std::cell::Ref;
+
+use super::files::{Change, Known, When};
 use super::git::{CommitId, Git};
+use super::history::History;
 use super::objects::Mode;
-use super::steps::Steps;
 use super::{PathIndex, Repo};
 
 #[derive(Clone, Copy, Debug)]
@@ -14,18 +16,79 @@ pub struct Removal {
     pub age: usize,
 }
 
-/// Newest first.
-pub type Removals = PathIndex<Removal>;
+/// The removals that have been read so far, newest first.
+#[derive(Default)]
+pub(super) struct RemovalIndex {
+    paths: PathIndex<Removal>,
+    /// Every removal of a lower age is in it.
+    next_age: usize,
+}
 
-impl Removals {
-    /// The removals of exactly this path.
-    pub fn of<'a>(&'a self, path: &'a str) -> impl Iterator<Item = Removal> + 'a {
-        self.named_like(path).filter(move |(gone, _)| gone == path).map(|(_, removal)| *removal)
+impl History<'_> {
+    /// The removals of exactly this path, newest first.
+    pub fn removals_of(&self, path: &str) -> Known<Vec<Removal>> {
+        let found = self.removals_named(path, &|other| other == path)?;
+        Ok(found.into_iter().map(|(_, removal)| removal).collect())
+    }
+
+    /// Those of the wanted paths whose last segment is that of `path`, in any letter case.
+    pub fn removals_named(
+        &self,
+        path: &str,
+        is_wanted: &dyn Fn(&str) -> bool,
+    ) -> Known<Vec<(String, Removal)>> {
+        Ok(self.in_reach(self.removal_index()?.paths.named_like(path), is_wanted))
+    }
+
+    /// Those of all wanted paths. Unlike the others, this looks at every removal.
+    pub fn removals_matching(
+        &self,
+        is_wanted: &dyn Fn(&str) -> bool,
+    ) -> Known<Vec<(String, Removal)>> {
+        Ok(self.in_reach(self.removal_index()?.paths.items().iter(), is_wanted))
+    }
+
+    /// The index may go further back than this history, and a result must not depend on that.
+    fn in_reach<'i>(
+        &self,
+        all: impl Iterator<Item = &'i (String, Removal)>,
+        is_wanted: &dyn Fn(&str) -> bool,
+    ) -> Vec<(String, Removal)> {
+        let recent = all.take_while(|(_, removal)| removal.age <= self.depth);
+        recent.filter(|(path, _)| is_wanted(path)).cloned().collect()
+    }
+
+    /// Reads as far back as this history goes.
+    fn removal_index(&self) -> Known<Ref<'_, RemovalIndex>> {
+        let index = &self.known.removals;
+        let next_age = index.borrow().next_age;
+        if next_age <= self.depth
+            && let (Some(head), Ok(git)) = (self.repo.head(), self.repo.git())
+        {
+            let chain = self.main_line()?;
+            let read = next_age.saturating_sub(1);
+            let mut found =
+                if next_age == 0 { uncommitted(self.repo, git, head) } else { Vec::new() };
+            let steps = self.compared(&chain[read.min(chain.len() - 1)..])?;
+            for (distance, pair) in chain.windows(2).enumerate().skip(read) {
+                let change = Change { before: pair[1], after: When::At(pair[0]) };
+                for (path, is_dir) in steps.removed_by(pair[0]) {
+                    found.push((
+                        path.clone(),
+                        Removal { change, is_dir: *is_dir, age: distance + 1 },
+                    ));
+                }
+            }
+            let mut index = index.borrow_mut();
+            index.paths.append(found);
+            index.next_age = self.depth + 1;
+        }
+        Ok(index.borrow())
     }
 }
 
 /// What the head commit has and the work tree lacks.
-pub(super) fn uncommitted(repo: &Repo, git: &Git, head: CommitId) -> Vec<(String, Removal)> {
+fn uncommitted(repo: &Repo, git: &Git, head: CommitId) -> Vec<(String, Removal)> {
     let tree = repo.tree();
     if tree.gap.is_some() || !repo.is_work_tree() {
         return Vec::new();
@@ -41,15 +104,4 @@ pub(super) fn uncommitted(repo: &Repo, git: &Git, head: CommitId) -> Vec<(String
         .collect();
     gone.sort_unstable_by(|a, b| a.0.cmp(&b.0));
     gone
-}
-
-pub(super) fn committed(steps: &Steps, chain: &[CommitId]) -> Vec<(String, Removal)> {
-    let mut all = Vec::new();
-    for (index, pair) in chain.windows(2).enumerate() {
-        let change = Change { before: pair[1], after: When::At(pair[0]) };
-        for (path, is_dir) in steps.removed_by(pair[0]) {
-            all.push((path.clone(), Removal { change, is_dir: *is_dir, age: index + 1 }));
-        }
-    }
-    all
 }

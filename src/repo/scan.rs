@@ -1,118 +1,84 @@
-//! Which of some names no file holds today. One pass answers for all, and can be resumed.
+//! Which of some names no code holds today.
+//!
+//! What each version of a file holds is cached, so after an edit only the edited file is read, and
+//! a search that ran out of time goes on where it stopped.
 
 use std::cell::{Cell, RefCell};
-use std::collections::{HashMap, HashSet};
+use std::collections::{BTreeSet, HashMap, HashSet};
+use std::sync::OnceLock;
 use std::sync::atomic::{AtomicBool, AtomicUsize, Ordering::Relaxed};
-use std::time::SystemTime;
 
 use serde::{Deserialize, Serialize};
 
 use super::Repo;
-use super::declarations::{is_prose, is_source};
 use super::files::{Known, Unknown};
-use super::git::in_parallel;
-use super::mentions::is_remark;
-use super::words::{FEW_NAMES, Finder};
+use super::kinds::{is_prose, is_source};
+use super::mentions::is_comment;
+use super::words::Finder;
 use crate::base::paths;
-use crate::base::store::{Cache, MIB, decode, digest, read_text_file};
+use crate::base::store::{Cache, MIB, decode, hash, read_text_file, settled_stamp};
+use crate::base::threads;
 
 const FILE_LIMIT: u64 = 4 * MIB;
-/// A saved report quotes the names that are gone, and would vouch for them in the next run.
+/// A saved report quotes the names that are gone, which must not count as uses of them.
 const REPORT_MARK: &[u8] = b"missing-symbol";
-const CACHE_NAME: &str = "scan";
+/// Files for each of which another thread is worth starting.
+const FILES_PER_THREAD: usize = 64;
 
-/// What one pass over today's files found.
-pub(super) struct Scan {
-    /// The names that no code holds, in the order given.
-    pub absent: Vec<String>,
+/// Names one version of a file: a hash of its blob id, or of its metadata on the disk.
+type Version = u64;
+
+#[derive(Default, Serialize, Deserialize)]
+struct WordCache {
+    /// For each name that was found, the file and the version that hold it.
+    holders: HashMap<String, (String, Version)>,
+    absent: BTreeSet<String>,
+    /// The versions that hold none of the absent names.
+    searched: HashSet<Version>,
 }
 
-/// A pass that ran out of time.
-#[derive(Serialize, Deserialize)]
-struct Progress {
-    /// A digest of the names and of the list of files.
-    task: String,
-    began: SystemTime,
-    files_read: usize,
-    found: Vec<bool>,
-}
-
-impl Progress {
-    /// The stored one, if no file that it has read has changed since. Otherwise a new one.
-    fn resume(repo: &Repo, search: Search, files: &[&str]) -> Self {
-        let task = digest(&(search, files));
-        let is_current = |old: &Self| {
-            let is_unchanged = |path: &&str| {
-                let modified = repo.disk.metadata(&repo.absolute(path)).map(|it| it.modified());
-                matches!(modified, Some(Ok(time)) if time < old.began)
-            };
-            old.task == task
-                && repo.is_work_tree()
-                && files[..old.files_read].iter().all(is_unchanged)
-        };
-        let stored = Cache::of(&repo.env, repo.root()).load(CACHE_NAME).filter(is_current);
-        stored.unwrap_or_else(|| Self {
-            task,
-            began: repo.env.began(),
-            files_read: 0,
-            found: vec![false; search.names.len()],
-        })
-    }
-}
-
-/// The files that can hold a name, likeliest first. Prose cannot: it is what goes stale.
-fn code_files(repo: &Repo) -> Vec<&str> {
-    let mut files: Vec<&str> = repo.tree().files_below("").filter(|path| !is_prose(path)).collect();
-    files.sort_by_cached_key(|path| (!is_source(path), path.matches('/').count()));
-    files
-}
-
-/// What a pass looks for.
-#[derive(Clone, Copy, Hash)]
-pub(super) struct Search<'a> {
-    pub names: &'a [String],
-    /// A name in a comment or a test's title is found too.
-    pub counts_remarks: bool,
-}
-
-/// What earlier passes over the same files found.
+/// What this run has found.
 #[derive(Default)]
-pub(super) struct Sightings {
-    /// Whether the code holds a name, by the name and whether remarks count.
-    names: RefCell<HashMap<(String, bool), bool>>,
-    /// Every file that can hold a name is a witness.
-    are_witnessed: Cell<bool>,
+pub(super) struct ScanResults {
+    is_held: RefCell<HashMap<String, bool>>,
+    is_witnessed: Cell<bool>,
 }
 
 impl Repo {
-    /// Makes the result depend on every file that was searched for names, as "it is nowhere" does.
+    /// Those of the names that no file holds, in their order. Prose, comments and the titles of
+    /// tests do not count. `cache_name` keeps unrelated searches from displacing each other.
+    pub(super) fn absent_names(&self, names: &[String], cache_name: &str) -> Known<Vec<String>> {
+        let mut is_held = self.scanned.is_held.borrow_mut();
+        let new: Vec<&str> =
+            names.iter().filter(|name| !is_held.contains_key(*name)).map(String::as_str).collect();
+        if !new.is_empty() {
+            let absent = search(self, &new, cache_name)?;
+            is_held.extend(new.iter().map(|name| ((*name).to_owned(), !absent.contains(*name))));
+        }
+        Ok(names.iter().filter(|name| !is_held[*name]).cloned().collect())
+    }
+
+    /// Makes the cached result depend on every file of code, as one that says "nowhere" does.
     pub fn witness_code(&self) {
-        let Sightings { names, are_witnessed } = &self.sightings;
-        let was_searched = !names.borrow().is_empty();
-        if self.disk.keeps_witnesses() && was_searched && !are_witnessed.replace(true) {
-            for path in self.tree().files_below("").filter(|path| !is_prose(path)) {
+        let ScanResults { is_held, is_witnessed } = &self.scanned;
+        let has_absent = || is_held.borrow().values().any(|is_held| !is_held);
+        if self.disk.keeps_witnesses() && !is_witnessed.get() && has_absent() {
+            is_witnessed.set(true);
+            for path in code_files(self) {
                 self.disk.witness_late(&self.absolute(path), self.env.began());
             }
         }
     }
 }
 
-/// Reads the files only for what has not been looked for before.
-pub(super) fn scan(repo: &Repo, search: Search) -> Known<Scan> {
-    let mut held = repo.sightings.names.borrow_mut();
-    let key = |name: &String| (name.clone(), search.counts_remarks);
-    let names: Vec<String> =
-        search.names.iter().filter(|name| !held.contains_key(&key(name))).cloned().collect();
-    if !names.is_empty() {
-        let found = pass(repo, Search { names: &names, ..search })?;
-        held.extend(names.iter().map(|name| (key(name), true)));
-        held.extend(found.absent.iter().map(|name| (key(name), false)));
-    }
-    Ok(Scan { absent: search.names.iter().filter(|name| !held[&key(name)]).cloned().collect() })
+/// The files that can hold a name, likeliest first.
+fn code_files(repo: &Repo) -> Vec<&str> {
+    let mut files: Vec<&str> = repo.tree().files_below("").filter(|path| !is_prose(path)).collect();
+    files.sort_by_cached_key(|path| (!is_source(path), path.matches('/').count()));
+    files
 }
 
-fn pass(repo: &Repo, search: Search) -> Known<Scan> {
-    let Search { names, counts_remarks } = search;
+fn search(repo: &Repo, names: &[&str], cache_name: &str) -> Known<BTreeSet<String>> {
     if let Some(gap) = repo.tree().gap {
         return Err(Unknown::Gap(gap.to_owned()));
     }
@@ -120,82 +86,189 @@ fn pass(repo: &Repo, search: Search) -> Known<Scan> {
         let gap = "sparse checkout, so not all code is here; run `git sparse-checkout disable`";
         return Err(Unknown::Gap(gap.to_owned()));
     }
-    let (finder, files) = (Finder::new(names), code_files(repo));
-    let progress = Progress::resume(repo, search, &files);
-    let found: Vec<AtomicBool> = progress.found.iter().copied().map(AtomicBool::new).collect();
-    let next = AtomicUsize::new(progress.files_read);
-    let missing = AtomicUsize::new(progress.found.iter().filter(|found| !**found).count());
-    let (root, deadline) = (repo.root(), &repo.env.deadline);
-    let tracked = (!repo.is_work_tree()).then(|| repo.committed());
-    let unreadable = std::sync::OnceLock::new();
-    let holders = in_parallel(files.len() / 64, || {
-        let store = tracked.and_then(|_| git2::Repository::open(root).ok());
-        let read = |path: &str| match tracked.zip(store.as_ref()) {
-            Some((tracked, store)) => {
-                let blob = tracked.get(path).map(|node| store.find_blob(node.id)).transpose();
-                blob.map(|blob| blob.map(|it| it.content().to_vec())).map_err(std::io::Error::other)
-            }
-            None => read_text_file(&root.join(path), FILE_LIMIT),
-        };
-        let mut holders = Vec::new();
-        while missing.load(Relaxed) > 0 && !deadline.passed() {
-            let Some(path) = files.get(next.fetch_add(1, Relaxed)) else { break };
-            let is_code = is_source(path);
-            if !is_code && missing.load(Relaxed) == 0 {
-                break;
-            }
-            let bytes = match read(path) {
-                Ok(Some(bytes)) => bytes,
-                Err(error) if is_code => {
-                    unreadable.get_or_init(|| (*path, error));
-                    continue;
-                }
-                Ok(None) | Err(_) => continue,
-            };
-            let may_occur = |(name, found): (&String, &AtomicBool)| {
-                !found.load(Relaxed) && memchr::memmem::find(&bytes, name.as_bytes()).is_some()
-            };
-            if missing.load(Relaxed) <= FEW_NAMES && !names.iter().zip(&found).any(may_occur) {
-                continue;
-            }
-            if !is_code && memchr::memmem::find(&bytes, REPORT_MARK).is_some() {
-                continue;
-            }
-            let text = decode(&bytes);
-            for (index, span) in finder.find(text.as_bytes()) {
-                if found[index].load(Relaxed) {
-                    continue;
-                }
-                // A script's comments are often the help for its flags.
-                let is_anywhere = counts_remarks || !is_code || names[index].starts_with('-');
-                let counts = is_anywhere || !is_remark(path, &text, &span);
-                if counts && !found[index].swap(true, Relaxed) {
-                    missing.fetch_sub(1, Relaxed);
-                    holders.push(*path);
-                }
-            }
-        }
-        holders
-    });
-    holders.iter().for_each(|path| repo.disk.witness(&repo.absolute(path)));
-    if missing.into_inner() == 0 {
-        return Ok(Scan { absent: Vec::new() });
-    }
-    if let Some((path, error)) = unreadable.into_inner() {
-        return Err(Unknown::Unreadable(path.to_owned(), format!("cannot be read ({error})")));
-    }
-    if deadline.passed() {
-        let found = found.into_iter().map(AtomicBool::into_inner).collect();
-        let progress =
-            Progress { found, files_read: next.into_inner().min(files.len()), ..progress };
-        Cache::of(&repo.env, repo.root()).save(CACHE_NAME, &progress);
-        return Err(Unknown::OutOfTime);
-    }
+    let cache = Cache::of(&repo.env, repo.root());
+    let cache_name = format!("{cache_name}{}", if repo.is_work_tree() { "" } else { "-committed" });
+    let old: WordCache = cache.load(&cache_name).unwrap_or_default();
+    let code = Code::of(repo);
+
+    // A file that is named after it, such as a component's, holds a name too.
     let stems: HashSet<&str> =
         repo.tree().index.items().iter().map(|(path, _)| paths::stem(path)).collect();
-    let absent = names
-        .iter()
-        .zip(found)
-        .filter(|(name, found)| !found.load(Relaxed) && !stems.contains(name.as_str()));
-    Ok(Scan { absent: absent.map(|(name, _)| name.clone()).collect() })
+    let mut new = WordCache::default();
+    for name in names.iter().filter(|name| !stems.contains(*name)) {
+        match old.holders.get(*name) {
+            Some((path, version))
+                if code.version(path) == Some(*version) && repo.tree().has(path) =>
+            {
+                new.holders.insert((*name).to_owned(), (path.clone(), *version));
+                repo.disk.witness_late(&repo.absolute(path), repo.env.began());
+            }
+            _ => drop(new.absent.insert((*name).to_owned())),
+        }
+    }
+    if new.absent.is_empty() {
+        return Ok(new.absent);
+    }
+
+    // The unchanged files are read last, and only for a name that they were not searched for.
+    let (unchanged, changed) = code.split(code_files(repo), &old.searched);
+    let mut outcome = code.search(repo, &changed, &mut new);
+    let is_new_name = !new.absent.is_subset(&old.absent);
+    if !is_new_name {
+        new.searched.extend(unchanged.iter().map(|(_, version)| version));
+    } else if outcome.is_ok() {
+        let paths: Vec<&str> = unchanged.iter().map(|(path, _)| *path).collect();
+        outcome = code.search(repo, &paths, &mut new);
+    }
+    if is_new_name || !changed.is_empty() {
+        cache.save(&cache_name, &new);
+    }
+    outcome.map(|()| new.absent)
+}
+
+/// The files in view, in a form that threads can share.
+struct Code<'a> {
+    root: &'a std::path::Path,
+    /// The commit in view. `None` for the work tree.
+    commit: Option<&'a super::objects::Committed>,
+    deadline: &'a crate::base::env::Deadline,
+}
+
+/// A file that has been read, with the names that were first found in it.
+struct Searched<'a> {
+    path: &'a str,
+    version: Option<Version>,
+    found: Vec<usize>,
+}
+
+impl<'a> Code<'a> {
+    fn of(repo: &'a Repo) -> Self {
+        let commit = (!repo.is_work_tree()).then(|| repo.committed());
+        Self { root: repo.root(), commit, deadline: &repo.env.deadline }
+    }
+
+    /// `None` for a file that has changed so lately that it could change again unnoticed.
+    fn version(&self, path: &str) -> Option<Version> {
+        match self.commit {
+            Some(commit) => Some(hash(&(path, commit.get(path)?.id))),
+            None => Some(hash(&(path, settled_stamp(&self.root.join(path))?))),
+        }
+    }
+
+    /// The files whose version is among the known ones, and the others.
+    fn split(
+        &self,
+        files: Vec<&'a str>,
+        known: &HashSet<Version>,
+    ) -> (Vec<(&'a str, Version)>, Vec<&'a str>) {
+        if known.is_empty() {
+            return (Vec::new(), files);
+        }
+        let versions = threads::map(&files, FILES_PER_THREAD, |path| self.version(path));
+        let (mut unchanged, mut changed) = (Vec::new(), Vec::new());
+        for (path, version) in files.into_iter().zip(versions) {
+            match version.filter(|version| known.contains(version)) {
+                Some(version) => unchanged.push((path, version)),
+                None => changed.push(path),
+            }
+        }
+        (unchanged, changed)
+    }
+
+    /// Reads files until none of the cache's absent names is left, and notes there what it finds.
+    fn search(&self, repo: &Repo, files: &[&'a str], cache: &mut WordCache) -> Known<()> {
+        let names: Vec<String> = cache.absent.iter().cloned().collect();
+        let wanted = Wanted::new(&names);
+        let (next, unreadable) = (AtomicUsize::new(0), OnceLock::new());
+        let all = threads::run(files.len() / FILES_PER_THREAD, || {
+            let store = self.commit.map(|_| git2::Repository::open(self.root));
+            let mut searched = Vec::new();
+            while wanted.left.load(Relaxed) > 0 && !self.deadline.passed() {
+                let Some(path) = files.get(next.fetch_add(1, Relaxed)) else { break };
+                let version = self.version(path);
+                match self.read(path, store.as_ref()) {
+                    Ok(bytes) => {
+                        let found = wanted.take(path, &bytes.unwrap_or_default());
+                        searched.push(Searched { path, version, found });
+                    }
+                    Err(error) if is_source(path) => drop(unreadable.set((*path, error))),
+                    Err(_) => {}
+                }
+            }
+            searched
+        });
+        for Searched { path, version, found } in all {
+            cache.searched.extend(version);
+            for name in found.into_iter().map(|index| &names[index]) {
+                cache.absent.remove(name);
+                cache.holders.extend(version.map(|it| (name.clone(), (path.to_owned(), it))));
+                repo.disk.witness_late(&repo.absolute(path), repo.env.began());
+            }
+        }
+        if cache.absent.is_empty() {
+            Ok(())
+        } else if let Some((path, error)) = unreadable.into_inner() {
+            Err(Unknown::Unreadable(path.to_owned(), format!("cannot be read ({error})")))
+        } else if next.into_inner() < files.len() {
+            Err(Unknown::OutOfTime)
+        } else {
+            Ok(())
+        }
+    }
+
+    /// `None` for a file that is binary or too large.
+    fn read(
+        &self,
+        path: &str,
+        store: Option<&Result<git2::Repository, git2::Error>>,
+    ) -> std::io::Result<Option<Vec<u8>>> {
+        let Some((commit, store)) = self.commit.zip(store) else {
+            return read_text_file(&self.root.join(path), FILE_LIMIT);
+        };
+        let Some(node) = commit.get(path) else { return Ok(None) };
+        let store = store.as_ref().map_err(|error| std::io::Error::other(error.to_string()))?;
+        let blob = store.find_blob(node.id).map_err(std::io::Error::other)?;
+        Ok(Some(blob.content().to_vec()))
+    }
+}
+
+/// The names of a search, which threads tick off as they find them.
+struct Wanted<'a> {
+    names: &'a [String],
+    finder: Finder,
+    is_found: Vec<AtomicBool>,
+    left: AtomicUsize,
+}
+
+impl<'a> Wanted<'a> {
+    fn new(names: &'a [String]) -> Self {
+        let is_found = names.iter().map(|_| AtomicBool::new(false)).collect();
+        Self { names, finder: Finder::new(names), is_found, left: AtomicUsize::new(names.len()) }
+    }
+
+    /// Ticks off the names that a file holds, and returns their indices.
+    fn take(&self, path: &str, bytes: &[u8]) -> Vec<usize> {
+        let is_wanted = |index: usize| !self.is_found[index].load(Relaxed);
+        let (mut found, is_code) = (Vec::new(), is_source(path));
+        if self.finder.find_among(bytes, self.left.load(Relaxed), &is_wanted).is_empty()
+            || !is_code && memchr::memmem::find(bytes, REPORT_MARK).is_some()
+        {
+            return found;
+        }
+        // Decoding may shift offsets, so the decoded text is searched again.
+        let text = decode(bytes);
+        let places = self.finder.find_among(text.as_bytes(), self.left.load(Relaxed), &is_wanted);
+        for (index, span) in places {
+            // A script's comments are often the help for its flags.
+            let counts_anywhere = !is_code || self.names[index].starts_with('-');
+            if is_wanted(index)
+                && (counts_anywhere || !is_comment(path, &text, &span))
+                && !self.is_found[index].swap(true, Relaxed)
+            {
+                self.left.fetch_sub(1, Relaxed);
+                found.push(index);
+            }
+        }
+        found
+    }
 }

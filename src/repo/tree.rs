@@ -5,23 +5,9 @@ use std::collections::HashMap;
 
 use super::files::Listing;
 use super::objects::Mode;
-use super::{PathIndex, Repo};
+use super::{DirKind, PathIndex, Repo};
 use crate::base::paths;
 use crate::base::store::Kind;
-
-/// Directories that tools fill. They are not entered unless git tracks them.
-pub const GENERATED_DIRS: [&str; 10] = [
-    "target",
-    "node_modules",
-    "build",
-    "dist",
-    "out",
-    "venv",
-    ".venv",
-    "__pycache__",
-    "vendor",
-    "coverage",
-];
 
 const ENTRY_LIMIT: usize = 1_000_000;
 
@@ -110,11 +96,6 @@ impl Tree {
             .clone()
     }
 
-    /// An ignored path that ends in the whole segments of `tail`.
-    pub fn ignored_ending_with(&self, tail: &str) -> Option<&(String, Kind)> {
-        self.ignored.ending_with(tail).next()
-    }
-
     /// Whether `path` lies in a directory whose contents are unknown.
     pub fn is_opaque(&self, path: &str) -> bool {
         paths::parents(path)
@@ -163,7 +144,7 @@ fn walk(repo: &Repo) -> Walk {
                 continue;
             }
             match kind {
-                Kind::Dir if is_tracked || !GENERATED_DIRS.contains(&name.as_str()) => {
+                Kind::Dir if is_tracked || !DirKind::of(&name).is_generated() => {
                     pending.push_back(path.clone())
                 }
                 Kind::Dir | Kind::Link => listing.opaque.push(path.clone()),

@@ -9,11 +9,11 @@ use super::objects::Mode;
 use crate::base::paths;
 use crate::base::store::{INSTRUCTION_LIMIT, Kind, Text};
 
-impl History<'_> {
-    pub fn files(&self, when: When) -> Box<dyn Files + '_> {
+impl<'a> History<'a> {
+    pub fn files(&self, when: When) -> Box<dyn Files + 'a> {
         match when {
-            When::Now => Box::new(Present(self)),
-            When::At(commit) => Box::new(Past(self, commit)),
+            When::Now => Box::new(Present(*self)),
+            When::At(commit) => Box::new(Past(*self, commit)),
         }
     }
 }
@@ -22,7 +22,7 @@ fn not_utf8(path: &str) -> Unknown {
     Unknown::Unreadable(path.to_owned(), "is not UTF-8".to_owned())
 }
 
-struct Present<'a>(&'a History<'a>);
+struct Present<'a>(History<'a>);
 
 impl Present<'_> {
     fn tree(&self) -> Known<&super::Tree> {
@@ -90,8 +90,9 @@ impl Files for Present<'_> {
         self.0.repo.is_executable(path).ok_or_else(|| Unknown::Unseen(path.to_owned()))
     }
 
-    fn named(&self, name: &str) -> Known<Vec<(String, Kind)>> {
-        Ok(self.tree()?.index.named_like(name).cloned().collect())
+    fn find(&self, name: &str, is_wanted: &dyn Fn(&str) -> bool) -> Known<Vec<(String, Kind)>> {
+        let named = self.tree()?.index.named_like(name);
+        Ok(named.filter(|(path, _)| is_wanted(path)).cloned().collect())
     }
 
     fn matching(&self, is_wanted: &dyn Fn(&str) -> bool) -> Known<Vec<String>> {
@@ -99,7 +100,7 @@ impl Files for Present<'_> {
     }
 }
 
-struct Past<'a>(&'a History<'a>, CommitId);
+struct Past<'a>(History<'a>, CommitId);
 
 impl Past<'_> {
     /// What a commit had is either here today or was removed since, so its tree is never listed.
@@ -167,16 +168,19 @@ impl Files for Past<'_> {
         self.0.repo.was_executable(self.1, path).ok_or_else(|| Unknown::Unseen(path.to_owned()))
     }
 
-    fn named(&self, name: &str) -> Known<Vec<(String, Kind)>> {
+    fn find(&self, name: &str, is_wanted: &dyn Fn(&str) -> bool) -> Known<Vec<(String, Kind)>> {
         let today = self.0.repo.tree().index.named_like(name).map(|(path, _)| path.as_str());
-        let gone = self.0.removals()?.named_like(name).map(|(path, _)| path.as_str());
-        self.existing(today.chain(gone))
+        let gone = self.0.removals_named(name, is_wanted)?;
+        let gone = gone.iter().map(|(path, _)| path.as_str());
+        self.existing(today.filter(|path| is_wanted(path)).chain(gone))
     }
 
     fn matching(&self, is_wanted: &dyn Fn(&str) -> bool) -> Known<Vec<String>> {
-        let gone = self.0.removals()?.items().iter().map(|(path, _)| path.as_str());
-        let all = self.0.repo.tree().files_below("").chain(gone);
-        let found = self.existing(all.filter(|path| is_wanted(path)))?.into_iter();
-        Ok(found.filter(|(_, kind)| *kind == Kind::File).map(|(path, _)| path).collect())
+        let gone = self.0.removals_matching(is_wanted)?;
+        let today = self.0.repo.tree().below("").iter().filter(|(path, _)| is_wanted(path));
+        let today = today.map(|(path, _)| path.as_str());
+        let found = self.existing(today.chain(gone.iter().map(|(path, _)| path.as_str())))?;
+        let files = found.into_iter().filter(|(_, kind)| *kind == Kind::File);
+        Ok(files.map(|(path, _)| path).collect())
     }
 }

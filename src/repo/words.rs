@@ -7,17 +7,17 @@ use memchr::memmem;
 use crate::base::text::{Span, is_word_char};
 
 /// Up to this many names, one vectorised search for each beats a pass over the words.
-pub const FEW_NAMES: usize = 24;
+const FEW_NAMES: usize = 24;
 
 /// A name can stand only where its rarest word does, so the text is read word by word.
 pub struct Finder {
-    names: Vec<Box<[u8]>>,
+    names: Vec<memmem::Finder<'static>>,
     /// For each such word, the names' indices with its offset in them.
     by_word: HashMap<Box<[u8]>, Vec<(usize, usize)>>,
     /// Rules out nearly every other word before it is hashed.
     sketches: Vec<bool>,
-    /// The names that are searched for one at a time.
-    singles: Vec<usize>,
+    /// The names that have no word in them.
+    wordless: Vec<usize>,
 }
 
 fn is_word(byte: u8) -> bool {
@@ -43,8 +43,8 @@ fn sketch(word: &[u8]) -> usize {
 
 impl Finder {
     pub fn new(names: &[impl AsRef<[u8]>]) -> Self {
-        let names: Vec<Box<[u8]>> = names.iter().map(|name| name.as_ref().into()).collect();
-        let (mut by_word, mut singles) = (HashMap::<Box<[u8]>, Vec<_>>::new(), Vec::new());
+        let names: Vec<&[u8]> = names.iter().map(AsRef::as_ref).collect();
+        let (mut by_word, mut wordless) = (HashMap::<Box<[u8]>, Vec<_>>::new(), Vec::new());
         let mut counts = HashMap::<&[u8], usize>::new();
         for name in &names {
             words(name).for_each(|word| *counts.entry(&name[word]).or_default() += 1);
@@ -54,34 +54,54 @@ impl Finder {
             let key = words(name)
                 .min_by_key(|word| (counts[&name[word.clone()]], usize::MAX - word.len()));
             match key {
-                Some(word) if names.len() > FEW_NAMES => {
+                Some(word) => {
                     by_word.entry(name[word.clone()].into()).or_default().push((index, word.start));
                 }
-                _ => singles.push(index),
+                None => wordless.push(index),
             }
         }
-        let mut sketches = vec![false; if by_word.is_empty() { 0 } else { 1 << 16 }];
-        by_word.keys().for_each(|word| sketches[sketch(word)] = true);
-        Self { names, by_word, sketches, singles }
+        let mut sketches = vec![false; if names.len() > FEW_NAMES { 1 << 16 } else { 0 }];
+        for word in by_word.keys().filter(|_| names.len() > FEW_NAMES) {
+            sketches[sketch(word)] = true;
+        }
+        let names = names.iter().map(|name| memmem::Finder::new(name).into_owned()).collect();
+        Self { names, by_word, sketches, wordless }
     }
 
     /// Each name's index and place, where it is not part of a longer word.
     pub fn find(&self, text: &[u8]) -> Vec<(usize, Span)> {
+        self.find_among(text, self.names.len(), &|_| true)
+    }
+
+    /// The same for the wanted names, of which there are about `count`.
+    pub fn find_among(
+        &self,
+        text: &[u8],
+        count: usize,
+        is_wanted: &dyn Fn(usize) -> bool,
+    ) -> Vec<(usize, Span)> {
         let mut starts = Vec::new();
-        for index in &self.singles {
-            let (finder, mut from) = (memmem::Finder::new(&self.names[*index]), 0);
-            while let Some(at) = text.get(from..).and_then(|rest| finder.find(rest)) {
-                starts.push((*index, from + at));
+        let one_by_one = if count <= FEW_NAMES {
+            (0..self.names.len()).collect()
+        } else {
+            self.wordless.clone()
+        };
+        for index in one_by_one.into_iter().filter(|index| is_wanted(*index)) {
+            let mut from = 0;
+            while let Some(at) = text.get(from..).and_then(|rest| self.names[index].find(rest)) {
+                starts.push((index, from + at));
                 from += at + 1;
             }
         }
-        if !self.by_word.is_empty() {
+        if count > FEW_NAMES {
             for word in words(text).filter(|word| self.sketches[sketch(&text[word.clone()])]) {
                 for (index, offset) in self.by_word.get(&text[word.clone()]).into_iter().flatten() {
-                    let start = word.start.checked_sub(*offset);
-                    let start =
-                        start.filter(|start| text[*start..].starts_with(&self.names[*index]));
-                    starts.extend(start.map(|start| (*index, start)));
+                    if let Some(start) = word.start.checked_sub(*offset)
+                        && text[start..].starts_with(self.names[*index].needle())
+                        && is_wanted(*index)
+                    {
+                        starts.push((*index, start));
+                    }
                 }
             }
         }
@@ -89,7 +109,7 @@ impl Finder {
             |at: Option<usize>| at.and_then(|at| text.get(at)).is_some_and(|byte| is_word(*byte));
         let spans = starts
             .into_iter()
-            .map(|(index, start)| (index, start..start + self.names[index].len()));
+            .map(|(index, start)| (index, start..start + self.names[index].needle().len()));
         spans
             .filter(|(_, span)| !joins(span.start.checked_sub(1)) && !joins(Some(span.end)))
             .collect()

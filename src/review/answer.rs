@@ -10,8 +10,9 @@ use serde::Deserialize;
 use serde_json::{Value, json};
 
 use super::ledger::Reviewed;
-use super::record::{Citation, fingerprint};
+use super::record::Citation;
 use super::since::Checkout;
+use crate::base::store::fingerprint;
 
 /// Characters of an id that a brief shows.
 pub const SHORT_ID: usize = 6;

@@ -13,6 +13,7 @@ use super::record::{self, EVIDENCE_DIR, Header, Judgement, LOCAL_DIR, VerdictGro
 use super::since::Checkout;
 use super::watch::EvidenceChecker;
 use super::{correction, rewording};
+use crate::base::store::fingerprint;
 use crate::base::text::{Span, clip, quote};
 use crate::markdown::secrets;
 use crate::project::{AgentFile, Project, Writer};
@@ -243,7 +244,7 @@ impl AnswerChecker<'_> {
             for index in own {
                 match self.entries.remove(index) {
                     Some(entry) => entries.push(Rc::new(entry)),
-                    None => read.push(record::fingerprint(&statements[*index].wording)),
+                    None => read.push(fingerprint(&statements[*index].wording)),
                 }
                 self.recording.settled.insert(statements[*index].id.clone());
             }

@@ -7,6 +7,7 @@ use super::record::{self, Header, Judgement, StoredVerdict, VerdictGroup};
 use super::selection::Selection;
 use super::watch::{EvidenceChecker, StaleEvidence};
 use crate::base::paths;
+use crate::base::store::fingerprint;
 use crate::base::text::Span;
 use crate::markdown::claims::statements::{self, Statement};
 use crate::project::{AgentFile, Source};
@@ -96,7 +97,7 @@ impl Ledger {
         let checker = EvidenceChecker::new(&history);
         let (mut reviewed, mut checksums) = (HashMap::new(), HashMap::new());
         for one in &mut statements {
-            let Some(all) = records.get(&record::fingerprint(&one.wording)) else { continue };
+            let Some(all) = records.get(&fingerprint(&one.wording)) else { continue };
             let mut is_current = |record: &&StoredVerdict| {
                 let wanted = record.entry.as_ref().and_then(|entry| entry.while_file_is.as_ref());
                 wanted.filter(|_| record.verdict == Judgement::False).is_none_or(|wanted| {
@@ -152,8 +153,8 @@ fn statements_of(agent_file: &AgentFile) -> Vec<Reviewed> {
     let reviewed = |statement: Statement| {
         let wording = statements::wording(file.doc.slice(&statement.span));
         let id = match file.home() {
-            "" => record::fingerprint(&wording),
-            home => record::fingerprint(&format!("{home}\n{wording}")),
+            "" => fingerprint(&wording),
+            home => fingerprint(&format!("{home}\n{wording}")),
         };
         let next = numbers.len() + 1;
         let is_included = selection.includes(&statement, &wording);

@@ -1,8 +1,8 @@
 //! Previews a file with some replacements made. Nothing here does I/O.
 
-use super::record::fingerprint;
 use super::rewording::{self, TREE_LINES};
 use crate::base::finding::{Edit, apply_edits};
+use crate::base::store::fingerprint;
 use crate::base::text::Span;
 use crate::markdown::claims::statements::{self, wording};
 use crate::markdown::{BlockKind, Document};

@@ -8,6 +8,7 @@ use anyhow::{Result, anyhow, bail};
 use super::record::{self, EVIDENCE_DIR, Header, LOCAL_DIR, VerdictGroup, VerdictLine};
 use super::watch::EvidenceChecker;
 use crate::base::paths;
+use crate::base::store::fingerprint;
 use crate::base::store::{INSTRUCTION_LIMIT, decode};
 use crate::markdown::claims::statements;
 use crate::project::{Project, Writer};
@@ -77,7 +78,7 @@ fn present_statements(project: &Project, groups: &[VerdictGroup]) -> Result<Hash
         match repo.read(&repo.absolute(name), INSTRUCTION_LIMIT) {
             Ok(bytes) => {
                 let wordings = statements::wordings(&decode(&bytes));
-                present.extend(wordings.iter().map(|it| record::fingerprint(it)));
+                present.extend(wordings.iter().map(|it| fingerprint(it)));
             }
             // It cannot have been reviewed.
             Err(error) if error.kind() == std::io::ErrorKind::FileTooLarge => {}

@@ -6,10 +6,10 @@ use std::rc::Rc;
 use anyhow::{Context, Result, anyhow, ensure};
 use serde::{Deserialize, Serialize};
 use serde_json::Value;
-use sha2::{Digest, Sha256};
 
 use super::quotes::Placement;
 use crate::base::paths;
+use crate::base::store::fingerprint;
 use crate::base::store::{Kind, PAYLOAD_LIMIT, decode, read_bounded};
 use crate::markdown::claims::statements::wording;
 use crate::project::Writer;
@@ -148,11 +148,6 @@ impl StoredVerdict {
     pub fn is_unquoted(&self) -> bool {
         self.entry.as_ref().is_none_or(|entry| entry.verdict != self.verdict)
     }
-}
-
-/// A short name that is the same on every machine and in every version.
-pub fn fingerprint(text: &str) -> String {
-    Sha256::digest(text)[..6].iter().map(|byte| format!("{byte:02x}")).collect()
 }
 
 /// A hash of a file's text that ignores its line endings.

@@ -7,6 +7,7 @@ use super::record::{self, EVIDENCE_DIR, Header, Judgement};
 use super::touch::{self, DiffLine, StatementAge, Touch, Watchlist};
 use super::watch::EvidenceChecker;
 use crate::base::paths;
+use crate::base::store;
 use crate::repo::{Change, CommitId, FileDiff, History, Known, Repo, Unknown, When};
 
 /// Uncommitted files that a recording remembers. Any others count as changed after it.
@@ -137,7 +138,7 @@ impl Checkout {
     }
 
     fn checksum(&self) -> String {
-        format!("{:.4}", record::fingerprint(&self.uncommitted.concat()))
+        format!("{:.4}", store::fingerprint(&self.uncommitted.concat()))
     }
 }
 

@@ -8,7 +8,7 @@ use super::record::{self, Citation, Header, StoredVerdict};
 use crate::base::finding::Evidence;
 use crate::base::text::quote;
 use crate::markdown::secrets;
-use crate::proof::{Age, Break, Diagnostic, Fit, Oracle, Proof, prove};
+use crate::proof::{Age, Proof, search};
 use crate::repo::{Change, CommitId, Fate, FileDiff, Files, History, Known, Moves, Repo, When};
 
 /// Evidence that the code no longer supports.
@@ -60,31 +60,23 @@ impl<'a> EvidenceChecker<'a> {
 }
 
 /// Whether a quote is in a file, under any name that the file has had.
-struct QuoteOracle<'a> {
+struct QuoteProbe<'a> {
     names: &'a [&'a str],
     quote: &'a str,
     placement: Placement,
 }
 
-impl Oracle for QuoteOracle<'_> {
-    fn ask(&self, files: &dyn Files) -> Known<Fit> {
+impl QuoteProbe<'_> {
+    fn holds(&self, files: &dyn Files) -> Known<bool> {
         for name in self.names {
             if files
                 .text(name)?
                 .is_some_and(|text| Tokens::of(&text).has(self.quote, self.placement))
             {
-                return Ok(Fit::Holds);
+                return Ok(true);
             }
         }
-        Ok(Fit::Fails)
-    }
-
-    fn went_stale(&self, _change: &Break) -> Known<Option<Diagnostic>> {
-        Ok(None)
-    }
-
-    fn never_held(&self, _now: &dyn Files) -> Known<Option<Diagnostic>> {
-        Ok(None)
+        Ok(false)
     }
 }
 
@@ -161,15 +153,15 @@ impl EvidenceChecker<'_> {
         let (now, path) = (self.history.files(When::Now), citation.path.as_str());
         let current = self.current_name(path, &*now)?;
         let names: Vec<&str> = current.as_deref().into_iter().chain([path]).collect();
-        let mut oracle = QuoteOracle { names: &names, quote: text, placement: citation.placement };
-        if oracle.ask(&*now)? == Fit::Holds {
+        let mut probe = QuoteProbe { names: &names, quote: text, placement: citation.placement };
+        if probe.holds(&*now)? {
             return Ok(None);
         }
-        oracle.placement = self.placement(header, citation)?;
-        if oracle.ask(&*now)? == Fit::Holds {
+        probe.placement = self.placement(header, citation)?;
+        if probe.holds(&*now)? {
             return Ok(None);
         }
-        let change = self.change(header, &oracle)?;
+        let change = self.change(header, &probe)?;
         let evidence = change.map(|change| self.history.evidence(change));
         let when =
             evidence.as_ref().map_or(String::new(), |evidence| format!(" {}", evidence.when()));
@@ -194,7 +186,9 @@ impl EvidenceChecker<'_> {
         if now.has(path)? {
             return Ok(Some(path.to_owned()));
         }
-        let Some(removal) = self.history.removals()?.of(path).next() else { return Ok(None) };
+        let Some(removal) = self.history.removals_of(path)?.first().copied() else {
+            return Ok(None);
+        };
         Ok(match self.moves.fate(self.history, path, false, removal.change)? {
             Fate::Moved(new) | Fate::PartlyMoved(new) => Some(new),
             Fate::Deleted | Fate::DeletedLater(_) => None,
@@ -202,19 +196,18 @@ impl EvidenceChecker<'_> {
     }
 
     /// A record is dated by the commit that added it or, where git does not have it, by its time.
-    fn change(&self, header: &Header, oracle: &QuoteOracle) -> Known<Option<Change>> {
+    fn change(&self, header: &Header, probe: &QuoteProbe) -> Known<Option<Change>> {
         let history = self.history;
         let was_committed = |commit| self.has_record(header, commit);
         let is_as_late = |commit| Ok(self.is_as_late(header, commit));
+        let held = |commit| probe.holds(&*history.files(When::At(commit)));
         let is_untracked = !history.repo.is_committed(&header.path);
         for age in [
             Age { was_said: &was_committed, is_untracked },
             Age { was_said: &is_as_late, is_untracked },
         ] {
-            match prove(history, oracle, Fit::Fails, &age) {
-                Proof::WentStale(change) => return Ok(Some(change)),
-                Proof::Unknown(unknown) => return Err(unknown),
-                Proof::Holds | Proof::NeverHeld(_) => {}
+            if let Proof::WentStale(change) = search(history, &held, None, &age)? {
+                return Ok(Some(change));
             }
         }
         Ok(None)

@@ -1,10 +1,23 @@
-//! Names for values.
+//! Short names for values.
 
-use std::hash::{DefaultHasher, Hash, Hasher};
+use std::hash::{Hash, Hasher};
 
-/// A short name for a value, stable for one build of the program.
-pub fn digest(value: &impl Hash) -> String {
-    let mut hasher = DefaultHasher::new();
+use sha2::{Digest, Sha256};
+use siphasher::sip::SipHasher13;
+
+/// For the cache and the state, which stay on one machine.
+pub fn hash(value: &impl Hash) -> u64 {
+    let mut hasher = SipHasher13::new();
     value.hash(&mut hasher);
-    format!("{:016x}", hasher.finish())
+    hasher.finish()
+}
+
+/// [`hash`] in hexadecimal.
+pub fn digest(value: &impl Hash) -> String {
+    format!("{:016x}", hash(value))
+}
+
+/// For files that are shared: the same on every machine and in every version.
+pub fn fingerprint(text: &str) -> String {
+    Sha256::digest(text)[..6].iter().map(|byte| format!("{byte:02x}")).collect()
 }

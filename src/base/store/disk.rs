@@ -8,7 +8,6 @@ use std::cell::{Cell, RefCell};
 use std::collections::HashMap;
 use std::ffi::OsString;
 use std::fs::{self, File, Metadata};
-use std::hash::{DefaultHasher, Hash, Hasher};
 use std::io::{self, ErrorKind, Read};
 use std::path::{Path, PathBuf};
 use std::time::{Duration, SystemTime};
@@ -17,10 +16,10 @@ use anyhow::{Context, Result};
 use jiff::Timestamp;
 use serde::{Deserialize, Serialize, de::DeserializeOwned};
 
-use super::{CONFIG_LIMIT, MIB};
+use super::{CONFIG_LIMIT, MIB, hash};
 use crate::base::env::canonical;
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Kind {
     File,
     Dir,
@@ -304,27 +303,30 @@ impl Witnesses {
     }
 }
 
+/// A hash of a path's metadata, and when it last changed.
 fn stamp(path: &Path) -> (u64, Option<SystemTime>) {
     let Ok(own) = fs::symlink_metadata(path) else { return (0, None) };
     let target = own.is_symlink().then(|| fs::metadata(path).ok()).flatten();
-    let mut hasher = DefaultHasher::new();
-    let mut modified = None;
-    for metadata in [own].into_iter().chain(target) {
-        modified = modified.max(metadata.modified().ok());
-        (metadata.len(), modified).hash(&mut hasher);
-        #[cfg(unix)]
-        {
-            use std::os::unix::fs::MetadataExt;
-            (metadata.ino(), metadata.mode(), metadata.ctime(), metadata.ctime_nsec())
-                .hash(&mut hasher);
-        }
-        #[cfg(windows)]
-        {
-            use std::os::windows::fs::MetadataExt;
-            (metadata.file_attributes(), metadata.creation_time()).hash(&mut hasher);
-        }
-    }
-    (hasher.finish(), modified)
+    let modified = own.modified().ok().max(target.as_ref().and_then(|it| it.modified().ok()));
+    (hash(&(identity(&own), target.as_ref().map(identity))), modified)
+}
+
+/// A hash of a path's metadata. `None` if a second change could still leave the same.
+pub fn settled_stamp(path: &Path) -> Option<u64> {
+    let (stamp, modified) = stamp(path);
+    (!is_unsettled(modified?)).then_some(stamp)
+}
+
+#[cfg(unix)]
+fn identity(file: &Metadata) -> impl std::hash::Hash + use<> {
+    use std::os::unix::fs::MetadataExt;
+    (file.len(), file.modified().ok(), file.ino(), file.mode(), file.ctime(), file.ctime_nsec())
+}
+
+#[cfg(windows)]
+fn identity(file: &Metadata) -> impl std::hash::Hash + use<> {
+    use std::os::windows::fs::MetadataExt;
+    (file.len(), file.modified().ok(), file.file_attributes(), file.creation_time())
 }
 
 fn is_unsettled(modified: SystemTime) -> bool {

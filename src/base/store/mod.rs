@@ -9,10 +9,10 @@ mod user_dir;
 mod write;
 
 pub use change::{Changes, FileChange};
-pub use digest::digest;
+pub use digest::{digest, fingerprint, hash};
 pub use disk::{
     Disk, Kind, Text, Witnesses, decode, last_modified, modified, parse_json, read_bounded,
-    read_text_file,
+    read_text_file, settled_stamp,
 };
 pub use lock::Lock;
 pub use memo::Memo;

@@ -12,6 +12,7 @@ use crate::markdown::imports::FORGIVEN_PUNCTUATION;
 use crate::project::cost::Weight;
 use crate::project::{IMPORT_HOPS, Loaded, Reason, Source, is_importable};
 use crate::proof::{Diagnostic, Proof};
+use crate::repo::is_binary;
 
 pub const CHECK: Check = Check {
     id: "dead-import",
@@ -20,12 +21,6 @@ pub const CHECK: Check = Check {
     about: "An @ import that loads nothing",
     run,
 };
-
-/// Nobody expects these to load as text, so an `@` only points at them.
-const NOT_TEXT: &[&str] = &[
-    "png", "jpg", "jpeg", "gif", "webp", "svg", "ico", "pdf", "zip", "gz", "docx", "xlsx", "pptx",
-    "mp3", "mp4", "db", "sqlite", "jar", "wasm",
-];
 
 fn run(facts: &Facts, out: &mut Findings) {
     if facts.project.agent().imports.is_none() {
@@ -95,7 +90,9 @@ fn ignored_type(facts: &Facts, source: &Source, written: &str) -> Option<Diagnos
     let extension = paths::extension(path).to_lowercase();
     let target = facts.project.loader.import_path(source, path)?;
     if is_importable(path.as_ref())
-        || NOT_TEXT.contains(&extension.as_str())
+        // Nobody expects a picture to load as text, so the `@` only points at it.
+        || is_binary(path)
+        || extension == "svg"
         || facts.repo.kind(&target) != Some(Kind::File)
     {
         return None;

@@ -2,8 +2,8 @@
 
 use anyhow::{Result, ensure};
 use serde::{Deserialize, Serialize};
-use sha2::{Digest, Sha256};
 
+use crate::base::store::fingerprint;
 use crate::base::text::quote;
 use crate::project::OpenFile;
 
@@ -34,19 +34,20 @@ pub struct Move {
     pub tokens: usize,
 }
 
-fn checksum(file: &OpenFile) -> String {
-    Sha256::digest(file.doc.text())[..6].iter().map(|byte| format!("{byte:02x}")).collect()
-}
-
 impl MovePlan {
     pub fn new(file: &OpenFile, moves: Vec<Move>) -> Self {
-        Self { version: VERSION, file: file.name.clone(), checksum: checksum(file), moves }
+        Self {
+            version: VERSION,
+            file: file.name.clone(),
+            checksum: fingerprint(file.doc.text()),
+            moves,
+        }
     }
 
     pub fn ensure_made_for(&self, file: &OpenFile) -> Result<()> {
         ensure!(self.version == VERSION, "this plan is from another version; make a new one");
         ensure!(
-            self.checksum == checksum(file),
+            self.checksum == fingerprint(file.doc.text()),
             "{} has changed since this plan was made, so nothing was moved; make a new plan",
             quote(&file.name)
         );

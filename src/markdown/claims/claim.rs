@@ -56,7 +56,7 @@ pub enum ClaimKind {
 }
 
 /// What an agent can be given by name.
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Extension {
     /// A skill or a slash command, which share their names.
     Skill,
@@ -230,10 +230,29 @@ pub struct PathClaim {
     pub is_used: bool,
     /// The file cites it with a placeholder below it, as in `plans/<topic>.md`.
     pub has_placeholder_child: bool,
+    /// The file cites it with a trailing slash, here or in another place.
+    pub is_cited_as_dir: bool,
+}
+
+impl PathClaim {
+    pub fn new(path: &str, origin: Origin) -> Self {
+        Self {
+            path: path.trim_end_matches('/').to_owned(),
+            origin,
+            is_dir: path.ends_with('/'),
+            within: String::new(),
+            container: None,
+            base: None,
+            is_pointed_at: false,
+            is_used: false,
+            has_placeholder_child: false,
+            is_cited_as_dir: false,
+        }
+    }
 }
 
 /// A command promises that a manifest defines a name: a script, a target, a package.
-#[derive(Clone, Debug, Default, PartialEq, Eq)]
+#[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct TaskClaim {
     /// The id of the runner, among those of the ecosystems, that answers for the name.
     pub runner: &'static str,
@@ -280,7 +299,7 @@ pub struct SymbolClaim {
     pub is_bare_call: bool,
 }
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
+#[derive(Clone, Copy, Debug, PartialEq, Eq, Hash)]
 pub enum Unit {
     Files,
     Directories,
@@ -302,7 +321,7 @@ pub struct CountClaim {
 }
 
 /// The newest, or the next, of a numbered series of files.
-#[derive(Clone, Debug)]
+#[derive(Clone, Debug, Hash)]
 pub struct SequenceClaim {
     /// What stands before the number in each file's name.
     pub prefix: String,

@@ -27,15 +27,8 @@ pub fn read(doc: &Document, token: &str, origin: Origin) -> Option<Claim> {
         return None;
     }
     let path = PathClaim {
-        path: written.replace('\\', "/").trim_end_matches('/').to_owned(),
-        origin,
-        is_dir: written.ends_with('/'),
-        within: String::new(),
-        container: None,
-        base: None,
-        is_pointed_at: false,
-        is_used: false,
         has_placeholder_child: opens_with_placeholder(&whole[written.len()..]),
+        ..PathClaim::new(&written.replace('\\', "/"), origin)
     };
     let mut claim = Claim::new(doc.span_of(written), ClaimKind::Path(path));
     if let Some(doubt) = doubt_about(written, whole) {
@@ -140,17 +133,7 @@ pub fn link(doc: &Document, link: &Link) -> Vec<Claim> {
     }
     let decode =
         |text| percent_encoding::percent_decode_str(text).decode_utf8_lossy().replace('\\', "");
-    let path = PathClaim {
-        path: decode(written).trim_end_matches('/').to_owned(),
-        origin: Origin::Link,
-        is_dir: written.ends_with('/'),
-        within: String::new(),
-        container: None,
-        base: None,
-        is_pointed_at: false,
-        is_used: false,
-        has_placeholder_child: false,
-    };
+    let path = PathClaim::new(&decode(written), Origin::Link);
     let mut kinds = Vec::new();
     if !written.is_empty() {
         kinds.push(ClaimKind::Path(path.clone()));

@@ -26,6 +26,11 @@ pub fn json(path: &str, text: &str) -> Known<Value> {
     serde_json::from_str(text).map_err(|error| broken(path, error))
 }
 
+/// Null if there is no such file.
+pub fn json_file(files: &dyn Files, path: &str) -> Known<Value> {
+    text(files, path)?.map_or(Ok(Value::Null), |text| json(path, &text))
+}
+
 pub fn toml(path: &str, text: &str) -> Known<Value> {
     toml::from_str(text).map_err(|error| broken(path, error.message()))
 }

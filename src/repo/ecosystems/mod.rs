@@ -13,7 +13,7 @@ mod dotnet;
 mod elixir;
 mod family;
 mod flags;
-mod formats;
+pub mod formats;
 mod go;
 mod just;
 mod jvm;
@@ -147,10 +147,13 @@ mod tests {
 
     #[test]
     fn the_usual_manifest_of_every_runner_is_watched() {
-        let globs = manifest_patterns().into_iter().map(|glob| globset::Glob::new(glob).unwrap());
-        let globs: Vec<_> = globs.map(|glob| glob.compile_matcher()).collect();
+        let globs = manifest_patterns();
         for runner in runners().filter(|runner| !runner.manifests.is_empty()) {
-            assert!(globs.iter().any(|glob| glob.is_match(runner.manifests[0])), "{}", runner.id);
+            assert!(
+                globs.iter().any(|glob| crate::repo::glob_matches(glob, runner.manifests[0])),
+                "{}",
+                runner.id
+            );
         }
     }
 }

@@ -4,20 +4,11 @@ use std::collections::{HashMap, HashSet};
 
 use super::terms::{self, Term};
 use crate::base::paths;
-use crate::repo::{FileDiff, is_prose};
+use crate::repo::{FileDiff, is_generated, is_prose};
 
 /// A longer line was written by a program.
 const LINE_LIMIT: usize = 1000;
-const GENERATED_ENDINGS: &[&str] =
-    &[".lock", ".lockb", "-lock.json", "-lock.yaml", ".sum", ".min.js", ".map", ".snap", ".svg"];
-/// Where git tracks a `build` or an `out`, that is mostly source.
-const GENERATED_DIRS: &[&str] = &["dist", "node_modules", "vendor"];
 const COMMENT_MARKS: &[&str] = &["# ", "//", "/*", "* ", "<!--"];
-
-pub fn is_generated(path: &str) -> bool {
-    GENERATED_ENDINGS.iter().any(|ending| path.ends_with(ending))
-        || paths::parents(path).any(|dir| GENERATED_DIRS.contains(&paths::name(dir)))
-}
 
 pub struct CodeLine<'a> {
     pub number: usize,

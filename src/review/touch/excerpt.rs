@@ -4,13 +4,13 @@ use std::collections::HashSet;
 
 use serde::Serialize;
 
-use super::change::{CodeLine, changed_lines, is_generated, subject};
+use super::change::{CodeLine, changed_lines, subject};
 use super::profile::Profile;
 use super::score::Signal;
 use super::terms::{self, Term};
 use crate::base::text::clip;
 use crate::markdown::secrets;
-use crate::repo::FileDiff;
+use crate::repo::{FileDiff, is_generated};
 
 /// How many lines are picked. Each may bring its counterpart from the other side of the diff.
 const CHOSEN: usize = 2;

@@ -2,10 +2,9 @@
 
 use std::collections::HashMap;
 
-use super::change::is_generated;
 use super::terms::{self, Term};
 use crate::base::store::{MIB, decode};
-use crate::repo::{Repo, is_prose};
+use crate::repo::{Repo, is_generated, is_prose};
 
 /// A sample of this many files, and of each its start, keeps the cost the same in any repository.
 const SAMPLE: usize = 1500;

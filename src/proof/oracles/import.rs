@@ -1,24 +1,20 @@
-//! The oracle for an `@` import: does it name a file?
+//! The oracle for an `@` import.
 
-use super::oracle::{Break, Diagnostic, Fit, Oracle};
-use super::path::tell;
+use super::{Break, Diagnostic, Oracle, Probe, Resolution, Site};
 use crate::base::finding::Edit;
 use crate::base::paths;
 use crate::base::store::Kind;
 use crate::base::text::quote;
-use crate::markdown::claims::{Claim, paths::has_placeholder};
+use crate::markdown::claims::paths::has_placeholder;
 use crate::markdown::imports::FORGIVEN_PUNCTUATION;
-use crate::project::Source;
-use crate::repo::{Change, Fate, Files, History, Known, Moves, Unknown};
+use crate::proof::probe::PathProbe;
+use crate::repo::{Fate, Files, Known, Unknown};
 
-/// Nobody wants all of a source file in every session.
+/// The doubt about an import of code, all of which would load in every session.
 const POINTER: &str = "it may only point at code, as `@src/a.rs:12` does";
 
 pub struct ImportOracle<'a> {
-    pub history: &'a History<'a>,
-    pub moves: &'a Moves,
-    pub file: &'a Source,
-    pub claim: &'a Claim,
+    pub site: Site<'a>,
     pub written: &'a str,
 }
 
@@ -29,7 +25,7 @@ impl ImportOracle<'_> {
 
     /// The file that it names, from the root.
     fn target(&self) -> Known<String> {
-        match paths::join(self.file.dir(), self.path()) {
+        match paths::join(self.site.file.dir(), self.path()) {
             Some(target) if !self.path().starts_with('~') => Ok(target),
             _ => Err(Unknown::Unseen(self.path().to_owned())),
         }
@@ -41,21 +37,21 @@ impl ImportOracle<'_> {
     }
 
     fn respelled(&self, target: &str) -> String {
-        paths::relative(self.file.dir(), target).replace(' ', "\\ ")
+        paths::relative(self.site.file.dir(), target).replace(' ', "\\ ")
     }
 
     fn pointing_at(&self, target: &str) -> Edit {
-        let start = self.claim.span.start;
+        let start = self.site.claim.span.start;
         Edit::replace(start..start + self.path().replace(' ', "\\ ").len(), self.respelled(target))
     }
 
     /// A file's name with other characters stuck to it.
     fn with_a_tail(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
-        let written = self.file.doc.slice(&self.claim.span);
+        let written = self.site.file.doc.slice(&self.site.claim.span);
         let breaks =
             written.match_indices(|c: char| !c.is_ascii_alphanumeric() && !"._-/\\".contains(c));
         for (path, tail) in breaks.take(8).map(|(at, _)| written.split_at(at)) {
-            let Some(target) = paths::join(self.file.dir(), path) else { continue };
+            let Some(target) = paths::join(self.site.file.dir(), path) else { continue };
             if !is_file(now, &target)? {
                 continue;
             }
@@ -64,7 +60,7 @@ impl ImportOracle<'_> {
             if !is_markdown(path) {
                 return Ok(Some(Diagnostic { doubt: Some(POINTER), ..self.diagnostic(&cause) }));
             }
-            let edit = Some(Edit::replace(self.claim.span.clone(), format!("{path} {tail}")));
+            let edit = Some(Edit::replace(self.site.claim.span.clone(), format!("{path} {tail}")));
             let diagnostic = self.diagnostic(&cause).shown_by(&target);
             return Ok(Some(Diagnostic { edit, fixes_syntax: true, ..diagnostic }));
         }
@@ -79,7 +75,7 @@ impl ImportOracle<'_> {
             .find(|path| path.eq_ignore_ascii_case(&own))
             .map(|path| (path, "letter case counts"));
         let from_root = self.path().starts_with('/').then_some("");
-        for dir in from_root.into_iter().chain(paths::parents(self.file.dir())) {
+        for dir in from_root.into_iter().chain(paths::parents(self.site.file.dir())) {
             if let (None, Some(path)) = (&found, paths::join(dir, self.path()))
                 && is_file(now, &path)?
             {
@@ -93,45 +89,6 @@ impl ImportOracle<'_> {
         let edit = Some(self.pointing_at(&target));
         let diagnostic = Diagnostic { edit, fixes_syntax: true, ..diagnostic };
         Ok(Some(diagnostic.doubted_if(!is_markdown(&target), POINTER)))
-    }
-}
-
-impl Oracle for ImportOracle<'_> {
-    fn ask(&self, files: &dyn Files) -> Known<Fit> {
-        let target = self.target()?;
-        let is_absolute = self.path().starts_with('/');
-        Ok(if !is_absolute && files.has(&target)? { Fit::Holds } else { Fit::Fails })
-    }
-
-    /// Without a dot it is a person or a package, such as `@types/node`.
-    fn may_have_held(&self, _now: Fit) -> Known<bool> {
-        Ok(self.path().contains('.'))
-    }
-
-    fn last_loss(&self, _is_dated: bool) -> Known<Option<Change>> {
-        Ok(self.history.removals()?.of(&self.target()?).next().map(|removal| removal.change))
-    }
-
-    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
-        let Some(step) = change.change() else { return Ok(None) };
-        let fate = self.moves.fate(self.history, &self.target()?, false, step)?;
-        let cause = format!("the file {}", tell(self.history, &fate, change.when));
-        let diagnostic = self.diagnostic(&cause);
-        Ok(Some(match &fate {
-            Fate::Moved(new) => Diagnostic {
-                has_moved: true,
-                edit: Some(self.pointing_at(new)),
-                ..diagnostic.shown_by(new)
-            },
-            _ => diagnostic,
-        }))
-    }
-
-    fn lost_earlier(&self, change: &Break) -> Known<Option<Diagnostic>> {
-        match self.misdirected(change.now)? {
-            Some(_) => Ok(None),
-            None => self.went_stale(change),
-        }
     }
 
     fn never_held(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
@@ -148,6 +105,33 @@ impl Oracle for ImportOracle<'_> {
         let is_pattern = path.contains(['*', '<', '{', '[', '$']) || has_placeholder(path);
         let is_meant = is_markdown(path) && !is_pattern && !path.starts_with('/');
         Ok(is_meant.then(|| self.diagnostic("there is no such file; correct or remove the import")))
+    }
+}
+
+impl Oracle for ImportOracle<'_> {
+    fn resolve(&self) -> Known<Resolution> {
+        let probe = Probe::Path(PathProbe::exactly(vec![self.target()?]));
+        let is_absolute = self.path().starts_with('/');
+        let holds = !is_absolute && probe.holds(self.site.now, self.site.parsed)?;
+        // Without a dot it is a person or a package, such as `@types/node`.
+        let needs_history = !is_absolute && self.path().contains('.');
+        Ok(match (holds, needs_history) {
+            (true, _) => Resolution::Holds,
+            (false, true) => Resolution::Fails(probe),
+            (false, false) => Resolution::Fails(Probe::Path(PathProbe::default())),
+        })
+    }
+
+    fn diagnose(&self, change: Option<&Break>) -> Known<Option<Diagnostic>> {
+        let Some(change) = change else { return self.never_held(self.site.now) };
+        if change.precedes_text && self.misdirected(self.site.now)?.is_some() {
+            return Ok(None);
+        }
+        let fate = change.fate(&self.target()?, false)?;
+        let diagnostic = self.diagnostic(&format!("the file {}", change.describe(&fate)));
+        let Fate::Moved(new) = &fate else { return Ok(Some(diagnostic)) };
+        let edit = Some(self.pointing_at(new));
+        Ok(Some(Diagnostic { has_moved: true, edit, ..diagnostic.shown_by(new) }))
     }
 }
 

@@ -1,12 +1,12 @@
-//! What structure shows against a path that history knows nothing of.
+//! A missing path that history never had, judged by its place in the text and in the tree.
 
-use super::locate::Locator;
-use super::oracle::Diagnostic;
+use super::Diagnostic;
 use super::siblings;
 use crate::base::paths;
 use crate::base::text::quote;
 use crate::markdown::claims::{Claim, Origin, Stance};
-use crate::repo::{Files, GENERATED_DIRS, Known};
+use crate::proof::locate::Locator;
+use crate::repo::{DirKind, Files, Known};
 
 /// A project has these, or does not speak of them as being there.
 const WELL_KNOWN: &[&str] = &[
@@ -34,7 +34,7 @@ pub fn of_path(
     let is_path = cited.is_dir
         || is_well_known
         || is_file && (cited.is_nested() || cited.origin != Origin::Prose);
-    let is_build_output = locator.tail.split('/').any(|dir| GENERATED_DIRS.contains(&dir));
+    let is_build_output = locator.tail.split('/').any(|dir| DirKind::of(dir).is_generated());
     if claim.stance != Stance::Asserted || !is_path || is_build_output {
         return Ok(None);
     }

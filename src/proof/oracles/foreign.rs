@@ -1,11 +1,10 @@
 //! Skills are copied between projects, and documents describe their users' projects. When such a
 //! file cites a path that this project once had, that may be chance.
 
-use super::locate::Locator;
-use super::oracle::Fit;
 use crate::base::paths;
 use crate::markdown::claims::Origin;
-use crate::repo::{GENERATED_DIRS, is_source};
+use crate::proof::locate::Locator;
+use crate::repo::{DirKind, is_source};
 
 /// Names, in lower case and up to the first dot, that any project may have.
 const COMMON_NAMES: &str = "agents api app apps assets bin build cargo changelog claude cli cmd commands components \
@@ -17,12 +16,12 @@ tsconfig types unit utils vite vitest workflows yarn";
 
 fn is_common(segment: &str) -> bool {
     let stem = paths::stem(segment.trim_start_matches('.'));
-    GENERATED_DIRS.contains(&segment)
+    DirKind::of(segment).is_generated()
         || COMMON_NAMES.split(' ').any(|name| name.eq_ignore_ascii_case(stem))
 }
 
-/// `old` is the path that the project had.
-pub fn fits_by_chance(locator: &Locator, old: &str, now: Fit) -> bool {
+/// `old` is the path that the project had. `has_namesake` says that one like it is still at home.
+pub fn fits_by_chance(locator: &Locator, old: &str, has_namesake: bool) -> bool {
     let (cited, role) = (locator.cited, &locator.file.role);
     let is_in =
         |dir: &Option<String>| dir.as_ref().is_some_and(|dir| paths::below(dir, old).is_some());
@@ -36,5 +35,5 @@ pub fn fits_by_chance(locator: &Locator, old: &str, now: Fit) -> bool {
         || locator.tail.split('/').all(is_common)
         || cited.is_bare_word() && cited.origin != Origin::Diagram
         || !is_exact && !is_source(old)
-        || now == Fit::Nearby
+        || has_namesake
 }

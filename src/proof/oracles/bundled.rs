@@ -1,16 +1,16 @@
 //! The files that a skill or a plugin says it ships.
 
-use super::locate::{Locator, check_for};
-use super::oracle::Diagnostic;
+use super::Diagnostic;
 use crate::base::paths;
 use crate::base::text::quote;
 use crate::markdown::claims::{Base, Claim, Origin};
+use crate::proof::locate::{Locator, check_for};
 use crate::repo::{Files, Known};
 
 /// The folder in which skills keep their documents by convention.
 const REFERENCES: &str = "references";
 
-/// An account of a missing path that can only be one of the skill's or the plugin's own.
+/// A diagnostic for a missing path that can only be one of the skill's or the plugin's own.
 pub fn missing(claim: &Claim, locator: &Locator, now: &dyn Files) -> Known<Option<Diagnostic>> {
     let (cited, role) = (locator.cited, &locator.file.role);
     let folder = locator.tail.split_once('/').map(|(folder, _)| folder);

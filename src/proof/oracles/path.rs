@@ -1,95 +1,134 @@
 //! The oracle for a cited file or directory.
 
-use serde_json::Value;
-
-use super::citations::PastCitations;
-use super::locate::{Locator, check_for, ends_like, is_like};
-use super::oracle::{Break, Diagnostic, Fit, Oracle};
-use super::{bundled, foreign, siblings, suspicion};
+use super::{Break, Diagnostic, Locator, Oracle, Probe, Resolution, Site};
+use super::{bundled, foreign, input, siblings, suspicion};
 use crate::base::finding::Edit;
 use crate::base::paths;
 use crate::base::store::Kind;
 use crate::base::text::quote;
 use crate::markdown::Link;
-use crate::markdown::claims::{Claim, Origin, PathClaim};
+use crate::markdown::claims::{Origin, PathClaim};
 use crate::project::{Source, is_named_as_record};
-use crate::repo::{Change, Fate, Files, History, Known, Moves, Removal, Unknown, When};
+use crate::proof::locate::check_for;
+use crate::proof::probe::{PathProbe, Tail};
+use crate::repo::ecosystems::formats::json_file;
+use crate::repo::{Fate, Files, Known, Unknown};
 
 /// Bytes of a block above which it is no longer the context of one path.
 const CONTEXT_LIMIT: usize = 4000;
 
 pub struct PathOracle<'a> {
-    pub history: &'a History<'a>,
-    pub past_citations: &'a PastCitations,
-    pub moves: &'a Moves,
-    pub claim: &'a Claim,
+    pub site: Site<'a>,
     pub locator: Locator<'a>,
-    pub wants_hints: bool,
-    /// The file may be about other projects, in which case this one has had a path only by chance.
-    pub may_be_foreign: bool,
+}
+
+/// Where today's files have the cited path.
+#[derive(Clone, Copy, PartialEq, Eq)]
+enum Presence {
+    InPlace,
+    /// Only a path that ends in it, in the directory that the file gives instructions for.
+    AtHome,
+    /// Only such a path outside that directory.
+    Elsewhere,
+    Nowhere,
+}
+
+/// Whether a word in code, such as `test`, has nothing to show that it was ever meant as a path.
+pub fn is_only_a_word(cited: &PathClaim) -> bool {
+    is_a_word_in_code(cited) && !may_be_a_file(cited) && !may_be_a_dir(cited)
+}
+
+fn is_a_word_in_code(cited: &PathClaim) -> bool {
+    cited.is_bare_word() && cited.origin == Origin::Code
+}
+
+/// As `Makefile` is.
+fn may_be_a_file(word: &PathClaim) -> bool {
+    word.path.starts_with(char::is_uppercase)
+}
+
+fn may_be_a_dir(word: &PathClaim) -> bool {
+    word.is_cited_as_dir && word.path.contains(['-', '_'])
 }
 
 impl Oracle for PathOracle<'_> {
-    fn ask(&self, files: &dyn Files) -> Known<Fit> {
-        match files.when() {
-            When::Now => self.ask_now(files),
-            When::At(_) => Ok(self.meant_then(files)?.map_or(Fit::Fails, |(fit, ..)| fit)),
-        }
+    fn resolve(&self) -> Known<Resolution> {
+        Ok(match self.presence(self.site.now)? {
+            Presence::InPlace => Resolution::Holds,
+            Presence::Nowhere => Resolution::Fails(Probe::Path(self.probe(Presence::Nowhere))),
+            namesake => Resolution::Ambiguous(Probe::Path(self.probe(namesake))),
+        })
     }
 
-    fn may_have_held(&self, now: Fit) -> Known<bool> {
+    fn diagnose(&self, change: Option<&Break>) -> Known<Option<Diagnostic>> {
+        match change {
+            Some(change) => self.removed(change, self.site.now),
+            None => self.never_held(self.site.now),
+        }
+    }
+}
+
+impl PathOracle<'_> {
+    /// The paths that would fit the words better than any does today.
+    fn probe(&self, today: Presence) -> PathProbe {
+        let (cited, locator) = (self.cited(), &self.locator);
+        if is_only_a_word(cited) {
+            return PathProbe::default();
+        }
+        let is_placed = cited.is_nested() || cited.origin == Origin::Link;
+        let mut paths = locator.exact.clone();
+        paths.retain(|path| is_placed || locator.is_governed(path));
+        let tail = (today != Presence::AtHome && self.may_be_a_tail()).then(|| Tail {
+            segments: locator.tail.clone(),
+            home: self.file().home().to_owned(),
+            may_leave_home: today == Presence::Nowhere,
+        });
+        let excluded = if cited.is_dir || is_a_word_in_code(cited) && !may_be_a_file(cited) {
+            Some(Kind::File)
+        } else {
+            (is_a_word_in_code(cited) && !may_be_a_dir(cited)).then_some(Kind::Dir)
+        };
         // A merged branch may have added and removed it, which leaves no removal on the main line.
-        let cited = self.cited();
         let is_plainly_a_path =
             (cited.is_nested() || cited.is_dir) && cited.origin != Origin::Prose;
-        Ok(now == Fit::Fails && is_plainly_a_path || self.last_loss(true)?.is_some())
-    }
-
-    fn last_loss(&self, _is_dated: bool) -> Known<Option<Change>> {
-        let (removals, locator) = (self.history.removals()?, &self.locator);
-        let mut losses: Vec<(&str, Removal, bool)> = Vec::new();
-        for form in locator.forms(&locator.tail) {
-            for (path, removal) in removals.named_like(&form) {
-                let is_exact = locator.exact.iter().any(|exact| is_like(path, exact));
-                let is_loose = self.is_tracked_loosely() && !locator.is_borrowed(path);
-                if is_exact || is_loose && ends_like(path, &form) {
-                    losses.push((path, *removal, is_exact));
-                }
-            }
+        PathProbe {
+            paths,
+            tail,
+            implies_extension: locator.implies_extension() && !cited.is_bare_word(),
+            excluded,
+            is_guess: !is_plainly_a_path || today != Presence::Nowhere,
         }
-        // A name alone is true wherever its file is, so only the last removal counts.
-        let rank = |(path, removal, is_exact): &(&str, Removal, bool)| {
-            (!(*is_exact && self.cited().is_nested()), !locator.is_governed(path), removal.age)
-        };
-        Ok(losses.into_iter().min_by_key(rank).map(|(_, removal, _)| removal.change))
     }
 
-    fn went_stale(&self, change: &Break) -> Known<Option<Diagnostic>> {
-        let (Some((fit_then, old, kind)), Some(step)) = (self.lost_in(change)?, change.change())
-        else {
+    fn removed(&self, change: &Break, now: &dyn Files) -> Known<Option<Diagnostic>> {
+        let presence = self.presence(now)?;
+        let probe = self.probe(presence);
+        let Some((old, kind)) = lost_in(change, &probe)? else { return Ok(None) };
+        let is_exact = probe.is_exact(&old);
+        if change.precedes_text && !self.means_a_lost_path(is_exact)? {
             return Ok(None);
-        };
-        let fate = self.moves.fate(self.history, &old, kind == Kind::Dir, step)?;
+        }
+        let fate = change.fate(&old, kind == Kind::Dir)?;
         let new = match &fate {
             Fate::Moved(new) | Fate::PartlyMoved(new) => Some(new.as_str()),
             Fate::Deleted | Fate::DeletedLater(_) => None,
         };
-        // A file that still has its old name for a title sends nobody astray.
+        // Skip if the file is the citing one, or if the line also gives the new path.
         if new.is_some_and(|new| new == self.file().name || self.is_beside(&old, new)) {
             return Ok(None);
         }
-        // With a namesake left, only words that give a place can be wrong about it.
+        // If a namesake is left, only a citation that says where the path is can be wrong.
         let cited = self.cited();
         let gives_a_place = cited.is_nested()
             || new.is_some()
                 && cited.origin != Origin::Prose
                 && (cited.is_dir || kind != Kind::Dir);
-        let fit_now = self.ask_now(change.now)?;
-        if !gives_a_place && fit_now == Fit::Nearby {
+        let has_namesake = presence == Presence::AtHome;
+        if !gives_a_place && has_namesake {
             return Ok(None);
         }
         // What git ignores today may well be there.
-        change.now.kind(&old)?;
+        now.kind(&old)?;
 
         let written = self.written();
         let subject = if written.trim_matches(['.', '/']) == old.trim_start_matches('.') {
@@ -97,17 +136,17 @@ impl Oracle for PathOracle<'_> {
         } else {
             format!("{} ({})", quote(written), quote(&old))
         };
-        let message = format!("{subject} {}", tell(self.history, &fate, change.when));
+        let message = format!("{subject} {}", change.describe(&fate));
         let is_chance =
-            self.may_be_foreign && foreign::fits_by_chance(&self.locator, &old, fit_now);
+            self.site.may_be_foreign && foreign::fits_by_chance(&self.locator, &old, has_namesake);
         let had_namesakes = !cited.is_nested() && self.locator.elsewhere(change.before)?.len() > 1;
-        let times_emptied = self.history.removals()?.of(&old).filter(|it| it.is_dir).count();
+        let comes_and_goes = new.is_none() && change.comes_and_goes(&old)?;
         let mut diagnostic = Diagnostic::new(check_for(cited.origin), message)
-            .inferred_if(fit_then < Fit::Holds, "a part of a path, found by search")
+            .inferred_if(!is_exact, "a part of a path, found by search")
             .inferred_if(had_namesakes && !self.has_one_place(), "a name that several paths had")
-            .doubted_if(times_emptied > 1 && new.is_none(), "the folder has been empty before")
+            .doubted_if(comes_and_goes, "the folder has been empty before")
             .doubted_if(is_chance, "any project may have had such a path")
-            .doubted_if(self.may_be_a_filter(change.now)?, "a file's name still contains it");
+            .doubted_if(self.may_be_a_filter(now)?, "a file's name still contains it");
         diagnostic.is_closed_set = self.locator.must_exist();
         if let Some(new) = new {
             diagnostic = Diagnostic { has_moved: true, ..diagnostic.shown_by(new) };
@@ -121,19 +160,18 @@ impl Oracle for PathOracle<'_> {
         Ok(Some(diagnostic))
     }
 
-    fn lost_earlier(&self, change: &Break) -> Known<Option<Diagnostic>> {
-        let (cited, file) = (self.cited(), self.locator.file);
-        let is_exact = self.lost_in(change)?.is_some_and(|(fit, ..)| fit == Fit::Holds);
-        let is_untracked = !self.history.repo.is_committed(&file.name);
+    /// Whether words that were written after a path was removed plainly mean that path.
+    fn means_a_lost_path(&self, is_exact: bool) -> Known<bool> {
+        let (cited, Site { claim, now, repo, .. }) = (self.cited(), self.site);
         // `/api/` may be a route, and `/var/log/` a place on a server.
         let is_rooted = cited.path.starts_with('/') && cited.origin != Origin::Link;
-        if is_rooted && !siblings::exist(self.claim, &self.locator, change.now)? {
-            return Ok(None);
+        if is_rooted && !siblings::exist(claim, &self.locator, now)? {
+            return Ok(false);
         }
-        let speaks_for_itself = cited.origin == Origin::Link
+        let is_untracked = !repo.is_committed(&self.file().name);
+        Ok(cited.origin == Origin::Link
             || cited.is_nested()
-            || is_exact && (cited.is_dir || is_untracked && !cited.is_bare_word());
-        if speaks_for_itself { self.went_stale(change) } else { Ok(None) }
+            || is_exact && (cited.is_dir || is_untracked && !cited.is_bare_word()))
     }
 
     fn never_held(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
@@ -153,37 +191,20 @@ impl Oracle for PathOracle<'_> {
             return Ok(Some(Diagnostic { edit, is_closed_set, ..diagnostic }));
         }
         if self.link_around().is_none()
-            && let Some(diagnostic) = bundled::missing(self.claim, &self.locator, now)?
+            && let Some(diagnostic) = bundled::missing(self.site.claim, &self.locator, now)?
         {
             return Ok(Some(diagnostic));
         }
         match self.cited().origin {
             Origin::Link => self.missing_target(now),
             Origin::Script => self.missing_script(now),
-            Origin::Input => super::input::missing(&self.locator, now),
-            // Short of a hint, nothing would come of it.
-            _ if self.may_be_foreign && !self.wants_hints => Ok(None),
-            _ => suspicion::of_path(self.claim, &self.locator, now, self.wants_hints),
+            Origin::Input => input::missing(&self.locator, now),
+            // In such a file it would be at most a hint.
+            _ if self.site.may_be_foreign && !self.site.wants_hints => Ok(None),
+            _ => suspicion::of_path(self.site.claim, &self.locator, now, self.site.wants_hints),
         }
     }
-}
 
-/// What happened to a path, to follow its name.
-pub fn tell(history: &History, fate: &Fate, when: &str) -> String {
-    match fate {
-        Fate::Moved(new) => format!("was moved {when}; it is now at {}", quote(new)),
-        Fate::PartlyMoved(new) => {
-            format!("was moved {when}, and split or rewritten; part of it is at {}", quote(new))
-        }
-        Fate::Deleted => format!("was deleted {when}; remove or rewrite this"),
-        Fate::DeletedLater(last) => {
-            let then = last.map_or("later".to_owned(), |last| history.evidence(last).when());
-            format!("was moved {when}, then deleted {then}; remove or rewrite this")
-        }
-    }
-}
-
-impl PathOracle<'_> {
     fn cited(&self) -> &PathClaim {
         self.locator.cited
     }
@@ -193,7 +214,7 @@ impl PathOracle<'_> {
     }
 
     fn written(&self) -> &str {
-        self.file().doc.slice(&self.claim.span)
+        self.site.written()
     }
 
     /// A test runner takes part of a name for every file that has it.
@@ -214,68 +235,30 @@ impl PathOracle<'_> {
 
     fn edit(&self, old: &str, new: &str) -> Option<Edit> {
         Some(Edit::replace(
-            self.claim.span.clone(),
+            self.site.claim.span.clone(),
             self.locator.respell(self.written(), old, new)?,
         ))
     }
 
-    fn ask_now(&self, files: &dyn Files) -> Known<Fit> {
+    fn presence(&self, files: &dyn Files) -> Known<Presence> {
         if self.locator.in_place(files)?.is_some() {
-            return Ok(Fit::Holds);
+            return Ok(Presence::InPlace);
         }
         let matches = self.locator.elsewhere(files)?;
         if matches.is_empty() {
-            self.rule_out_the_unseen(files)?;
-            Ok(Fit::Fails)
+            self.require_visible(files)?;
+            Ok(Presence::Nowhere)
         } else if self.cited().is_bare_word() || self.names_a_parent_of(&matches) {
-            Ok(Fit::Holds)
+            Ok(Presence::InPlace)
         } else if matches.iter().any(|(path, _)| self.locator.is_governed(path)) {
-            Ok(Fit::Nearby)
+            Ok(Presence::AtHome)
         } else {
-            Ok(Fit::Afar)
+            Ok(Presence::Elsewhere)
         }
     }
 
-    /// What the words meant at a commit. Only what was plainly theirs counts.
-    fn candidates_then(&self, files: &dyn Files) -> Known<Vec<(Fit, String, Kind)>> {
-        let (locator, mut found) = (&self.locator, Vec::new());
-        if let Some((path, kind)) = locator.in_place(files)? {
-            let is_meant = self.cited().is_nested()
-                || self.cited().origin == Origin::Link
-                || locator.is_governed(&path);
-            if is_meant || self.is_tracked_loosely() {
-                found.push((if is_meant { Fit::Holds } else { Fit::Afar }, path, kind));
-            }
-        }
-        if self.is_tracked_loosely() && found.iter().all(|(fit, ..)| *fit < Fit::Holds) {
-            for (path, kind) in locator.elsewhere(files)? {
-                if !locator.is_borrowed(&path) {
-                    let fit = if locator.is_governed(&path) { Fit::Nearby } else { Fit::Afar };
-                    found.push((fit, path, kind));
-                }
-            }
-        }
-        found.retain(|(_, path, kind)| self.is_such_a_thing(path, *kind));
-        found.sort_by_key(|(fit, ..)| std::cmp::Reverse(*fit));
-        Ok(found)
-    }
-
-    fn meant_then(&self, files: &dyn Files) -> Known<Option<(Fit, String, Kind)>> {
-        Ok(self.candidates_then(files)?.into_iter().next())
-    }
-
-    /// What the words meant before a change and was gone after it.
-    fn lost_in(&self, change: &Break) -> Known<Option<(Fit, String, Kind)>> {
-        for candidate in self.candidates_then(change.before)? {
-            if !change.after.has(&candidate.1)? {
-                return Ok(Some(candidate));
-            }
-        }
-        Ok(None)
-    }
-
-    /// Whether a file that ended in these words, anywhere, is what they meant.
-    fn is_tracked_loosely(&self) -> bool {
+    /// Whether the words may be only the end of the path that they mean.
+    fn may_be_a_tail(&self) -> bool {
         let cited = self.cited();
         // "client/server" has a path's shape by chance.
         let is_a_phrase = cited.origin == Origin::Prose
@@ -285,27 +268,8 @@ impl PathOracle<'_> {
         !is_anchored && !is_a_phrase && !cited.is_bare_word()
     }
 
-    /// Whether what stood at a path is the kind of thing that is cited.
-    fn is_such_a_thing(&self, path: &str, kind: Kind) -> bool {
-        let cited = self.cited();
-        if !cited.is_bare_word() {
-            return kind != Kind::File || !cited.is_dir;
-        }
-        // A word such as `test` means a file only if the text shows that it does.
-        if paths::name(path) != cited.path {
-            false
-        } else if cited.origin != Origin::Code {
-            true
-        } else if kind == Kind::Dir {
-            let mut others = self.file().claims().iter().filter_map(Claim::path);
-            cited.path.contains(['-', '_']) && others.any(|it| it.is_dir && it.path == cited.path)
-        } else {
-            cited.path.starts_with(char::is_uppercase)
-        }
-    }
-
-    /// A missing path may yet be an ignored file's tail, a module, or in an ignored directory.
-    fn rule_out_the_unseen(&self, files: &dyn Files) -> Known<()> {
+    /// Fails if a missing path may be an ignored file's tail, a module, or in an ignored directory.
+    fn require_visible(&self, files: &dyn Files) -> Known<()> {
         let (cited, tail) = (self.cited(), &self.locator.tail);
         if cited.has_placeholder_child {
             return Err(Unknown::Vague("it holds files that come and go, and may be empty now"));
@@ -313,7 +277,7 @@ impl PathOracle<'_> {
         if cited.origin == Origin::Link {
             return Ok(());
         }
-        if let Some((path, _)) = self.history.repo.tree().ignored_ending_with(tail) {
+        if let Some((path, _)) = self.site.repo.tree().ignored.ending_with(tail).next() {
             return Err(Unknown::Unseen(path.clone()));
         }
         if let Some(dir) =
@@ -326,10 +290,7 @@ impl PathOracle<'_> {
             return Ok(());
         }
         for manifest in files.ending_with(&paths::child(package, "package.json"))? {
-            let Some(text) = files.text(&manifest)? else { continue };
-            let fields: Value = serde_json::from_str(&text).map_err(|error| {
-                Unknown::Unreadable(manifest.clone(), format!("does not parse ({error})"))
-            })?;
+            let fields = json_file(files, &manifest)?;
             if fields["name"] == package && !fields["exports"][format!("./{module}")].is_null() {
                 return Err(Unknown::Vague(
                     "a package of the workspace exports a module of that name",
@@ -341,7 +302,7 @@ impl PathOracle<'_> {
 
     /// Whether the text around the claim names the directory that one of the matches is in.
     fn names_a_parent_of(&self, matches: &[(String, Kind)]) -> bool {
-        let (doc, at) = (&self.file().doc, self.claim.span.start);
+        let (doc, at) = (&self.file().doc, self.site.claim.span.start);
         let blocks = doc.outline.block_at(at).into_iter().chain(doc.outline.lead_in_at(at));
         let headings = doc.outline.headings_over(at).map(|heading| &heading.span);
         let context: Vec<&str> = (blocks.map(|block| &block.span).chain(headings))
@@ -357,7 +318,7 @@ impl PathOracle<'_> {
 
     /// Whether the line also has the new path, and so tells of the move.
     fn is_beside(&self, old: &str, new: &str) -> bool {
-        let line = self.file().doc.near(&self.claim.span, CONTEXT_LIMIT);
+        let line = self.file().doc.near(&self.site.claim.span, CONTEXT_LIMIT);
         let mut words = line.split(|c: char| c.is_whitespace() || "`*()[],;|→".contains(c));
         words.any(|word| {
             let word = word.trim_end_matches(['.', ':', '/']).trim_start_matches("./");
@@ -368,19 +329,17 @@ impl PathOracle<'_> {
 
     /// Whether the line would say what it said, with the new path in place of the old.
     fn can_follow(&self, change: &Break, old: &str, new: &str, kind: Kind) -> Known<bool> {
-        let Some(step) = change.change() else { return Ok(false) };
         // A directory that was there already has other things in it, which the line is not about.
         let was_merged = kind == Kind::Dir && change.before.has(new)?;
         // In a plan for this very move, the old path is meant as the old one.
-        let was_planned =
-            self.past_citations.include(self.history, step.before, &self.file().name, new)?;
+        let was_planned = change.was_cited(&self.file().name, new)?;
         let was_archived = is_named_as_record(new) && !is_named_as_record(old);
         Ok(!was_merged && !was_planned && !was_archived && !self.is_a_lone_label(old))
     }
 
     /// The link whose text this is.
     fn link_around(&self) -> Option<&Link> {
-        let (links, at) = (&self.file().doc.outline.links, self.claim.span.start);
+        let (links, at) = (&self.file().doc.outline.links, self.site.claim.span.start);
         let next = links.get(links.partition_point(|link| link.target.end <= at));
         next.filter(|link| link.span.start <= at && at < link.target.start)
     }
@@ -436,4 +395,14 @@ impl PathOracle<'_> {
         let diagnostic = Diagnostic::new("dead-command", message).in_closed_set();
         Ok(Some(diagnostic.doubted_if(!is_own, "the script may be another project's")))
     }
+}
+
+/// The likeliest path that the probe found before a change, and that was gone after it.
+fn lost_in(change: &Break, probe: &PathProbe) -> Known<Option<(String, Kind)>> {
+    for (path, kind) in probe.find(change.before)? {
+        if !change.after.has(&path)? {
+            return Ok(Some((path, kind)));
+        }
+    }
+    Ok(None)
 }

@@ -2,10 +2,10 @@
 //!
 //! Where the others exist, the whole describes this project, and the missing one is no example.
 
-use super::locate::Locator;
 use crate::base::paths;
 use crate::markdown::claims::{Claim, Origin, PathClaim};
 use crate::markdown::{BlockKind, Document};
+use crate::proof::locate::Locator;
 use crate::repo::{Files, Known, Unknown};
 
 /// Claims on each side of an entry that may be its siblings.
@@ -14,7 +14,7 @@ const LEAST_PRESENT: usize = 2;
 
 /// What siblings have in common.
 #[derive(PartialEq)]
-enum Place<'a> {
+enum EntryGroup<'a> {
     /// A diagram, and the directory drawn above.
     Drawn(usize, &'a str),
     /// A table's head, and a column.
@@ -23,7 +23,7 @@ enum Place<'a> {
     Item(Option<usize>, Option<usize>),
 }
 
-fn place<'a>(doc: &Document, claim: &'a Claim) -> Option<Place<'a>> {
+fn group<'a>(doc: &Document, claim: &'a Claim) -> Option<EntryGroup<'a>> {
     let (cited, at) = (claim.path()?, claim.span.start);
     if cited.is_bare_word()
         || claim.span != claim.words
@@ -32,7 +32,7 @@ fn place<'a>(doc: &Document, claim: &'a Claim) -> Option<Place<'a>> {
         return None;
     }
     if cited.origin == Origin::Diagram {
-        return Some(Place::Drawn(
+        return Some(EntryGroup::Drawn(
             doc.outline.fence_at(at)?.span.start,
             paths::parent(&cited.path),
         ));
@@ -42,11 +42,11 @@ fn place<'a>(doc: &Document, claim: &'a Claim) -> Option<Place<'a>> {
     let opens = |text: &str| !text.contains(char::is_alphanumeric);
     match block.kind {
         BlockKind::Row if opens(before.rsplit('|').next()?) => {
-            Some(Place::Cell(block.lead_in, before.matches('|').count()))
+            Some(EntryGroup::Cell(block.lead_in, before.matches('|').count()))
         }
         BlockKind::Item if opens(before) => {
             let section = doc.outline.headings_over(at).next().map(|heading| heading.span.start);
-            Some(Place::Item(block.lead_in, section))
+            Some(EntryGroup::Item(block.lead_in, section))
         }
         _ => None,
     }
@@ -61,13 +61,13 @@ fn is_file_or_dir(cited: &PathClaim) -> bool {
 /// Whether a missing path is an entry, and at least two in three of its siblings exist.
 pub fn exist(claim: &Claim, locator: &Locator, now: &dyn Files) -> Known<bool> {
     let (file, all) = (locator.file, locator.file.claims());
-    let Some(own) = place(&file.doc, claim).filter(|_| is_file_or_dir(locator.cited)) else {
+    let Some(own) = group(&file.doc, claim).filter(|_| is_file_or_dir(locator.cited)) else {
         return Ok(false);
     };
     let index = all.partition_point(|other| other.span.start < claim.span.start);
     let near = &all[index.saturating_sub(REACH)..all.len().min(index + REACH)];
     let is_sibling =
-        |other: &&Claim| other.span != claim.span && place(&file.doc, other).as_ref() == Some(&own);
+        |other: &&Claim| other.span != claim.span && group(&file.doc, other).as_ref() == Some(&own);
     let (mut present, mut missing) = (0, 1);
     for sibling in
         near.iter().filter(is_sibling).filter_map(Claim::path).filter(|it| is_file_or_dir(it))

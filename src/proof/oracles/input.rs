@@ -1,10 +1,10 @@
-//! A file that a command must read, and that history does not speak for.
+//! A file that a command must read, and that history never had.
 
-use super::locate::Locator;
-use super::oracle::Diagnostic;
+use super::Diagnostic;
 use crate::base::paths;
 use crate::base::text::quote;
 use crate::markdown::claims::shell::inputs;
+use crate::proof::locate::Locator;
 use crate::repo::{Files, Known};
 
 pub fn missing(locator: &Locator, now: &dyn Files) -> Known<Option<Diagnostic>> {
