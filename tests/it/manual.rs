@@ -14,7 +14,11 @@ fn each_entry_holds_the_output_of_its_example() {
     let anywhere = Sandbox::plain();
     let mut faults = Vec::new();
     for line in anywhere.run("checks").exits(0).stdout.lines() {
-        let id = line.split(' ').next().unwrap();
+        let mut words = line.split_whitespace();
+        let id = words.next().unwrap();
+        if words.nth(1).is_some_and(|about| about.starts_with("Retired")) {
+            continue;
+        }
         let output = output_of(id);
         assert!(output.contains(&format!("[{id}]")), "the example of {id} does not fire it");
         let entry = anywhere.run(&format!("explain {id}")).exits(0).stdout.replace("\r\n", "\n");
