@@ -22,7 +22,7 @@ pub mod secrets;
 mod suppress;
 pub mod trailer;
 
-use once_cell::unsync::OnceCell;
+use once_cell::sync::OnceCell;
 
 pub use entry::{BODY_LIMIT, Entry, Reference, Teaser};
 pub use fields::normalize_tag;

@@ -6,6 +6,7 @@ use std::rc::Rc;
 
 use super::instructions::Places;
 use super::owner::is_named_as_record;
+use super::read_claims;
 use super::{AgentFile, Project};
 use crate::base::paths;
 use crate::base::store::Kind;
@@ -57,6 +58,7 @@ fn find(project: &Project) -> (Vec<AgentFile>, usize) {
     for plugin in plugins {
         all.extensions(plugin, false);
     }
+    read_claims(&all.found, &project.env().deadline);
     all.bundled_files(loading);
     all.included();
     all.linked_documents(instructions);
@@ -164,7 +166,12 @@ impl Collector<'_> {
     /// The Markdown files of its own that a skill refers to, and those that they do.
     fn bundled_files(&mut self, from: usize) {
         let mut next = from;
+        let mut read = self.found.len();
         while let Some(agent_file) = self.found.get(next).cloned() {
+            if next == read {
+                read_claims(&self.found[read..], &self.project.env().deadline);
+                read = self.found.len();
+            }
             next += 1;
             let Some(skill) = &agent_file.source.role.skill else { continue };
             for cited in agent_file.source.claims().iter().filter_map(cited_document) {

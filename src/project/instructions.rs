@@ -33,6 +33,8 @@ pub struct Project {
     pub(super) agent_files: OnceCell<(Vec<AgentFile>, usize)>,
     nested_dirs: OnceCell<Vec<PathBuf>>,
     pub(super) places: OnceCell<Places>,
+    /// Whether each of the tree's paths, and then of its ignored ones, is a candidate.
+    candidates: OnceCell<Vec<bool>>,
     excluded: OnceCell<Patterns>,
 }
 
@@ -52,6 +54,7 @@ impl Project {
             agent_files: OnceCell::new(),
             nested_dirs: OnceCell::new(),
             places: OnceCell::new(),
+            candidates: OnceCell::new(),
             excluded: OnceCell::new(),
         }
     }
@@ -145,16 +148,19 @@ impl Project {
     /// The paths in the tree, ignored ones too, where the project's own instructions may be.
     pub fn candidate_paths(&self) -> impl Iterator<Item = &(String, Kind)> {
         let tree = self.repo().tree();
-        let start = self.repo().relative(&self.repo().layout.start).unwrap_or_default();
-        tree.index.items().iter().chain(tree.ignored.items()).filter(move |(path, _)| {
+        let all = || tree.index.items().iter().chain(tree.ignored.items());
+        let candidates = self.candidates.get_or_init(|| {
+            let start = self.repo().relative(&self.repo().layout.start).unwrap_or_default();
+            let inside_start = paths::child(&start, "");
+            // Instruction files below these are a dependency's, a test's or a user's.
             let is_sample = |dir: &str| {
-                // Instruction files below these are a dependency's, a test's or a user's.
                 let kind = DirKind::of(paths::name(dir));
                 (kind.is_foreign() || kind == DirKind::Templates)
-                    && paths::below(dir, &paths::child(&start, "")).is_none()
+                    && paths::below(dir, &inside_start).is_none()
             };
-            !paths::parents(path).any(is_sample)
-        })
+            all().map(|(path, _)| !paths::parents(path).any(is_sample)).collect()
+        });
+        all().zip(candidates).filter_map(|(item, is_candidate)| is_candidate.then_some(item))
     }
 
     fn find_nested_dirs(&self) -> Vec<PathBuf> {

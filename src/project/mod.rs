@@ -37,7 +37,7 @@ pub use loader::{IMPORT_HOPS, Loaded, Loader, Reason, Scope, is_importable};
 pub use open_file::OpenFile;
 pub use owner::{Owner, is_named_as_record, marked_blocks};
 pub use role::Role;
-pub use source::{AgentFile, Source};
+pub use source::{AgentFile, Source, read_claims};
 pub use triggers::LoadTrigger;
 pub use visibility::{Visibility, VisibilityChange};
 pub use writer::Writer;

@@ -3,12 +3,14 @@
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use once_cell::unsync::OnceCell;
+use once_cell::sync::OnceCell;
 
 use super::Role;
 use super::owner::{Owner, Owners};
+use crate::base::env::Deadline;
 use crate::base::paths;
 use crate::base::store::Text;
+use crate::base::threads;
 use crate::markdown::Document;
 use crate::markdown::claims::{self, Claim};
 use crate::markdown::secrets::{self, Secret};
@@ -96,4 +98,17 @@ impl From<Rc<Source>> for AgentFile {
     fn from(source: Rc<Source>) -> Self {
         Self { source, is_linked: false, is_for_others: false }
     }
+}
+
+/// Reads the claims of many files ahead of their use, on several cores.
+pub fn read_claims(files: &[AgentFile], deadline: &Deadline) {
+    let mut unread: Vec<&Source> = files.iter().map(|file| &*file.source).collect();
+    unread.retain(|source| source.claims.get().is_none());
+    // With the largest first, the threads end at about the same time.
+    unread.sort_by_key(|source| std::cmp::Reverse(source.doc.text().len()));
+    threads::map(&unread, 1, |source| {
+        if !deadline.passed() {
+            source.claims();
+        }
+    });
 }

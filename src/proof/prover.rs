@@ -17,7 +17,7 @@ use super::wording::{self, Wordings};
 use crate::base::finding::Evidence;
 use crate::base::store::hash;
 use crate::markdown::claims::{Claim, ClaimKind, Origin, Stance};
-use crate::project::{AgentFile, Source};
+use crate::project::{AgentFile, Source, read_claims};
 use crate::repo::{History, Known, Names, Repo, When};
 
 /// Picks the claims to judge.
@@ -66,6 +66,7 @@ impl<'a> Prover<'a> {
             claim.kind,
             ClaimKind::Path(_)
                 | ClaimKind::Import(_)
+                | ClaimKind::Task(_)
                 | ClaimKind::Extension(..)
                 | ClaimKind::Wiring(_)
         );
@@ -74,7 +75,7 @@ impl<'a> Prover<'a> {
     }
 
     pub fn judge(&self, files: &[AgentFile], is_wanted: Filter) -> Vec<ClaimResult> {
-        // Reading a file's claims takes time too.
+        read_claims(files, &self.history.repo.env.deadline);
         let in_time = || files.iter().take_while(|_| self.history.in_time().is_ok());
         let mut cited = Vec::new();
         for file in in_time().map(|it| &it.source) {

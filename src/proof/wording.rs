@@ -1,8 +1,8 @@
 //! Which commits had a claim's words. Each version of the file is searched once, for all of them.
 
 use std::cell::RefCell;
-use std::collections::{HashMap, HashSet};
 
+use foldhash::{HashMap, HashSet};
 use once_cell::unsync::OnceCell;
 
 use super::oracles::Resolution;
@@ -17,7 +17,7 @@ use crate::repo::{CommitId, History, Known, Unknown, VersionId, words};
 const LINE_REACH: usize = 200;
 const FORMER_NAMES: usize = 3;
 /// A file may cite a path that was removed up to this many commits before the file appeared.
-const MARGIN: usize = 200;
+const MARGIN: usize = 1000;
 /// A file's first commit is sought among every so many commits, whose trees all files share.
 const STRIDE: usize = 128;
 
@@ -120,9 +120,13 @@ impl<'a> Wordings<'a> {
         Ok(removed.into_iter().map(|(path, _)| path).take(FORMER_NAMES).collect())
     }
 
-    /// `None` for a file that git does not have, which may be of any age.
+    /// `None` where all of history is within the margin, and for a file that git does not have,
+    /// which may be of any age.
     fn depth(&self, names: &[String]) -> Known<Option<usize>> {
-        if !self.history.repo.is_committed(&self.file.name) {
+        let Some(head) = self.history.repo.head() else { return Ok(None) };
+        if !self.history.repo.is_committed(&self.file.name)
+            || self.history.ancestor(head, MARGIN + STRIDE)?.is_none()
+        {
             return Ok(None);
         }
         let mut distance = STRIDE;

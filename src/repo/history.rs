@@ -5,9 +5,9 @@
 //! goes on in the branch that was merged.
 
 use std::cell::{Ref, RefCell};
-use std::collections::HashMap;
 use std::rc::Rc;
 
+use foldhash::HashMap;
 use git2::Oid;
 use once_cell::unsync::OnceCell;
 

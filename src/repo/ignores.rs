@@ -1,9 +1,9 @@
 //! Git's ignore rules, for paths that need not exist. They work without a repository.
 
 use std::cell::RefCell;
-use std::collections::HashMap;
 use std::rc::Rc;
 
+use foldhash::HashMap;
 use once_cell::unsync::OnceCell;
 
 use super::{Patterns, Repo};

@@ -2,8 +2,8 @@
 //! libgit2's own diff allocates for each.
 
 use std::cmp::Ordering;
-use std::collections::HashMap;
 
+use foldhash::HashMap;
 use git2::{Odb, OdbObject, Oid};
 
 use super::git::{CommitId, Git};
@@ -184,7 +184,7 @@ pub(super) struct Committed(HashMap<String, Node>);
 
 impl Committed {
     pub fn read(git: &Git, commit: CommitId) -> Self {
-        let mut nodes = HashMap::new();
+        let mut nodes = HashMap::default();
         // A tree that a partial clone lacks leaves its files looking untracked, which is safe.
         let _ = git.compare((None, Some(commit)), &mut |path, _, node| {
             nodes.extend(node.map(|node| (path.to_owned(), node)));

@@ -1,8 +1,10 @@
 //! Which of the files that a change added is one that it removed. A rename is claimed only when
 //! one candidate stands out. Nothing here does I/O.
 
-use std::collections::{BTreeMap, HashMap, HashSet};
+use std::collections::BTreeMap;
 use std::rc::Rc;
+
+use foldhash::{HashMap, HashSet};
 
 use super::files::Known;
 use crate::base::paths;
@@ -137,7 +139,7 @@ impl<Id: Copy + Ord> RenameCandidates<Id> {
         let files: Vec<&String> =
             from_prefix.take_while(|path| path.starts_with(&prefix)).collect();
         let voters: Vec<_> = files.iter().step_by(files.len().div_ceil(VOTERS).max(1)).collect();
-        let mut votes: HashMap<&str, usize> = HashMap::new();
+        let mut votes: HashMap<&str, usize> = HashMap::default();
         for file in &voters {
             let new = self.successor(file, false, read)?;
             if let Some(new_dir) = new.and_then(|new| new.strip_suffix(&file[dir.len()..])) {

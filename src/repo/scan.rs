@@ -250,14 +250,16 @@ impl<'a> Wanted<'a> {
     fn take(&self, path: &str, bytes: &[u8]) -> Vec<usize> {
         let is_wanted = |index: usize| !self.is_found[index].load(Relaxed);
         let (mut found, is_code) = (Vec::new(), is_source(path));
-        if self.finder.find_among(bytes, self.left.load(Relaxed), &is_wanted).is_empty()
-            || !is_code && memchr::memmem::find(bytes, REPORT_MARK).is_some()
-        {
+        let find = |text: &[u8]| self.finder.find_among(text, self.left.load(Relaxed), &is_wanted);
+        let mut places = find(bytes);
+        if places.is_empty() || !is_code && memchr::memmem::find(bytes, REPORT_MARK).is_some() {
             return found;
         }
-        // Decoding may shift offsets, so the decoded text is searched again.
         let text = decode(bytes);
-        let places = self.finder.find_among(text.as_bytes(), self.left.load(Relaxed), &is_wanted);
+        // Replacing invalid bytes shifts the offsets.
+        if text.len() != bytes.len() {
+            places = find(text.as_bytes());
+        }
         for (index, span) in places {
             // A script's comments are often the help for its flags.
             let counts_anywhere = !is_code || self.names[index].starts_with('-');

@@ -3,9 +3,9 @@
 //! The cache is keyed by commit id, so a rebase, a branch switch or another work tree can
 //! only leave it incomplete, never wrong.
 
-use std::collections::HashMap;
 use std::sync::atomic::{AtomicUsize, Ordering};
 
+use foldhash::HashMap;
 use git2::{Odb, Oid, Repository};
 use serde::{Deserialize, Serialize};
 
@@ -16,7 +16,7 @@ use crate::base::store::Cache;
 
 const CACHE_NAME: &str = "history";
 /// Commits that one thread takes at a time. Neighbours share most of their objects.
-const BATCH: usize = 128;
+const BATCH: usize = 32;
 
 /// Paths, and whether each is a directory.
 type Removed = Vec<(String, bool)>;
@@ -55,7 +55,7 @@ impl Steps {
         Self {
             known: known.collect(),
             cache,
-            trees: HashMap::new(),
+            trees: HashMap::default(),
             is_shallow: repository.is_shallow(),
             has_news: false,
         }

@@ -1,7 +1,6 @@
 //! Finds many names in a text at once.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use memchr::memmem;
 
 use crate::base::text::{Span, is_word_char};
@@ -21,7 +20,15 @@ pub struct Finder {
 }
 
 fn is_word(byte: u8) -> bool {
-    is_word_char(byte.into())
+    static IS_WORD: [bool; 256] = {
+        let (mut table, mut byte) = ([false; 256], 0);
+        while byte < 128 {
+            table[byte] = is_word_char(byte as u8 as char);
+            byte += 1;
+        }
+        table
+    };
+    IS_WORD[usize::from(byte)]
 }
 
 fn words(text: &[u8]) -> impl Iterator<Item = Span> {
@@ -37,15 +44,16 @@ fn words(text: &[u8]) -> impl Iterator<Item = Span> {
 }
 
 fn sketch(word: &[u8]) -> usize {
-    let [first, middle, last] = [0, word.len() / 2, word.len() - 1].map(|at| usize::from(word[at]));
+    let byte = |at: usize| usize::from(word[at]);
+    let (first, middle, last) = (byte(0), byte(word.len() / 2), byte(word.len() - 1));
     usize::from((((word.len() * 31 + first) * 31 + middle) * 31 + last) as u16)
 }
 
 impl Finder {
     pub fn new(names: &[impl AsRef<[u8]>]) -> Self {
         let names: Vec<&[u8]> = names.iter().map(AsRef::as_ref).collect();
-        let (mut by_word, mut wordless) = (HashMap::<Box<[u8]>, Vec<_>>::new(), Vec::new());
-        let mut counts = HashMap::<&[u8], usize>::new();
+        let (mut by_word, mut wordless) = (HashMap::<Box<[u8]>, Vec<_>>::default(), Vec::new());
+        let mut counts = HashMap::<&[u8], usize>::default();
         for name in &names {
             words(name).for_each(|word| *counts.entry(&name[word]).or_default() += 1);
         }

@@ -3,8 +3,7 @@
 //! A file has sections such as `[negation]`, each a list of words and phrases between commas.
 //! `en.txt` has every section; another language needs `[common]` and as many as it can fill.
 
-use std::collections::HashMap;
-
+use foldhash::HashMap;
 use once_cell::sync::{Lazy, OnceCell};
 
 use super::tokens::{self, Token};
@@ -158,7 +157,7 @@ fn entries(source: &str) -> impl Iterator<Item = (&str, &str)> {
 
 /// The languages, by their index, in which a word is common.
 static COMMON: Lazy<HashMap<&str, Vec<usize>>> = Lazy::new(|| {
-    let mut common: HashMap<&str, Vec<usize>> = HashMap::new();
+    let mut common: HashMap<&str, Vec<usize>> = HashMap::default();
     for (index, language) in LANGUAGES.iter().enumerate() {
         for (_, word) in entries(language.source).take_while(|(section, _)| *section == "common") {
             common.entry(word).or_default().push(index);
@@ -195,7 +194,7 @@ pub struct Marks {
 impl Language {
     fn phrases(&self) -> &Phrases {
         self.phrases.get_or_init(|| {
-            let mut phrases = Phrases::new();
+            let mut phrases = Phrases::default();
             for (section, cue) in entries(self.source) {
                 let role = SECTIONS.iter().find(|(name, _)| *name == section);
                 let mut words = tokens::words_of(cue).into_iter();

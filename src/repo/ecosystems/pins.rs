@@ -58,7 +58,9 @@ pub struct PinFile {
 
 impl PinFile {
     pub fn matches(&self, path: &str) -> bool {
-        self.names.iter().any(|pattern| match pattern.split_once('*') {
+        // Every path is tried against every pattern, and nearly all differ in their last byte.
+        let may_match = |pattern: &&&str| pattern.bytes().next_back() == path.bytes().next_back();
+        self.names.iter().filter(may_match).any(|pattern| match pattern.split_once('*') {
             None => paths::ends_with(path, pattern),
             Some((start, end)) => {
                 let dir = paths::parent(start);
