@@ -66,7 +66,7 @@ jobs:
           cargo test --locked --test client -- --ignored powershell
       - name: Run the unit and integration tests
         if: matrix.name != 'linux'
-        run: cargo test --locked --lib --test it
+        run: cargo test --locked --lib --test rules --test it
       - name: Stage the plugin, and start a hook as Claude Code and Codex do
         if: matrix.name == 'windows'
         run: |

@@ -32,7 +32,7 @@ jobs:
         with:
           persist-credentials: false
       - run: rustup toolchain install stable --profile minimal --no-self-update && rustup default stable
-      - run: cargo test --locked --lib --test it
+      - run: cargo test --locked --lib --test rules --test it
       - run: make archive
       - uses: actions/upload-artifact@bbbca2ddaa5d8feaa63e36b76fdaad77386f024f # v7.0.0
         with:

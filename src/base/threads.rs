@@ -15,12 +15,21 @@ pub fn cores() -> usize {
 
 /// Runs `work` on as many threads as there are jobs and cores, and joins what they return.
 pub fn run<T: Send>(jobs: usize, work: impl Fn() -> Vec<T> + Sync) -> Vec<T> {
+    run_beside(jobs, &work, &work)
+}
+
+/// The same, where this thread has its own way to do the work.
+pub fn run_beside<T: Send>(
+    jobs: usize,
+    here: impl FnOnce() -> Vec<T>,
+    work: impl Fn() -> Vec<T> + Sync,
+) -> Vec<T> {
     let others = if jobs < 2 { 0 } else { jobs.min(cores()) - 1 };
     std::thread::scope(|scope| {
         // Where a thread cannot be started, this one does all the work.
         let spawn = |_| std::thread::Builder::new().spawn_scoped(scope, &work).ok();
         let threads: Vec<_> = (0..others).filter_map(spawn).collect();
-        let mut results = work();
+        let mut results = here();
         for thread in threads {
             results.extend(thread.join().unwrap_or_else(|panic| std::panic::resume_unwind(panic)));
         }

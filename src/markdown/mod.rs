@@ -21,6 +21,7 @@ pub mod repeats;
 pub mod secrets;
 mod suppress;
 pub mod trailer;
+pub mod yaml;
 
 use once_cell::sync::OnceCell;
 

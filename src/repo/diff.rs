@@ -10,9 +10,12 @@ use super::objects::{Mode, Node};
 use super::{CommitId, Git, Repo};
 use crate::base::paths;
 use crate::base::store::{MIB, decode, last_modified, modified, read_text_file};
+use crate::base::threads;
 
 /// A larger file is data, and is compared as if it were empty.
 const FILE_LIMIT: u64 = MIB;
+/// Files whose metadata is worth another thread.
+const FILES_PER_THREAD: usize = 200;
 
 /// One file's part in a change. A binary file has empty text.
 #[derive(Debug, Default)]
@@ -86,19 +89,24 @@ impl Repo {
             return HashSet::new();
         };
         let written = index.path().and_then(last_modified);
-        let unchanged = |entry: git2::IndexEntry| {
+        let (root, committed, deadline) = (self.root(), self.committed(), &self.env.deadline);
+        let unchanged = |entry: &git2::IndexEntry| {
             let path = decode(&entry.path).into_owned();
-            let file = self.absolute(&path).symlink_metadata().ok()?;
+            if deadline.passed() {
+                return None;
+            }
+            let file = root.join(&path).symlink_metadata().ok()?;
             let (seconds, nanoseconds) = (entry.mtime.seconds(), entry.mtime.nanoseconds());
             let staged = Timestamp::new(seconds.into(), nanoseconds.try_into().ok()?).ok()?;
-            let is_same = self.committed().get(&path)?.id == entry.id
+            let is_same = committed.get(&path)?.id == entry.id
                 && file.len() == u64::from(entry.file_size)
                 && modified(&file) == Some(staged)
                 // A second write in the tick of the first would leave the same time.
                 && Some(staged) < written;
             is_same.then_some(path)
         };
-        index.iter().take_while(|_| !self.env.deadline.passed()).filter_map(unchanged).collect()
+        let entries: Vec<_> = index.iter().take_while(|_| !deadline.passed()).collect();
+        threads::map(&entries, FILES_PER_THREAD, unchanged).into_iter().flatten().collect()
     }
 
     /// The names in a directory of a commit.

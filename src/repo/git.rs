@@ -186,11 +186,10 @@ impl Git {
         jobs: usize,
         work: impl Fn(&Repository) -> Vec<T> + Sync,
     ) -> Vec<T> {
-        if jobs < 2 {
-            return work(&self.repository);
-        }
         let path = self.repository.path();
-        threads::run(jobs, || Repository::open(path).map(|own| work(&own)).unwrap_or_default())
+        // A thread that cannot open the repository leaves the work to this one.
+        let elsewhere = || Repository::open(path).map(|own| work(&own)).unwrap_or_default();
+        threads::run_beside(jobs, || work(&self.repository), elsewhere)
     }
 
     pub fn text_at(&self, commit: CommitId, path: &str) -> Option<String> {

@@ -14,7 +14,6 @@ use once_cell::unsync::OnceCell;
 use super::ahead::Ahead;
 use super::files::{Change, Known, Unknown, When};
 use super::objects::Node;
-use super::removals::RemovalIndex;
 use super::steps::Steps;
 use super::{CommitId, Git, Repo};
 use crate::base::finding::Evidence;
@@ -55,7 +54,6 @@ pub(super) struct HistoryData {
     steps: OnceCell<RefCell<Steps>>,
     /// The first parents of each commit that a search has started from, as far as they were needed.
     chains: RefCell<HashMap<CommitId, Chain>>,
-    pub removals: RefCell<RemovalIndex>,
     texts: RefCell<HashMap<Oid, Rc<str>>>,
     gap: RefCell<Option<&'static str>>,
 }

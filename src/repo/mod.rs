@@ -72,6 +72,7 @@ pub struct Repo {
     ignores: ignores::Ignores,
     past: history::HistoryData,
     scanned: scan::ScanResults,
+    removals: std::cell::RefCell<removals::RemovalIndex>,
     /// Kept only for a glance at a commit.
     lookups: Option<lookups::Lookups>,
 }
@@ -91,6 +92,7 @@ impl Repo {
             ignores: ignores::Ignores::default(),
             past: history::HistoryData::default(),
             scanned: scan::ScanResults::default(),
+            removals: Default::default(),
             lookups: None,
         }
     }

@@ -60,7 +60,7 @@ impl History<'_> {
 
     /// Reads as far back as this history goes.
     fn removal_index(&self) -> Known<Ref<'_, RemovalIndex>> {
-        let index = &self.known.removals;
+        let index = &self.repo.removals;
         let next_age = index.borrow().next_age;
         if next_age <= self.depth
             && let (Some(head), Ok(git)) = (self.repo.head(), self.repo.git())

@@ -17,6 +17,8 @@ use crate::base::store::Cache;
 const CACHE_NAME: &str = "history";
 /// Commits that one thread takes at a time. Neighbours share most of their objects.
 const BATCH: usize = 32;
+/// Commits whose parents are read before any tree is.
+const CHAIN_AHEAD: usize = 1500;
 
 /// Paths, and whether each is a directory.
 type Removed = Vec<(String, bool)>;
@@ -104,7 +106,16 @@ impl Steps {
         head: CommitId,
         may_go_on: &dyn Fn() -> bool,
     ) {
-        let (Ok(odb), mut commit) = (repository.odb(), head) else { return };
+        let Ok(odb) = repository.odb() else { return };
+        // Only one thread can follow the parents, so that comes first.
+        let mut commit = head;
+        for _ in 0..CHAIN_AHEAD {
+            match self.first_parent(repository, commit) {
+                Ok(Some(parent)) if may_go_on() => commit = parent,
+                _ => break,
+            }
+        }
+        commit = head;
         while may_go_on()
             && let Ok(Some(parent)) = self.first_parent(repository, commit)
         {

@@ -1,4 +1,5 @@
-//! The deadline, on a clock that ticks once each time it is read.
+//! The deadline, on a clock that lets time run out at each point where the program looks at it.
+//! No test depends on how many such points there are.
 
 use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
@@ -17,6 +18,8 @@ impl Clock for Ticks {
     }
 }
 
+const STATE: &str = "~/.claude/evolving-claude-md";
+const OUT_OF_TIME: &str = "ran out of time";
 const FAULTS: [&str; 5] = ["src/a.ts", "parseConfig", "npm run seed", "says 18", "docs/no.md"];
 
 /// One fault of each kind, among true claims, behind a history and many files.
@@ -52,35 +55,47 @@ fn faults(said: &str) -> Vec<&str> {
     said.lines().filter(|line| line.contains(" error [") || line.contains(" warning [")).collect()
 }
 
+/// Every budget from 0 up to one that lets a run with no caches finish, with what that run said.
+fn cold_runs(project: &Sandbox) -> impl Iterator<Item = (u64, String)> {
+    let mut is_done = false;
+    (0..).step_by(3).map_while(move |ticks| {
+        if is_done {
+            return None;
+        }
+        if project.path(STATE).exists() {
+            project.remove(STATE);
+        }
+        let said = start(project, ticks);
+        is_done = !said.contains(OUT_OF_TIME);
+        Some((ticks, said))
+    })
+}
+
 #[test]
 fn wherever_time_runs_out_the_result_is_true_and_says_that_it_is_partial() {
     let project = stale_project();
     let whole = start(&project, u64::MAX);
-    assert!(FAULTS.iter().all(|fault| whole.contains(fault)) && !whole.contains("ran out of time"));
+    assert!(FAULTS.iter().all(|fault| whole.contains(fault)) && !whole.contains(OUT_OF_TIME));
     let mut partial_with_faults = 0;
-    for ticks in (0..).step_by(3) {
-        project.remove("~/.claude/evolving-claude-md");
-        let said = start(&project, ticks);
+    for (ticks, said) in cold_runs(&project) {
         assert!(faults(&said).iter().all(|line| faults(&whole).contains(line)), "{ticks}: {said}");
-        if !said.contains("ran out of time") {
+        if said.contains(OUT_OF_TIME) {
+            partial_with_faults += usize::from(!faults(&said).is_empty());
+        } else {
             assert_eq!(faults(&said), faults(&whole));
-            break;
         }
-        partial_with_faults += usize::from(!faults(&said).is_empty());
     }
     assert!(partial_with_faults > 0);
 }
 
 #[test]
-fn runs_that_are_each_too_short_add_up_to_the_whole() {
+fn wherever_time_runs_out_the_next_run_tells_the_rest() {
     let project = stale_project();
-    let runs: Vec<String> = (0..20).map(|_| start(&project, 120)).collect();
-    assert!(runs[0].contains("ran out of time") && runs[1].contains("ran out of time"));
-    let last = &runs[19];
-    assert!(!last.contains("ran out of time"), "{last}");
-    // A warning is told once, by whichever run finds it.
-    let told: std::collections::HashSet<&str> = runs.iter().flat_map(|run| faults(run)).collect();
-    assert_eq!(told.len(), FAULTS.len(), "{told:?}");
+    for (ticks, first) in cold_runs(&project) {
+        // A warning is told once, by whichever run finds it.
+        let both = first + &start(&project, u64::MAX);
+        assert!(FAULTS.iter().all(|fault| both.contains(fault)), "{ticks}: {both}");
+    }
 }
 
 #[test]
@@ -89,12 +104,16 @@ fn a_search_for_names_goes_on_where_it_stopped_unless_a_file_has_changed() {
         ("CLAUDE.md", "Call `parseConfig()`."),
         ("0.ts", "function parseConfig() {}"),
     ]);
-    (1..300).for_each(|n| _ = project.write(&format!("{n}.ts"), "x"));
+    (1..60).for_each(|n| _ = project.write(&format!("{n}.ts"), "x"));
     project.write("0.ts", "").commit();
     std::thread::sleep(Duration::from_millis(50));
-    let is_found = || (0..10).any(|_| start(&project, 100).contains("parseConfig"));
-    assert!(!start(&project, 100).contains("parseConfig"));
-    assert!(is_found());
+    let (enough, _) = cold_runs(&project).last().unwrap();
+    project.remove(STATE);
+    let too_short = || start(&project, enough * 3 / 4);
+    assert!(too_short().contains(OUT_OF_TIME));
+    assert!(too_short().contains("parseConfig"));
+
+    project.run("check").says("`parseConfig` is nowhere in the code");
     project.write("1.ts", "parseConfig");
-    assert!(!is_found());
+    project.run("check").says("no findings");
 }

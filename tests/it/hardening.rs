@@ -280,7 +280,8 @@ fn input_past_a_limit_is_refused_by_name() {
 #[test]
 fn yaml_aliases_in_a_manifest_are_not_expanded() {
     let level = |n: usize| format!("a{}: &a{0} [{}]\n", n + 1, format!("*a{n},").repeat(10));
-    let yaml = format!("a0: &a0 x\n{}", (0..12).map(level).collect::<String>());
+    let yaml = format!("a0: &a0 x\n{}", (0..12).map(level).collect::<String>())
+        + "catalog:\n  react: 19.0.0\n";
     let project = Sandbox::with(&[("CLAUDE.md", "React 18.2\n"), ("pnpm-workspace.yaml", &yaml)]);
-    project.run("check").exits(0).says("`pnpm-workspace.yaml` does not parse");
+    project.run("check --hints").exits(0).says("version-mismatch");
 }

@@ -1,29 +1,17 @@
 //! The Angular CLI, whose commands run the targets of `angular.json`.
 
+use serde_json::Value;
+
 use super::family::Family;
-use super::formats::{self, entries};
-use super::tasks::{Runner, Tasks};
+use super::formats::entries;
+use super::tasks::Tasks;
 use crate::markdown::Document;
 use crate::markdown::claims::Claim;
 use crate::markdown::claims::shell::Command;
 use crate::repo::{Files, Known, Unknown};
 
-pub const FAMILY: Family = Family {
-    programs: &["ng"],
-    read,
-    runners: &[TARGETS],
-    watched: &["angular.json"],
-    ..Family::EMPTY
-};
-
-const TARGETS: Runner = Runner {
-    id: "angular",
-    noun: "target",
-    manifests: &["angular.json"],
-    parse: targets,
-    extensions: &[("nx.json", "")],
-    ..Runner::PLAIN
-};
+pub const FAMILY: Family = Family { programs: &["ng"], read, ..Family::EMPTY };
+pub const RUNNER: &str = "angular";
 
 fn read(doc: &Document, command: &Command) -> Vec<Claim> {
     let name = match command.arguments {
@@ -31,18 +19,12 @@ fn read(doc: &Document, command: &Command) -> Vec<Claim> {
         ["run", target, ..] => target.split(':').nth(1),
         _ => None,
     };
-    name.map_or_else(Vec::new, |name| command.runs(doc, TARGETS.id, name, None))
+    name.map_or_else(Vec::new, |name| command.runs(doc, RUNNER, name, None))
 }
 
-fn targets(_: &dyn Files, path: &str, text: &str) -> Known<Tasks> {
-    let (json, mut tasks) = (formats::loose_json(path, text)?, Tasks::default());
-    for (_, project) in entries(&json["projects"]) {
-        if project.is_string() {
-            tasks.leave_open(Unknown::Vague("a project's targets are in a file of its own"));
-        }
-        for (name, _) in entries(&project["architect"]).chain(entries(&project["targets"])) {
-            tasks.define(name);
-        }
+pub fn note_split_projects(_: &dyn Files, _: &str, json: &Value, tasks: &mut Tasks) -> Known<()> {
+    if entries(&json["projects"]).any(|(_, project)| project.is_string()) {
+        tasks.leave_open(Unknown::Vague("a project's targets are in a file of its own"));
     }
-    Ok(tasks)
+    Ok(())
 }

@@ -7,7 +7,8 @@ use super::flags::{Argument, Flags, is_listed};
 use super::formats::{self, entries, items, version_of};
 use super::pins::{PinFile, PinKind, Pins};
 use super::ranges;
-use super::tasks::{Reach, Runner, Tasks};
+use super::runner::{Parser, Reach, Runner};
+use super::tasks::Tasks;
 use crate::base::paths;
 use crate::markdown::Document;
 use crate::markdown::claims::shell::Command;
@@ -30,7 +31,7 @@ const PACKAGES: Runner = Runner {
     noun: "package",
     manifests: &["Cargo.toml"],
     reach: Reach::Workspace,
-    parse: package,
+    parser: Parser::Custom(package),
     implies: is_dependency,
     ..Runner::PLAIN
 };
@@ -38,7 +39,7 @@ const PACKAGES: Runner = Runner {
 const BINARIES: Runner = Runner {
     id: "cargo-binary",
     noun: "binary",
-    parse: binaries,
+    parser: Parser::Custom(binaries),
     implies: Runner::PLAIN.implies,
     ..PACKAGES
 };

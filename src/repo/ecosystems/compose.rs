@@ -1,32 +1,20 @@
-//! Docker Compose, and the services of its files.
+//! Docker Compose, and the services that its commands name.
+
+use serde_json::Value;
 
 use super::family::Family;
 use super::flags::{Argument, Flags};
-use super::formats::{self, entries};
-use super::tasks::{Runner, Tasks};
+use super::formats;
+use super::tasks::Tasks;
 use crate::base::paths;
 use crate::markdown::Document;
 use crate::markdown::claims::shell::Command;
 use crate::markdown::claims::{Claim, TaskClaim};
 use crate::repo::{Files, Known, Unknown};
 
-pub const FAMILY: Family = Family {
-    programs: &["docker", "docker-compose"],
-    read,
-    runners: &[SERVICES],
-    watched: &["*compose*"],
-    ..Family::EMPTY
-};
-
-const SERVICES: Runner = Runner {
-    id: "compose",
-    noun: "service",
-    manifests: &["compose.yaml", "compose.yml", "docker-compose.yml", "docker-compose.yaml"],
-    parse: services,
-    implies: is_in_another_file,
-    extensions: &[(".env", "COMPOSE_FILE"), ("mise.", "COMPOSE_FILE"), (".mise.", "COMPOSE_FILE")],
-    ..Runner::PLAIN
-};
+pub const FAMILY: Family =
+    Family { programs: &["docker", "docker-compose"], read, ..Family::EMPTY };
+pub const RUNNER: &str = "compose";
 
 const OWN_FLAGS: Flags = Flags { switches: "", valued: "-f --file --profile --env-file" };
 const VERB_FLAGS: Flags = Flags {
@@ -57,8 +45,7 @@ fn read(doc: &Document, command: &Command) -> Vec<Claim> {
         match argument {
             Argument::Operand(name) => {
                 let is_a_name = !name.starts_with("service") && !name.starts_with("container");
-                let Some(mut task) = command.task(SERVICES.id, name, None).filter(|_| is_a_name)
-                else {
+                let Some(mut task) = command.task(RUNNER, name, None).filter(|_| is_a_name) else {
                     break;
                 };
                 task.file = file.map(str::to_owned);
@@ -74,25 +61,21 @@ fn read(doc: &Document, command: &Command) -> Vec<Claim> {
     claims
 }
 
-fn services(_: &dyn Files, path: &str, text: &str) -> Known<Tasks> {
-    let (yaml, mut tasks) = (formats::yaml(path, text)?, Tasks::default());
-    for (name, service) in entries(&yaml["services"]) {
-        tasks.bodies.insert(name.clone(), service.to_string());
-    }
-    if !yaml["include"].is_null() || tasks.bodies.is_empty() || tasks.bodies.contains_key("<<") {
+pub fn note_no_services(_: &dyn Files, _: &str, _: &Value, tasks: &mut Tasks) -> Known<()> {
+    if tasks.bodies.is_empty() {
         tasks.leave_open(Unknown::Vague("the Compose file takes services from elsewhere"));
     }
-    Ok(tasks)
+    Ok(())
 }
 
 /// An override file, or one that `COMPOSE_FILE` names, adds its services.
-fn is_in_another_file(files: &dyn Files, _: &str, task: &TaskClaim) -> Known<bool> {
+pub fn is_in_another_file(files: &dyn Files, _: &str, task: &TaskClaim) -> Known<bool> {
     let is_compose = |path: &str| {
         paths::name(path).contains("compose") && matches!(paths::extension(path), "yml" | "yaml")
     };
     for path in files.matching(&is_compose)? {
-        let tasks = SERVICES.tasks(files, &path)?;
-        if tasks.is_some_and(|tasks| tasks.bodies.contains_key(&task.name)) {
+        let Some(text) = formats::text(files, &path)? else { continue };
+        if formats::yaml(&path, &text)?["services"].get(&task.name).is_some() {
             return Ok(true);
         }
     }

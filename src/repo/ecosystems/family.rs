@@ -1,7 +1,7 @@
 //! The description of one family of tools.
 
 use super::pins::PinFile;
-use super::tasks::Runner;
+use super::runner::Runner;
 use crate::markdown::Document;
 use crate::markdown::claims::Claim;
 use crate::markdown::claims::shell::Command;

@@ -4,8 +4,8 @@ use std::fmt::Display;
 use std::rc::Rc;
 
 use serde_json::Value;
-use yaml_rust2::parser::{Event, Parser};
 
+use crate::markdown::yaml;
 use crate::repo::{Files, Known, Unknown};
 
 pub fn broken(path: &str, why: impl Display) -> Unknown {
@@ -35,45 +35,13 @@ pub fn toml(path: &str, text: &str) -> Known<Value> {
     toml::from_str(text).map_err(|error| broken(path, error.message()))
 }
 
-/// JSON with lines of comment, and with trailing commas, which YAML allows.
-pub fn loose_json(path: &str, text: &str) -> Known<Value> {
-    let is_code = |line: &&str| !line.trim_start().starts_with("//");
-    let code = text.lines().filter(is_code).collect::<Vec<_>>().join("\n");
-    let strict = json(path, text).or_else(|_| yaml(path, &code));
-    strict.map_err(|_| Unknown::Vague("the manifest is in a looser JSON than is read here"))
+/// JSON with comments and trailing commas.
+pub fn jsonc(path: &str, text: &str) -> Known<Value> {
+    jsonc_parser::parse_to_serde_value(text, &Default::default()).map_err(|why| broken(path, why))
 }
 
-/// The first document, with every scalar as a string. An alias is null, so nothing can expand.
 pub fn yaml(path: &str, text: &str) -> Known<Value> {
-    const DEPTH_LIMIT: usize = 64;
-    let mut parser = Parser::new_from_str(text);
-    // Each open collection, with the key whose value comes next.
-    let mut open: Vec<(Value, Option<String>)> = Vec::new();
-    while open.len() < DEPTH_LIMIT {
-        let value = match parser.next_token().map_err(|why| broken(path, why))?.0 {
-            Event::MappingStart(..) => {
-                open.push((Value::Object(Default::default()), None));
-                continue;
-            }
-            Event::SequenceStart(..) => {
-                open.push((Value::Array(Vec::new()), None));
-                continue;
-            }
-            Event::MappingEnd | Event::SequenceEnd => open.pop().unwrap_or_default().0,
-            Event::Scalar(text, ..) => Value::String(text),
-            Event::Alias(_) | Event::StreamEnd => Value::Null,
-            _ => continue,
-        };
-        match open.last_mut() {
-            Some((Value::Array(list), _)) => list.push(value),
-            Some((table, pending)) => match pending.take() {
-                Some(key) => table[key] = value,
-                None => *pending = Some(value.as_str().unwrap_or_default().to_owned()),
-            },
-            None => return Ok(value),
-        }
-    }
-    Err(broken(path, "nested too deeply"))
+    yaml::load(text).map_err(|why| broken(path, why))
 }
 
 pub fn entries(table: &Value) -> impl Iterator<Item = (&String, &Value)> {

@@ -3,7 +3,8 @@
 use super::family::Family;
 use super::flags::{Argument, Flags, is_listed};
 use super::formats;
-use super::tasks::{Runner, Tasks};
+use super::runner::{Parser, Runner};
+use super::tasks::Tasks;
 use crate::base::paths;
 use crate::markdown::Document;
 use crate::markdown::claims::Claim;
@@ -22,7 +23,7 @@ const RECIPES: Runner = Runner {
     id: "just",
     noun: "recipe",
     manifests: &["justfile", "Justfile", ".justfile", ".Justfile", "JUSTFILE"],
-    parse: recipes,
+    parser: Parser::Custom(recipes),
     ..Runner::PLAIN
 };
 

@@ -2,7 +2,8 @@
 
 use super::family::Family;
 use super::formats;
-use super::tasks::{Runner, Tasks};
+use super::runner::{Parser, Runner};
+use super::tasks::Tasks;
 use crate::base::paths;
 use crate::markdown::Document;
 use crate::markdown::claims::Claim;
@@ -21,7 +22,7 @@ pub const MANAGERS: Runner = Runner {
     id: "manager",
     noun: "package manager",
     manifests: &["package.json"],
-    parse: managers,
+    parser: Parser::Custom(managers),
     ..Runner::PLAIN
 };
 

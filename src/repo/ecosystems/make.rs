@@ -5,7 +5,8 @@ use std::collections::HashMap;
 use super::family::Family;
 use super::flags::{Argument, Flags, is_listed};
 use super::formats;
-use super::tasks::{Runner, Tasks};
+use super::runner::{Parser, Runner};
+use super::tasks::Tasks;
 use crate::base::paths;
 use crate::markdown::Document;
 use crate::markdown::claims::shell::{Command, is_assignment, is_task_name};
@@ -24,7 +25,7 @@ const TARGETS: Runner = Runner {
     id: "make",
     noun: "target",
     manifests: &["GNUmakefile", "makefile", "Makefile"],
-    parse: targets,
+    parser: Parser::Custom(targets),
     implies: has_a_source,
     generators: &["CMakeLists.txt", "configure.ac", "Makefile.am", "Makefile.in", "Makefile.PL"],
     ..Runner::PLAIN

@@ -2,7 +2,8 @@
 
 use super::family::Family;
 use super::formats;
-use super::tasks::{Reach, Runner, Tasks};
+use super::runner::{Parser, Reach, Runner};
+use super::tasks::Tasks;
 use crate::base::paths;
 use crate::markdown::Document;
 use crate::markdown::claims::Claim;
@@ -22,7 +23,7 @@ const PROFILES: Runner = Runner {
     noun: "profile",
     manifests: &["pom.xml"],
     reach: Reach::Workspace,
-    parse: |_, path, text| names(path, text, &[("profile", "id")]),
+    parser: Parser::Custom(|_, path, text| names(path, text, &[("profile", "id")])),
     // Spring Boot's parent has these.
     implies: |_, _, task| Ok(task.name.starts_with("native")),
     extensions: &[("extensions.xml", "polyglot")],
@@ -32,7 +33,7 @@ const PROFILES: Runner = Runner {
 const MODULES: Runner = Runner {
     id: "maven-module",
     noun: "module",
-    parse: modules,
+    parser: Parser::Custom(modules),
     implies: |files, dir, task| files.has(&paths::child(dir, &task.name)),
     ..PROFILES
 };

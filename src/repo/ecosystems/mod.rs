@@ -1,14 +1,14 @@
 //! What each family of tools defines: its programs, its manifests, their tasks and their versions.
 //! Manifests are parsed, never run.
 //!
-//! A family is one file with one `FAMILY`, and one line in `FAMILIES`.
+//! A runner whose manifest is data is one row in `data_runners.rs`. A family is for what needs
+//! code: it is one file with one `FAMILY`, and one line in `FAMILIES`.
 
 mod angular;
 mod cargo;
 mod compose;
-mod composer;
 mod dart;
-mod deno;
+mod data_runners;
 mod dotnet;
 mod elixir;
 mod family;
@@ -30,18 +30,22 @@ mod pytest;
 mod python;
 mod ranges;
 mod ruby;
+mod runner;
 mod task;
+mod task_table;
 mod tasks;
 mod toolchains;
 
 pub use lockfiles::MANAGERS;
 pub use pins::{Pin, PinKind, Sharing};
-pub use tasks::{Reach, Runner, Tasks};
+pub use runner::{Reach, Runner};
+pub use tasks::Tasks;
 
 use crate::markdown::Document;
 use crate::markdown::claims::Claim;
 use crate::markdown::claims::shell::{Command, Programs};
 use crate::repo::{Files, Known};
+use data_runners::DATA_RUNNERS;
 use family::Family;
 use pins::PinFile;
 
@@ -49,9 +53,7 @@ const FAMILIES: &[&Family] = &[
     &angular::FAMILY,
     &cargo::FAMILY,
     &compose::FAMILY,
-    &composer::FAMILY,
     &dart::FAMILY,
-    &deno::FAMILY,
     &dotnet::FAMILY,
     &elixir::FAMILY,
     &go::FAMILY,
@@ -60,7 +62,6 @@ const FAMILIES: &[&Family] = &[
     &lockfiles::FAMILY,
     &make::FAMILY,
     &maven::FAMILY,
-    &mise::FAMILY,
     &node::FAMILY,
     &others::FAMILY,
     &php::FAMILY,
@@ -76,6 +77,7 @@ const FAMILIES: &[&Family] = &[
 pub const PROGRAMS: Programs = Programs {
     knows: |word| {
         FAMILIES.iter().any(|all| all.programs.contains(&word) || all.interpreters.contains(&word))
+            || DATA_RUNNERS.iter().any(|row| row.has_program(word))
     },
     interprets: |word| FAMILIES.iter().any(|family| family.interpreters.contains(&word)),
     installs: |word| FAMILIES.iter().any(|family| family.installers.contains(&word)),
@@ -88,19 +90,23 @@ pub const PROGRAMS: Programs = Programs {
 
 fn read_command(doc: &Document, command: &Command) -> Vec<Claim> {
     let families = FAMILIES.iter().filter(|family| family.programs.contains(&command.program));
-    families.flat_map(|family| (family.read)(doc, command)).collect()
+    let rows = DATA_RUNNERS.iter().filter(|row| row.has_program(command.program));
+    let of_families = families.flat_map(|family| (family.read)(doc, command));
+    of_families.chain(rows.flat_map(|row| row.read(doc, command))).collect()
 }
 
 /// Globs for the names of the files whose change can make a command or a version false.
 pub fn manifest_patterns() -> Vec<&'static str> {
     let mut patterns: Vec<_> = FAMILIES.iter().flat_map(|family| family.watched).copied().collect();
+    patterns.extend(DATA_RUNNERS.iter().flat_map(|row| row.watched));
     patterns.sort_unstable();
     patterns.dedup();
     patterns
 }
 
 pub fn runners() -> impl Iterator<Item = &'static Runner> {
-    FAMILIES.iter().flat_map(|family| family.runners)
+    let rows = DATA_RUNNERS.iter().map(|row| &row.runner);
+    FAMILIES.iter().flat_map(|family| family.runners).chain(rows)
 }
 
 pub fn runner(id: &str) -> Option<&'static Runner> {

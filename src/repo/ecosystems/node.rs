@@ -7,12 +7,12 @@ use super::flags::{Argument, Flags, is_listed};
 use super::formats::{self, entries};
 use super::pins::{PinFile, PinKind, Pins, Sharing};
 use super::ranges;
-use super::tasks::{Runner, Tasks};
+use super::runner::{Parser, Runner};
+use super::tasks::Tasks;
 use crate::base::paths;
 use crate::markdown::Document;
 use crate::markdown::claims::shell::Command;
 use crate::markdown::claims::{Claim, TaskClaim};
-use crate::markdown::frontmatter::load_yaml;
 use crate::repo::{Files, Known};
 
 pub const FAMILY: Family = Family {
@@ -39,7 +39,7 @@ const SCRIPTS: Runner = Runner {
     id: "script",
     noun: "script",
     manifests: &["package.json"],
-    parse: scripts,
+    parser: Parser::Custom(scripts),
     implies,
     extensions: &[("package.yaml", "scripts"), ("package.json5", "scripts")],
     ..Runner::PLAIN
@@ -177,9 +177,7 @@ fn implies(files: &dyn Files, dir: &str, task: &TaskClaim) -> Known<bool> {
         _ => {}
     }
     for dir in std::iter::once(dir).chain(paths::parents(dir)) {
-        let path = paths::child(dir, "package.json");
-        let Some(text) = formats::text(files, &path)? else { continue };
-        let json = formats::json(&path, &text)?;
+        let json = formats::json_file(files, &paths::child(dir, "package.json"))?;
         let mut dependencies = DEPENDENCY_SECTIONS.iter().flat_map(|key| entries(&json[key]));
         if dependencies.any(|(package, _)| package.split(['@', '/']).any(|part| part == name)) {
             return Ok(true);
@@ -204,12 +202,8 @@ fn package_pins(pins: &mut Pins, text: &str) -> Known<()> {
             }
         }
     }
-    for holder in [&json, &json["workspaces"]] {
-        let named = entries(&holder["catalogs"]).map(|(_, catalog)| catalog);
-        for (name, spec) in named.chain([&holder["catalog"]]).flat_map(specs) {
-            pins.add(PinKind::Dependency, name, spec, ranges::npm).sharing = Sharing::Offers;
-        }
-    }
+    add_catalogs(pins, &json);
+    add_catalogs(pins, &json["workspaces"]);
     for (name, spec) in specs(&json["engines"]).chain(specs(&json["volta"])) {
         pins.add(PinKind::Toolchain, name, spec, ranges::npm);
     }
@@ -225,15 +219,15 @@ fn specs(table: &Value) -> impl Iterator<Item = (&str, &str)> {
 }
 
 fn catalog_pins(pins: &mut Pins, text: &str) -> Known<()> {
-    let yaml = load_yaml(text).map_err(|why| formats::broken(pins.manifest, why))?;
-    let named = yaml["catalogs"].as_hash().into_iter().flat_map(|catalogs| catalogs.values());
-    let catalogs = named.chain([&yaml["catalog"]]).filter_map(|catalog| catalog.as_hash());
-    for (name, spec) in catalogs.flatten() {
-        if let (Some(name), Some(spec)) = (name.as_str(), spec.as_str()) {
-            pins.add(PinKind::Dependency, name, spec, ranges::npm).sharing = Sharing::Offers;
-        }
-    }
+    add_catalogs(pins, &formats::yaml(pins.manifest, text)?);
     Ok(())
+}
+
+fn add_catalogs(pins: &mut Pins, holder: &Value) {
+    let named = entries(&holder["catalogs"]).map(|(_, catalog)| catalog);
+    for (name, spec) in named.chain([&holder["catalog"]]).flat_map(specs) {
+        pins.add(PinKind::Dependency, name, spec, ranges::npm).sharing = Sharing::Offers;
+    }
 }
 
 #[cfg(test)]

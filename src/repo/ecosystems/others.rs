@@ -18,7 +18,7 @@ pub const FAMILY: Family = Family {
     ],
     interpreters: &["ruby", "perl"],
     installers: &[
-        "bundle", "gem", "composer", "brew", "apt", "apt-get", "dotnet", "docker", "podman",
+        "bundle", "gem", "composer", "brew", "apt", "apt-get", "dotnet", "docker", "podman", "mise",
     ],
     wrappers: &[&["bundle", "exec"]],
     ..Family::EMPTY

@@ -4,7 +4,8 @@ use serde_json::Value;
 
 use super::family::Family;
 use super::formats::{self, entries, items};
-use super::tasks::{Runner, Tasks};
+use super::runner::{Parser, Runner};
+use super::tasks::Tasks;
 use crate::markdown::Document;
 use crate::markdown::claims::Claim;
 use crate::markdown::claims::shell::{Command, unquote};
@@ -22,12 +23,17 @@ const EXTRAS: Runner = Runner {
     id: "python-extra",
     noun: "extra",
     manifests: &["pyproject.toml"],
-    parse: extras,
+    parser: Parser::Custom(extras),
     ..Runner::PLAIN
 };
-const GROUPS: Runner =
-    Runner { id: "python-group", noun: "dependency group", parse: groups, ..EXTRAS };
-const SCRIPTS: Runner = Runner { id: "python-script", noun: "script", parse: scripts, ..EXTRAS };
+const GROUPS: Runner = Runner {
+    id: "python-group",
+    noun: "dependency group",
+    parser: Parser::Custom(groups),
+    ..EXTRAS
+};
+const SCRIPTS: Runner =
+    Runner { id: "python-script", noun: "script", parser: Parser::Custom(scripts), ..EXTRAS };
 
 /// With one of these, another project's manifest answers.
 const ELSEWHERE: [&str; 6] =

@@ -2,7 +2,8 @@
 
 use super::family::Family;
 use super::formats;
-use super::tasks::{Runner, Tasks};
+use super::runner::{Parser, Runner};
+use super::tasks::Tasks;
 use crate::base::paths;
 use crate::base::text::is_word_char;
 use crate::markdown::Document;
@@ -16,7 +17,7 @@ pub const FAMILY: Family =
 const TESTS: Runner = Runner {
     id: "pytest",
     noun: "test",
-    parse: tests,
+    parser: Parser::Custom(tests),
     implies: is_brought_in,
     is_program: true,
     ..Runner::PLAIN

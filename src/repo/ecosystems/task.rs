@@ -1,35 +1,18 @@
-//! Task, and the tasks of a Taskfile.
+//! Task, and the tasks that its commands name.
+
+use serde_json::Value;
 
 use super::family::Family;
 use super::flags::{Argument, Flags, is_listed};
-use super::formats::{self, entries, items};
-use super::tasks::{Runner, Tasks};
+use super::formats::{entries, items};
+use super::tasks::Tasks;
 use crate::markdown::Document;
 use crate::markdown::claims::Claim;
 use crate::markdown::claims::shell::{Command, is_assignment};
-use crate::repo::{Files, Known, Unknown};
+use crate::repo::{Files, Known};
 
-pub const FAMILY: Family = Family {
-    programs: &["task"],
-    read,
-    runners: &[TASKS],
-    watched: &["Taskfile*"],
-    ..Family::EMPTY
-};
-
-const TASKS: Runner = Runner {
-    id: "taskfile",
-    manifests: &[
-        "Taskfile.yml",
-        "taskfile.yml",
-        "Taskfile.yaml",
-        "taskfile.yaml",
-        "Taskfile.dist.yml",
-        "Taskfile.dist.yaml",
-    ],
-    parse: tasks,
-    ..Runner::PLAIN
-};
+pub const FAMILY: Family = Family { programs: &["task"], read, ..Family::EMPTY };
+pub const RUNNER: &str = "taskfile";
 
 const FLAGS: Flags = Flags {
     switches: "-f --force -p --parallel -s --silent -v --verbose -w --watch -y --yes -n --dry",
@@ -50,27 +33,14 @@ fn read(doc: &Document, command: &Command) -> Vec<Claim> {
         }
     }
     match name {
-        Some(name) if !is_listed(ENGLISH, name) => command.runs(doc, TASKS.id, name, dir),
+        Some(name) if !is_listed(ENGLISH, name) => command.runs(doc, RUNNER, name, dir),
         _ => Vec::new(),
     }
 }
 
-fn tasks(_: &dyn Files, path: &str, text: &str) -> Known<Tasks> {
-    let (yaml, mut tasks) = (formats::yaml(path, text)?, Tasks::default());
-    for (name, task) in entries(&yaml["tasks"]) {
-        if name == "<<" {
-            tasks.leave_open(Unknown::Vague("the Taskfile merges tasks in"));
-        } else {
-            define(&mut tasks, name, task.to_string());
-        }
-        for alias in items(&task["aliases"]).filter_map(|alias| alias.as_str()) {
-            define(&mut tasks, alias, String::new());
-        }
-    }
+/// The tasks of an included Taskfile are not read, but their prefix is known.
+pub fn add_includes(_: &dyn Files, _: &str, yaml: &Value, tasks: &mut Tasks) -> Known<()> {
     for (name, include) in entries(&yaml["includes"]) {
-        if !include["flatten"].is_null() {
-            tasks.leave_open(Unknown::Vague("the Taskfile includes tasks without a prefix"));
-        }
         let aliases = items(&include["aliases"]).filter_map(|alias| alias.as_str());
         for prefix in aliases.chain([name.as_str()]) {
             // The prefix alone runs the included default task.
@@ -78,13 +48,5 @@ fn tasks(_: &dyn Files, path: &str, text: &str) -> Known<Tasks> {
             tasks.computed.push((format!("{prefix}:"), String::new()));
         }
     }
-    Ok(tasks)
-}
-
-/// A name or an alias may have wildcards.
-fn define(tasks: &mut Tasks, name: &str, body: String) {
-    match (name.split_once('*'), name.rsplit_once('*')) {
-        (Some((start, _)), Some((_, end))) => tasks.patterns.push((start.into(), end.into())),
-        _ => drop(tasks.bodies.entry(name.to_owned()).or_insert(body)),
-    }
+    Ok(())
 }
