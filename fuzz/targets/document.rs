@@ -1,9 +1,9 @@
 //! Everything that is read from a Markdown file, but its claims.
 #![no_main]
 
-use evolving_claude_md::project::agents::claude::rules;
-use evolving_claude_md::markdown::{Document, imports, invisible, json, markers, repeats, secrets};
 use evolving_claude_md::base::finding::apply_edits;
+use evolving_claude_md::markdown::{Document, imports, invisible, json, markers, repeats, secrets};
+use evolving_claude_md::project::agents::claude::rules;
 use evolving_claude_md::repo::Patterns;
 
 libfuzzer_sys::fuzz_target!(|text: &str| {

@@ -1,8 +1,8 @@
 //! One text as every kind of manifest.
 #![no_main]
 
-use evolving_claude_md::repo::ecosystems::{pins, runners};
 use evolving_claude_md::repo::MemoryFiles;
+use evolving_claude_md::repo::ecosystems::{pins, runners};
 
 const PINNING: &str = "package.json Cargo.toml pyproject.toml requirements.txt go.mod pom.xml \
     gradle.properties gradle-wrapper.properties pnpm-workspace.yaml .tool-versions mise.toml \

@@ -6,11 +6,11 @@ use std::cell::RefCell;
 use std::path::Path;
 use std::process::Command;
 
-use evolving_claude_md::check::{self, Request};
 use evolving_claude_md::base::env::Env;
 use evolving_claude_md::base::finding::{Edit, apply_edits};
-use evolving_claude_md::project::Project;
+use evolving_claude_md::check::{self, Request};
 use evolving_claude_md::output::{ci, json, model, terminal};
+use evolving_claude_md::project::Project;
 
 const SETUP: &str = r#"
 set -e

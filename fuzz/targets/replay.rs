@@ -1,10 +1,10 @@
 //! A file, an old text and a new text, apart by NULs, as an Edit and as a patch.
 #![no_main]
 
-use evolving_claude_md::project::agents::claude::replay::Replacement;
-use evolving_claude_md::project::agents::codex::patch;
 use evolving_claude_md::log::lint::{self, LogEdit};
 use evolving_claude_md::markdown::Document;
+use evolving_claude_md::project::agents::claude::replay::Replacement;
+use evolving_claude_md::project::agents::codex::patch;
 
 libfuzzer_sys::fuzz_target!(|input: &str| {
     let mut parts = input.splitn(3, '\0');

@@ -11,7 +11,7 @@ use super::config::{CATEGORIES, CONFIG};
 use super::graph::Graph;
 use super::{Atlas, catalog, dir, graph_json};
 use crate::base::env::Env;
-use crate::base::store::{Cache, PAYLOAD_LIMIT, Witnesses, decode, digest, read_bounded};
+use crate::base::store::{Cache, Dependencies, PAYLOAD_LIMIT, decode, digest, read_bounded};
 use crate::base::text::clip;
 use crate::project::Writer;
 use crate::repo::Layout;
@@ -122,7 +122,7 @@ fn content(path: &Path) -> Option<Vec<u8>> {
 /// The last build's index line, and the files that the build depended on.
 #[derive(Serialize, Deserialize)]
 struct CachedBuild {
-    witnesses: Witnesses,
+    dependencies: Dependencies,
     line: Option<String>,
 }
 
@@ -136,7 +136,7 @@ pub fn refresh(env: &Env, layout: &Layout) -> Option<String> {
     let inputs = (layout, &env.config_dir, &env.atlas.claude_dir, &env.atlas.builtins);
     let name = format!("atlas-{}", digest(&inputs));
     let old = cache.load::<CachedBuild>(&name);
-    if let Some(old) = old.as_ref().filter(|old| old.witnesses.still_hold()) {
+    if let Some(old) = old.as_ref().filter(|old| old.dependencies.are_unchanged()) {
         return old.line.clone();
     }
     rebuild(env, layout, &cache, &name).unwrap_or_else(|error| {
@@ -160,11 +160,11 @@ fn rebuild(env: &Env, layout: &Layout, cache: &Cache, name: &str) -> Result<Opti
     let line = catalog::index_line(&atlas);
     // Past the deadline some paths were not checked, so do not cache the build.
     if !env.deadline.passed()
-        && let Some(mut witnesses) = atlas.repo.disk.witnesses()
+        && let Some(mut dependencies) = atlas.repo.disk.dependencies()
     {
         let written = [GRAPH, CATALOG, DIRTY].map(|name| folder.dir.join(name));
-        written.into_iter().chain(std::env::current_exe()).for_each(|path| witnesses.also(path));
-        cache.save(name, &CachedBuild { witnesses, line: line.clone() });
+        written.into_iter().chain(std::env::current_exe()).for_each(|path| dependencies.also(path));
+        cache.save(name, &CachedBuild { dependencies, line: line.clone() });
     }
     Ok(line)
 }

@@ -67,7 +67,7 @@ fn fingerprint(atlas: &Atlas) -> String {
         Err(_) => Some(format!("{}|missing", path.display())),
     };
     let lines: Vec<String> =
-        atlas.repo.disk.witnessed_paths().iter().filter_map(|path| line(path)).collect();
+        atlas.repo.disk.tracked_paths().iter().filter_map(|path| line(path)).collect();
     legacy::hash(&lines.join("\n"))
 }
 

@@ -70,7 +70,7 @@ impl Atlas {
     pub fn uncategorized(env: &Env, layout: &Layout) -> Result<Self> {
         let mut env = env.clone();
         env.config_dir = env.atlas.claude_dir.clone().or(env.config_dir);
-        let repo = Repo::open(&env, layout.clone(), Disk::witnessed());
+        let repo = Repo::open(&env, layout.clone(), Disk::tracked());
         Ok(Self {
             collection: Collection::discover(&repo)?,
             opt_ins: OptIns::read(&repo.disk, &dir(layout))?,

@@ -79,8 +79,8 @@ fn path_root(repo: &Repo, file: &Skill, real: &Path) -> PathRoot {
 type CheckedFiles<'a> = (Vec<(&'a Skill, Rc<Source>)>, Vec<ClaimResult>);
 
 fn check_in_project<'a>(repo: &Repo, group: &[(&'a Skill, PathBuf)]) -> CheckedFiles<'a> {
-    repo.layout.config_files(&repo.env).iter().for_each(|file| repo.disk.witness(file));
-    // A `Disk` without witnesses, or else every change to the project would trigger a rebuild.
+    repo.layout.config_files(&repo.env).iter().for_each(|file| repo.disk.depend_on(file));
+    // A `Disk` that tracks nothing, or else every change to the project would trigger a rebuild.
     let project = Project::on(Repo::open(&repo.env, repo.layout.clone(), Disk::default()));
     let read = |(file, real): &(&'a Skill, PathBuf)| Some((*file, project.loader.source(real)?));
     let sources: Vec<_> = group.iter().filter_map(read).collect();
@@ -150,7 +150,7 @@ fn own_path(file: &Skill, cited: &PathClaim) -> Option<PathBuf> {
 
 fn bundled_files<'a>(repo: &Repo, file: &Skill, source: &Source) -> Vec<OutLink<'a>> {
     let point = |claim: &Claim| {
-        // Looking without a witness keeps words that only resemble paths out of the fingerprint.
+        // An untracked lookup keeps words that only resemble paths out of the fingerprint.
         let path = own_path(file, claim.path()?).filter(|it| *it != file.path && it.is_file())?;
         let bytes = Some(repo.disk.metadata(&path)?.len());
         let line = source.doc.line_number(claim.span.start);
@@ -181,7 +181,7 @@ fn missing_file<'a>(
     };
     let path =
         own_path(file, cited).filter(is_own).unwrap_or_else(|| in_project(result.file.home()));
-    repo.disk.witness(&path);
+    repo.disk.depend_on(&path);
     Some(OutLink {
         target: GraphNode::File { path, bytes: None },
         fault: Some(EdgeFault::Missing),

@@ -181,7 +181,7 @@ pub struct Settings {
     pub problems: Vec<Problem>,
 }
 
-/// A threshold of zero would make every one of these fire on nothing.
+/// The settings for which zero would report every project.
 const AT_LEAST_ONE: [&str; 3] = ["topic_cluster", "merge_cluster", "load_min_sessions"];
 
 impl Settings {
@@ -239,7 +239,7 @@ impl Settings {
         }
     }
 
-    /// Each check is a setting of its own, so one bad entry costs no other.
+    /// Merges check by check, so that one invalid entry does not discard the others.
     fn overlay_severities(&mut self, file: &Path, entries: &Map<String, Value>) {
         for (id, written) in entries.iter().filter(|(id, _)| !is_comment(id)) {
             let name = Value::from(written.as_str().unwrap_or_default().trim().to_lowercase());

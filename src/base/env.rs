@@ -1,4 +1,4 @@
-//! The process environment and the clock, read once at the front door.
+//! The process environment and the clock. They are read once, at startup, and passed down.
 
 use std::path::{Path, PathBuf};
 use std::sync::Arc;
@@ -160,7 +160,7 @@ impl Env {
 }
 
 fn local_zone() -> TimeZone {
-    // To give the zone its name, jiff lists every zone on the machine: a third of a warm audit.
+    // Avoids `TimeZone::system`, which lists every zone to find the name: a third of a warm audit.
     let is_default = cfg!(unix) && std::env::var_os("TZ").is_none();
     if is_default
         && let Ok(rules) = std::fs::read("/etc/localtime")
@@ -172,8 +172,8 @@ fn local_zone() -> TimeZone {
 }
 
 fn home_dir() -> Option<PathBuf> {
-    // To look a user up, a static glibc loads shared libraries of its own version, which most
-    // machines lack.
+    // Avoids looking the user up: a static glibc would load shared libraries that most machines
+    // lack.
     if cfg!(all(target_os = "linux", target_feature = "crt-static")) {
         return std::env::var_os("HOME").filter(|home| !home.is_empty()).map(PathBuf::from);
     }
@@ -196,7 +196,7 @@ fn absolute(cwd: &Path, path: &Path) -> PathBuf {
     real.unwrap_or(path)
 }
 
-/// The one spelling of a path that exists.
+/// The canonical path, if it exists.
 pub fn canonical(path: &Path) -> std::io::Result<PathBuf> {
     path.canonicalize().map(without_verbatim_prefix)
 }

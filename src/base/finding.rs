@@ -54,7 +54,7 @@ pub struct Finding {
     pub excerpt: Option<Excerpt>,
     /// Suspicious but unproved.
     pub is_hint: bool,
-    /// It proves a claim false, as a number that has drifted or a budget does not.
+    /// It proves a claim false. A drifted number or an exceeded budget does not.
     pub is_falsehood: bool,
     /// It is in a file that only other agents read.
     pub is_for_others: bool,
@@ -71,7 +71,7 @@ pub struct Excerpt {
 }
 
 impl Finding {
-    /// What stays the same while lines around the finding come and go.
+    /// A key for the finding that does not depend on its line number.
     pub fn identity(&self) -> String {
         format!("{}\0{}\0{}", self.check, self.file, self.text)
     }
@@ -82,7 +82,7 @@ impl Finding {
         unquoted.chars().take_while(|c| *c != ';').filter(|c| c.is_alphabetic()).collect()
     }
 
-    /// The file, told apart from its namesakes in the run's other projects.
+    /// The file's path, with its project's before it in a run over several projects.
     pub fn path(&self) -> String {
         match &self.project {
             Some(root) if !self.file.starts_with(['/', '~']) => paths::child(root, &self.file),
@@ -105,7 +105,7 @@ impl Finding {
         self
     }
 
-    /// Names the subject, where the marked text alone would not.
+    /// Sets `text`, where the marked span alone would not name the subject.
     pub fn about(&mut self, text: impl Into<String>) -> &mut Self {
         self.text = text.into();
         self

@@ -59,7 +59,7 @@ pub fn relative(dir: &str, path: &str) -> String {
     up.chain(segments(path).skip(shared)).collect::<Vec<_>>().join("/")
 }
 
-/// Every path of a project passes here many times. Over so few bytes, this beats `rfind`.
+/// Faster than `rfind` on strings as short as paths, and called for every path many times.
 fn last(text: &str, wanted: u8) -> Option<usize> {
     text.bytes().rposition(|byte| byte == wanted)
 }

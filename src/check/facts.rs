@@ -50,10 +50,11 @@ impl<'a> Facts<'a> {
         }
     }
 
-    /// The instruction files to check. An installed file is not the project's to trim or to tidy.
+    /// The instruction files to check. Installed files are left out, since an update overwrites
+    /// them.
     pub fn files(&self) -> &[Rc<Source>] {
         self.files.get_or_init(|| {
-            // A skill's AGENTS.md is one of its own files, which no session pays for.
+            // A skill's AGENTS.md belongs to the skill, and does not load at launch.
             let is_bundled = |file: &Loaded| file.hops == 0 && file.source.role.skill.is_some();
             let own = self.project.files().iter().filter(|file| !is_bundled(file));
             let all = || own.map(|file| Rc::clone(&file.source)).collect();
@@ -93,7 +94,7 @@ impl<'a> Facts<'a> {
         self.files().iter().filter_map(|file| Some((&**file, file.doc.log()?)))
     }
 
-    /// What became of the claims that are made for a check.
+    /// The results of the claims that a check reports on.
     pub fn results(&self, check: &'static str) -> Rc<[ClaimResult]> {
         self.results_in(self.agent_files(), check)
     }
@@ -123,7 +124,7 @@ impl<'a> Facts<'a> {
             || !paths::is_markdown(name) && self.wiring().iter().any(|it| it.source.name == name)
     }
 
-    /// The main file, when it speaks for the whole repository and is to be checked.
+    /// The main file, if it is for the whole repository and is to be checked.
     pub fn root_file(&self) -> Option<Rc<Source>> {
         let is_checked = |main: &Rc<Source>| self.files().iter().any(|file| Rc::ptr_eq(file, main));
         let is_roots =

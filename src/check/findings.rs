@@ -1,5 +1,5 @@
-//! Collects one check's findings: places them, drops those that are switched off, and holds
-//! every fix to the rules that no check may waive.
+//! Collects one check's findings, drops the suppressed ones, and turns unsafe fixes into
+//! suggestions.
 
 use std::collections::{HashMap, HashSet};
 use std::rc::Rc;
@@ -103,7 +103,7 @@ impl<'a, 'f> Findings<'a, 'f> {
         self.skipped.push(reason.into());
     }
 
-    /// Reports what was decided about a claim, if this check speaks for it.
+    /// Reports a claim's result, if it belongs to this check.
     pub fn add_result(&mut self, result: &ClaimResult) -> Option<&mut Finding> {
         if result.check() != self.check.id {
             return None;
@@ -166,7 +166,7 @@ impl<'a, 'f> Findings<'a, 'f> {
                     let file = files
                         .entry(finding.file.clone())
                         .or_insert_with(|| Editable::of(self.facts, &finding.file));
-                    vet_fixes(&mut finding, file.as_ref());
+                    restrict_fixes(&mut finding, file.as_ref());
                 }
                 finding.is_falsehood |=
                     finding.severity == Severity::Error && self.check.subject == Subject::Claims;
@@ -204,8 +204,9 @@ impl Editable {
     }
 }
 
-/// Makes a fix that is not safe here a suggestion, and gives both their ranges.
-fn vet_fixes(finding: &mut Finding, file: Option<&Editable>) {
+/// Turns a fix that is not safe in this file into a suggestion, and fills in line and column
+/// ranges.
+fn restrict_fixes(finding: &mut Finding, file: Option<&Editable>) {
     let remedy = file.and_then(|file| file.source.owner_at(finding.span.start).remedy());
     if finding.is_hint || remedy.is_some() || file.is_none_or(|file| file.has_conflict) {
         finding.suggestion = finding.fix.take().or(finding.suggestion.take());

@@ -72,7 +72,7 @@ pub fn plan(project: &Project, findings: &[Finding]) -> Result<Vec<Changes>> {
         ensure!(is_as_checked, "{name} changed while it was being checked; run the command again");
         let text = apply_edits(file.text(), edits);
         match new_name.map(|new_name| FileChange::open(&repo.absolute(new_name))).transpose()? {
-            // Two files can be slips for one name.
+            // Two misnamed files can have the same new name.
             Some(target) if target.before.is_none() && new_names.insert(new_name) => {
                 if repo.keeps_private(&file.path) && !repo.keeps_private(&target.path) {
                     newly_private.insert(format!("/{}\n", repo.display(&target.path)));
@@ -83,7 +83,7 @@ pub fn plan(project: &Project, findings: &[Finding]) -> Result<Vec<Changes>> {
             _ => steps.push(file.to(text).into()),
         }
     }
-    // What git ignored under its old name is ignored before it has the new one.
+    // Ignore the new name first, if git ignored the old one.
     if !newly_private.is_empty() {
         let rules = FileChange::open(&repo.absolute(".gitignore"))?;
         steps.insert(0, rules.append(&String::from_iter(newly_private)).into());

@@ -8,7 +8,7 @@ use anyhow::{Result, bail, ensure};
 use crate::base::env::Env;
 use crate::base::finding::Report;
 use crate::base::paths;
-use crate::base::store::{Disk, Kind, Witnesses};
+use crate::base::store::{Dependencies, Disk, Kind};
 use crate::check::{self, Request};
 use crate::project::agents::is_config_dir;
 use crate::project::{AgentFile, Project, Source};
@@ -27,8 +27,8 @@ pub struct Options<'a> {
     pub only: &'a [String],
     /// The text of the first path, in place of what the disk has.
     pub unsaved: Option<&'a [u8]>,
-    /// Note what the result depends on.
-    pub keeps_witnesses: bool,
+    /// Record the files that the result depends on.
+    pub tracks_dependencies: bool,
 }
 
 impl Options<'_> {
@@ -60,7 +60,7 @@ pub struct Checked {
 
 impl Checked {
     pub fn run(env: &Env, options: &Options) -> Result<Self> {
-        let disk = if options.keeps_witnesses { Disk::witnessed() } else { Disk::default() };
+        let disk = if options.tracks_dependencies { Disk::tracked() } else { Disk::default() };
         let mut project =
             Project::on(Repo::open(env, Layout::find(env, &options.start(env)), disk));
         let paths: Vec<PathBuf> = options.paths.iter().map(|path| env.locate(path)).collect();
@@ -91,13 +91,13 @@ impl Checked {
         Ok(Self { project, files, within, since, report })
     }
 
-    /// What has to stay the same for the report to hold. A command is asked once and believed, so
-    /// this adds what the audit hook can afford to notice late.
-    pub fn witnesses(&self) -> Option<Witnesses> {
+    /// The files that the report depends on. These are more than the audit hook tracks, since a
+    /// command must never print an outdated result.
+    pub fn dependencies(&self) -> Option<Dependencies> {
         let repo = self.project.repo();
         // A name that is nowhere may be why a check was skipped.
         if !self.report.skipped.is_empty() {
-            repo.witness_code();
+            repo.depend_on_code();
         }
         let mut pending = vec![(repo.layout.state_dir(), Kind::Dir)];
         if let Some(common) = &repo.layout.common_dir {
@@ -106,13 +106,13 @@ impl Checked {
             );
         }
         while let Some((path, kind)) = pending.pop() {
-            repo.disk.witness_late(&path, repo.env.began());
+            repo.disk.depend_on_since(&path, repo.env.began());
             if kind == Kind::Dir {
                 let entries = repo.disk.list(&path).unwrap_or_default();
                 pending.extend(entries.into_iter().map(|(name, kind)| (path.join(name), kind)));
             }
         }
-        repo.disk.witnesses()
+        repo.disk.dependencies()
     }
 
     /// The instruction files, or the files that were named.
@@ -148,7 +148,7 @@ fn agent_files_in<'a>(project: &'a Project, dir: &'a str) -> impl Iterator<Item 
     project.agent_files().iter().filter(move |it| paths::below(dir, &it.source.name).is_some())
 }
 
-/// Where a directory holds nothing that agents are given, whoever names it means its documents.
+/// The Markdown files in a directory that has no agent files.
 fn documents_in(project: &Project, dir: &str) -> Option<Vec<Rc<Source>>> {
     let is_agents = paths::parents(&paths::child(dir, "")).any(|it| is_config_dir(paths::name(it)));
     if dir.is_empty()

@@ -65,7 +65,7 @@ pub struct Request<'a> {
     pub hints: bool,
     /// An earlier state of the project, whose findings are left out.
     pub base: Option<&'a Project>,
-    /// The claims to pass over, to which this run adds its own.
+    /// The claims that an earlier run has judged, and that are skipped. This run adds its own.
     pub settled: Option<&'a Settled>,
 }
 

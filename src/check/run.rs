@@ -8,7 +8,7 @@ use crate::base::finding::{Finding, Report};
 use crate::project::{Project, Source};
 use crate::repo::History;
 
-/// The one audit behind the hook and the command.
+/// Runs the checks, for the hook and for the command alike.
 pub fn run(project: &Project, request: &Request) -> Report {
     let facts = Facts::new(project, request);
     let is_wanted = |check: &&Check| {

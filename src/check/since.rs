@@ -45,8 +45,8 @@ impl Since<'_> {
         self.moved_lines(from, to).iter().any(|line| line.contains(char::is_alphanumeric))
     }
 
-    /// The findings that `old` lacks. Each old one answers for one new one: in its own file if it
-    /// is still there, else wherever its text went.
+    /// The findings that `old` lacks. Each old finding cancels one new one: in the same file if it
+    /// is still there, else in the file that its text moved to.
     pub fn new_findings<'f>(&self, old: &[Finding], new: &'f [Finding]) -> Vec<&'f Finding> {
         let mut unmatched = HashMap::<String, Vec<&Finding>>::new();
         old.iter().for_each(|it| unmatched.entry(it.identity()).or_default().push(it));
@@ -79,8 +79,8 @@ impl Since<'_> {
         fresh
     }
 
-    /// The base lacks a file that git ignores or a submodule holds. While that text is the same,
-    /// only the evidence can show that its fault is new.
+    /// The base commit lacks ignored files and submodules. If such a file's text is unchanged, its
+    /// finding is new only if the evidence is newer than the base.
     fn predates_in_unseen_file(&self, finding: &Finding) -> bool {
         let repo = self.now.repo();
         let pinned = self.base.repo().submodule_commit(&finding.file);

@@ -10,7 +10,7 @@ use super::{CommandOutput, dropped, progress, read_input};
 use crate::base::env::Env;
 use crate::base::finding::{Report, Severity};
 use crate::base::paths;
-use crate::base::store::{Changes, Memo, Witnesses};
+use crate::base::store::{Changes, Dependencies, Memo};
 use crate::base::text::{count, printable};
 use crate::check::fix::{self, Fixes};
 use crate::check::{CHECKS, Checked, Options};
@@ -107,7 +107,7 @@ struct CheckTotals {
     coverage: Coverage,
     touched: usize,
     diff: String,
-    witnesses: Option<Witnesses>,
+    dependencies: Option<Dependencies>,
     stderr: String,
     /// A project could not be checked, or a fix could not be written.
     is_incomplete: bool,
@@ -128,7 +128,7 @@ pub fn run(env: &Env, args: &CheckArgs) -> Result<CommandOutput> {
         since: args.since.as_deref(),
         only: &args.only,
         unsaved: input.as_deref(),
-        keeps_witnesses: args.is_cacheable(),
+        tracks_dependencies: args.is_cacheable(),
     };
     let memo = args.is_cacheable().then(|| {
         let layout = Layout::find(env, &env.locate(&env.cwd));
@@ -150,10 +150,10 @@ pub fn run(env: &Env, args: &CheckArgs) -> Result<CommandOutput> {
             Err(error) => totals.add_error(&format!("{}: {error:#}", paths[0].display())),
         }
     }
-    let witnesses = totals.witnesses.take();
+    let dependencies = totals.dependencies.take();
     let outcome = totals.outcome(args);
-    if let (Some(memo), Some(witnesses)) = (memo, witnesses) {
-        memo.keep(witnesses, &outcome);
+    if let (Some(memo), Some(dependencies)) = (memo, dependencies) {
+        memo.keep(dependencies, &outcome);
     }
     Ok(outcome)
 }
@@ -227,7 +227,7 @@ impl CheckTotals {
         if args.only.is_empty() && !args.diff {
             self.touched += checked.touched();
         }
-        self.witnesses = checked.witnesses();
+        self.dependencies = checked.dependencies();
         self.files += checked.file_count();
         self.report.absorb(std::mem::take(&mut checked.report), project);
         Ok(checked)

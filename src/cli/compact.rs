@@ -76,7 +76,7 @@ pub fn archive(env: &Env, args: &ArchiveArgs) -> Result<CommandOutput> {
     if archival.changes.is_empty() {
         out += "Nothing to archive.\n";
     } else if !args.apply {
-        out += &match writer.vet(&archival.changes).map_err(with_consent_hint) {
+        out += &match writer.validate(&archival.changes).map_err(with_consent_hint) {
             Ok(()) => "Nothing was changed; add --apply to do this.\n".to_owned(),
             Err(error) => format!("--apply would be refused: {error:#}.\n"),
         };

@@ -82,7 +82,7 @@ fn accept(writer: &Writer, project: &Project, ids: &[String]) -> Result<CommandO
     // Check each source separately, so that a refusal names the file that the text would leave.
     if let [log, sources @ ..] = &done.changes.0[..] {
         for source in sources {
-            writer.vet(&Changes(vec![log.clone(), source.clone()]))?;
+            writer.validate(&Changes(vec![log.clone(), source.clone()]))?;
         }
     }
     writer.apply(&done.changes)?;

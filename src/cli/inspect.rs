@@ -14,7 +14,7 @@ use crate::check::{self, Request};
 use crate::compact::revision::{Comparison, Revision};
 use crate::output::{context, html, revision};
 use crate::project::agents::AGENTS;
-use crate::project::bill::Bill;
+use crate::project::launch_cost::LaunchCost;
 use crate::project::{Visibility, Writer};
 use crate::repo::Layout;
 
@@ -36,8 +36,9 @@ pub fn context(env: &Env, args: &ContextArgs) -> Result<CommandOutput> {
     let touched = args.path.as_ref().map(|path| env.locate(path));
     let mut env = env.clone();
     env.agent = args.agent.clone().or(env.agent);
-    let bill = progress::during("reading", || Bill::of(&open(&env), touched.as_deref()));
-    Ok(if args.json { json(&bill)? } else { context::render(&bill) }.into())
+    let launch_cost =
+        progress::during("reading", || LaunchCost::of(&open(&env), touched.as_deref()));
+    Ok(if args.json { json(&launch_cost)? } else { context::render(&launch_cost) }.into())
 }
 
 #[derive(clap::Args)]

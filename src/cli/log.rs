@@ -80,7 +80,7 @@ fn adopt(
             ),
         };
     } else {
-        writer.vet(changes)?;
+        writer.validate(changes)?;
         let verb = if previews { "Would add" } else { "Added" };
         out += &format!("{verb} {} to the log in {name}.\n", count(adoption.entries, "entry"));
         if adoption.linked > 0 {
@@ -161,7 +161,7 @@ pub fn note(env: &Env, args: &NoteArgs) -> Result<CommandOutput> {
     };
     let entry = Changes::from(written.change);
     if let Some(rule) = written.ignore_rule {
-        writer.vet(&entry)?;
+        writer.validate(&entry)?;
         writer.apply(&rule.into())?;
     }
     writer.apply(&entry)?;

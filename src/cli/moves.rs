@@ -156,7 +156,7 @@ pub fn run(
         }
         return Ok(out.into());
     }
-    let next = match writer.vet(changes) {
+    let next = match writer.validate(changes) {
         _ if plan.moves.is_empty() => String::new(),
         Ok(()) if args.are_given() => "Nothing was changed; add --apply to do this.\n".to_owned(),
         Ok(()) => "Nothing was changed; add --budget SIZE --apply to move sections.\n".to_owned(),

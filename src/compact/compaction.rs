@@ -142,7 +142,7 @@ impl Compaction {
         file: &OpenFile,
         changes: &Changes,
     ) -> Result<bool> {
-        writer.vet(changes)?;
+        writer.validate(changes)?;
         let mut compaction = Self::resume(project, file);
         compaction.include(changes);
         let is_saved = compaction.save(project);

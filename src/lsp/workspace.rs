@@ -89,7 +89,7 @@ impl Workspace {
         // An editor stays open for days, so read the clock again.
         self.env.now = Timestamp::now();
         let layout = Layout::find(&self.env, root);
-        let mut project = Project::on(Repo::open(&self.env, layout, Disk::witnessed()));
+        let mut project = Project::on(Repo::open(&self.env, layout, Disk::tracked()));
         for buffer in self.buffers.values().filter(|buffer| buffer.root == root) {
             project.set_unsaved(&buffer.path, buffer.text.clone().into());
         }

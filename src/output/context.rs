@@ -6,9 +6,9 @@ use anstyle::Style;
 
 use super::screen::Paint;
 use crate::base::text::{clip, count, kilobytes, printable};
-use crate::project::bill::{Bill, Cut, Extra};
-use crate::project::cost::{FileCost, Section, Weight};
-use crate::project::listings::Listing;
+use crate::project::cost::{FileCost, SectionCost, Weight};
+use crate::project::launch_cost::{Cut, Extra, LaunchCost};
+use crate::project::listings::ListingCost;
 
 const BOLD: Paint = Paint(Style::new().bold());
 /// The most rows to list: of a file's sections, of on-demand files, and of a listing's entries.
@@ -16,13 +16,15 @@ const MAX_SECTIONS: usize = 20;
 const MAX_ON_DEMAND: usize = 20;
 const MAX_ENTRIES: usize = 5;
 
-pub fn render(bill: &Bill) -> String {
-    let costs = &bill.files;
+pub fn render(launch_cost: &LaunchCost) -> String {
+    let costs = &launch_cost.files;
     let mut out = heading("Loaded at launch", costs.total) + &files(&costs.launch);
-    out.extend(bill.cutoff.iter().map(cutoff));
-    out += &additions(bill);
-    out += &format!("\n{}", heading("A session starts with", bill.session_total));
-    out.extend(bill.not_counted.iter().map(|what| format!("  Not counted: {}\n", printable(what))));
+    out.extend(launch_cost.cutoff.iter().map(cutoff));
+    out += &additions(launch_cost);
+    out += &format!("\n{}", heading("A session starts with", launch_cost.session_total));
+    out.extend(
+        launch_cost.not_counted.iter().map(|what| format!("  Not counted: {}\n", printable(what))),
+    );
     if let Some(path) = &costs.touched {
         let title = format!("Added by touching {}", printable(path));
         out += &format!("\n{}{}", heading(&title, Weight::sum(&costs.added)), files(&costs.added));
@@ -64,12 +66,12 @@ fn cutoff(cut: &Cut) -> String {
 }
 
 /// What the client sends at launch besides the instruction files.
-fn additions(bill: &Bill) -> String {
+fn additions(launch_cost: &LaunchCost) -> String {
     let mut out = String::new();
-    out.extend(bill.managed.iter().map(|file| extra(file, "managed file")));
-    out.extend(bill.memory.iter().map(|file| extra(file, "auto memory")));
-    out.extend(bill.skills.iter().map(|skills| listing(skills, "skill")));
-    out.extend(bill.subagents.iter().map(|subagents| listing(subagents, "subagent")));
+    out.extend(launch_cost.managed.iter().map(|file| extra(file, "managed file")));
+    out.extend(launch_cost.memory.iter().map(|file| extra(file, "auto memory")));
+    out.extend(launch_cost.skills.iter().map(|skills| listing(skills, "skill")));
+    out.extend(launch_cost.subagents.iter().map(|subagents| listing(subagents, "subagent")));
     section("Also at launch", &out)
 }
 
@@ -78,7 +80,7 @@ fn extra(file: &Extra, kind: &str) -> String {
     row(file.weight, &format!("{}  ({kind}{})", file.file, cut.unwrap_or_default()))
 }
 
-fn listing(listing: &Listing, noun: &str) -> String {
+fn listing(listing: &ListingCost, noun: &str) -> String {
     let is_over = |budget: &usize| listing.characters > *budget;
     let note = match (listing.large_budget.filter(is_over), listing.budget.filter(is_over)) {
         (Some(budget), _) => {
@@ -136,7 +138,7 @@ fn files(files: &[FileCost]) -> String {
             continue;
         }
         // A section costs more than any inside it, so each that is listed has its parent listed.
-        let mut costliest: Vec<&Section> = each.sections.iter().collect();
+        let mut costliest: Vec<&SectionCost> = each.sections.iter().collect();
         costliest.sort_by_key(|section| Reverse(section.total.tokens));
         let listed: Vec<usize> =
             costliest.iter().take(MAX_SECTIONS).map(|it| it.own.line).collect();
@@ -146,7 +148,7 @@ fn files(files: &[FileCost]) -> String {
 }
 
 /// Renders sections as a tree, costliest first. Shows only those whose line is in `listed`.
-fn tree(sections: &[Section], listed: &[usize]) -> String {
+fn tree(sections: &[SectionCost], listed: &[usize]) -> String {
     let Some(depth) = sections.first().map(|first| first.depth) else { return String::new() };
     let indent = " ".repeat(4 + 2 * depth);
     let (mut shown, rest): (Vec<_>, Vec<_>) = sections
@@ -155,7 +157,7 @@ fn tree(sections: &[Section], listed: &[usize]) -> String {
     shown.sort_by_key(|branch| Reverse(branch[0].total.tokens));
     let mut out = String::new();
     for branch in &shown {
-        let Section { own, total, .. } = &branch[0];
+        let SectionCost { own, total, .. } = &branch[0];
         out += &row(*total, &format!("{indent}{} (line {})", clip(&own.title, 60), own.line));
         out += &tree(&branch[1..], listed);
     }

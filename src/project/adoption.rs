@@ -1,5 +1,5 @@
-//! Whether a project keeps a log, judged without git or the loader's globs. The hook that records
-//! loads needs no more, and stays a fraction of their size.
+//! Whether a project keeps a log, decided without git or globs, so that the hook which records
+//! loads does not link them.
 
 use std::collections::HashSet;
 use std::path::{Path, PathBuf};
@@ -10,7 +10,7 @@ use crate::markdown::{Document, imports};
 use crate::project::agents::{InstructionLocation, claude};
 use crate::repo::Layout;
 
-// Constants of their own, since naming the whole agent at run time links all that it can do.
+// Separate constants, since using `AGENT` at run time would link all of its functions.
 const PLACES: &[InstructionLocation] = claude::AGENT.places;
 const FALLBACKS: &[&str] = claude::AGENT.fallbacks;
 

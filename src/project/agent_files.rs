@@ -4,7 +4,7 @@ use std::collections::{BTreeSet, HashSet};
 use std::path::PathBuf;
 use std::rc::Rc;
 
-use super::instructions::Places;
+use super::instructions::AgentDirs;
 use super::owner::is_named_as_record;
 use super::read_claims;
 use super::{AgentFile, Project};
@@ -15,7 +15,7 @@ use crate::project::agents::claude::skills::SKILL_FILE;
 use crate::project::agents::{self, AGENTS, PEERS};
 use crate::repo::{DirKind, Patterns};
 
-/// A link among the commands may lead to any number of folders.
+/// Bounds the walk, since a symlink may lead to any number of folders.
 const FOLDER_LIMIT: usize = 1000;
 
 impl Project {
@@ -47,7 +47,7 @@ fn find(project: &Project) -> (Vec<AgentFile>, usize) {
     let loading = all.found.len();
     all.indexed_files();
     let instructions = all.found.len();
-    let Places { bases, plugins } = project.places.get_or_init(|| all.places());
+    let AgentDirs { bases, plugins } = project.agent_dirs.get_or_init(|| all.agent_dirs());
     let own = project.agent();
     let others = AGENTS.iter().filter(|agent| agent.id != own.id);
     for agent in [own].into_iter().chain(others.copied()) {
@@ -73,11 +73,11 @@ fn find(project: &Project) -> (Vec<AgentFile>, usize) {
 }
 
 impl Collector<'_> {
-    fn places(&self) -> Places {
+    fn agent_dirs(&self) -> AgentDirs {
         let (mut bases, mut plugins) = (BTreeSet::from([String::new()]), BTreeSet::new());
         for (path, _) in self.project.candidate_paths() {
             let (name, dir) = (paths::name(path), paths::parent(path));
-            let places = if name == ".claude-plugin" {
+            let agent_dirs = if name == ".claude-plugin" {
                 &mut plugins
             } else if agents::is_config_dir(name)
                 || PEERS.iter().any(|peer| peer.files.contains(&name))
@@ -86,14 +86,15 @@ impl Collector<'_> {
             } else {
                 continue;
             };
-            // An agent's files below one of these are handed to users, or shown to them.
+            // Agent files below these directories are samples or templates, and not the project's
+            // own.
             let is_shipped =
                 |kind| matches!(kind, DirKind::Assets | DirKind::Docs | DirKind::Examples);
             if !DirKind::above(path).any(is_shipped) {
-                places.insert(dir.to_owned());
+                agent_dirs.insert(dir.to_owned());
             }
         }
-        Places { bases, plugins }
+        AgentDirs { bases, plugins }
     }
 
     fn add(&mut self, name: &str, is_linked: bool, is_for_others: bool) {
@@ -201,7 +202,7 @@ impl Collector<'_> {
         }
     }
 
-    /// One hop from the first `count` files.
+    /// The documents that the first `count` files link to.
     fn linked_documents(&mut self, count: usize) {
         let tree = self.project.repo().tree();
         for index in 0..count {

@@ -1,4 +1,4 @@
-//! Where a write would really land, and whether it may.
+//! Resolves where a write would land, and refuses one outside the project.
 
 use std::fs::Metadata;
 use std::path::{Path, PathBuf};
@@ -30,7 +30,7 @@ pub(super) fn resolve_parent(root: &Path, path: &Path) -> Result<PathBuf> {
     Ok(resolve(root, dir)?.join(name))
 }
 
-/// Refuses a file that is protected, or that has other names.
+/// Refuses a file that is read-only, or that has hard links.
 pub(super) fn ensure_replaceable(path: &Path) -> Result<()> {
     let Some(file) = path.symlink_metadata().ok().filter(Metadata::is_file) else { return Ok(()) };
     let shown = path.display();
@@ -38,8 +38,8 @@ pub(super) fn ensure_replaceable(path: &Path) -> Result<()> {
         !file.permissions().readonly(),
         "{shown} is read-only; make it writable and run the command again"
     );
-    // Replacing it would split the names. Writing in place is not atomic, and reaches every
-    // name, wherever that is.
+    // Replacing it would break the hard link. Writing in place is not atomic, and would change the
+    // file under its other names too, which may be outside the project.
     ensure!(
         !has_other_names(path, &file),
         "{shown} is a hard link, which a write would split, so it was left alone; make its other names symbolic links or copies"

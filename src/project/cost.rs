@@ -36,14 +36,14 @@ pub struct FileCost {
     pub via: Option<String>,
     #[serde(flatten)]
     pub weight: Weight,
-    pub sections: Vec<Section>,
-    /// What could go with nothing lost; each title says where the text remains.
+    pub sections: Vec<SectionCost>,
+    /// Text that could be deleted with nothing lost. Each title says where its content remains.
     pub cuts: Vec<Part>,
 }
 
 /// A heading and its own text. In a file's list, each is followed by those below it.
 #[derive(Serialize)]
-pub struct Section {
+pub struct SectionCost {
     #[serde(flatten)]
     pub own: Part,
     /// How many sections it is inside.
@@ -164,7 +164,7 @@ impl Part {
     }
 }
 
-fn sections(doc: &Document) -> Vec<Section> {
+fn sections(doc: &Document) -> Vec<SectionCost> {
     let headings = &doc.outline.headings;
     let (mut sections, mut spans) = (Vec::new(), Vec::<Span>::new());
     // The level and the index of each section that the next may be inside.
@@ -175,11 +175,11 @@ fn sections(doc: &Document) -> Vec<Section> {
             continue;
         }
         let heading = headings.binary_search_by_key(&section.span.start, |it| it.span.start);
-        // Nothing is inside the text above the first heading.
+        // The text above the first heading has no subsections.
         let level = heading.map_or(u8::MAX, |at| headings[at].level);
         open.retain(|(outer, _)| *outer < level);
         open.iter().for_each(|(_, at)| spans[*at].end = section.span.end);
-        sections.push(Section { depth: open.len(), total: own.weight, own });
+        sections.push(SectionCost { depth: open.len(), total: own.weight, own });
         open.push((level, spans.len()));
         spans.push(section.span);
     }

@@ -36,7 +36,7 @@ pub struct Sample {
 /// The bytes that are sent of each file.
 type Sizes = BTreeMap<String, usize>;
 
-pub struct Step {
+pub struct SizeChange {
     /// The index of the sample that it led to.
     pub sample: usize,
     pub before: usize,
@@ -67,22 +67,23 @@ impl Growth {
         samples.dedup_by(|later, earlier| later.files == earlier.files);
         let unborn = samples.iter().take_while(|sample| sample.files.is_empty()).count();
         samples.drain(..unborn);
-        // What is missing does not matter if it is from before the first file.
+        // A gap before the first instruction file does not matter.
         Self { samples, gap: if unborn > 0 { None } else { gap } }
     }
 
     /// Largest first, up or down.
-    pub fn largest_steps(&self, limit: usize) -> Vec<Step> {
+    pub fn largest_steps(&self, limit: usize) -> Vec<SizeChange> {
         // Nothing is known of what came before a gap.
         let first = usize::from(self.gap.is_some());
-        let mut steps: Vec<Step> = (first..self.samples.len()).map(|at| self.step(at)).collect();
+        let mut steps: Vec<SizeChange> =
+            (first..self.samples.len()).map(|at| self.step(at)).collect();
         steps.retain(|step| step.before.abs_diff(step.after) >= SMALLEST_STEP);
         steps.sort_by_key(|step| Reverse(step.before.abs_diff(step.after)));
         steps.truncate(limit);
         steps
     }
 
-    fn step(&self, sample: usize) -> Step {
+    fn step(&self, sample: usize) -> SizeChange {
         let nothing = Sizes::new();
         let old = sample.checked_sub(1).map_or(&nothing, |before| &self.samples[before].files);
         let new = &self.samples[sample].files;
@@ -96,7 +97,7 @@ impl Growth {
             .filter(|file| file.before != file.after)
             .collect();
         files.sort_by_key(|it| Reverse(it.before.unwrap_or(0).abs_diff(it.after.unwrap_or(0))));
-        Step { sample, before: old.values().sum(), after: new.values().sum(), files }
+        SizeChange { sample, before: old.values().sum(), after: new.values().sum(), files }
     }
 }
 
@@ -113,10 +114,10 @@ fn committed(project: &Project) -> Growth {
             let gap = format!("only the last {MOST_READINGS} changes are read");
             return Growth { samples, gap: Some(gap) };
         }
-        let then = Project::on(repo.glance_at(*newest));
+        let then = Project::on(repo.sparsely_at(*newest));
         let files = sizes(&then, |_| true);
         let alike = rest.windows(2).take_while(|it| then.repo().reads_alike(it[0], it[1])).count();
-        let Some(date) = git.date(rest[alike]).filter(|_| !then.repo().met_a_gap()) else {
+        let Some(date) = git.date(rest[alike]).filter(|_| !then.repo().lacks_an_object()) else {
             return Growth { samples, gap: Some("this clone lacks the older files".to_owned()) };
         };
         samples.push(Sample { commit: Some(rest[alike]), date, files });

@@ -18,7 +18,7 @@ use crate::repo::{CommitId, DirKind, Layout, Patterns, Repo};
 pub const ARCHIVE_DIR: &str = "docs/decisions";
 
 /// Directories, from the root.
-pub(super) struct Places {
+pub(super) struct AgentDirs {
     /// Those that may have an agent's files.
     pub bases: BTreeSet<String>,
     pub plugins: BTreeSet<String>,
@@ -32,7 +32,7 @@ pub struct Project {
     files: OnceCell<Vec<Loaded>>,
     pub(super) agent_files: OnceCell<(Vec<AgentFile>, usize)>,
     nested_dirs: OnceCell<Vec<PathBuf>>,
-    pub(super) places: OnceCell<Places>,
+    pub(super) agent_dirs: OnceCell<AgentDirs>,
     /// Whether each of the tree's paths, and then of its ignored ones, is a candidate.
     candidates: OnceCell<Vec<bool>>,
     excluded: OnceCell<Patterns>,
@@ -53,7 +53,7 @@ impl Project {
             files: OnceCell::new(),
             agent_files: OnceCell::new(),
             nested_dirs: OnceCell::new(),
-            places: OnceCell::new(),
+            agent_dirs: OnceCell::new(),
             candidates: OnceCell::new(),
             excluded: OnceCell::new(),
         }
@@ -99,8 +99,7 @@ impl Project {
         file.source.path.starts_with(self.repo().root()) && file.scope != Scope::User
     }
 
-    /// Outside git there is no telling how much lies below, so a hook looks only where there are
-    /// instructions.
+    /// Outside git the directory may be huge, so a hook searches it only if it has instructions.
     pub fn is_worth_searching(&self) -> bool {
         self.repo().layout.git_dir.is_some() || self.launch().iter().any(|file| self.owns(file))
     }
@@ -191,7 +190,7 @@ impl Project {
         }
     }
 
-    /// The file that speaks for the project: the log's, else the largest of the nearest ones.
+    /// The project's main instruction file: the one with the log, else the largest of the nearest.
     pub fn main_file(&self) -> Option<Rc<Source>> {
         let is_main = |file: &&Loaded| {
             let name = self.repo().display(&file.seen_as);

@@ -35,7 +35,7 @@ const ASIDE: &[&str] = &[
     "templates",
     "unused",
 ];
-/// These say as much beside other words, as in `agent-template.md`.
+/// These count as part of a longer name too, as in `agent-template.md`.
 const ASIDE_WORDS: &[&str] = &["readme", "template", "disabled", "deprecated", "bak"];
 
 /// `path` is from the directory of skills or subagents.

@@ -21,7 +21,8 @@ impl Project {
     pub fn lane_spool(&self) -> Option<PathBuf> {
         let repo = self.repo();
         let spool = repo.absolute(&paths::child(SPOOL_DIR, &format!("{}.md", self.lane_name()?)));
-        // An ignored spool goes with its worktree, and a shared one would publish a private log.
+        // An ignored spool would be deleted with its worktree, and a tracked one would publish a
+        // private log.
         let is_carried = Visibility::of(repo, &spool) == Visibility::Shared
             && !self.log_file().is_some_and(|log| repo.keeps_private(&log.path));
         is_carried.then_some(spool)

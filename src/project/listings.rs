@@ -10,7 +10,7 @@ use crate::project::agents::claude::skills::Skill;
 use crate::project::agents::claude::subagents;
 
 #[derive(Serialize)]
-pub struct Listing {
+pub struct ListingCost {
     /// What is sent, the built-ins included. It stops at the large budget.
     #[serde(flatten)]
     pub weight: Weight,
@@ -20,11 +20,11 @@ pub struct Listing {
     pub large_budget: Option<usize>,
     pub built_in: Weight,
     /// Costliest first.
-    pub entries: Vec<Entry>,
+    pub entries: Vec<ListedItem>,
 }
 
 #[derive(Serialize)]
-pub struct Entry {
+pub struct ListedItem {
     pub name: String,
     pub file: String,
     #[serde(flatten)]
@@ -32,13 +32,13 @@ pub struct Entry {
 }
 
 /// That of the skills, and that of the subagents.
-pub fn find(project: &Project) -> Result<(Listing, Listing)> {
+pub fn find(project: &Project) -> Result<(ListingCost, ListingCost)> {
     let (repo, settings) = (project.repo(), &project.loader.settings);
     let library = Library::find(repo, settings)?;
     let lines: Vec<_> = (library.skills.iter())
         .filter_map(|(file, availability)| Some((file, availability.line(file)?)))
         .collect();
-    let mut skills = Listing::of(project, &lines, BUILT_IN_COST);
+    let mut skills = ListingCost::of(project, &lines, BUILT_IN_COST);
     (skills.budget, skills.large_budget) = (Some(BUDGET), Some(LARGE_BUDGET));
     // Descriptions are dropped to fit, but every name stays.
     let names: usize = skills.entries.iter().map(|entry| "- \n".len() + entry.name.len()).sum();
@@ -52,17 +52,17 @@ pub fn find(project: &Project) -> Result<(Listing, Listing)> {
     let found = subagents::find(repo, settings, &library.plugins);
     let listed = found.iter().filter(|subagent| subagent.availability.is_listed());
     let lines: Vec<_> = listed.map(|it| (&it.file, subagents::line(&it.file))).collect();
-    Ok((skills, Listing::of(project, &lines, subagents::built_in_cost(&found, settings))))
+    Ok((skills, ListingCost::of(project, &lines, subagents::built_in_cost(&found, settings))))
 }
 
-impl Listing {
+impl ListingCost {
     fn of(project: &Project, lines: &[(&Skill, String)], built_in_characters: usize) -> Self {
-        let entry = |(file, line): &(&Skill, String)| Entry {
+        let entry = |(file, line): &(&Skill, String)| ListedItem {
             name: file.id(),
             file: project.repo().display(&file.path),
             weight: Weight::of(line),
         };
-        let mut entries: Vec<Entry> = lines.iter().map(entry).collect();
+        let mut entries: Vec<ListedItem> = lines.iter().map(entry).collect();
         entries.sort_by_key(|entry| std::cmp::Reverse(entry.weight.bytes));
         let built_in = Weight::of(&" ".repeat(built_in_characters));
         let characters: usize = lines.iter().map(|(_, line)| line.chars().count()).sum();

@@ -75,7 +75,7 @@ impl Loaded {
 
 /// Files in the order in which they load, each once.
 #[derive(Clone, Default)]
-struct Session {
+struct LoadedSet {
     files: Vec<Loaded>,
     seen: HashSet<PathBuf>,
     /// Imports from outside this directory need the user's approval.
@@ -136,7 +136,8 @@ impl Loader {
         }
     }
 
-    /// Beside a broken lockfile any skill may be someone else's, so none is checked or edited.
+    /// If a lockfile does not parse, every skill counts as installed, and so is not checked or
+    /// edited.
     fn is_installed(&self, file: &str, role: &Role) -> bool {
         match self.installs.include(&self.repo, file, role) {
             Ok(is_installed) => is_installed,
@@ -189,14 +190,15 @@ impl Loader {
 
     /// A file, and all that it imports.
     pub fn with_imports(&self, path: &Path) -> Vec<Rc<Source>> {
-        let mut session = Session { boundary: self.repo.root().to_owned(), ..Session::default() };
+        let mut session =
+            LoadedSet { boundary: self.repo.root().to_owned(), ..LoadedSet::default() };
         self.add(&mut session, path.to_owned(), Scope::Project, Reason::Launch, 1);
         session.files.into_iter().map(|file| file.source).collect()
     }
 
     /// What a session started in `start` loads at once, and then on touching `touched`.
     pub fn session(&self, start: &Path, touched: Option<&Path>) -> (Vec<Loaded>, Vec<Loaded>) {
-        let mut session = Session { boundary: start.to_owned(), ..Session::default() };
+        let mut session = LoadedSet { boundary: start.to_owned(), ..LoadedSet::default() };
         let switch = self.launch(&mut session, start);
         let (launch, mut waiting) = split_conditional(std::mem::take(&mut session.files));
         let Some(touched) = touched.filter(|path| path.starts_with(start)) else {
@@ -221,7 +223,7 @@ impl Loader {
     /// that are hidden. Hidden ones come last, in case an import loads them after all.
     pub fn everything(&self, dirs: &[PathBuf]) -> Vec<Loaded> {
         let root = self.repo.root();
-        let mut session = Session { boundary: root.to_owned(), ..Session::default() };
+        let mut session = LoadedSet { boundary: root.to_owned(), ..LoadedSet::default() };
         let switch = self.launch(&mut session, root);
         for dir in dirs {
             self.nested(&mut session, dir, switch.clone());
@@ -242,7 +244,7 @@ impl Loader {
     }
 
     /// Returns the file that switches the agent's fallbacks off, if one does.
-    fn launch(&self, session: &mut Session, start: &Path) -> Option<String> {
+    fn launch(&self, session: &mut LoadedSet, start: &Path) -> Option<String> {
         let is_read =
             |dir: &&Path| self.agent.reads_above_root || dir.starts_with(self.repo.root());
         let mut dirs: Vec<&Path> = start.ancestors().filter(is_read).collect();
@@ -268,7 +270,7 @@ impl Loader {
         None
     }
 
-    fn nested(&self, session: &mut Session, dir: &Path, switch: Option<String>) {
+    fn nested(&self, session: &mut LoadedSet, dir: &Path, switch: Option<String>) {
         self.places(session, dir, &Reason::Nested);
         if self.settings.loads_agents_md_too() || switch.or_else(|| self.own_file_in(dir)).is_none()
         {
@@ -298,7 +300,7 @@ impl Loader {
         if dir.starts_with(self.repo.root()) { Scope::Project } else { Scope::Parent }
     }
 
-    fn places(&self, session: &mut Session, dir: &Path, reason: &Reason) {
+    fn places(&self, session: &mut LoadedSet, dir: &Path, reason: &Reason) {
         if self.agent.takes_first_only {
             if let Some(name) = self.first_name_in(dir) {
                 self.add(session, dir.join(name), self.scope_of(dir), reason.clone(), 0);
@@ -315,7 +317,7 @@ impl Loader {
     /// The globs of a rule are relative to `base`.
     fn place(
         &self,
-        session: &mut Session,
+        session: &mut LoadedSet,
         dir: &Path,
         place: InstructionLocation,
         base: &Path,
@@ -335,7 +337,7 @@ impl Loader {
         }
     }
 
-    fn fallbacks(&self, session: &mut Session, dir: &Path, reason: &Reason) {
+    fn fallbacks(&self, session: &mut LoadedSet, dir: &Path, reason: &Reason) {
         for name in self.agent.fallbacks {
             self.add(session, dir.join(name), self.scope_of(dir), reason.clone(), 0);
         }
@@ -343,7 +345,7 @@ impl Loader {
 
     fn rules(
         &self,
-        session: &mut Session,
+        session: &mut LoadedSet,
         rules_dir: &Path,
         base: &Path,
         scope: Scope,
@@ -365,7 +367,7 @@ impl Loader {
             } else if path.extension().is_some_and(|ext| ext == "md") {
                 let first = session.files.len();
                 self.add(session, real, scope, reason.clone(), 0);
-                // Each file decides for itself: what a scoped rule imports loads at once.
+                // A rule's scope is not inherited: what a scoped rule imports loads at launch.
                 for file in &mut session.files[first..] {
                     let globs = rules::globs(file.source.doc.text());
                     if !globs.is_empty() {
@@ -376,7 +378,14 @@ impl Loader {
         }
     }
 
-    fn add(&self, session: &mut Session, path: PathBuf, scope: Scope, reason: Reason, hops: usize) {
+    fn add(
+        &self,
+        session: &mut LoadedSet,
+        path: PathBuf,
+        scope: Scope,
+        reason: Reason,
+        hops: usize,
+    ) {
         let Some(source) = self.source(&path) else { return };
         if self.is_excluded(&path) || source.is_blank() || !session.seen.insert(source.path.clone())
         {

@@ -60,7 +60,7 @@ pub fn record(env: &Env, layout: &Layout, load: &Load) -> Result<()> {
         Writer::append_to_record(layout, &path, line.as_bytes())?;
         let now = tail(&mut File::open(&path)?)?;
         let starts_a_line = |at: usize| at == 0 || now[at - 1] == b'\n';
-        // After a line that someone left unfinished, the second attempt stands alone.
+        // If the file ended in an unfinished line, the second attempt starts on a new one.
         if memchr::memmem::rfind(&now, line.as_bytes()).is_some_and(starts_a_line) {
             return if is_full(&now) { trim(env, layout) } else { Ok(()) };
         }

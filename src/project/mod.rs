@@ -3,7 +3,6 @@
 pub mod adoption;
 mod agent_files;
 pub mod agents;
-pub mod bill;
 mod bounds;
 pub mod cost;
 pub mod cutoff;
@@ -15,6 +14,7 @@ pub mod installation;
 mod instructions;
 pub mod intent;
 mod lanes;
+pub mod launch_cost;
 mod leftovers;
 pub mod listings;
 mod loader;

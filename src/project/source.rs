@@ -34,7 +34,7 @@ pub struct Source {
 }
 
 impl Source {
-    /// Its role is what its name alone shows.
+    /// Its role is taken from its name alone.
     pub fn new(path: PathBuf, name: String, text: Text) -> Self {
         let role = Role::of(&name, |_| false);
         Self::in_role(path, name, text, role)

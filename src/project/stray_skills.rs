@@ -20,7 +20,7 @@ pub struct StraySkill {
     pub slip: Slip,
     /// Where it would load, from the root.
     pub right_path: String,
-    /// Nothing but its place says that it is a skill.
+    /// Only its location suggests that it is a skill.
     pub is_doubtful: bool,
 }
 

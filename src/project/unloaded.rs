@@ -18,7 +18,7 @@ pub struct Unloaded {
     pub cause: String,
     /// The name under which it would load, when that is free and would hide no other file.
     pub new_name: Option<String>,
-    /// The project shows that it knows, or nothing is missed.
+    /// The project refers to it on purpose, or all of its text loads from elsewhere.
     pub is_intended: bool,
     pub meant: Meant,
 }
@@ -51,8 +51,8 @@ impl Meant {
     }
 }
 
-/// Slips, in lower case, for each name that loads.
-const SLIPS: [(&str, &[&str]); 3] = [
+/// Misspellings, in lower case, for each name that loads.
+const MISSPELLINGS: [(&str, &[&str]); 3] = [
     (
         "CLAUDE.md",
         &[
@@ -200,7 +200,7 @@ impl Survey<'_> {
                 extension != "md" && RULE_EXTENSIONS.contains(&extension.to_lowercase().as_str());
             return is_slip.then(|| format!("{}.md", stem.trim_end_matches(".md")));
         }
-        let (right, _) = SLIPS
+        let (right, _) = MISSPELLINGS
             .iter()
             .find(|(_, slips)| slips.iter().any(|slip| slip.eq_ignore_ascii_case(name)))?;
         let (is_local, in_dot_claude) = (right.contains("local"), paths::name(dir) == ".claude");
@@ -233,7 +233,7 @@ impl Survey<'_> {
         let import = quote(&format!("@{}", paths::relative(paths::parent(host), &source.name)));
         let cause =
             format!("{} switches it off; add the line {import} to {}", quote(by), quote(host));
-        // Each of two files that name the other was written for its own reader.
+        // Two files that name each other are meant for different agents.
         let knows = has_word(source.doc.text(), "CLAUDE.md") && !by.ends_with(".local.md")
             || self.is_mentioned(&source.name);
         Some(Unloaded {

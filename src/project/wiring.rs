@@ -26,7 +26,7 @@ pub fn files(project: &Project) -> Vec<AgentFile> {
     let is_for_others = project.agent().id != claude::AGENT.id;
     let mut found = Vec::new();
     for name in names.iter().filter(|name| !project.excludes(name)) {
-        // Behind a link, its paths no longer start from where the file is.
+        // Skip a symlinked file, since its paths are relative to somewhere else.
         if let Some(source) = project.loader.source(&repo.absolute(name))
             && source.name == *name
         {

@@ -75,8 +75,8 @@ impl Writer {
         Repo::open(&self.env, self.layout.clone(), Disk::default())
     }
 
-    /// Whether [`Self::apply`] would refuse.
-    pub fn vet(&self, changes: &Changes) -> Result<()> {
+    /// Fails if [`Self::apply`] would refuse the changes.
+    pub fn validate(&self, changes: &Changes) -> Result<()> {
         let repo = self.repo();
         for change in changes.effective() {
             self.target(change)?;
@@ -84,7 +84,7 @@ impl Writer {
                 ensure_checked_out(&repo, &change.path)?;
             }
         }
-        // Losses come last, so the last file is one that text leaves.
+        // The last file is one that loses text.
         if let [others @ .., source] = &changes.0[..]
             && !self.may_change_visibility
             && !changes.is_empty()
@@ -98,7 +98,7 @@ impl Writer {
 
     /// Makes the changes in order. Whatever would be refused is refused before the first write.
     pub fn apply(&self, changes: &Changes) -> Result<()> {
-        self.vet(changes)?;
+        self.validate(changes)?;
         for change in changes.effective() {
             // An editor takes no lock, so look again just before each write.
             let target = self.target(change)?;
@@ -156,7 +156,7 @@ impl Writer {
         let root = &self.layout.root;
         let mut dirs =
             file.ancestors().skip(1).take_while(|dir| dir.starts_with(root) && dir != root);
-        // Only an empty one can be removed, so the first failure is the end.
+        // Only an empty directory can be removed, so stop at the first failure.
         dirs.all(|dir| fs::remove_dir(dir).is_ok());
     }
 

@@ -92,7 +92,7 @@ impl<'a> Prover<'a> {
         names.save();
         // Every name that is nowhere is among the results that hints and reviews are made of.
         if self.wants_hints {
-            self.history.repo.witness_code();
+            self.history.repo.depend_on_code();
         }
         results
     }

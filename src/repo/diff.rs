@@ -69,7 +69,7 @@ impl Repo {
     }
 
     /// The files that may differ from the head commit, and new ones that git does not ignore.
-    /// libgit2's own diff is not used: it opens pipes, knows no deadline, and needs the index.
+    /// libgit2's own diff is not used: it opens pipes, cannot be stopped, and needs the index.
     pub fn uncommitted_changes(&self) -> Known<BTreeSet<String>> {
         let (tree, committed) = (self.tree(), self.committed());
         if let Some(gap) = tree.gap {
@@ -101,11 +101,11 @@ impl Repo {
             let is_same = committed.get(&path)?.id == entry.id
                 && file.len() == u64::from(entry.file_size)
                 && modified(&file) == Some(staged)
-                // A second write in the tick of the first would leave the same time.
+                // A file written in the same tick as the index could have changed unnoticed.
                 && Some(staged) < written;
             is_same.then_some(path)
         };
-        let entries: Vec<_> = index.iter().take_while(|_| !deadline.passed()).collect();
+        let entries: Vec<_> = index.iter().collect();
         threads::map(&entries, FILES_PER_THREAD, unchanged).into_iter().flatten().collect()
     }
 

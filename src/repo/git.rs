@@ -7,18 +7,18 @@ use git2::{Oid, Repository};
 use jiff::{Timestamp, civil::Date, tz::Offset};
 
 use super::layout::Layout;
-use super::settings::Settings;
+use super::settings::GitConfig;
 use crate::base::env::Env;
 use crate::base::store::{Disk, INSTRUCTION_LIMIT};
 use crate::base::threads;
 
 pub type CommitId = Oid;
-/// Names the content of a file.
+/// The id of a file's content.
 pub type VersionId = Oid;
 
 pub struct Git {
     pub(super) repository: Repository,
-    pub(super) settings: Settings,
+    pub(super) settings: GitConfig,
 }
 
 #[allow(unsafe_code)]
@@ -32,7 +32,7 @@ fn configure_libgit2() {
         // Each tree is read twice in a row, as one commit's and as the next one's parent's.
         let _ = git2::opts::set_cache_object_limit(git2::ObjectType::Tree, 1 << 18);
         let _ = git2::opts::set_cache_max_size(8 << 20);
-        // A partial clone is readable, as long as a missing object is no surprise.
+        // Let libgit2 open a partial clone. Callers handle the missing objects.
         let _ = git2::opts::set_extensions(&["partialclone"]);
     });
 }
@@ -42,12 +42,12 @@ impl Git {
         let (Some(own), Some(common)) = (&layout.git_dir, &layout.common_dir) else {
             return Err("not a git repository, so there is no history; run `git init`".to_owned());
         };
-        disk.witness(&own.join("HEAD"));
-        disk.witness(&own.join("config.worktree"));
+        disk.depend_on(&own.join("HEAD"));
+        disk.depend_on(&own.join("config.worktree"));
         // Every change of a reference in a reftable rewrites this list.
-        disk.witness(&own.join("reftable/tables.list"));
+        disk.depend_on(&own.join("reftable/tables.list"));
         for file in ["packed-refs", "reftable/tables.list", "shallow", "config", "objects/pack"] {
-            disk.witness(&common.join(file));
+            disk.depend_on(&common.join(file));
         }
         configure_libgit2();
         let refusal = |error: git2::Error| match error.code() {
@@ -58,12 +58,14 @@ impl Git {
             ),
             _ => format!("the repository cannot be opened ({}); run `git fsck`", error.message()),
         };
-        Settings::witness_files(env, disk);
+        GitConfig::depend_on_files(env, disk);
         let repository = Repository::open(&layout.root).map_err(refusal)?;
-        let git =
-            Self { settings: Settings::read(&repository, env, disk).map_err(refusal)?, repository };
+        let git = Self {
+            settings: GitConfig::read(&repository, env, disk).map_err(refusal)?,
+            repository,
+        };
         if let Some(branch) = git.branch() {
-            disk.witness(&common.join("refs/heads").join(branch));
+            disk.depend_on(&common.join("refs/heads").join(branch));
         }
         Ok(git)
     }
@@ -198,7 +200,7 @@ impl Git {
 
     /// The paths in the index, in order; `None` if it is in a form that libgit2 cannot read.
     pub(super) fn staged_paths(&self, disk: &Disk) -> Option<Vec<String>> {
-        disk.witness(&self.repository.path().join("index"));
+        disk.depend_on(&self.repository.path().join("index"));
         let index = self.repository.index().ok()?;
         let paths = index.iter().map(|entry| String::from_utf8_lossy(&entry.path).into_owned());
         let mut paths: Vec<String> = paths.collect();

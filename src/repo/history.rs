@@ -26,7 +26,7 @@ const MERGE_DEPTH: usize = 16;
 /// Commits of a merged branch that are searched. Past them, the merge itself is named.
 const BRANCH_LIMIT: usize = 300;
 
-/// A way back from a commit, each step to a parent: runs of first parents, by their newest commit.
+/// A path through history, as runs of first parents. Each run is given by its newest commit.
 #[derive(Clone, Debug, Default)]
 pub struct Trail(Vec<(CommitId, usize)>);
 
@@ -81,13 +81,13 @@ impl<'a> History<'a> {
         if self.repo.env.deadline.passed() { Err(Unknown::OutOfTime) } else { Ok(()) }
     }
 
-    /// Notes that an object which should be there is not, as in a partial clone.
+    /// Records that an object is missing, as in a partial clone, and returns the error for it.
     pub(super) fn lacking(&self) -> Unknown {
         self.known.gap.borrow_mut().get_or_insert(PARTIAL);
         Unknown::Gap(PARTIAL.to_owned())
     }
 
-    /// Why something might be unproved for want of history, and the cure.
+    /// Why history is incomplete, and how to complete it.
     pub fn gap(&self) -> Option<String> {
         match self.repo.git() {
             Err(error) => Some(error.to_string()),
@@ -178,8 +178,8 @@ impl<'a> History<'a> {
         Ok(last_where(inside, probe, test)? + 1)
     }
 
-    /// The way back to the commit since which something has been so. `None` if the head commit
-    /// does not have it.
+    /// The trail back to the commit since which a test has been true. `None` if it is false at the
+    /// head commit.
     pub fn since(&self, is_so: Test) -> Known<Option<Trail>> {
         let Some(mut tip) = self.repo.head() else { return Ok(None) };
         if !is_so(tip)? {
@@ -215,8 +215,8 @@ impl<'a> History<'a> {
         self.step(trail, trail.length() - 1)
     }
 
-    /// The change after which something no longer held that holds at a trail's oldest commit,
-    /// and does not hold now.
+    /// The change that made a test false, given that it is true at a trail's oldest commit and
+    /// false now.
     pub fn end_of(&self, trail: &Trail, holds: Test) -> Known<Change> {
         let newest = self.step(trail, 0)?;
         if holds(newest)? {
@@ -228,8 +228,8 @@ impl<'a> History<'a> {
         self.culprit(Change { before: self.step(trail, last + 1)?, after }, holds)
     }
 
-    /// The newest change on the main line that ended something which the head commit lacks.
-    /// Commits are sampled at growing distances, so what lasted only a short time may be missed.
+    /// The newest change on the main line that made a test false. Commits are sampled at growing
+    /// distances, so a short period in which it was true may be missed.
     pub fn last_end(&self, holds: Test) -> Known<Option<Change>> {
         let chain = self.main_line()?;
         if chain.is_empty() || holds(chain[0])? {
@@ -247,7 +247,7 @@ impl<'a> History<'a> {
         Ok(None)
     }
 
-    /// Where a change is a merge, the commit of the merged branch that ended something.
+    /// If a change is a merge, the commit of the merged branch that made the test false.
     pub fn culprit(&self, mut change: Change, holds: Test) -> Known<Change> {
         for _ in 0..MERGE_DEPTH {
             match self.in_merged_branch(change, holds)? {
@@ -264,7 +264,7 @@ impl<'a> History<'a> {
             if holds(tip)? {
                 continue;
             }
-            // Commits older than the thing lack it too, so the branch is read one commit at a time.
+            // Bisection needs one transition, and the branch may have two, so read each commit.
             for distance in 0..BRANCH_LIMIT {
                 let pair = (self.ancestor(tip, distance)?, self.ancestor(tip, distance + 1)?);
                 let (Some(after), Some(before)) = pair else { break };
@@ -300,7 +300,7 @@ impl<'a> History<'a> {
         Ok(text)
     }
 
-    /// Names what a commit has at a path, be it a file or a directory.
+    /// The id of the file or directory that a commit has at a path.
     pub fn content_id(&self, commit: CommitId, path: &str) -> Known<Option<Oid>> {
         Ok(self.node(commit, path)?.map(|node| node.id))
     }

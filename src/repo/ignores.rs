@@ -24,9 +24,9 @@ impl Ignores {
         let is_ignored_dir = |dir: &&str| {
             let known = self.dirs.borrow().get(*dir).copied();
             known.unwrap_or_else(|| {
-                let verdict = self.matches(repo, dir, true);
-                self.dirs.borrow_mut().insert((*dir).to_owned(), verdict);
-                verdict
+                let last_match = self.matches(repo, dir, true);
+                self.dirs.borrow_mut().insert((*dir).to_owned(), last_match);
+                last_match
             })
         };
         dirs.iter().rev().any(is_ignored_dir) || self.matches(repo, path, is_dir)
@@ -36,11 +36,13 @@ impl Ignores {
     fn matches(&self, repo: &Repo, path: &str, is_dir: bool) -> bool {
         for dir in paths::parents(path) {
             let rules = self.rules_in(repo, dir);
-            if let Some(verdict) = rules.verdict(paths::below(dir, path).unwrap_or(path), is_dir) {
-                return verdict;
+            if let Some(last_match) =
+                rules.last_match(paths::below(dir, path).unwrap_or(path), is_dir)
+            {
+                return last_match;
             }
         }
-        self.private.get_or_init(|| private_rules(repo)).verdict(path, is_dir) == Some(true)
+        self.private.get_or_init(|| private_rules(repo)).last_match(path, is_dir) == Some(true)
     }
 
     fn rules_in(&self, repo: &Repo, dir: &str) -> Rc<Patterns> {

@@ -12,12 +12,12 @@ pub(super) struct Lookups {
     /// With what was there, if anything was.
     nodes: RefCell<HashMap<String, Option<Node>>>,
     listed: RefCell<HashSet<String>>,
-    met_a_gap: Cell<bool>,
+    lacks_an_object: Cell<bool>,
 }
 
 impl Repo {
-    /// [`Self::at`], for reading a few files: each path is looked up by itself, and noted.
-    pub fn glance_at(&self, commit: CommitId) -> Self {
+    /// Like [`Self::at`], but looks up each path by itself and records it. For reading a few files.
+    pub fn sparsely_at(&self, commit: CommitId) -> Self {
         Self { lookups: Some(Lookups::default()), ..self.at(commit) }
     }
 
@@ -33,7 +33,7 @@ impl Repo {
             node.is_none_or(|node| node.mode == Mode::Submodule || git.has(node.id))
         };
         if !found.as_ref().is_ok_and(is_at_hand) {
-            lookups.met_a_gap.set(true);
+            lookups.lacks_an_object.set(true);
         }
         let node = found.ok().flatten();
         lookups.nodes.borrow_mut().insert(path.to_owned(), node);
@@ -46,12 +46,12 @@ impl Repo {
         }
     }
 
-    /// Whether a glance needed something that this clone lacks.
-    pub fn met_a_gap(&self) -> bool {
-        self.lookups.as_ref().is_some_and(|lookups| lookups.met_a_gap.get())
+    /// Whether a lookup needed an object that this clone lacks.
+    pub fn lacks_an_object(&self) -> bool {
+        self.lookups.as_ref().is_some_and(|lookups| lookups.lacks_an_object.get())
     }
 
-    /// Whether two commits agree on all that a glance has read. In doubt, they do not.
+    /// Whether two commits agree on every path that was looked up. False if that cannot be told.
     pub fn reads_alike(&self, one: CommitId, other: CommitId) -> bool {
         let (Some(lookups), Ok(git)) = (&self.lookups, self.git()) else { return false };
         let (nodes, listed) = (lookups.nodes.borrow(), lookups.listed.borrow());

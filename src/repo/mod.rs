@@ -73,7 +73,7 @@ pub struct Repo {
     past: history::HistoryData,
     scanned: scan::ScanResults,
     removals: std::cell::RefCell<removals::RemovalIndex>,
-    /// Kept only for a glance at a commit.
+    /// Only for a view that was opened with `sparsely_at`.
     lookups: Option<lookups::Lookups>,
 }
 

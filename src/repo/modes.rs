@@ -18,7 +18,7 @@ impl Repo {
         if on_disk == Some(false) || git.settings.follows_modes {
             return on_disk;
         }
-        self.disk.witness(&git.repository.path().join("index"));
+        self.disk.depend_on(&git.repository.path().join("index"));
         let staged = git.repository.index().ok()?.get_path(Path::new(path), 0)?;
         Some(staged.mode & EXECUTE_BITS != 0)
     }

@@ -116,7 +116,8 @@ impl Moves {
             } else {
                 history.repo.text(path).map(Rc::from)
             };
-            // A file that cannot be read is like no other, and can still be found by its id.
+            // An unreadable file has no similarity to any other, but can still be matched by its
+            // id.
             Ok(text.unwrap_or_else(|| id.to_string().into()))
         };
         let new = if is_dir {

@@ -32,7 +32,7 @@ impl Patterns {
     }
 
     /// What the last line that names `path` itself says: true, or false for a negation.
-    pub fn verdict(&self, path: &str, is_dir: bool) -> Option<bool> {
+    pub fn last_match(&self, path: &str, is_dir: bool) -> Option<bool> {
         let path = path.trim_start_matches('/');
         let case = if self.any_case { Case::Fold } else { Case::Sensitive };
         let name_start = path.rfind('/').map(|slash| slash + 1);
@@ -46,7 +46,7 @@ impl Patterns {
     /// Whether the nearest line about a file, or about a directory above it, selects it.
     pub fn selects(&self, file: &str) -> bool {
         let mut dirs = paths::parents(file).filter(|dir| !dir.is_empty());
-        self.verdict(file, false).or_else(|| dirs.find_map(|dir| self.verdict(dir, true)))
+        self.last_match(file, false).or_else(|| dirs.find_map(|dir| self.last_match(dir, true)))
             == Some(true)
     }
 }

@@ -19,9 +19,9 @@ const PART_SHARE: f64 = 0.1;
 const LEAD: f64 = 0.1;
 /// Added files that are read in search of an edited copy.
 const CANDIDATE_LIMIT: usize = 200;
-/// Files that vote on where their directory went.
-const VOTERS: usize = 15;
-/// A copy with one of these endings is kept in case, and is not where the file went.
+/// How many of a directory's files are followed to find where it went.
+const FOLLOWED_FILES: usize = 15;
+/// A file with one of these endings is a backup, and is not where the file went.
 const BACKUP_ENDINGS: [&str; 7] = [".orig", ".bak", ".backup", ".old", ".disabled", ".tmp", "~"];
 
 /// The files that one change removed and added. Equal contents have equal ids.
@@ -105,7 +105,7 @@ impl<Id: Copy + Ord> RenameCandidates<Id> {
     fn successor(&self, path: &str, may_rename: bool, read: Read<Id>) -> Known<Option<&str>> {
         let Some(&id) = self.removed.get(path) else { return Ok(None) };
         let text = read(path, id)?;
-        // All empty files are alike, and so say nothing.
+        // All empty files have the same id, so it identifies none.
         let may_rename = may_rename && !text.trim().is_empty();
         let is_eligible = |new: &str| may_rename || shared_tail(path, new) > 0;
         let copies = self.copies_of(id).iter().filter(|(new, _)| is_eligible(new));
@@ -127,7 +127,7 @@ impl<Id: Copy + Ord> RenameCandidates<Id> {
         scored.sort_by(|a, b| b.0.total_cmp(&a.0));
         let Some(&(score, best)) = scored.first() else { return Ok(None) };
         let stands_out = scored.get(1).is_none_or(|(next, _)| score - next > LEAD);
-        // Of twins that were removed together, only one with the same name is known to have moved.
+        // If several identical files were removed, match only the one with the same name.
         let has_twin = || self.removed.iter().any(|(other, twin)| *twin == id && other != path);
         Ok((stands_out && (shared_tail(path, best) > 0 || !has_twin())).then_some(best))
     }
@@ -138,7 +138,8 @@ impl<Id: Copy + Ord> RenameCandidates<Id> {
         let from_prefix = self.removed.range(prefix.clone()..).map(|(path, _)| path);
         let files: Vec<&String> =
             from_prefix.take_while(|path| path.starts_with(&prefix)).collect();
-        let voters: Vec<_> = files.iter().step_by(files.len().div_ceil(VOTERS).max(1)).collect();
+        let voters: Vec<_> =
+            files.iter().step_by(files.len().div_ceil(FOLLOWED_FILES).max(1)).collect();
         let mut votes: HashMap<&str, usize> = HashMap::default();
         for file in &voters {
             let new = self.successor(file, false, read)?;
@@ -166,7 +167,8 @@ impl<Id: Copy + Ord> RenameCandidates<Id> {
         let arrived: HashSet<&str> = arrived.collect();
         let is_missing = |file: &&&String| !arrived.contains(&file[dir.len() + 1..]);
         let missing: Vec<&&String> = files.iter().filter(is_missing).collect();
-        if missing.len() > VOTERS || missing.len() as f64 > files.len() as f64 * (1.0 - WHOLE_SHARE)
+        if missing.len() > FOLLOWED_FILES
+            || missing.len() as f64 > files.len() as f64 * (1.0 - WHOLE_SHARE)
         {
             return Ok(false);
         }

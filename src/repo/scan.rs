@@ -1,4 +1,4 @@
-//! Which of some names no code holds today.
+//! Finds which of some names occur nowhere in today's code.
 //!
 //! What each version of a file holds is cached, so after an edit only the edited file is read, and
 //! a search that ran out of time goes on where it stopped.
@@ -41,7 +41,7 @@ struct WordCache {
 #[derive(Default)]
 pub(super) struct ScanResults {
     is_held: RefCell<HashMap<String, bool>>,
-    is_witnessed: Cell<bool>,
+    is_tracked: Cell<bool>,
 }
 
 impl Repo {
@@ -58,14 +58,14 @@ impl Repo {
         Ok(names.iter().filter(|name| !is_held[*name]).cloned().collect())
     }
 
-    /// Makes the cached result depend on every file of code, as one that says "nowhere" does.
-    pub fn witness_code(&self) {
-        let ScanResults { is_held, is_witnessed } = &self.scanned;
+    /// Makes the cached result depend on every file of code, if some name was found in none.
+    pub fn depend_on_code(&self) {
+        let ScanResults { is_held, is_tracked } = &self.scanned;
         let has_absent = || is_held.borrow().values().any(|is_held| !is_held);
-        if self.disk.keeps_witnesses() && !is_witnessed.get() && has_absent() {
-            is_witnessed.set(true);
+        if self.disk.tracks_dependencies() && !is_tracked.get() && has_absent() {
+            is_tracked.set(true);
             for path in code_files(self) {
-                self.disk.witness_late(&self.absolute(path), self.env.began());
+                self.disk.depend_on_since(&self.absolute(path), self.env.began());
             }
         }
     }
@@ -101,7 +101,7 @@ fn search(repo: &Repo, names: &[&str], cache_name: &str) -> Known<BTreeSet<Strin
                 if code.version(path) == Some(*version) && repo.tree().has(path) =>
             {
                 new.holders.insert((*name).to_owned(), (path.clone(), *version));
-                repo.disk.witness_late(&repo.absolute(path), repo.env.began());
+                repo.disk.depend_on_since(&repo.absolute(path), repo.env.began());
             }
             _ => drop(new.absent.insert((*name).to_owned())),
         }
@@ -202,7 +202,7 @@ impl<'a> Code<'a> {
             for name in found.into_iter().map(|index| &names[index]) {
                 cache.absent.remove(name);
                 cache.holders.extend(version.map(|it| (name.clone(), (path.to_owned(), it))));
-                repo.disk.witness_late(&repo.absolute(path), repo.env.began());
+                repo.disk.depend_on_since(&repo.absolute(path), repo.env.began());
             }
         }
         if cache.absent.is_empty() {

@@ -7,7 +7,7 @@ use git2::{Config, ConfigLevel, ErrorCode, Repository};
 use crate::base::env::Env;
 use crate::base::store::Disk;
 
-pub(super) struct Settings {
+pub(super) struct GitConfig {
     pub ignores_case: bool,
     pub is_sparse: bool,
     /// Git takes the execute bit from the disk.
@@ -31,21 +31,21 @@ fn outer_files(env: &Env) -> Vec<PathBuf> {
     [env.git_config.clone(), in_home, in_xdg, system].into_iter().flatten().collect()
 }
 
-impl Settings {
-    /// They also say whose checkouts may be read, so they count even if this one is refused.
-    pub fn witness_files(env: &Env, disk: &Disk) {
-        outer_files(env).iter().for_each(|file| disk.witness(file));
+impl GitConfig {
+    /// These files also set `safe.directory`, so depend on them even if the repository is refused.
+    pub fn depend_on_files(env: &Env, disk: &Disk) {
+        outer_files(env).iter().for_each(|file| disk.depend_on(file));
     }
 
     pub fn read(repository: &Repository, env: &Env, disk: &Disk) -> Result<Self, git2::Error> {
         let mut config = repository.config()?;
         if let Some(file) = &env.git_config {
-            // It stands in for both of the user's files.
+            // `GIT_CONFIG_GLOBAL` replaces both of the user's files.
             for level in [ConfigLevel::XDG, ConfigLevel::Global] {
                 config.add_file(file, level, true)?;
             }
         }
-        witness_includes(&config, repository.commondir(), env, disk)?;
+        depend_on_includes(&config, repository.commondir(), env, disk)?;
         let usual = env.xdg_config.as_ref().map(|dir| dir.join("git/ignore"));
         let named = if_set(config.get_path("core.excludesFile"))?;
         let root = repository.workdir().unwrap_or(repository.path());
@@ -58,7 +58,7 @@ impl Settings {
     }
 }
 
-fn witness_includes(
+fn depend_on_includes(
     config: &Config,
     git_dir: &Path,
     env: &Env,
@@ -71,11 +71,11 @@ fn witness_includes(
         }
         let path = String::from_utf8_lossy(entry.value_bytes());
         match (path.strip_prefix("~/"), &env.home) {
-            (Some(rest), Some(home)) => disk.witness(&home.join(rest)),
+            (Some(rest), Some(home)) => disk.depend_on(&home.join(rest)),
             // It is relative to the file that includes it, which may be any of these.
             _ => {
                 let dirs = outer.iter().filter_map(|file| file.parent()).chain([git_dir]);
-                dirs.for_each(|dir| disk.witness(&dir.join(&*path)));
+                dirs.for_each(|dir| disk.depend_on(&dir.join(&*path)));
             }
         }
     })

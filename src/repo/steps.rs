@@ -1,7 +1,7 @@
-//! Each commit against its first parent: which that is, and what the commit removed.
+//! Each commit's first parent, and the paths that the commit removed.
 //!
-//! The cache is keyed by commit id, so a rebase, a branch switch or another work tree can
-//! only leave it incomplete, never wrong.
+//! The cache is keyed by commit id, so a rebase, a branch switch or another work tree can only
+//! leave it incomplete, never wrong.
 
 use std::sync::atomic::{AtomicUsize, Ordering};
 
@@ -23,7 +23,7 @@ const CHAIN_AHEAD: usize = 1500;
 /// Paths, and whether each is a directory.
 type Removed = Vec<(String, bool)>;
 
-struct Step {
+struct CommitStep {
     parent: CommitId,
     /// `None` until the trees have been compared.
     removed: Option<Removed>,
@@ -39,7 +39,7 @@ struct StoredStep<Id, Paths> {
 
 pub(super) struct Steps {
     cache: Cache,
-    known: HashMap<CommitId, Step>,
+    known: HashMap<CommitId, CommitStep>,
     /// The tree of each commit that this run has read, which spares inflating it again.
     trees: HashMap<CommitId, Oid>,
     is_shallow: bool,
@@ -52,7 +52,10 @@ impl Steps {
             cache.load(CACHE_NAME).unwrap_or_default();
         let known = stored.into_iter().filter_map(|step| {
             let parent = Oid::from_bytes(&step.parent).ok()?;
-            Some((Oid::from_bytes(&step.commit).ok()?, Step { parent, removed: step.removed }))
+            Some((
+                Oid::from_bytes(&step.commit).ok()?,
+                CommitStep { parent, removed: step.removed },
+            ))
         });
         Self {
             known: known.collect(),
@@ -93,7 +96,7 @@ impl Steps {
         if let Some(parent) = parent
             && !self.known.contains_key(&id)
         {
-            self.known.insert(id, Step { parent, removed: None });
+            self.known.insert(id, CommitStep { parent, removed: None });
             self.has_news = true;
         }
         Ok(parent)

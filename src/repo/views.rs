@@ -103,7 +103,8 @@ impl Files for Present<'_> {
 struct Past<'a>(History<'a>, CommitId);
 
 impl Past<'_> {
-    /// What a commit had is either here today or was removed since, so its tree is never listed.
+    /// A path that a commit had either exists today or was removed since, so there is no need to
+    /// list the commit's tree.
     fn existing<'p>(&self, paths: impl Iterator<Item = &'p str>) -> Known<Vec<(String, Kind)>> {
         let mut paths: Vec<&str> = paths.collect();
         paths.sort_unstable();

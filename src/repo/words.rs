@@ -8,7 +8,7 @@ use crate::base::text::{Span, is_word_char};
 /// Up to this many names, one vectorised search for each beats a pass over the words.
 const FEW_NAMES: usize = 24;
 
-/// A name can stand only where its rarest word does, so the text is read word by word.
+/// Reads the text word by word, and compares a name only where its rarest word occurs.
 pub struct Finder {
     names: Vec<memmem::Finder<'static>>,
     /// For each such word, the names' indices with its offset in them.
@@ -58,7 +58,7 @@ impl Finder {
             words(name).for_each(|word| *counts.entry(&name[word]).or_default() += 1);
         }
         for (index, name) in names.iter().enumerate() {
-            // A word that many names share would have them all compared wherever it stands.
+            // Avoid a word that many names share, since each occurrence would compare them all.
             let key = words(name)
                 .min_by_key(|word| (counts[&name[word.clone()]], usize::MAX - word.len()));
             match key {

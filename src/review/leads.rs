@@ -44,7 +44,7 @@ pub fn holders<'a>(
     for path in files {
         history.in_time()?;
         let file = repo.absolute(path);
-        repo.disk.witness(&file);
+        repo.disk.depend_on(&file);
         let read = if repo.is_work_tree() {
             read_text_file(&file, 4 * MIB)
         } else {

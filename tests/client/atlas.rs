@@ -128,11 +128,15 @@ fn context_weighs_the_listings_as_the_client_sends_them() {
         ]);
         market(&project);
         let session = project.session(&["hello"], vec![]);
-        let bill = project.run("context --json").json();
+        let launch_cost = project.run("context --json").json();
         let subagents = sent_after(&session, "for the Agent tool:\n");
-        assert_eq!(bill["subagents"]["characters"], subagents.chars().count(), "{subagents}");
+        assert_eq!(
+            launch_cost["subagents"]["characters"],
+            subagents.chars().count(),
+            "{subagents}"
+        );
         let skills = listing(&session);
-        for entry in bill["skills"]["entries"].as_array().unwrap() {
+        for entry in launch_cost["skills"]["entries"].as_array().unwrap() {
             let name = entry["name"].as_str().unwrap();
             let is_its = |line: &&String| {
                 line.strip_prefix(name).is_some_and(|rest| rest.starts_with([':', ' ']))
@@ -141,7 +145,10 @@ fn context_weighs_the_listings_as_the_client_sends_them() {
             assert_eq!(entry["bytes"], "- \n".len() + line.len(), "{line}");
         }
         let sent = sent_after(&session, SKILLS_LEAD).chars().count() as u64;
-        assert!(sent.abs_diff(bill["skills"]["characters"].as_u64().unwrap()) < 200, "{sent}");
+        assert!(
+            sent.abs_diff(launch_cost["skills"]["characters"].as_u64().unwrap()) < 200,
+            "{sent}"
+        );
     });
 }
 

@@ -31,13 +31,15 @@ fn the_session_total_has_the_managed_file_the_memory_and_the_listings() {
     project.write(".claude/agents/d.md", subagent("critic", ""));
     project.plugin("asleep", false, &[("agents/e.md", ""), ("commands/f.md", &skill("F", ""))]);
 
-    let bill = project.run("context --json").json();
-    let bytes = |key: &str| bill[key]["bytes"].as_u64().unwrap();
+    let launch_cost = project.run("context --json").json();
+    let bytes = |key: &str| launch_cost[key]["bytes"].as_u64().unwrap();
     assert_eq!([bytes("total"), bytes("managed"), bytes("memory")], [10, 9, 1400]);
     let parts = ["total", "managed", "memory", "skills", "subagents"];
     assert_eq!(bytes("session_total"), parts.map(bytes).iter().sum::<u64>());
     let names = |key: &str| {
-        json!(Vec::from_iter(bill[key]["entries"].as_array().unwrap().iter().map(|it| &it["name"])))
+        json!(Vec::from_iter(
+            launch_cost[key]["entries"].as_array().unwrap().iter().map(|it| &it["name"])
+        ))
     };
     assert_eq!([names("skills"), names("subagents")], [json!(["b", "a"]), json!(["critic"])]);
     project.run("context").says("MEMORY.md  (auto memory, cut off from line 201)").says("critic");
@@ -74,8 +76,9 @@ fn codex_has_its_own_files_and_a_place_where_it_stops() {
     let inner = project.at("api/v1");
     inner.run("context").omits("Cut off");
     inner.run("context --agent codex").says("from api/AGENTS.md:1277").says("v1/AGENTS.md is not");
-    let bill = inner.run("context --agent codex --json").json();
-    let sizes = [&bill["total"], &bill["session_total"], &bill["cutoff"]["lost"]];
+    let launch_cost = inner.run("context --agent codex --json").json();
+    let sizes =
+        [&launch_cost["total"], &launch_cost["session_total"], &launch_cost["cutoff"]["lost"]];
     assert_eq!(sizes.map(|size| &size["bytes"]), [40_006, 32_768, 7_238]);
     project.run("context --agent other").exits(2).says("claude, codex");
 }

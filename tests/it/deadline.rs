@@ -5,7 +5,9 @@ use std::sync::atomic::{AtomicU64, Ordering};
 use std::time::Duration;
 
 use evolving_claude_md::base::env::{Clock, Deadline, Env};
+use evolving_claude_md::base::store::Disk;
 use evolving_claude_md::hooks::session::{Session, briefing};
+use evolving_claude_md::repo::{History, Layout, Names, Repo};
 
 use crate::support::*;
 
@@ -43,11 +45,16 @@ fn stale_project() -> Sandbox {
     project
 }
 
-fn start(project: &Sandbox, ticks: u64) -> String {
+fn env(project: &Sandbox, ticks: u64) -> Env {
     let mut env = Env::default();
     env.config_dir = Some(project.path("~/.claude"));
     env.now = jiff::Timestamp::now();
     env.deadline = Deadline::after(Duration::from_secs(ticks), Ticks::default());
+    env
+}
+
+fn start(project: &Sandbox, ticks: u64) -> String {
+    let env = env(project, ticks);
     briefing::start(&Session::new(&env, "s", project.root.clone())).for_model.unwrap_or_default()
 }
 
@@ -100,20 +107,19 @@ fn wherever_time_runs_out_the_next_run_tells_the_rest() {
 
 #[test]
 fn a_search_for_names_goes_on_where_it_stopped_unless_a_file_has_changed() {
-    let project = Sandbox::with(&[
-        ("CLAUDE.md", "Call `parseConfig()`."),
-        ("0.ts", "function parseConfig() {}"),
-    ]);
-    (1..60).for_each(|n| _ = project.write(&format!("{n}.ts"), "x"));
-    project.write("0.ts", "").commit();
+    let project = Sandbox::with(&[("0.ts", "x")]);
+    (1..40).for_each(|n| _ = project.write(&format!("{n}.ts"), "x"));
     std::thread::sleep(Duration::from_millis(50));
-    let (enough, _) = cold_runs(&project).last().unwrap();
-    project.remove(STATE);
-    let too_short = || start(&project, enough * 3 / 4);
-    assert!(too_short().contains(OUT_OF_TIME));
-    assert!(too_short().contains("parseConfig"));
+    let is_held = |state: &str, ticks| {
+        let mut env = env(&project, ticks);
+        env.config_dir = Some(project.path(state));
+        let repo = Repo::open(&env, Layout::find(&env, &project.root), Disk::default());
+        Names::new(History::new(&repo), vec!["parseConfig".to_owned()]).is_held("parseConfig").ok()
+    };
+    let enough = (0..).find(|ticks| is_held(&format!("~/{ticks}"), *ticks).is_some()).unwrap();
+    let too_short = || is_held("~/kept", enough * 3 / 4);
+    assert_eq!([too_short(), too_short()], [None, Some(false)]);
 
-    project.run("check").says("`parseConfig` is nowhere in the code");
     project.write("1.ts", "parseConfig");
-    project.run("check").says("no findings");
+    assert_eq!(too_short(), Some(true));
 }

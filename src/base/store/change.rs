@@ -56,10 +56,10 @@ impl FileChange {
     }
 }
 
-/// One step: a change to one file, or to several between which text moves.
+/// A change to one file, or to several between which text moves.
 ///
-/// Their order keeps every text in some file: gains first, losses last. A file that already
-/// holds the text belongs here too, though nothing is written to it.
+/// The files that gain text come first, so a failure in between cannot lose any. A file that
+/// already holds the text is listed too, though nothing is written to it.
 #[derive(Clone, Debug, Default)]
 pub struct Changes(pub Vec<FileChange>);
 

@@ -1,4 +1,4 @@
-//! Short names for values.
+//! Hashes of values.
 
 use std::hash::{Hash, Hasher};
 

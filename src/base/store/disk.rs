@@ -1,7 +1,7 @@
-//! Reading the file system, and remembering what was looked at.
+//! Reads the file system, and records each path that was read as a dependency.
 //!
-//! Every look leaves a witness: the path and a hash of its metadata. A result computed
-//! through one `Disk` still holds for as long as all its witnesses do.
+//! A dependency is a path with a hash of its metadata. A result that was computed through one
+//! `Disk` is valid for as long as none of its dependencies has changed.
 
 use std::borrow::Cow;
 use std::cell::{Cell, RefCell};
@@ -112,29 +112,29 @@ pub fn parse_json<T: DeserializeOwned>(bytes: &[u8]) -> serde_json::Result<T> {
 
 #[derive(Debug, Default)]
 pub struct Disk {
-    /// `None` unless someone asked for witnesses.
+    /// `None` unless dependencies are tracked.
     seen: Option<RefCell<HashMap<OsString, u64>>>,
-    /// Something changed so lately that a second change might get the same timestamp.
+    /// A file changed so recently that a second change might get the same timestamp.
     unsettled: Cell<bool>,
     /// Text that stands in for a file's, by its real path: an editor's buffer, or standard input.
     unsaved: RefCell<HashMap<PathBuf, Vec<u8>>>,
 }
 
 impl Disk {
-    pub fn witnessed() -> Self {
+    pub fn tracked() -> Self {
         Self { seen: Some(RefCell::default()), ..Self::default() }
     }
 
-    pub fn keeps_witnesses(&self) -> bool {
+    pub fn tracks_dependencies(&self) -> bool {
         self.seen.is_some()
     }
 
     /// Notes that the result depends on `path`. Call it before reading.
-    pub fn witness(&self, path: &Path) {
-        self.witness_unless(path, is_unsettled);
+    pub fn depend_on(&self, path: &Path) {
+        self.depend_on_unless(path, is_unsettled);
     }
 
-    fn witness_unless(&self, path: &Path, is_too_new: impl Fn(SystemTime) -> bool) {
+    fn depend_on_unless(&self, path: &Path, is_too_new: impl Fn(SystemTime) -> bool) {
         let Some(seen) = &self.seen else { return };
         if !seen.borrow().contains_key(path.as_os_str()) {
             let (stamp, modified) = stamp(path);
@@ -144,19 +144,19 @@ impl Disk {
     }
 
     /// The same for a path that may have been read already, at any time since `began`.
-    pub fn witness_late(&self, path: &Path, began: SystemTime) {
-        self.witness_unless(path, |modified| {
+    pub fn depend_on_since(&self, path: &Path, began: SystemTime) {
+        self.depend_on_unless(path, |modified| {
             is_unsettled(modified) || modified >= began && modified.elapsed().is_ok()
         });
     }
 
-    /// `None` when the witnesses could miss a change.
-    pub fn witnesses(&self) -> Option<Witnesses> {
+    /// `None` when a change could go unnoticed.
+    pub fn dependencies(&self) -> Option<Dependencies> {
         if self.unsettled.get() {
             return None;
         }
         let seen = self.seen.as_ref()?.borrow();
-        Some(Witnesses(seen.iter().map(|(path, stamp)| (path.into(), *stamp)).collect()))
+        Some(Dependencies(seen.iter().map(|(path, stamp)| (path.into(), *stamp)).collect()))
     }
 
     /// Whether everything that was looked at is surely as it was.
@@ -177,7 +177,7 @@ impl Disk {
     }
 
     /// Everything that was looked at, in order.
-    pub fn witnessed_paths(&self) -> Vec<PathBuf> {
+    pub fn tracked_paths(&self) -> Vec<PathBuf> {
         let seen = self.seen.iter().map(RefCell::borrow);
         let mut paths: Vec<PathBuf> =
             seen.flat_map(|seen| Vec::from_iter(seen.keys().map(PathBuf::from))).collect();
@@ -193,9 +193,9 @@ impl Disk {
                 Ok(bytes.clone())
             };
         }
-        self.witness(path);
+        self.depend_on(path);
         read_bounded(path, limit).inspect_err(|error| {
-            // A path that names no file is only text from the repository.
+            // Do not record an invalid path, such as one with a NUL in it.
             if !is_absent(error) && path.symlink_metadata().is_ok() {
                 log::warn!("{}: {:?}", path.to_string_lossy().escape_debug(), error.kind());
             }
@@ -217,7 +217,7 @@ impl Disk {
 
     /// Follows links.
     pub fn metadata(&self, path: &Path) -> Option<Metadata> {
-        self.witness(path);
+        self.depend_on(path);
         fs::metadata(path).ok()
     }
 
@@ -233,13 +233,13 @@ impl Disk {
         if self.is_unsaved(path) {
             return Some(path.to_owned());
         }
-        self.witness(path);
+        self.depend_on(path);
         canonical(path).ok()
     }
 
     /// A directory's entries by name; none if it cannot be listed.
     pub fn list(&self, dir: &Path) -> Option<Vec<(String, Kind)>> {
-        self.witness(dir);
+        self.depend_on(dir);
         let named = |entry: fs::DirEntry| {
             Some((entry.file_name().to_string_lossy().into_owned(), entry.file_type().ok()?.into()))
         };
@@ -259,9 +259,9 @@ fn is_absent(error: &io::Error) -> bool {
 }
 
 #[derive(Debug, Default, Serialize, Deserialize)]
-pub struct Witnesses(Vec<(PathBuf, u64)>);
+pub struct Dependencies(Vec<(PathBuf, u64)>);
 
-impl Witnesses {
+impl Dependencies {
     /// These paths, as they are now.
     pub fn of(paths: impl Iterator<Item = PathBuf>) -> Self {
         Self(paths.map(|path| (stamp(&path).0, path)).map(|(stamp, path)| (path, stamp)).collect())
@@ -284,8 +284,8 @@ impl Witnesses {
         }
     }
 
-    pub fn still_hold(&self) -> bool {
-        /// From this many, a second thread saves more than it costs.
+    pub fn are_unchanged(&self) -> bool {
+        /// From this many paths, a second thread saves more than it costs.
         const WORTH_SHARING: usize = 200;
         let hold = |some: &[(PathBuf, u64)]| {
             some.iter().all(|(path, expected)| stamp(path).0 == *expected)

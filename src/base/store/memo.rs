@@ -1,10 +1,10 @@
-//! A result, kept for as long as everything that it was made from stays the same.
+//! Caches a result until one of the files that it depends on changes.
 
 use std::path::Path;
 
 use serde::{Serialize, de::DeserializeOwned};
 
-use super::{Cache, Witnesses, digest};
+use super::{Cache, Dependencies, digest};
 use crate::base::env::Env;
 
 pub struct Memo {
@@ -24,14 +24,15 @@ impl Memo {
     }
 
     pub fn recall<T: DeserializeOwned>(&self) -> Option<T> {
-        let (inputs, witnesses, result): (String, Witnesses, T) = self.cache.load(&self.name)?;
-        (inputs == self.inputs && witnesses.still_hold()).then_some(result)
+        let (inputs, dependencies, result): (String, Dependencies, T) =
+            self.cache.load(&self.name)?;
+        (inputs == self.inputs && dependencies.are_unchanged()).then_some(result)
     }
 
-    pub fn keep(&self, mut witnesses: Witnesses, result: &impl Serialize) {
-        // Two builds can share a version number.
+    pub fn keep(&self, mut dependencies: Dependencies, result: &impl Serialize) {
+        // Depend on the executable too, since two builds can share a version number.
         let Ok(program) = std::env::current_exe() else { return };
-        witnesses.also(program);
-        self.cache.save(&self.name, &(&self.inputs, witnesses, result));
+        dependencies.also(program);
+        self.cache.save(&self.name, &(&self.inputs, dependencies, result));
     }
 }

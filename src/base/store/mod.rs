@@ -11,7 +11,7 @@ mod write;
 pub use change::{Changes, FileChange};
 pub use digest::{digest, fingerprint, hash};
 pub use disk::{
-    Disk, Kind, Text, Witnesses, decode, last_modified, modified, parse_json, read_bounded,
+    Dependencies, Disk, Kind, Text, decode, last_modified, modified, parse_json, read_bounded,
     read_text_file, settled_stamp,
 };
 pub use lock::Lock;

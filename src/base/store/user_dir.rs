@@ -14,7 +14,7 @@ use crate::base::env::Env;
 
 const EXPIRY: Duration = Duration::from_secs(30 * 24 * 60 * 60);
 
-/// What can be computed again. Compact, and dropped by every new version.
+/// Data that can be computed again. It is binary, and another version of the program ignores it.
 pub struct Cache {
     dir: Option<PathBuf>,
 }
@@ -136,7 +136,7 @@ pub fn expire_old_files(env: &Env) {
         for file in children(&dir).filter(|file| age(file).is_some_and(|age| age > EXPIRY)) {
             let _ = fs::remove_file(file);
         }
-        // Succeeds only once it is empty.
+        // This fails, as intended, while the directory has files.
         let _ = fs::remove_dir(dir);
     }
 }

@@ -84,7 +84,8 @@ fn is_temporary(name: &str) -> bool {
     let Some(rest) = name.strip_prefix(TEMPORARY_PREFIX) else { return false };
     let random = match rest.strip_suffix(TEMPORARY_SUFFIX) {
         Some(random) => random,
-        // Version 0.1 wrote no suffix. A plain word, as in `.evolve-md-config`, is someone's file.
+        // Version 0.1 wrote no suffix. Keep a name such as `.evolve-md-config`, which is the
+        // user's.
         None if rest.contains(|c: char| !c.is_ascii_lowercase()) => rest,
         None => return false,
     };

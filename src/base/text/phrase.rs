@@ -11,7 +11,7 @@ pub fn count(n: usize, noun: &str) -> String {
     }
 }
 
-/// The one unit for the size of text. A few bytes are not shown as none.
+/// A size in KB. A size above zero is never shown as 0.0.
 pub fn kilobytes(bytes: usize) -> String {
     let least = if bytes == 0 { 0.0 } else { 0.1 };
     format!("{:.1} KB", (bytes as f64 / 1024.0).max(least))

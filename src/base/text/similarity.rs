@@ -41,7 +41,7 @@ pub fn similar_pairs<T: AsRef<str>>(texts: &[T], floor: f64) -> Vec<(usize, usiz
     let mut holders: std::collections::HashMap<&str, Vec<usize>> = Default::default();
     let mut pairs = Vec::new();
     for (right, set) in sets.iter().enumerate() {
-        // A term that hundreds of texts share picks out no pair, and would make this quadratic.
+        // Skip a term that hundreds of texts share: it tells little, and would make this quadratic.
         let mut candidates = Vec::new();
         for term in set {
             let earlier = holders.entry(term).or_default();

@@ -1,4 +1,4 @@
-//! Places in a source text.
+//! Byte ranges in a source text.
 
 use std::ops::Range;
 

@@ -72,9 +72,9 @@ fn fix(repo: &Repo, base: &str, source: &Source, written: &[String]) -> Option<E
     let respelled: String = yaml.split_inclusive('\n').map(fix_line).collect();
     let head = format!("---\n{respelled}---\n");
     let globs = rules::globs(&head);
-    let is_mended =
+    let is_fixed =
         written_globs(&head) == wanted && !globs.is_empty() && may_match(repo, base, &globs);
-    is_mended.then(|| Edit::replace(source.doc.span_of(yaml), respelled))
+    is_fixed.then(|| Edit::replace(source.doc.span_of(yaml), respelled))
 }
 
 fn respell(repo: &Repo, base: &str, list: &str) -> String {

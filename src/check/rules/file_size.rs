@@ -23,7 +23,7 @@ fn run(facts: &Facts, out: &mut Findings) {
                         && own.source.home().is_empty()
                         && !file.name.contains(".claude/rules/"))
             }
-            // A README may be any size: no session pays for it.
+            // A README does not load at launch, so its size does not matter.
             None => false,
         };
     for file in facts

@@ -10,7 +10,7 @@ pub const CHECK: Check = Check {
 };
 
 fn run(facts: &Facts, out: &mut Findings) {
-    // Looking for a path is what finds it in other letter case.
+    // The claims of `missing-path` are the ones that find a path in other letter case.
     for check in ["missing-path", "broken-link", "dead-command"] {
         for result in facts.results(check).iter() {
             out.add_result(result);

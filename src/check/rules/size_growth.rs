@@ -43,7 +43,7 @@ fn one_file(facts: &Facts, base: &Project, file: &Source, out: &mut Findings) ->
         return false;
     }
     let mut old_files = Vec::from_iter(old);
-    // Text from a file that was over budget already is an old fault in a new place.
+    // Text that moved from a file which was already over budget is not growth.
     let is_other = |donor: &&Loaded| old_files.iter().all(|own| own.path != donor.source.path);
     let donors: Vec<&Loaded> = base.files().iter().filter(is_other).collect();
     for donor in donors.iter().map(|it| &it.source).filter(|it| it.doc.size() > budget) {

@@ -13,7 +13,7 @@ pub const CHECK: Check = Check {
 
 fn run(facts: &Facts, out: &mut Findings) {
     let Some(Cutoff { source, offset, limit }) = cutoff::find(facts.project) else { return };
-    // A limit of nothing is how instructions are switched off.
+    // A limit of zero switches instructions off on purpose.
     if limit == 0 || facts.project.excludes(&source.name) {
         return;
     }

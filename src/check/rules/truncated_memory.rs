@@ -24,6 +24,6 @@ fn run(facts: &Facts, out: &mut Findings) {
         count(lost, "line")
     );
     let finding = out.add(&memory.source, cut..doc.full_line(cut).end, message);
-    // The client tells the model of this itself. It is the person who does not know.
+    // The client already tells the model, so only the user needs to be told.
     finding.about(&memory.source.name).is_for_others = true;
 }

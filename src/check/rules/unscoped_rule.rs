@@ -14,7 +14,7 @@ pub const CHECK: Check = Check {
     run,
 };
 
-/// What other tools call `paths`, and slips for it, in lower case.
+/// What other tools call `paths`, and misspellings of it, in lower case.
 const SCOPE_KEYS: [&str; 7] = ["paths", "globs", "glob", "path", "applyto", "applies_to", "files"];
 /// These may as well say where the rule came from, or what it is about.
 const VAGUE_KEYS: [&str; 2] = ["path", "files"];
@@ -45,7 +45,7 @@ fn run(facts: &Facts, out: &mut Findings) {
                 "frontmatter counts only on the first line".to_owned()
             }
             Ok(front) if front.strings("paths").is_empty() => "its `paths` is empty".to_owned(),
-            // `**` says what it means.
+            // `**` is meant to match every file.
             Ok(_) => continue,
         };
         let head = &text[..text.len() - body.len()];

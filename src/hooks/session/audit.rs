@@ -8,7 +8,7 @@ use super::notice::Notice;
 use super::{Session, lane_notes};
 use crate::base::config::CapturePrompt;
 use crate::base::finding::{Report, Severity};
-use crate::base::store::{Cache, Disk, Witnesses, digest};
+use crate::base::store::{Cache, Dependencies, Disk, digest};
 use crate::check::Settled;
 use crate::check::{self, Request, Subject};
 use crate::project::{LoadTrigger, Project};
@@ -33,7 +33,7 @@ pub struct Audit {
 #[derive(Serialize, Deserialize)]
 struct Cached {
     inputs: String,
-    witnesses: Witnesses,
+    dependencies: Dependencies,
     audit: Audit,
     /// Of an audit that ran out of time, the claims that it had dealt with.
     settled: Settled,
@@ -43,7 +43,7 @@ impl Audit {
     pub fn of(session: &Session) -> Self {
         let (env, layout) = (session.env, session.layout());
         let cache = Cache::of(env, &layout.root);
-        // Two builds can share a version number, so the executable is both in the name and a witness.
+        // Two builds can share a version number, so the cache depends on the executable too.
         let program = std::env::current_exe().unwrap_or_default();
         let name = format!("audit-{}", digest(&(layout, &env.agent, &program)));
         let inputs = digest(&(
@@ -54,13 +54,13 @@ impl Audit {
             &env.git_config,
             (&env.codex_home, env.auto_memory_off),
         ));
-        let is_current = |old: &Cached| old.inputs == inputs && old.witnesses.still_hold();
-        let (earlier, mut witnesses, settled) = match cache.load(&name).filter(is_current) {
+        let is_current = |old: &Cached| old.inputs == inputs && old.dependencies.are_unchanged();
+        let (earlier, mut dependencies, settled) = match cache.load(&name).filter(is_current) {
             Some(old) if old.audit.is_complete => return old.audit,
-            Some(old) => (old.audit.notices, old.witnesses, old.settled),
+            Some(old) => (old.audit.notices, old.dependencies, old.settled),
             None => Default::default(),
         };
-        let project = Project::on(Repo::open(env, layout.clone(), Disk::witnessed()));
+        let project = Project::on(Repo::open(env, layout.clone(), Disk::tracked()));
         if !project.is_worth_searching() {
             return Self { is_complete: true, ..Self::default() };
         }
@@ -80,11 +80,11 @@ impl Audit {
             is_complete: !env.deadline.passed(),
         };
         let disk = &project.repo().disk;
-        disk.witness(&program);
-        let Some(latest) = disk.witnesses() else { return audit };
-        witnesses.extend(latest);
+        disk.depend_on(&program);
+        let Some(latest) = disk.dependencies() else { return audit };
+        dependencies.extend(latest);
         let settled = if audit.is_complete { Settled::default() } else { settled };
-        let cached = Cached { inputs, witnesses, audit, settled };
+        let cached = Cached { inputs, dependencies, audit, settled };
         cache.save(&name, &cached);
         cached.audit
     }

@@ -8,7 +8,7 @@ use serde::{Deserialize, Serialize};
 use super::Session;
 use super::call::Call;
 use crate::base::paths;
-use crate::base::store::{Witnesses, digest, last_modified};
+use crate::base::store::{Dependencies, digest, last_modified};
 use crate::project::agents::ToolAction;
 use crate::repo::{Change, CommitId, FileDiff, Known, ReflogMark, Repo, When, glob_matches};
 
@@ -26,7 +26,7 @@ const HEAD_FILES: [&str; 5] =
 pub struct Cursor {
     /// The end of the last turn. An older file is not looked at.
     since: Timestamp,
-    head: Witnesses,
+    head: Dependencies,
     mark: ReflogMark,
 }
 
@@ -42,12 +42,12 @@ impl Cursor {
     pub fn now(session: &Session) -> Self {
         let since = session.env.now;
         let dirs = session.layout().git_dir.iter();
-        let head = Witnesses::of(dirs.flat_map(|dir| HEAD_FILES.map(|name| dir.join(name))));
+        let head = Dependencies::of(dirs.flat_map(|dir| HEAD_FILES.map(|name| dir.join(name))));
         Self { since, head, mark: session.repo().reflog().mark(since) }
     }
 
     pub fn has_head_moved(&self) -> bool {
-        !self.head.still_hold()
+        !self.head.are_unchanged()
     }
 
     /// The commits made here since the last call, as one change.

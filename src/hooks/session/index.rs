@@ -4,7 +4,7 @@
 use serde::{Deserialize, Serialize};
 
 use super::Session;
-use crate::base::store::{Cache, Witnesses, digest};
+use crate::base::store::{Cache, Dependencies, digest};
 use crate::project::Project;
 use crate::review::EVIDENCE_DIR;
 
@@ -29,7 +29,7 @@ pub struct Encoded(Vec<u8>);
 impl Encoded {
     /// Empty where there are no instructions.
     pub fn decode<'a, T: Default + Deserialize<'a>>(&'a self) -> T {
-        postcard::from_bytes::<(Witnesses, T)>(&self.0).unwrap_or_default().1
+        postcard::from_bytes::<(Dependencies, T)>(&self.0).unwrap_or_default().1
     }
 }
 
@@ -42,7 +42,7 @@ impl Index {
     ) -> Encoded {
         let (cache, name) = (Cache::of(session.env, &session.layout().root), name(session, self));
         if let Some(bytes) = cache.load_encoded(&name)
-            && postcard::from_bytes::<Witnesses>(&bytes).is_ok_and(|it| it.still_hold())
+            && postcard::from_bytes::<Dependencies>(&bytes).is_ok_and(|it| it.are_unchanged())
         {
             return Encoded(bytes);
         }
@@ -57,7 +57,7 @@ impl Index {
         // The executable is a dependency too, since two builds can share a version number.
         let program = std::env::current_exe().unwrap_or_default();
         let others = [project.repo().absolute(EVIDENCE_DIR), program];
-        let entry = (Witnesses::of(sources.chain(settings).chain(others)), build(&project));
+        let entry = (Dependencies::of(sources.chain(settings).chain(others)), build(&project));
         cache.save(&name, &entry);
         cache.remove(UNFINISHED);
         Encoded(postcard::to_stdvec(&entry).expect("an index is plain data"))

@@ -10,7 +10,7 @@ use super::call::Call;
 use super::changes::{ChangeSet, Cursor};
 use super::index::{self, Index};
 use crate::base::paths;
-use crate::base::store::{Witnesses, digest};
+use crate::base::store::{Dependencies, digest};
 use crate::base::text::quote;
 use crate::markdown::claims::statements::wording;
 use crate::output::model;
@@ -33,7 +33,7 @@ struct TouchState {
     /// Digests of the statements.
     told: BTreeSet<String>,
     /// The message for the model from the end of the last turn, and the files that it is about.
-    held: Option<(String, Witnesses)>,
+    held: Option<(String, Dependencies)>,
 }
 
 /// Finds the touched lines during one hook event.
@@ -201,7 +201,7 @@ impl<'a> TouchTracker<'a> {
         if let Some(message) = self.message(AFTER_A_TURN, &questions, rest) {
             let files = questions.iter().flat_map(|it| [&it.file, &it.changed_file]);
             let root = &self.session.layout().root;
-            self.stored.held = Some((message, Witnesses::of(files.map(|file| root.join(file)))));
+            self.stored.held = Some((message, Dependencies::of(files.map(|file| root.join(file)))));
         }
         self.save();
         let mut places: Vec<String> =
@@ -217,7 +217,7 @@ impl<'a> TouchTracker<'a> {
     pub fn take_held(mut self) -> Option<String> {
         let held = self.stored.held.take();
         self.save();
-        held.filter(|(_, files)| files.still_hold()).map(|(message, _)| message)
+        held.filter(|(_, files)| files.are_unchanged()).map(|(message, _)| message)
     }
 
     fn save(&self) {

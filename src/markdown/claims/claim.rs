@@ -11,7 +11,7 @@ pub struct Claim {
     pub stance: Stance,
     /// What lowered the stance, if anything did.
     pub cue: Option<Cue>,
-    /// What the text alone shows. Looking for the thing may still take a guess.
+    /// The binding that the text alone gives. The oracle may lower it.
     pub binding: Binding,
     /// The words around it may be in a language without cues, so its stance may be too high.
     pub may_be_misread: bool,
@@ -23,7 +23,7 @@ pub struct Claim {
 pub enum Binding {
     /// The text names the thing by itself.
     Exact,
-    /// We guessed, and this says what.
+    /// The referent is a guess, with a description of the kind of guess.
     Inferred(&'static str),
 }
 
@@ -251,10 +251,10 @@ impl PathClaim {
     }
 }
 
-/// A command promises that a manifest defines a name: a script, a target, a package.
+/// A name that a command needs a manifest to define: a script, a target, a package.
 #[derive(Clone, Debug, Default, PartialEq, Eq, Hash)]
 pub struct TaskClaim {
-    /// The id of the runner, among those of the ecosystems, that answers for the name.
+    /// The id of the `Runner` whose manifests define the name.
     pub runner: &'static str,
     pub name: String,
     /// It can only mean a definition, where `pnpm lint` may also run a dependency's executable.

@@ -14,7 +14,7 @@ const LINE_LIMIT: usize = 600;
 /// A smaller number of unnamed things matches a directory by chance.
 const FEW: u64 = 5;
 
-struct Cited {
+struct CitedPath {
     span: Span,
     path: PathClaim,
     pattern: Option<String>,
@@ -23,21 +23,22 @@ struct Cited {
 /// `claims` are the document's others, among which are its paths.
 pub(super) fn find(prose: &Stances, claims: &[Claim]) -> Vec<Claim> {
     let doc = prose.doc;
-    let globs: Vec<Cited> = doc.outline.code.iter().filter_map(|span| glob(doc, span)).collect();
+    let globs: Vec<CitedPath> =
+        doc.outline.code.iter().filter_map(|span| glob(doc, span)).collect();
     let is_in_a_glob = |at| {
         let next = globs.get(globs.partition_point(|glob| glob.span.end <= at));
         next.is_some_and(|glob| glob.span.start <= at)
     };
     let plain = claims.iter().filter(|claim| !is_in_a_glob(claim.span.start)).filter_map(|claim| {
         let path = claim.path().filter(|path| path.origin != Origin::Script)?;
-        Some(Cited { span: claim.span.clone(), path: path.clone(), pattern: None })
+        Some(CitedPath { span: claim.span.clone(), path: path.clone(), pattern: None })
     });
-    let mut cited: Vec<Cited> = plain.collect();
+    let mut cited: Vec<CitedPath> = plain.collect();
     cited.extend(globs);
     cited.sort_by_key(|it| it.span.start);
 
     let mut counts = Vec::new();
-    let line_of = |it: &Cited| doc.line_number(it.span.start);
+    let line_of = |it: &CitedPath| doc.line_number(it.span.start);
     for on_line in cited.chunk_by(|a, b| line_of(a) == line_of(b)) {
         let line = doc.line(on_line[0].span.start);
         if line.len() < LINE_LIMIT && line.contains(|c: char| c.is_ascii_digit()) {
@@ -48,14 +49,14 @@ pub(super) fn find(prose: &Stances, claims: &[Claim]) -> Vec<Claim> {
     counts
 }
 
-fn glob(doc: &Document, span: &Span) -> Option<Cited> {
+fn glob(doc: &Document, span: &Span) -> Option<CitedPath> {
     let code = doc.slice(span);
     let (dir, pattern) = code.split_at(code[..code.find('*')?].rfind('/')? + 1);
     let path = paths::read(doc, dir, Origin::Code)?.path()?.clone();
-    Some(Cited { span: span.clone(), path, pattern: Some(pattern.to_owned()) })
+    Some(CitedPath { span: span.clone(), path, pattern: Some(pattern.to_owned()) })
 }
 
-fn read(doc: &Document, passage: &Passage, at: usize, cited: &[Cited]) -> Option<Claim> {
+fn read(doc: &Document, passage: &Passage, at: usize, cited: &[CitedPath]) -> Option<Claim> {
     let token = &passage.tokens[at];
     token.word().filter(|word| word.starts_with(|c: char| c.is_ascii_digit()))?;
     let (before, rest) = doc.text().split_at(token.span.start);
@@ -95,7 +96,7 @@ fn read(doc: &Document, passage: &Passage, at: usize, cited: &[Cited]) -> Option
         count.of.within.clone_from(&cited[0].path.path);
     }
     let mut claim = Claim::new(span.clone(), ClaimKind::Count(count));
-    // The number is as old as its place beside the path.
+    // Date the claim by the number and the path together.
     let line = doc.span_of(doc.line(span.start).trim());
     let stop = doc.text()[span.end..line.end].find(|c: char| !c.is_ascii_alphanumeric());
     let end = stop.map_or(line.end, |length| span.end + length);
@@ -124,7 +125,7 @@ fn unit(passage: &Passage, next: usize) -> Option<(Unit, usize)> {
 }
 
 /// The path in "3 files in `routes/`", or else the last before the number in its sentence.
-fn subject<'a>(passage: &Passage, span: &Span, cited: &'a [Cited]) -> Option<&'a Cited> {
+fn subject<'a>(passage: &Passage, span: &Span, cited: &'a [CitedPath]) -> Option<&'a CitedPath> {
     let after = passage.around(span).1;
     let (earlier, later) = cited.split_at(cited.partition_point(|it| it.span.start < span.start));
     if passage.starts(after.start, Role::Place) && passage.is(after.start + 1, &Piece::Code) {

@@ -1,4 +1,4 @@
-//! Which statements tell the reader what to do, or what not to. In doubt, one does.
+//! Finds the statements that are orders or prohibitions. A doubtful one counts as an order.
 
 use super::cues::Role;
 use super::passage::Passage;

@@ -118,7 +118,7 @@ pub fn after_variables(doc: &Document) -> Vec<Claim> {
     starts.filter_map(|(at, prefix)| read_one(&text[at + prefix.len()..])).collect()
 }
 
-/// A link promises its file, and the heading or line that it points at.
+/// The claims of a link: its file, and the heading or line that it points at.
 pub fn link(doc: &Document, link: &Link) -> Vec<Claim> {
     let target = doc.slice(&link.target);
     // Cursor writes a link from the project's root in this way.

@@ -2,7 +2,7 @@
 
 use super::claim::{Claim, ClaimKind, Cue, Origin, Stance};
 use super::cues::Role;
-use super::sentence::Cited;
+use super::sentence::CitationKind;
 use super::shell::{self, Programs};
 use super::stance::Stances;
 use super::{
@@ -51,12 +51,12 @@ fn take_stance(prose: &Stances, claim: &mut Claim) {
         ClaimKind::Task(_)
         | ClaimKind::Extension(..)
         | ClaimKind::Anchor(..)
-        | ClaimKind::Import(_) => Cited::Action,
+        | ClaimKind::Import(_) => CitationKind::Action,
         ClaimKind::Path(path) if matches!(path.origin, Origin::Link | Origin::Script) => {
-            Cited::Action
+            CitationKind::Action
         }
-        ClaimKind::Path(path) if path.origin == Origin::Input => Cited::Action,
-        _ => Cited::Thing,
+        ClaimKind::Path(path) if path.origin == Origin::Input => CitationKind::Action,
+        _ => CitationKind::Thing,
     };
     // The client follows an import whatever is said about it. Only an example is not meant.
     let is_import = matches!(claim.kind, ClaimKind::Import(_));

@@ -1,4 +1,4 @@
-//! What the words of its own sentence make of a citation.
+//! Judges a citation's stance from the words of its sentence.
 
 use super::claim::{Cue, Stance};
 use super::cues::Role;
@@ -10,14 +10,14 @@ pub type Lowering = (Stance, Cue);
 
 /// What is cited, which decides the cues that bear on it.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum Cited {
+pub enum CitationKind {
     /// A file or a name, which the reader may be told to make.
     Thing,
     /// A command or a link, which has to work whatever it is for.
     Action,
 }
 
-pub fn judge(passage: &Passage, before: Run, after: Run, cited: Cited) -> Option<Lowering> {
+pub fn judge(passage: &Passage, before: Run, after: Run, cited: CitationKind) -> Option<Lowering> {
     let before = without_closed_condition(passage, before);
     let after = passage.until(after, &Piece::ClauseEnd);
     let governing = governing(passage, &before);
@@ -51,7 +51,7 @@ fn closing_comma(passage: &Passage, run: &Run) -> Option<usize> {
     })
 }
 
-/// The tokens that bear directly on the citation: its clause since the last turn, without asides.
+/// The tokens that apply to the citation: its own clause, without any aside in brackets.
 fn governing(passage: &Passage, before: &Run) -> Vec<usize> {
     let (mut tokens, mut depth) = (Vec::new(), 0);
     // In "skip these unless asked: X", the list belongs to the main clause.
@@ -143,7 +143,12 @@ fn from_after(passage: &Passage, after: &Run) -> Option<(Stance, usize)> {
 }
 
 /// A cue elsewhere in the sentence leaves a doubt.
-fn hedge(passage: &Passage, before: &Run, after: &Run, cited: Cited) -> Option<(Stance, usize)> {
+fn hedge(
+    passage: &Passage,
+    before: &Run,
+    after: &Run,
+    cited: CitationKind,
+) -> Option<(Stance, usize)> {
     let start = passage.last(before.clone(), Role::Pointer).unwrap_or(before.start);
     let before = start..before.end;
     let after = after.start..closing_comma(passage, after).unwrap_or(after.end);
@@ -152,11 +157,13 @@ fn hedge(passage: &Passage, before: &Run, after: &Run, cited: Cited) -> Option<(
         |at: &usize| passage.starts(*at, Role::Conjunction) && passage.starts(at + 1, Role::Making);
     let after = after.start..after.clone().find(starts_anew).unwrap_or(after.end);
     let (earlier, later): (&[Role], &[Role]) = match cited {
-        Cited::Thing => (
+        CitationKind::Thing => (
             &[Role::Doubt, Role::Making, Role::Negation, Role::Example, Role::Past],
             &[Role::Doubt, Role::Making, Role::Negation, Role::Example, Role::Past],
         ),
-        Cited::Action => (&[Role::Doubt, Role::Elsewhere, Role::Past], &[Role::Doubt, Role::Past]),
+        CitationKind::Action => {
+            (&[Role::Doubt, Role::Elsewhere, Role::Past], &[Role::Doubt, Role::Past])
+        }
     };
     let found = earlier.iter().find_map(|role| passage.last(before.clone(), *role));
     let found = found.or_else(|| later.iter().find_map(|role| passage.last(after.clone(), *role)));

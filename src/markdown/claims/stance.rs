@@ -5,7 +5,7 @@ use once_cell::unsync::OnceCell;
 use super::claim::{Cue, Stance};
 use super::cues::Role;
 use super::passage::{self, DocumentLanguage, Passage};
-use super::sentence::{self, Cited, Lowering};
+use super::sentence::{self, CitationKind, Lowering};
 use super::tokens::Piece;
 use crate::base::text::{Span, covers};
 use crate::markdown::{BlockKind, Document, Fence};
@@ -51,7 +51,7 @@ impl<'a> Stances<'a> {
 
     /// The stance of a file or a name that is cited at `span`.
     pub fn at(&self, span: &Span) -> Stance {
-        self.judge(span, Cited::Thing).map_or(Stance::Asserted, |(stance, _)| stance)
+        self.judge(span, CitationKind::Thing).map_or(Stance::Asserted, |(stance, _)| stance)
     }
 
     pub(super) fn read(&self, span: &Span) -> Passage {
@@ -90,7 +90,7 @@ impl<'a> Stances<'a> {
         blocks.chain(self.titles_over(offset).take(1)).any(|passage| passage.may_be_unread)
     }
 
-    pub(super) fn judge(&self, span: &Span, cited: Cited) -> Option<Lowering> {
+    pub(super) fn judge(&self, span: &Span, cited: CitationKind) -> Option<Lowering> {
         let (outline, at) = (&self.doc.outline, span.start);
         if covers(&outline.struck, at) {
             return form(Stance::Void, "struck through");
@@ -180,7 +180,7 @@ impl<'a> Stances<'a> {
             && self.doc.log().is_none_or(|log| !log.contains(span.start))
     }
 
-    fn in_block(&self, index: usize, span: &Span, cited: Cited) -> Option<Lowering> {
+    fn in_block(&self, index: usize, span: &Span, cited: CitationKind) -> Option<Lowering> {
         if self.is_dated(index) {
             return form(Stance::Void, "after a date");
         }
@@ -193,7 +193,7 @@ impl<'a> Stances<'a> {
     }
 
     /// A command is qualified by the comment on its line or just above it.
-    fn in_fence(&self, fence: &Fence, span: &Span, cited: Cited) -> Option<Lowering> {
+    fn in_fence(&self, fence: &Fence, span: &Span, cited: CitationKind) -> Option<Lowering> {
         let line = self.doc.full_line(span.start);
         let above = if line.start > fence.body.start { self.doc.line(line.start - 1) } else { "" };
         let rest = self.doc.text().get(span.end..line.end).map(|rest| clip(rest, COMMENT_LIMIT));
@@ -213,8 +213,8 @@ impl<'a> Stances<'a> {
                 return Some((*stance, comment.cue(first)));
             }
             let hedges: &[Role] = match cited {
-                Cited::Thing => &[Role::Doubt, Role::Past, Role::Making],
-                Cited::Action => &[Role::Doubt, Role::Past],
+                CitationKind::Thing => &[Role::Doubt, Role::Past, Role::Making],
+                CitationKind::Action => &[Role::Doubt, Role::Past],
             };
             let hedge = hedges.iter().find_map(|role| comment.last(comment.all(), *role))?;
             Some((Stance::Hedged, comment.cue(hedge)))
@@ -223,7 +223,7 @@ impl<'a> Stances<'a> {
     }
 
     /// What a line such as "Never create:" makes of the list or fence that follows it.
-    fn introduced_by(&self, index: usize, cited: Cited) -> Option<Lowering> {
+    fn introduced_by(&self, index: usize, cited: CitationKind) -> Option<Lowering> {
         let block = &self.doc.outline.blocks[index];
         if block.kind == BlockKind::Heading {
             return None;

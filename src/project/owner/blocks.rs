@@ -9,7 +9,7 @@ const TOOL_TAGS: [&str; 3] = ["laravel-boost-guidelines", "claude-mem-context", 
 const LEFT_TO_PEOPLE: [&str; 4] = ["manual", "user", "custom", "project"];
 /// A name with one of these switches a formatter or a linter off.
 const SWITCHES: [&str; 2] = ["ignore", "disable"];
-/// Comments that are searched for the one that a closing marker answers.
+/// How many earlier comments are searched for a closing marker's opening one.
 const OPEN_LIMIT: usize = 32;
 
 /// The text between each pair of markers, in order. A block inside another is left out.

@@ -61,7 +61,7 @@ impl Oracle for SymbolOracle<'_> {
             let is_a_hint = self.site.wants_hints && self.symbol.is_bare_call;
             return Ok(is_a_hint.then(|| Diagnostic::new("missing-symbol", message)));
         };
-        self.site.repo.witness_code();
+        self.site.repo.depend_on_code();
         let message = format!(
             "{name} is nowhere in the code; it left {} {}; name its successor, or remove this",
             quote(path),

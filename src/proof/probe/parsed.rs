@@ -10,17 +10,17 @@ use crate::markdown::{Document, anchor_key};
 use crate::repo::ecosystems::{self, Pin, Runner, Sharing, Tasks};
 use crate::repo::{Files, Known, Unknown, When};
 
-type Memo<K, V> = RefCell<HashMap<K, Known<V>>>;
+type Answers<K, V> = RefCell<HashMap<K, Known<V>>>;
 
 /// It serves one project, in one state of the work tree.
 #[derive(Default)]
 pub struct Parsed {
     /// By runner, or `None` for the files that state versions.
-    listings: Memo<(When, Option<&'static str>), Rc<[String]>>,
-    tasks: Memo<(When, &'static str, String), Option<Rc<Tasks>>>,
+    listings: Answers<(When, Option<&'static str>), Rc<[String]>>,
+    tasks: Answers<(When, &'static str, String), Option<Rc<Tasks>>>,
     /// By the address of one of the listings.
-    pins: Memo<(When, *const [String]), Rc<PinIndex>>,
-    anchors: Memo<(When, String), Rc<HashSet<String>>>,
+    pins: Answers<(When, *const [String]), Rc<PinIndex>>,
+    anchors: Answers<(When, String), Rc<HashSet<String>>>,
 }
 
 /// Every version that some manifests state.
@@ -32,7 +32,7 @@ pub struct PinIndex {
 }
 
 fn memoized<K: Eq + Hash, V: Clone>(
-    memo: &Memo<K, V>,
+    memo: &Answers<K, V>,
     key: K,
     compute: impl FnOnce() -> Known<V>,
 ) -> Known<V> {

@@ -44,13 +44,13 @@ const BINARIES: Runner = Runner {
     ..PACKAGES
 };
 
-/// Any other subcommand may be an alias, which promises the package that it runs.
+/// Any other subcommand may be an alias, whose package must then exist.
 const ALIASES: Runner = Runner { id: "cargo-alias", expand: Some(expand_alias), ..PACKAGES };
 
 /// The subcommands to which `-p` and `--bin` mean what they do to `cargo build`.
 const BUILDERS: &str = "build b run r test t check c clippy bench doc nextest fmt";
 
-/// A name is known by the flag before it, so other flags do no harm after the subcommand.
+/// Names are found by the flag before them, so unknown flags after the subcommand are harmless.
 const FLAGS: Flags = Flags {
     switches: "-q --quiet -v --verbose --locked --offline --frozen",
     valued: "-p --package --bin --manifest-path -C --config --color -Z",
@@ -82,7 +82,7 @@ fn read(doc: &Document, command: &Command) -> Vec<Claim> {
 fn package(_: &dyn Files, path: &str, text: &str) -> Known<Tasks> {
     let mut tasks = Tasks::default();
     if let Some(name) = formats::toml(path, text)?["package"]["name"].as_str() {
-        // A package that is renamed keeps its place, so any body that stays the same will do.
+        // Give each package a constant body, so that a renamed one is recognised.
         tasks.bodies.insert(name.to_owned(), path.to_owned());
     }
     Ok(tasks)

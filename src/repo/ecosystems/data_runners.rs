@@ -156,7 +156,7 @@ impl DataRunner {
         all.any(|words| words.split(' ').next() == Some(program))
     }
 
-    /// With a flag before the name, it promises nothing.
+    /// The task that a command names. There is no claim if a flag stands before the name.
     pub fn read(&self, doc: &Document, command: &Command) -> Vec<Claim> {
         let redirects = |word: &&str| self.redirecting_flags.iter().any(|it| word.starts_with(it));
         if command.arguments.iter().any(redirects) {

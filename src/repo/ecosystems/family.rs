@@ -15,7 +15,7 @@ pub struct Family {
     pub installers: &'static [&'static str],
     /// Words that stand before the real program.
     pub wrappers: &'static [&'static [&'static str]],
-    /// The tasks that a command promises. With a flag that it does not know, it promises none.
+    /// The tasks that a command needs. A command with an unknown flag makes no claim.
     pub read: fn(&Document, &Command) -> Vec<Claim>,
     pub runners: &'static [Runner],
     pub pin_files: &'static [PinFile],

@@ -1,4 +1,4 @@
-//! Telling a command's flags and their values from its operands.
+//! Separates a command's flags and their values from its operands.
 
 use crate::markdown::claims::shell::unquote;
 

@@ -58,18 +58,18 @@ fn read(doc: &Document, command: &Command) -> Vec<Claim> {
 }
 
 fn recipes(files: &dyn Files, manifest: &str, text: &str) -> Known<Tasks> {
-    let mut reader = Reader { files, tasks: Tasks::default(), imports: 0 };
+    let mut reader = JustfileParser { files, tasks: Tasks::default(), imports: 0 };
     reader.read(manifest, text);
     Ok(reader.tasks)
 }
 
-struct Reader<'a> {
+struct JustfileParser<'a> {
     files: &'a dyn Files,
     tasks: Tasks,
     imports: usize,
 }
 
-impl Reader<'_> {
+impl JustfileParser<'_> {
     fn read(&mut self, path: &str, text: &str) {
         let (mut recipe, mut open_string) = (None::<String>, None);
         for line in text.replace("\\\r\n", " ").replace("\\\n", " ").lines() {

@@ -84,7 +84,7 @@ fn has_a_source(files: &dyn Files, dir: &str, task: &TaskClaim) -> Known<bool> {
 }
 
 fn targets(files: &dyn Files, manifest: &str, text: &str) -> Known<Tasks> {
-    let mut reader = Reader {
+    let mut reader = MakefileParser {
         files,
         dir: paths::parent(manifest),
         tasks: Tasks::default(),
@@ -109,7 +109,7 @@ struct Rule {
     name: Option<String>,
 }
 
-struct Reader<'a> {
+struct MakefileParser<'a> {
     files: &'a dyn Files,
     dir: &'a str,
     tasks: Tasks,
@@ -119,7 +119,7 @@ struct Reader<'a> {
     includes: usize,
 }
 
-impl Reader<'_> {
+impl MakefileParser<'_> {
     fn read(&mut self, text: &str) {
         let (mut rule, mut open_defines) = (None::<Rule>, 0usize);
         for line in text.replace("\\\r\n", " ").replace("\\\n", " ").lines() {
@@ -128,7 +128,7 @@ impl Reader<'_> {
             let keyword = words.find(|word| !["export", "override"].contains(word)).unwrap_or("");
             if let (Some(recipe), Some(rule), 0) = (line.strip_prefix('\t'), &rule, open_defines) {
                 if let Some(name) = &rule.name {
-                    // A line that may not run is marked like one that may fail.
+                    // Mark a conditional line with `-`, like one that is allowed to fail.
                     let mark = if self.conditions > 0 { "-" } else { "" };
                     let body = self.tasks.bodies.entry(name.clone()).or_default();
                     body.extend([mark, recipe, "\n"]);

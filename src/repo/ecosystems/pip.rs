@@ -35,7 +35,7 @@ const GROUPS: Runner = Runner {
 const SCRIPTS: Runner =
     Runner { id: "python-script", noun: "script", parser: Parser::Custom(scripts), ..EXTRAS };
 
-/// With one of these, another project's manifest answers.
+/// With one of these flags, the command uses another project's manifest.
 const ELSEWHERE: [&str; 6] =
     ["--package", "--all-packages", "--project", "--directory", "-C", "-P"];
 
@@ -79,7 +79,7 @@ fn read(doc: &Document, command: &Command) -> Vec<Claim> {
         }
         _ => {}
     }
-    // What is marked should not stop inside `".[dev]"`.
+    // Do not end the marked span inside `".[dev]"`.
     for claim in &mut claims {
         let rest = &doc.text()[claim.span.end..];
         if let Some(rest) = rest.strip_prefix(']') {

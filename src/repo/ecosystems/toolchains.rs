@@ -75,7 +75,7 @@ fn tool_versions(pins: &mut Pins, text: &str) -> Known<()> {
     Ok(())
 }
 
-/// A channel such as `stable` names no version, and leaves `rust-version` to speak.
+/// A channel such as `stable` names no version, so `rust-version` counts instead.
 fn rustup(pins: &mut Pins, text: &str) -> Known<()> {
     let toml = if text.contains('=') { Some(formats::toml(pins.manifest, text)?) } else { None };
     let channel = match &toml {

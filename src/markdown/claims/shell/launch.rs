@@ -1,6 +1,6 @@
 //! The scripts that a command starts, where a program will run it exactly as it is written.
 
-use super::syntax::{self, Step, unquote};
+use super::syntax::{self, ShellStep, unquote};
 use super::{Base, Programs, SHELLS, is_assignment};
 use crate::base::paths;
 
@@ -33,7 +33,7 @@ pub struct Launch<'a> {
 }
 
 #[derive(Clone, Default)]
-struct Place {
+struct BasedDir {
     base: Option<Base>,
     dir: String,
 }
@@ -54,12 +54,12 @@ impl Launcher<'_> {
             return Vec::new();
         }
         let (mut found, mut outer_places) = (Vec::new(), Vec::new());
-        let (mut place, mut is_first) = (Some(Place::default()), true);
+        let (mut place, mut is_first) = (Some(BasedDir::default()), true);
         for step in &script.steps {
             match step {
-                Step::Enter => outer_places.push(place.clone()),
-                Step::Leave => place = outer_places.pop().flatten(),
-                Step::Run(words) => match words[..] {
+                ShellStep::Enter => outer_places.push(place.clone()),
+                ShellStep::Leave => place = outer_places.pop().flatten(),
+                ShellStep::Run(words) => match words[..] {
                     ["cd" | "pushd", to] => place = self.enter(place.as_ref(), to),
                     ["cd" | "pushd" | "popd", ..] => place = None,
                     // It is how a command finds the root, and changes nothing.
@@ -81,30 +81,30 @@ impl Launcher<'_> {
             [shell, "-c" | "-lc", command, ..] if is_shell(shell) => self.shell(command),
             // It is a whole command line, or a path of which the rest cannot be told from one.
             [program, ..] if program.contains(' ') => Vec::new(),
-            _ => Vec::from_iter(self.launch(Some(&Place::default()), words)),
+            _ => Vec::from_iter(self.launch(Some(&BasedDir::default()), words)),
         }
     }
 
-    fn enter(&self, from: Option<&Place>, to: &str) -> Option<Place> {
-        let (Place { base, dir }, written) = self.resolve(from, to)?;
-        Some(Place { base, dir: paths::child(&dir, written) })
+    fn enter(&self, from: Option<&BasedDir>, to: &str) -> Option<BasedDir> {
+        let (BasedDir { base, dir }, written) = self.resolve(from, to)?;
+        Some(BasedDir { base, dir: paths::child(&dir, written) })
     }
 
     /// Where a word's path starts, and the rest of it. `None` for all that only a shell can tell.
-    fn resolve<'c>(&self, place: Option<&Place>, word: &'c str) -> Option<(Place, &'c str)> {
+    fn resolve<'c>(&self, place: Option<&BasedDir>, word: &'c str) -> Option<(BasedDir, &'c str)> {
         for (variable, base) in self.variables {
             let quoted = || word.strip_prefix('"')?.strip_prefix(variable)?.strip_prefix('"');
             let Some(rest) = word.strip_prefix(variable).or_else(quoted) else { continue };
             let written = if rest.is_empty() { rest } else { unquote(rest).strip_prefix('/')? };
-            let place = Place { base: Some(*base), dir: String::new() };
+            let place = BasedDir { base: Some(*base), dir: String::new() };
             return is_literal(written).then_some((place, written));
         }
         if is_literal(word) { Some((place?.clone(), word)) } else { None }
     }
 
-    fn launch<'c>(&self, place: Option<&Place>, words: &[&'c str]) -> Option<Launch<'c>> {
+    fn launch<'c>(&self, place: Option<&BasedDir>, words: &[&'c str]) -> Option<Launch<'c>> {
         let (word, is_direct) = self.script_of(words)?;
-        let (Place { base, dir }, written) = self.resolve(place, word)?;
+        let (BasedDir { base, dir }, written) = self.resolve(place, word)?;
         (!written.is_empty()).then_some(Launch { written, base, dir, is_direct, is_first: true })
     }
 

@@ -10,7 +10,7 @@ pub use syntax::unquote;
 use super::claim::{Base, Claim, ClaimKind, Cue, Origin, Stance, TaskClaim};
 use crate::base::paths;
 use crate::markdown::Document;
-use syntax::Step;
+use syntax::ShellStep;
 
 /// What the families of tools know about their own programs.
 pub struct Programs {
@@ -22,7 +22,7 @@ pub struct Programs {
     pub installs: fn(&str) -> bool,
     /// How many of these words stand before the real program, as `uv run` does.
     pub wraps: fn(&[&str]) -> usize,
-    /// The tasks that a command promises.
+    /// The tasks that a command needs.
     pub read: fn(&Document, &Command) -> Vec<Claim>,
 }
 
@@ -52,7 +52,7 @@ const INSTALL_VERBS: &str =
 /// After one of these, an installer's argument is a path all the same.
 const PATH_FLAGS: &str = "-r --requirement -e --editable -c --path --prefix --dir --cwd -C";
 
-/// Directories longer than this are nobody's, and every later claim would carry a copy.
+/// A longer directory is not tracked, since every later claim would copy it.
 const DIR_LIMIT: usize = 400;
 
 pub fn is_command(line: &str, programs: &Programs) -> bool {
@@ -71,19 +71,20 @@ pub fn is_command(line: &str, programs: &Programs) -> bool {
 /// The claims of `script`, a slice of the document.
 pub fn read(doc: &Document, script: &str, programs: &Programs) -> Vec<Claim> {
     let parsed = syntax::parse(script);
-    let mut shell = Shell { doc, programs, place: Some(Place::default()), claims: Vec::new() };
+    let mut shell =
+        Shell { doc, programs, working_dir: Some(WorkingDir::default()), claims: Vec::new() };
     let mut outer_places = Vec::new();
     let mut last_end = doc.span_of(script).start;
     for step in &parsed.steps {
         match step {
-            Step::Enter => outer_places.push(shell.place.clone()),
-            Step::Leave => shell.place = outer_places.pop().flatten(),
-            Step::Run(words) => {
+            ShellStep::Enter => outer_places.push(shell.working_dir.clone()),
+            ShellStep::Leave => shell.working_dir = outer_places.pop().flatten(),
+            ShellStep::Run(words) => {
                 let gap = doc.text().get(last_end..doc.span_of(words[0]).start);
-                if let Some(place) = &mut shell.place
+                if let Some(working_dir) = &mut shell.working_dir
                     && gap.is_some_and(ends_a_line)
                 {
-                    place.is_certain = false;
+                    working_dir.is_certain = false;
                 }
                 last_end = doc.span_of(words[words.len() - 1]).end;
                 shell.run(words);
@@ -174,7 +175,7 @@ pub fn is_task_name(word: &str) -> bool {
 }
 
 #[derive(Clone, Default)]
-struct Place {
+struct WorkingDir {
     dir: String,
     is_certain: bool,
 }
@@ -183,18 +184,24 @@ struct Shell<'a> {
     doc: &'a Document,
     programs: &'a Programs,
     /// `None` once the commands have left the project.
-    place: Option<Place>,
+    working_dir: Option<WorkingDir>,
     claims: Vec<Claim>,
 }
 
 impl Shell<'_> {
     fn run(&mut self, words: &[&str]) {
-        let (Some(place), [program, arguments @ ..]) = (self.place.clone(), self.unwrap(words))
+        let (Some(working_dir), [program, arguments @ ..]) =
+            (self.working_dir.clone(), self.unwrap(words))
         else {
             return;
         };
-        let command = Command { program, arguments, dir: &place.dir, is_placed: place.is_certain };
-        // A wrapper such as `uv run` has something to say of its own.
+        let command = Command {
+            program,
+            arguments,
+            dir: &working_dir.dir,
+            is_placed: working_dir.is_certain,
+        };
+        // A wrapper such as `uv run` makes claims of its own.
         if (self.programs.wraps)(words) > 0 {
             let wrapper = Command { program: words[0], arguments: &words[1..], ..command };
             self.claims.extend((self.programs.read)(self.doc, &wrapper));
@@ -212,14 +219,14 @@ impl Shell<'_> {
                 }
             }
             ("cd" | "pushd", [to, ..]) => {
-                let dir = change_dir(&place.dir, to);
+                let dir = change_dir(&working_dir.dir, to);
                 if dir.is_some() {
                     self.path(&command, to, Origin::Argument, Some("a directory to change to"));
                 }
-                self.place = dir.map(|dir| Place { dir, is_certain: true });
+                self.working_dir = dir.map(|dir| WorkingDir { dir, is_certain: true });
             }
             // `ssh` without a command of its own opens a shell on another machine.
-            ("cd" | "popd", []) | ("ssh", [_]) => self.place = None,
+            ("cd" | "popd", []) | ("ssh", [_]) => self.working_dir = None,
             _ if UNRELATED.contains(program) => {}
             _ => {
                 self.claims.extend((self.programs.read)(self.doc, &command));

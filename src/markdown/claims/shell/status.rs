@@ -1,6 +1,6 @@
 //! The commands of a script whose success or failure is the script's own.
 
-use super::syntax::{self, Step};
+use super::syntax::{self, ShellStep};
 use super::{WRAPPERS, is_assignment};
 use crate::base::text::span_of;
 
@@ -50,9 +50,9 @@ pub fn deciding(script: &str) -> Vec<Invocation<'_>> {
     let (mut found, mut dirs, mut outer) = (Vec::new(), Vec::new(), Vec::new());
     for step in syntax::parse(script).steps {
         match step {
-            Step::Enter => outer.push(dirs.len()),
-            Step::Leave => dirs.truncate(outer.pop().unwrap_or(0)),
-            Step::Run(words) => match words[..] {
+            ShellStep::Enter => outer.push(dirs.len()),
+            ShellStep::Leave => dirs.truncate(outer.pop().unwrap_or(0)),
+            ShellStep::Run(words) => match words[..] {
                 ["cd" | "pushd", to, ..] => dirs.push(to),
                 // After `set -e`, any command can end the script.
                 ["set", ..] => return Vec::new(),

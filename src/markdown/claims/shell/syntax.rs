@@ -11,7 +11,7 @@ const HEREDOC_LIMIT: usize = 8;
 const PLACEHOLDER_LIMIT: usize = 80;
 
 #[derive(Debug, PartialEq, Eq)]
-pub enum Step<'a> {
+pub enum ShellStep<'a> {
     /// A program and its arguments. A word that is quoted as a whole comes without its quotes.
     Run(Vec<&'a str>),
     /// A subshell begins: a `cd` lasts until the matching `Leave`.
@@ -21,14 +21,14 @@ pub enum Step<'a> {
 
 #[derive(Debug, Default)]
 pub struct Script<'a> {
-    pub steps: Vec<Step<'a>>,
+    pub steps: Vec<ShellStep<'a>>,
     /// It was read line by line, and some lines may be the inside of a string or a heredoc.
     pub may_hold_text: bool,
 }
 
 pub fn parse(source: &str) -> Script<'_> {
     let masked = mask(source);
-    let mut reader = Reader { source, masked: &masked, script: Script::default() };
+    let mut reader = ScriptParser { source, masked: &masked, script: Script::default() };
     if masked.lines().all(is_plain) {
         reader.line_by_line();
     } else if let Some(tree) = tree_of(&masked).filter(|tree| !tree.root_node().has_error()) {
@@ -160,13 +160,13 @@ fn tree_of(masked: &str) -> Option<Tree> {
     PARSER.with_borrow_mut(|parser| parser.parse(format!("{masked}\n"), None))
 }
 
-struct Reader<'a, 'b> {
+struct ScriptParser<'a, 'b> {
     source: &'a str,
     masked: &'b str,
     script: Script<'a>,
 }
 
-impl<'a> Reader<'a, '_> {
+impl<'a> ScriptParser<'a, '_> {
     fn line_by_line(&mut self) {
         let (mut start, mut end) = (0, 0);
         for part in self.masked.split_inclusive('\n') {
@@ -187,7 +187,7 @@ impl<'a> Reader<'a, '_> {
         }
     }
 
-    /// In the order written, and without recursion, since the nesting is the document's to choose.
+    /// In the order written. It does not recurse, since a document may nest to any depth.
     fn walk(&mut self, tree: &Tree, offset: usize) {
         let is_subshell = |node: Node| {
             matches!(node.kind(), "subshell" | "command_substitution" | "function_definition")
@@ -196,7 +196,7 @@ impl<'a> Reader<'a, '_> {
         loop {
             let node = cursor.node();
             if is_subshell(node) {
-                self.script.steps.push(Step::Enter);
+                self.script.steps.push(ShellStep::Enter);
             } else if node.kind() == "command" {
                 self.command(node, offset);
             }
@@ -205,7 +205,7 @@ impl<'a> Reader<'a, '_> {
             }
             loop {
                 if is_subshell(cursor.node()) {
-                    self.script.steps.push(Step::Leave);
+                    self.script.steps.push(ShellStep::Leave);
                 }
                 if cursor.goto_next_sibling() {
                     break;
@@ -242,7 +242,7 @@ impl<'a> Reader<'a, '_> {
 
     fn run(&mut self, words: Vec<&'a str>) {
         if !words.is_empty() {
-            self.script.steps.push(Step::Run(words));
+            self.script.steps.push(ShellStep::Run(words));
         }
     }
 }
@@ -259,10 +259,10 @@ mod tests {
     use super::*;
 
     fn shown(source: &str) -> String {
-        let show = |step: &Step| match step {
-            Step::Run(words) => words.join("·"),
-            Step::Enter => "(".to_owned(),
-            Step::Leave => ")".to_owned(),
+        let show = |step: &ShellStep| match step {
+            ShellStep::Run(words) => words.join("·"),
+            ShellStep::Enter => "(".to_owned(),
+            ShellStep::Leave => ")".to_owned(),
         };
         parse(source).steps.iter().map(show).collect::<Vec<_>>().join(" ; ")
     }
@@ -316,7 +316,7 @@ mod tests {
             for times in [7, 1500, 50_000] {
                 let source = format!("{}\n\nmake z", piece.repeat(times));
                 let steps = parse(&source).steps;
-                assert!(times < 50_000 || steps.last() == Some(&Step::Run(vec!["make", "z"])));
+                assert!(times < 50_000 || steps.last() == Some(&ShellStep::Run(vec!["make", "z"])));
             }
         }
         let delimiter = "A".repeat(1100);

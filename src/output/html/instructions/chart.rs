@@ -6,7 +6,7 @@ use maud::{Markup, html};
 use super::parts::percent;
 use super::ticks::{self, days_between};
 use crate::base::text::kilobytes;
-use crate::project::growth::{Sample, Step};
+use crate::project::growth::{Sample, SizeChange};
 
 /// The drawing's width and height, in its own units.
 const SIDE: f64 = 1000.0;
@@ -18,7 +18,7 @@ const HEADROOM: usize = 4;
 /// The steps are numbered in the order given.
 pub fn render(
     samples: &[Sample],
-    steps: &[Step],
+    steps: &[SizeChange],
     budget: usize,
     today: Date,
     name: &str,
@@ -42,7 +42,7 @@ pub fn render(
     let line: String =
         samples.iter().zip(&xs).map(|(it, x)| format!("H{x:.1}V{:.1}", y(it.bytes()))).collect();
 
-    let mut numbered: Vec<(usize, &Step)> = (1..).zip(steps).collect();
+    let mut numbered: Vec<(usize, &SizeChange)> = (1..).zip(steps).collect();
     numbered.sort_by_key(|(_, step)| step.sample);
     let mut pins = Vec::new();
     for (page, width) in PIN_WIDTHS {

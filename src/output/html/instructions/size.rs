@@ -7,7 +7,7 @@ use super::parts::prose;
 use crate::base::text::{clip, count, kilobytes, quote};
 use crate::markdown::secrets;
 use crate::project::Project;
-use crate::project::growth::{FileStep, Growth, Sample, Step};
+use crate::project::growth::{FileStep, Growth, Sample, SizeChange};
 
 const MAX_STEPS: usize = 5;
 const MAX_FILES_PER_STEP: usize = 3;
@@ -56,7 +56,7 @@ fn summary(all: &[Sample]) -> String {
     text
 }
 
-fn step(project: &Project, step: &Step, sample: &Sample) -> Markup {
+fn step(project: &Project, step: &SizeChange, sample: &Sample) -> Markup {
     let sign = if step.after > step.before { "+" } else { "−" };
     let message = sample.commit.and_then(|commit| project.repo().git().ok()?.message(commit));
     let subject = secrets::masked(message.unwrap_or_default().lines().next().unwrap_or_default());

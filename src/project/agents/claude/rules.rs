@@ -32,8 +32,8 @@ impl Matcher {
         let path = &path.to_lowercase();
         // As in git, a negation cannot bring back a file whose directory matches.
         let mut dirs = crate::base::paths::parents(path).filter(|dir| !dir.is_empty());
-        self.0.verdict(path, false) == Some(true)
-            || dirs.any(|dir| self.0.verdict(dir, true) == Some(true))
+        self.0.last_match(path, false) == Some(true)
+            || dirs.any(|dir| self.0.last_match(dir, true) == Some(true))
     }
 }
 

@@ -1,24 +1,24 @@
-//! All that a session pays for at launch: the instruction files, and what the client adds to them.
+//! All that a session loads at launch: the instruction files, and what the client adds to them.
 
 use std::path::Path;
 
 use serde::Serialize;
 
 use super::cost::{Costs, Weight};
-use super::listings::{self, Listing};
+use super::listings::{self, ListingCost};
 use super::{Project, cutoff, memory};
 use crate::project::agents::claude;
 
 #[derive(Serialize)]
-pub struct Bill {
+pub struct LaunchCost {
     pub agent: &'static str,
     #[serde(flatten)]
     pub files: Costs,
     /// The file that an administrator gives every user of the machine.
     pub managed: Option<Extra>,
     pub memory: Option<Extra>,
-    pub skills: Option<Listing>,
-    pub subagents: Option<Listing>,
+    pub skills: Option<ListingCost>,
+    pub subagents: Option<ListingCost>,
     pub cutoff: Option<Cut>,
     /// What is sent of the files, and all the rest.
     pub session_total: Weight,
@@ -48,9 +48,9 @@ pub struct Cut {
     pub later_files: Vec<String>,
 }
 
-impl Bill {
+impl LaunchCost {
     pub fn of(project: &Project, touched: Option<&Path>) -> Self {
-        let mut bill = Self {
+        let mut launch_cost = Self {
             agent: project.agent().id,
             files: Costs::of(project, touched),
             managed: None,
@@ -61,23 +61,26 @@ impl Bill {
             session_total: Weight::default(),
             not_counted: Vec::new(),
         };
-        let mut sent = bill.files.total;
-        if bill.agent == claude::AGENT.id {
-            bill.managed = managed(project);
+        let mut sent = launch_cost.files.total;
+        if launch_cost.agent == claude::AGENT.id {
+            launch_cost.managed = managed(project);
             match listings::find(project) {
                 Ok((skills, subagents)) => {
-                    (bill.skills, bill.subagents) = (Some(skills), Some(subagents));
+                    (launch_cost.skills, launch_cost.subagents) = (Some(skills), Some(subagents));
                 }
-                Err(error) => bill.not_counted.push(format!("skills and subagents: {error:#}")),
+                Err(error) => {
+                    launch_cost.not_counted.push(format!("skills and subagents: {error:#}"))
+                }
             }
         } else {
-            (sent, bill.cutoff) = unstripped(project);
-            bill.not_counted.push("this agent's skills, and the user's own file".to_owned());
+            (sent, launch_cost.cutoff) = unstripped(project);
+            launch_cost.not_counted.push("this agent's skills, and the user's own file".to_owned());
         }
-        let files = bill.managed.iter().chain(&bill.memory).map(|file| file.weight);
-        let listings = bill.skills.iter().chain(&bill.subagents).map(|listing| listing.weight);
-        bill.session_total = Weight::sum_of(files.chain(listings).chain([sent]));
-        bill
+        let files = launch_cost.managed.iter().chain(&launch_cost.memory).map(|file| file.weight);
+        let listings =
+            launch_cost.skills.iter().chain(&launch_cost.subagents).map(|listing| listing.weight);
+        launch_cost.session_total = Weight::sum_of(files.chain(listings).chain([sent]));
+        launch_cost
     }
 }
 
