@@ -29,31 +29,31 @@ fn citing_all(form: &str) -> Option<Sandbox> {
 }
 
 proptest! {
-    #![proptest_config(seeded(3))]
+    #![proptest_config(seeded(32))]
 
     #[test]
     fn each_finding_names_the_commit_that_git_names(
+        form in prop::sample::select(&FORMS[..]),
         steps in prop::collection::vec((0..PATHS.len(), any::<bool>()), 3..7),
     ) {
-        for project in FORMS.iter().filter_map(|form| citing_all(form)) {
-            for (index, is_merged) in &steps {
-                if !project.has(PATHS[*index]) {
-                    project.git("gc -q");
-                } else if *is_merged {
-                    project.git("checkout -qB side");
-                    project.remove(PATHS[*index]).commit();
-                    project.git("checkout -q main");
-                    project.git("merge -q --no-ff --no-edit side");
-                } else {
-                    project.remove(PATHS[*index]).commit();
-                }
+        let Some(project) = citing_all(form) else { return Ok(()) };
+        for (index, is_merged) in &steps {
+            if !project.has(PATHS[*index]) {
+                project.git("gc -q");
+            } else if *is_merged {
+                project.git("checkout -qB side");
+                project.remove(PATHS[*index]).commit();
+                project.git("checkout -q main");
+                project.git("merge -q --no-ff --no-edit side");
+            } else {
+                project.remove(PATHS[*index]).commit();
             }
-            let gone = PATHS.iter().filter(|path| !project.has(path));
-            let by_git = gone.map(|path| json!([path, project.git(&format!("log -1 --no-merges --format=%H -- {path}"))]));
-            let findings = project.findings("missing-path");
-            let by_us = findings.iter().map(|it| json!([it["text"], it["evidence"]["commit"]]));
-            prop_assert_eq!(by_us.collect::<Vec<_>>(), by_git.collect::<Vec<_>>());
         }
+        let gone = PATHS.iter().filter(|path| !project.has(path));
+        let by_git = gone.map(|path| json!([path, project.git(&format!("log -1 --no-merges --format=%H -- {path}"))]));
+        let findings = project.findings("missing-path");
+        let by_us = findings.iter().map(|it| json!([it["text"], it["evidence"]["commit"]]));
+        prop_assert_eq!(by_us.collect::<Vec<_>>(), by_git.collect::<Vec<_>>());
     }
 }
 
