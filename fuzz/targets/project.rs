@@ -72,7 +72,8 @@ libfuzzer_sys::fuzz_target!(|input: &[u8]| {
                 apply_edits(&text, fix.spans().iter().map(edit).collect());
             }
         }
-        let _ = (terminal::render(&report, 1), json::check(&report, None), ci::github(&report));
+        let _ = (terminal::render(&report, 1), json::check(&report, None, None));
+        let _ = ci::github(&report, None);
         project.set_unsaved(&path, std::fs::read(&path).unwrap());
     });
 });

@@ -84,7 +84,7 @@ impl<'a> Facts<'a> {
         })
     }
 
-    /// Their statements, with what reviews have found.
+    /// The statements of the agent files, with what reviews have found.
     pub fn ledger(&self) -> &Ledger {
         self.ledger.get_or_init(|| Ledger::if_any(self.repo, self.agent_files()))
     }

@@ -36,11 +36,11 @@ pub struct Check {
 pub enum Subject {
     /// What any Markdown file says about the repository.
     Claims,
-    /// The text of any Markdown file.
+    /// The text of any Markdown file, including one that is named on the command line.
     Text,
     /// What no text that an agent reads may hold, whoever wrote it.
     Safety,
-    /// The project's instructions as a whole; not run on named files.
+    /// Only the project's instruction files, or all of them together. Not run on named files.
     Project,
     /// What sessions recorded. It changes with every session, so it is never cached.
     Sessions,

@@ -25,7 +25,8 @@ pub struct ExplainArgs {
 
 pub fn run(env: &Env, args: &ExplainArgs) -> Result<CommandOutput> {
     if let Some(check) = check::find(&args.subject) {
-        let entry = manual::entry(check.id).context("the manual has no entry for that check")?;
+        let entry = manual::entry(check.id)
+            .with_context(|| format!("the manual has no entry for `{}`", check.id))?;
         return Ok(format!("{}: {}.\n\n{entry}\n", check.id, check.about).into());
     }
     let Some((file, line)) = file_and_line(&args.subject) else {

@@ -13,6 +13,7 @@ pub struct Log {
 /// One heading of the log and the text up to the next heading.
 #[derive(Debug)]
 pub struct LogPart {
+    /// The heading's first line, without its line ending.
     pub heading: Span,
     pub body: Span,
     pub is_historic: bool,

@@ -33,6 +33,7 @@ pub struct Outline {
 pub struct Heading {
     pub level: u8,
     pub title: String,
+    /// With its marks or its underline, and its line ending.
     pub span: Span,
     /// The index of the heading that this one is under.
     pub parent: Option<usize>,

@@ -10,9 +10,11 @@ pub const CHECK: Check = Check {
 };
 
 fn run(facts: &Facts, out: &mut Findings) {
+    // A document that is only linked to does not load, so its markers do no harm.
     for agent_file in facts.agent_files().iter().filter(|agent_file| !agent_file.is_linked) {
         for marker in agent_file.source.doc.conflicts() {
             let message = "unresolved merge conflict; keep what should stay and delete the markers";
+            // The model is not told about a file that only other agents read.
             out.add(&agent_file.source, marker, message).is_for_others = agent_file.is_for_others;
         }
     }

@@ -1,6 +1,7 @@
 use super::{Check, Facts, Findings, Subject};
 use crate::base::finding::Severity;
 use crate::base::text::{find_word, has_any_word};
+use crate::repo::ecosystems::task_commands;
 
 pub const CHECK: Check = Check {
     id: "no-build-command",
@@ -28,7 +29,8 @@ const TOOLS: &[(&str, &[&str])] = &[
     ("CMakeLists.txt", &["cmake", "ninja", "ctest"]),
 ];
 
-/// Task runners stand in for any tool. Their names are ordinary words, so only code counts.
+/// Task runners stand in for any tool, as the data runners' commands do. Their names are ordinary
+/// words, so only code counts.
 const RUNNERS: &[(&str, &str)] = &[
     ("makefile", "make"),
     ("justfile", "just"),
@@ -46,7 +48,11 @@ fn run(facts: &Facts, out: &mut Findings) {
     let Some(file) = facts.root_file() else { return };
     let (tree, text) = (facts.repo.tree(), facts.root_text());
     let has_file = |name: &str| tree.children("").any(|(path, _)| path.eq_ignore_ascii_case(name));
-    if RUNNERS.iter().any(|(name, program)| has_file(name) && shows_command(text, program)) {
+    let is_used = |manifest: &str, command| has_file(manifest) && shows_command(text, command);
+    if RUNNERS.iter().any(|(manifest, program)| is_used(manifest, program))
+        || task_commands()
+            .any(|(command, runner)| runner.manifests.iter().any(|it| is_used(it, command)))
+    {
         return;
     }
     let mut present: Vec<(&str, &[&str])> =

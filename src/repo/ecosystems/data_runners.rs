@@ -18,7 +18,8 @@ use crate::repo::{Files, Known, Unknown};
 pub struct DataRunner {
     /// The words that stand before a task's name. Empty where a family reads the command.
     pub commands: &'static [&'static str],
-    /// The same, where the name may also be one of the program's own commands.
+    /// The same, where the name may also be one of the program's own commands. Such a name is
+    /// reported only if the manifest once defined it.
     pub shorthands: &'static [&'static str],
     /// How the flags start that make it read another manifest. A command with one is not judged.
     pub redirecting_flags: &'static [&'static str],
@@ -48,7 +49,7 @@ pub const DATA_RUNNERS: &[DataRunner] = &[
                 finish: angular::note_split_projects,
                 ..TaskTable::JSONC
             }),
-            extensions: &[("nx.json", "")],
+            plugin_signs: &[("nx.json", "")],
             ..Runner::PLAIN
         },
         ..ROW
@@ -71,7 +72,7 @@ pub const DATA_RUNNERS: &[DataRunner] = &[
                 ..TaskTable::YAML
             }),
             implies: compose::is_in_another_file,
-            extensions: &[
+            plugin_signs: &[
                 (".env", "COMPOSE_FILE"),
                 ("mise.", "COMPOSE_FILE"),
                 (".mise.", "COMPOSE_FILE"),
@@ -94,7 +95,7 @@ pub const DATA_RUNNERS: &[DataRunner] = &[
                 aliases: &["scripts-aliases/*"],
                 ..TaskTable::JSON
             }),
-            extensions: &[("composer.json", "merge-plugin")],
+            plugin_signs: &[("composer.json", "merge-plugin")],
             ..Runner::PLAIN
         },
     },

@@ -26,7 +26,7 @@ const PROFILES: Runner = Runner {
     parser: Parser::Custom(|_, path, text| names(path, text, &[("profile", "id")])),
     // Spring Boot's parent has these.
     implies: |_, _, task| Ok(task.name.starts_with("native")),
-    extensions: &[("extensions.xml", "polyglot")],
+    plugin_signs: &[("extensions.xml", "polyglot")],
     ..Runner::PLAIN
 };
 

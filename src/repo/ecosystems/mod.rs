@@ -104,6 +104,11 @@ pub fn manifest_patterns() -> Vec<&'static str> {
     patterns
 }
 
+/// Each command that runs a task of a data runner, such as `deno task`, with that runner.
+pub fn task_commands() -> impl Iterator<Item = (&'static str, &'static Runner)> {
+    DATA_RUNNERS.iter().flat_map(|row| row.commands.iter().map(|command| (*command, &row.runner)))
+}
+
 pub fn runners() -> impl Iterator<Item = &'static Runner> {
     let rows = DATA_RUNNERS.iter().map(|row| &row.runner);
     FAMILIES.iter().flat_map(|family| family.runners).chain(rows)

@@ -41,7 +41,7 @@ const SCRIPTS: Runner = Runner {
     manifests: &["package.json"],
     parser: Parser::Custom(scripts),
     implies,
-    extensions: &[("package.yaml", "scripts"), ("package.json5", "scripts")],
+    plugin_signs: &[("package.yaml", "scripts"), ("package.json5", "scripts")],
     ..Runner::PLAIN
 };
 

@@ -35,16 +35,17 @@ pub struct Runner {
     pub manifests: &'static [&'static str],
     pub reach: Reach,
     pub parser: Parser,
-    /// Whether the name works by some other route than a definition.
+    /// Whether the name works without a definition, as a built-in command does.
     pub implies: Lookup<bool>,
     /// The task that an alias stands for.
     pub expand: Option<Lookup<TaskClaim>>,
     /// Where a file of one of these names is, a manifest may be generated.
     pub generators: &'static [&'static str],
-    /// Its manifest is a program, so reading it may miss a task.
+    /// Its manifest is a program, so reading it may miss a task. Findings are at most warnings.
     pub is_program: bool,
-    /// Signs of tasks from somewhere that is not read: how a file's name starts, and text in it.
-    pub extensions: &'static [(&'static str, &'static str)],
+    /// Signs of a plugin that may add tasks: how a file's name starts, and text in it. With one
+    /// anywhere in the project, findings are at most warnings.
+    pub plugin_signs: &'static [(&'static str, &'static str)],
 }
 
 impl Runner {
@@ -58,7 +59,7 @@ impl Runner {
         expand: None,
         generators: &[],
         is_program: false,
-        extensions: &[],
+        plugin_signs: &[],
     };
 
     /// Exact where the tasks that were read are all that there are.
@@ -66,7 +67,7 @@ impl Runner {
         if self.is_program {
             return Ok(Binding::Inferred("a task whose manifest is a program"));
         }
-        for (start, sign) in self.extensions {
+        for (start, sign) in self.plugin_signs {
             for path in files.matching(&|path| paths::name(path).starts_with(start))? {
                 if files.text(&path)?.is_some_and(|text| text.contains(sign)) {
                     return Ok(Binding::Inferred("a task that an unread extension may define"));

@@ -13,7 +13,7 @@ pub struct TaskTable {
     pub tasks: &'static [&'static str],
     /// Other names for them: a string, or a list of strings.
     pub aliases: &'static [&'static str],
-    /// If one of these is set, there may be tasks that are not read.
+    /// If one of these is set, there may be tasks that are not read, so none is reported.
     pub includes: &'static [&'static str],
     /// Adds what the places above cannot express. It is given the manifest's path and content.
     pub finish: fn(&dyn Files, &str, &Value, &mut Tasks) -> Known<()>,
