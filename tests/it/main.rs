@@ -12,6 +12,7 @@ mod atlas_state;
 mod atlas_subagents;
 mod audit_hook;
 mod authored;
+mod caches;
 mod capture;
 mod ci_output;
 mod claims;
