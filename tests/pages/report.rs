@@ -239,7 +239,7 @@ fn a_fix_says_what_it_adds_to_the_launch_if_it_adds_a_file() {
     ]);
     project.rename("docs", "manual").rename("src/a.rs", "src/b.rs").commit();
     at_each_width(&project, |page| {
-        assert_eq!(page.text("#findings").matches("fixes this").count(), 2);
+        assert_eq!(page.text("#findings").matches("corrects this").count(), 2);
         let adds = shown(page, ".adds");
         assert_eq!(adds.len(), 1);
         assert!(adds[0].starts_with("The fix adds 45.0 KB to the launch"), "{adds:?}");
