@@ -16,6 +16,8 @@ pub struct Import {
 /// What the client drops from the end of an import that names no file.
 pub const FORGIVEN_PUNCTUATION: [char; 8] = ['.', ',', ';', ':', '!', '?', ')', ']'];
 
+pub const QUOTES: [char; 2] = ['"', '\''];
+
 pub fn find(doc: &Document) -> Vec<Import> {
     let outline = &doc.outline;
     let run_at = |spans: &[Span], at: usize| {
@@ -48,6 +50,25 @@ pub fn find(doc: &Document) -> Vec<Import> {
         }
     }
     imports
+}
+
+/// Each `@"path"` in prose, with its quotes. The client reads that form in a prompt, but not here.
+pub fn quoted(doc: &Document) -> Vec<Span> {
+    let mut found = Vec::new();
+    for run in doc.outline.prose.iter().map(|run| doc.slice(run)) {
+        for (at, _) in run.match_indices('@') {
+            let starts_a_word = at == 0 || run[..at].ends_with(char::is_whitespace);
+            let rest = &run[at + 1..];
+            if starts_a_word
+                && rest.starts_with(QUOTES)
+                && let Some(length) = rest[1..].find(['"', '\'', '\n'])
+                && rest[1 + length..].starts_with(&rest[..1])
+            {
+                found.push(doc.span_of(&rest[..length + 2]));
+            }
+        }
+    }
+    found
 }
 
 fn token(text: &str) -> &str {

@@ -35,6 +35,9 @@ pub fn read(doc: &Document, programs: &Programs) -> Vec<Claim> {
     for import in imports::find(doc).into_iter().filter(|import| !import.is_accidental) {
         claims.push(Claim::new(import.span, ClaimKind::Import(import.path)));
     }
+    for span in imports::quoted(doc) {
+        claims.push(Claim::new(span.clone(), ClaimKind::Import(doc.slice(&span).to_owned())));
+    }
     claims.extend(counts::find(&prose, &claims));
     claims.sort_by_key(|claim| claim.span.start);
     for claim in &mut claims {

@@ -6,12 +6,14 @@ use crate::base::paths;
 use crate::base::store::Kind;
 use crate::base::text::quote;
 use crate::markdown::claims::paths::has_placeholder;
-use crate::markdown::imports::FORGIVEN_PUNCTUATION;
+use crate::markdown::imports::{FORGIVEN_PUNCTUATION, QUOTES};
 use crate::proof::probe::PathProbe;
 use crate::repo::{Fate, Files, Known, Unknown};
 
 /// The doubt about an import of code, all of which would load in every session.
 const POINTER: &str = "it may only point at code, as `@src/a.rs:12` does";
+/// Bytes after the `@` within which a name with spaces has to end.
+const NAME_LIMIT: usize = 256;
 
 pub struct ImportOracle<'a> {
     pub site: Site<'a>,
@@ -43,6 +45,43 @@ impl ImportOracle<'_> {
     fn pointing_at(&self, target: &str) -> Edit {
         let start = self.site.claim.span.start;
         Edit::replace(start..start + self.path().replace(' ', "\\ ").len(), self.respelled(target))
+    }
+
+    /// The name of a file that is there, in quotes or with spaces that are not escaped.
+    fn with_spaces(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
+        let (doc, span) = (&self.site.file.doc, &self.site.claim.span);
+        let rest = &doc.text()[span.start..doc.span_of(doc.line(span.start)).end];
+        let rest = &rest[..rest.floor_char_boundary(NAME_LIMIT)];
+        let ends = rest.match_indices(' ').map(|(at, _)| at).chain([rest.len()]);
+        for end in ends.filter(|end| *end >= span.len()) {
+            // Emphasis may close right after the name.
+            let closes = |c| FORGIVEN_PUNCTUATION.contains(&c) || c == '*';
+            let written = rest[..end].split('#').next().unwrap_or("").trim_end_matches(closes);
+            let path = written.trim_matches(QUOTES).replace("%20", " ").replace("\\ ", " ");
+            let Some(target) = paths::join(self.site.file.dir(), &path) else { continue };
+            // Most of these are only words, so one that git would ignore proves nothing.
+            if path == self.path() || is_file(now, &target) != Ok(true) {
+                continue;
+            }
+            let fixed = self.respelled(&target);
+            let cause = if written.starts_with(QUOTES) {
+                "an import takes no quotes"
+            } else {
+                "a space in an import needs a backslash before it"
+            };
+            let message = format!(
+                "{} loads nothing: {cause}; write {}",
+                quote(&format!("@{written}")),
+                quote(&format!("@{fixed}"))
+            );
+            let diagnostic = Diagnostic {
+                edit: Some(Edit::replace(doc.span_of(written), fixed)),
+                fixes_syntax: true,
+                ..Diagnostic::new("dead-import", message).in_closed_set().shown_by(&target)
+            };
+            return Ok(Some(diagnostic.doubted_if(!is_markdown(&target), POINTER)));
+        }
+        Ok(None)
     }
 
     /// A file's name with other characters stuck to it.
@@ -93,6 +132,9 @@ impl ImportOracle<'_> {
 
     fn never_held(&self, now: &dyn Files) -> Known<Option<Diagnostic>> {
         let path = self.path();
+        if let Some(diagnostic) = self.with_spaces(now)? {
+            return Ok(Some(diagnostic));
+        }
         if let Some(diagnostic) = self.with_a_tail(now)? {
             return Ok(Some(diagnostic));
         }
@@ -110,9 +152,14 @@ impl ImportOracle<'_> {
 
 impl Oracle for ImportOracle<'_> {
     fn resolve(&self) -> Known<Resolution> {
-        let probe = Probe::Path(PathProbe::exactly(vec![self.target()?]));
+        let (now, target) = (self.site.now, self.target()?);
+        // The part before a space may be a directory, or be ignored.
+        if is_file(now, &target) != Ok(true) && self.with_spaces(now)?.is_some() {
+            return Ok(Resolution::Fails(Probe::Path(PathProbe::default())));
+        }
+        let probe = Probe::Path(PathProbe::exactly(vec![target]));
         let is_absolute = self.path().starts_with('/');
-        let holds = !is_absolute && probe.holds(self.site.now, self.site.parsed)?;
+        let holds = !is_absolute && probe.holds(now, self.site.parsed)?;
         // Without a dot it is a person or a package, such as `@types/node`.
         let needs_history = !is_absolute && self.path().contains('.');
         Ok(match (holds, needs_history) {
