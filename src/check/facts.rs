@@ -12,11 +12,11 @@ use crate::base::finding::Skipped;
 use crate::base::paths;
 use crate::base::store::Kind;
 use crate::base::text::quote;
-use crate::markdown::Log;
 use crate::markdown::claims::Claim;
+use crate::markdown::{Log, frontmatter};
 use crate::project::{AgentFile, Loaded, Project, Source, is_instruction_name, wiring};
 use crate::proof::{ClaimResult, Prover, check_of};
-use crate::repo::{DirKind, Repo};
+use crate::repo::{DirKind, History, Repo};
 use crate::review::Ledger;
 
 pub struct Facts<'a> {
@@ -76,12 +76,24 @@ impl<'a> Facts<'a> {
         })
     }
 
-    /// The client's settings, and the files of hooks and servers. None when files were named.
+    /// The client's settings, the files of hooks and servers, and frontmatter with hooks.
     pub fn wiring(&self) -> &[AgentFile] {
-        self.wiring.get_or_init(|| match self.request.files {
-            Some(_) => Vec::new(),
-            None => wiring::files(self.project),
+        self.wiring.get_or_init(|| {
+            let has_hooks = |file: &&AgentFile| {
+                frontmatter::entry(file.source.doc.text(), "hooks").is_some()
+                    && !file.source.role.is_installed
+                    && !file.is_linked
+            };
+            let mut files: Vec<_> = self.agent_files().iter().filter(has_hooks).cloned().collect();
+            if self.request.files.is_none() {
+                files.extend(wiring::files(self.project));
+            }
+            files
         })
+    }
+
+    pub fn history(&self) -> History<'a> {
+        History::new(self.repo)
     }
 
     /// The statements of the agent files, with what reviews have found.
@@ -120,8 +132,15 @@ impl<'a> Facts<'a> {
 
     /// Whether a session reads the file as it starts, as instructions or as settings.
     pub fn loads_at_launch(&self, name: &str) -> bool {
+        let start = self.repo.relative(&self.repo.layout.start).unwrap_or_default();
+        let is_read = |source: &Source| {
+            source.wiring().is_some_and(|file| {
+                wiring::is_a_plugins(self.project, source) || ["", &start].contains(&file.home)
+            })
+        };
         self.project.launch().iter().any(|file| file.source.name == name)
-            || !paths::is_markdown(name) && self.wiring().iter().any(|it| it.source.name == name)
+            || !paths::is_markdown(name)
+                && self.wiring().iter().any(|it| it.source.name == name && is_read(&it.source))
     }
 
     /// The main file, if it is for the whole repository and is to be checked.
@@ -189,12 +208,12 @@ impl<'a> Facts<'a> {
         let links = tree.into_iter().flat_map(|_| self.project.candidate_paths());
         let stray = links
             .filter(|(path, kind)| *kind == Kind::Link && is_instruction_name(path))
-            .filter_map(|(path, _)| match self.repo.real_path(&self.repo.absolute(path)) {
-                None => Some(format!("{path} is a link to nothing; fix or remove it")),
-                Some(real) if !real.starts_with(self.repo.root()) => {
-                    Some(format!("{path} is a link that leaves the project; name it to check it"))
-                }
-                Some(_) => None,
+            .filter(|(path, _)| {
+                let real = self.repo.real_path(&self.repo.absolute(path));
+                real.is_some_and(|real| !real.starts_with(self.repo.root()))
+            })
+            .map(|(path, _)| {
+                format!("{path} is a link that leaves the project; name it to check it")
             });
         let gap = tree.and_then(|tree| tree.gap).map(str::to_owned);
         let skipped =

@@ -13,6 +13,15 @@ pub fn split(text: &str) -> Option<(&str, &str)> {
     Some((&text[span_of(text, opening).end..closing.start], &text[closing.end..]))
 }
 
+/// The lines of one top-level key and its value.
+pub fn entry<'a>(text: &'a str, key: &str) -> Option<&'a str> {
+    let (yaml, _) = split(text)?;
+    let mut lines = yaml.split_inclusive('\n');
+    let first = lines.find(|line| line.strip_prefix(key).is_some_and(|it| it.starts_with(':')))?;
+    let next = lines.find(|line| line.starts_with(char::is_alphanumeric));
+    Some(&yaml[span_of(yaml, first).start..next.map_or(yaml.len(), |it| span_of(yaml, it).start)])
+}
+
 #[derive(Debug)]
 pub struct Frontmatter(Value);
 

@@ -1,4 +1,4 @@
-//! Parses JSON, keeping the position of each key and string.
+//! Parses JSON, or YAML that stands for it, keeping the position of each key and string.
 
 use jsonc_parser::ast;
 use jsonc_parser::{CollectOptions, ParseOptions, parse_to_ast};
@@ -11,9 +11,11 @@ pub enum Json<'a> {
     Object(Vec<(Quoted<'a>, Json<'a>)>),
     Array(Vec<Json<'a>>),
     String(Quoted<'a>),
-    True,
-    /// Any other value, or none.
-    Other,
+    Number(f64),
+    Bool(bool),
+    Null,
+    /// There is no such member, or the text does not parse.
+    Missing,
 }
 
 /// A key or a string.
@@ -21,9 +23,11 @@ pub enum Json<'a> {
 pub struct Quoted<'a> {
     /// With its escapes decoded.
     pub value: String,
-    /// The source text between the quotes, and its offset.
+    /// The source text between the quotes, and its offset. For a YAML scalar with escapes or line
+    /// breaks, it goes on to the end of the text.
     written: &'a str,
     start: usize,
+    is_yaml: bool,
 }
 
 /// Why a text is not JSON. It quotes none of the text, which may hold a credential.
@@ -55,24 +59,25 @@ fn without_bom(text: &str) -> &str {
 }
 
 impl<'a> Json<'a> {
-    /// `Other` if the text is not valid JSON.
+    /// `Missing` if the text is not valid JSON.
     pub fn parse(text: &'a str) -> Self {
         let body = without_bom(text);
         // `serde_json` is strict and limits the depth; `jsonc_parser` does neither.
         if serde_json::from_str::<serde_json::Value>(body).is_err() {
-            return Self::Other;
+            return Self::Missing;
         }
         let parsed = parse_to_ast(body, &CollectOptions::default(), &ParseOptions::default());
         match parsed.ok().and_then(|parsed| parsed.value) {
             Some(value) => Self::of(value, text, span_of(text, body).start),
-            None => Self::Other,
+            None => Self::Missing,
         }
     }
 
     fn of(value: ast::Value, text: &'a str, offset: usize) -> Self {
         let quoted = |string: ast::StringLit| {
             let (start, end) = (offset + string.range.start + 1, offset + string.range.end - 1);
-            Quoted { value: string.value.into_owned(), written: &text[start..end], start }
+            let (value, written) = (string.value.into_owned(), &text[start..end]);
+            Quoted { value, written, start, is_yaml: false }
         };
         match value {
             ast::Value::Object(object) => {
@@ -93,8 +98,9 @@ impl<'a> Json<'a> {
                 array.elements.into_iter().map(|item| Self::of(item, text, offset)).collect(),
             ),
             ast::Value::StringLit(string) => Self::String(quoted(string)),
-            ast::Value::BooleanLit(flag) if flag.value => Self::True,
-            _ => Self::Other,
+            ast::Value::NumberLit(number) => Self::Number(number.value.parse().unwrap_or(f64::NAN)),
+            ast::Value::BooleanLit(flag) => Self::Bool(flag.value),
+            ast::Value::NullKeyword(_) => Self::Null,
         }
     }
 
@@ -110,13 +116,24 @@ impl<'a> Json<'a> {
         if let Self::String(string) = self { Some(string) } else { None }
     }
 
+    pub fn member(&self, key: &str) -> Option<&(Quoted<'a>, Self)> {
+        self.members().iter().find(|(name, _)| name.value == key)
+    }
+
     pub fn get(&self, key: &str) -> &Self {
-        let member = self.members().iter().find(|(name, _)| name.value == key);
-        member.map_or(&Self::Other, |(_, value)| value)
+        self.member(key).map_or(&Self::Missing, |(_, value)| value)
     }
 }
 
-impl Quoted<'_> {
+impl<'a> Quoted<'a> {
+    /// A YAML scalar that starts at an offset of `text`.
+    pub(super) fn in_yaml(value: String, text: &'a str, start: usize) -> Self {
+        let start = start + usize::from(text[start..].starts_with(['"', '\'']));
+        let rest = &text[start..];
+        let written = if rest.starts_with(&value) { &rest[..value.len()] } else { rest };
+        Self { value, written, start, is_yaml: true }
+    }
+
     pub fn span(&self) -> Span {
         self.start..self.start + self.written.len()
     }
@@ -128,6 +145,11 @@ impl Quoted<'_> {
             return None;
         }
         let Span { start, end } = span_of(&self.value, part);
+        if self.is_yaml {
+            let earlier = self.value[..start].matches(part).count();
+            let (at, _) = self.written.match_indices(part).nth(earlier)?;
+            return Some(self.start + at..self.start + at + part.len());
+        }
         Some(self.place_of(start)..self.place_of(end))
     }
 

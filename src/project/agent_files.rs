@@ -29,6 +29,34 @@ impl Project {
         let (all, count) = self.agent_files.get_or_init(|| find(self));
         &all[..*count]
     }
+
+    pub fn agent_dirs(&self) -> &AgentDirs {
+        self.agent_dirs.get_or_init(|| self.find_agent_dirs())
+    }
+
+    fn find_agent_dirs(&self) -> AgentDirs {
+        let (mut bases, mut plugins) = (BTreeSet::from([String::new()]), BTreeSet::new());
+        for (path, _) in self.candidate_paths() {
+            let (name, dir) = (paths::name(path), paths::parent(path));
+            let agent_dirs = if name == ".claude-plugin" {
+                &mut plugins
+            } else if agents::is_config_dir(name)
+                || PEERS.iter().any(|peer| peer.files.contains(&name))
+            {
+                &mut bases
+            } else {
+                continue;
+            };
+            // Agent files below these directories are samples or templates, and not the project's
+            // own.
+            let is_shipped =
+                |kind| matches!(kind, DirKind::Assets | DirKind::Docs | DirKind::Examples);
+            if !DirKind::above(path).any(is_shipped) {
+                agent_dirs.insert(dir.to_owned());
+            }
+        }
+        AgentDirs { bases, plugins }
+    }
 }
 
 struct Collector<'a> {
@@ -47,7 +75,7 @@ fn find(project: &Project) -> (Vec<AgentFile>, usize) {
     let loading = all.found.len();
     all.indexed_files();
     let instructions = all.found.len();
-    let AgentDirs { bases, plugins } = project.agent_dirs.get_or_init(|| all.agent_dirs());
+    let AgentDirs { bases, plugins } = project.agent_dirs();
     let own = project.agent();
     let others = AGENTS.iter().filter(|agent| agent.id != own.id);
     for agent in [own].into_iter().chain(others.copied()) {
@@ -73,30 +101,6 @@ fn find(project: &Project) -> (Vec<AgentFile>, usize) {
 }
 
 impl Collector<'_> {
-    fn agent_dirs(&self) -> AgentDirs {
-        let (mut bases, mut plugins) = (BTreeSet::from([String::new()]), BTreeSet::new());
-        for (path, _) in self.project.candidate_paths() {
-            let (name, dir) = (paths::name(path), paths::parent(path));
-            let agent_dirs = if name == ".claude-plugin" {
-                &mut plugins
-            } else if agents::is_config_dir(name)
-                || PEERS.iter().any(|peer| peer.files.contains(&name))
-            {
-                &mut bases
-            } else {
-                continue;
-            };
-            // Agent files below these directories are samples or templates, and not the project's
-            // own.
-            let is_shipped =
-                |kind| matches!(kind, DirKind::Assets | DirKind::Docs | DirKind::Examples);
-            if !DirKind::above(path).any(is_shipped) {
-                agent_dirs.insert(dir.to_owned());
-            }
-        }
-        AgentDirs { bases, plugins }
-    }
-
     fn add(&mut self, name: &str, is_linked: bool, is_for_others: bool) {
         let (project, repo) = (self.project, self.project.repo());
         let path = repo.absolute(name);

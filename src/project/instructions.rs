@@ -18,7 +18,7 @@ use crate::repo::{CommitId, DirKind, Layout, Patterns, Repo};
 pub const ARCHIVE_DIR: &str = "docs/decisions";
 
 /// Directories, from the root.
-pub(super) struct AgentDirs {
+pub struct AgentDirs {
     /// Those that may have an agent's files.
     pub bases: BTreeSet<String>,
     pub plugins: BTreeSet<String>,

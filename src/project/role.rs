@@ -2,9 +2,8 @@
 
 use crate::base::paths;
 use crate::project::agents::claude::skills::SKILL_FILE;
+use crate::project::agents::claude::wiring_file::PLUGIN_MANIFEST;
 use crate::project::agents::{self, PEERS};
-
-const PLUGIN_MANIFEST: &str = ".claude-plugin/plugin.json";
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Role {
@@ -34,7 +33,8 @@ impl Role {
             role.skill =
                 dirs().find(|dir| exists(&paths::child(dir, SKILL_FILE))).map(str::to_owned);
         }
-        if role.skill.is_some() || dirs().any(|dir| in_collection(&dir)) {
+        if role.skill.is_some() || name.ends_with(".json") || dirs().any(|dir| in_collection(&dir))
+        {
             let is_plugin = |dir: &&str| exists(&paths::child(dir, PLUGIN_MANIFEST));
             role.plugin = dirs().find(is_plugin).map(str::to_owned);
         }

@@ -16,6 +16,7 @@ use crate::markdown::claims::{self, Claim};
 use crate::markdown::secrets::{self, Secret};
 use crate::project::agents::PEERS;
 use crate::project::agents::claude::wiring;
+use crate::project::agents::claude::wiring_file::WiringFile;
 use crate::repo::ecosystems;
 
 #[derive(Debug)]
@@ -53,10 +54,20 @@ impl Source {
 
     pub fn claims(&self) -> &[Claim] {
         self.claims.get_or_init(|| {
-            let programs = &ecosystems::PROGRAMS;
-            wiring::claims(&self.name, self.doc.text(), programs)
-                .unwrap_or_else(|| claims::read(&self.doc, programs))
+            let (programs, mut found) = (&ecosystems::PROGRAMS, Vec::new());
+            if let Some(file) = self.wiring() {
+                found = wiring::claims(file, self.doc.text(), programs);
+            }
+            if !self.wiring().is_some_and(WiringFile::is_json) {
+                found.extend(claims::read(&self.doc, programs));
+            }
+            found
         })
+    }
+
+    /// What the file is to the client, if it may hold hooks, servers or permissions.
+    pub fn wiring(&self) -> Option<WiringFile<'_>> {
+        WiringFile::of(&self.name, &self.role)
     }
 
     /// Whether spans of this file hold for `content`.

@@ -169,7 +169,7 @@ impl<'a> History<'a> {
     }
 
     /// How many commits in a row, from `tip` back, pass a test that `tip` passes.
-    fn run_length(&self, tip: CommitId, passes: Test) -> Known<usize> {
+    pub fn run_length(&self, tip: CommitId, passes: Test) -> Known<usize> {
         let test = |distance| self.ancestor(tip, distance)?.map_or(Ok(false), passes);
         let (mut inside, mut probe) = (0, 1);
         while test(probe)? {

@@ -36,6 +36,20 @@ impl Repo {
         None
     }
 
+    /// Where a symbolic link points, whether or not anything is there.
+    pub fn link_target(&self, link: &Path) -> Option<PathBuf> {
+        let dir = self.real_path(link.parent()?)?;
+        let link = dir.join(link.file_name()?);
+        let target = match self.in_commit(&link) {
+            Some(inside) => {
+                let node = self.node(&inside).filter(|node| node.mode == Mode::Link)?;
+                String::from_utf8_lossy(&self.git().ok()?.blob(node.id)?).into_owned().into()
+            }
+            None => self.disk.link_target(&link)?,
+        };
+        Some(paths::normalize(&dir.join(target)))
+    }
+
     /// What is at `path`, behind any links.
     pub fn kind(&self, path: &Path) -> Option<Kind> {
         let real = if self.is_work_tree() { path.to_owned() } else { self.real_path(path)? };

@@ -7,6 +7,7 @@ use serde_json::{Value, json};
 use crate::harness::{client_path, isolated};
 use crate::model::Model;
 use crate::support::*;
+use crate::unloaded::{EXTENSIONS, expand};
 
 fn patch(text: &str) -> Value {
     patch_of("AGENTS.md", text)
@@ -204,5 +205,46 @@ fn codex_reads_claude_md_when_it_is_reported_to() {
             assert_eq!(model.requests()[0]["input"].to_string().contains("with tabs"), is_read);
             assert_eq!(project.run("context --agent codex").stdout.contains("CLAUDE.md"), is_read);
         }
+    });
+}
+
+/// More texts in the form of `EXTENSIONS`. `LONG` is a name of 64 characters.
+const SKILLS: &str = r#"
+\u{feff}OK
+--- ¶description: STAMP¶  ---
+---¶name: LONG¶description: STAMP¶---
+---¶name: LONGa¶description: STAMP¶---
+---¶name: [a]¶description: STAMP¶---
+---¶description: " "¶---
+---¶description: [STAMP] b¶argument-hint: {a} b¶note: `a`¶by: @a¶---
+---¶description: **STAMP**¶---
+---¶description: STAMP. Examples:¶---
+---¶description: STAMP¶paths: **/*.rs¶---
+---¶description: STAMP¶note: a¶note: b¶---
+---¶description: STAMP¶metadata: a¶---
+---¶description: STAMP¶metadata:¶---
+---¶description: STAMP¶metadata:¶  a: b: c¶---
+---¶description: STAMP¶metadata:¶  short-description: [a]¶---
+"#;
+
+#[test]
+fn a_skill_is_reported_exactly_when_codex_skips_it() {
+    isolated(|| {
+        let (project, model) = (Sandbox::citing("Hello.\n", &[]), model(vec![]));
+        let shared = EXTENSIONS.trim().lines().map(|row| row.split_once('=').unwrap().1);
+        let mut files = Vec::new();
+        for (number, row) in shared.chain(SKILLS.trim().lines()).enumerate() {
+            let dir = [".agents/skills", ".agents/skills/group", ".codex/skills"][number % 3];
+            let name = format!("s{number}/SKILL.md");
+            let text = row.replace(r"\u{feff}", "\u{feff}").replace("LONG", &"é".repeat(64));
+            project.write(&format!("{dir}/{name}"), expand(&text, number, "a"));
+            files.push((name, row));
+        }
+        configure(&project, &model, "");
+        codex(&project, &["exec", "--sandbox", "danger-full-access", "hello"]);
+        let sent = model.requests()[0]["input"].to_string();
+        let reported = project.found("broken-skill").join(" ");
+        files.retain(|(name, _)| sent.contains(name) == reported.contains(name));
+        assert!(files.is_empty(), "{files:?}, of the reported {reported}");
     });
 }

@@ -63,6 +63,11 @@ pkg/R/a.md ; pkg/R/b.md=---¶paths: src/*.rs¶--- ; pkg/R/c.md=---¶paths: pkg/s
 ~/.claude/rules/a.md=---¶paths: src/*.rs¶--- ; touch src/a.rs
 docs/a.md ; ../b.md ; R/a.md -> ../../docs/a.md ; R/b.md -> ../../../b.md
 CLAUDE.md ; R/a.md ; R/b.md ; .claude/settings.json={"claudeMdExcludes":["**/a.md", "CLAUDE.md"]}
+CLAUDE.md=@a b.md¶¶@"c d.md" @e%20f.md @'g.md' ; a b.md ; c d.md ; e f.md ; g.md
+CLAUDE.md -> gone.md ; AGENTS.md ; R/a.md -> gone.md ; R/b.md
+R/a.md ; .claude/settings.json={"claudeMdExcludes":["**/a.md"],"hooks":{"PreToolUse":[{"matcher":{},"hooks":[]}]}}
+R/a.md ; .claude/settings.json={"claudeMdExcludes":["**/a.md"],"hooks":{"Stop":[{"matcher":{},"hooks":[]}]}}
+R/a.md ; ~/.claude/settings.json={"claudeMdExcludes":["**/a.md"],"model":5}
 CLAUDE.md ; R/a.md ; worktree .claude/worktrees/w ; CLAUDE.local.md ; cd .claude/worktrees/w
 "#;
 

@@ -20,3 +20,4 @@ mod plugin;
 mod powershell;
 mod review;
 mod unloaded;
+mod wiring;

@@ -5,7 +5,7 @@ use crate::support::*;
 
 /// One file a line, from `.claude/`, as `PATH=TEXT`. `¶` is a line break, `→` a tab, `¤` a
 /// carriage return, and `NAME` and `STAMP` are the file's own. `OK` is a sound frontmatter.
-const EXTENSIONS: &str = r#"
+pub const EXTENSIONS: &str = r#"
 skills/sound/SKILL.md=OK
 skills/bare/SKILL.md=STAMP
 skills/flat.md=OK
@@ -46,6 +46,13 @@ agents/alias.md=---¶name: NAME¶description: &a STAMP¶note: *a¶---
 agents/stray-line.md=---¶name: NAME¶description: STAMP¶some words¶---
 "#;
 
+/// The text that a row of `EXTENSIONS` stands for.
+pub fn expand(row: &str, number: usize, stamp: &str) -> String {
+    let text = row.replace("OK", "---¶name: NAME¶description: STAMP¶---");
+    let text = text.replace("NAME", &format!("n{number}")).replace("STAMP", stamp);
+    text.replace('¶', "\n").replace('→', "\t").replace('¤', "\r") + "\nWork.\n"
+}
+
 #[test]
 fn a_skill_or_subagent_is_reported_exactly_when_it_is_not_listed() {
     isolated(|| {
@@ -54,14 +61,17 @@ fn a_skill_or_subagent_is_reported_exactly_when_it_is_not_listed() {
         for (number, line) in EXTENSIONS.trim().lines().enumerate() {
             let (path, text) = line.split_once('=').unwrap();
             let (path, stamp) = (format!(".claude/{path}"), format!("stamp-{number}-end"));
-            let text = text.replace("OK", "---¶name: NAME¶description: STAMP¶---");
-            let text = text.replace("NAME", &format!("n{number}")).replace("STAMP", &stamp);
-            let text = text.replace('¶', "\n").replace('→', "\t").replace('¤', "\r");
-            project.write(&path, text + "\nWork.\n");
+            project.write(&path, expand(text, number, &stamp));
             files.push((path, stamp));
         }
-        let reported =
-            [project.found("misplaced-skill"), project.found("broken-subagent")].concat();
+        project.write("elsewhere/SKILL.md", expand("OK", 0, "stamp-linked-end"));
+        for (name, target) in [("linked", "../../elsewhere"), ("dangling", "../../gone")] {
+            let path = format!(".claude/skills/{name}");
+            project.link(&path, target);
+            files.push((path, format!("stamp-{name}-end")));
+        }
+        let checks = ["misplaced-skill", "broken-subagent", "dangling-symlink"];
+        let reported = checks.map(|check| project.found(check)).concat();
         let sent = project.session(&["go"], vec![]).requests[0].to_string();
         files.retain(|(path, stamp)| sent.contains(stamp) == reported.contains(path));
         assert!(files.is_empty(), "{files:?}, of the reported {reported:?}");

@@ -22,14 +22,3 @@ fn a_file_in_another_encoding_is_still_checked_and_named() {
     assert_eq!(project.found("log-size").len(), 1);
     project.run("check").says("`CLAUDE.md` is not UTF-8");
 }
-
-#[cfg(unix)]
-#[test]
-fn a_dangling_link_is_named_and_costs_no_finding() {
-    let project = Sandbox::with_log(&many_entries(40, "2026-06-10"));
-    project
-        .link("a/CLAUDE.md", "gone.md")
-        .run("check")
-        .says("log-size")
-        .says("a/CLAUDE.md is a link to nothing");
-}

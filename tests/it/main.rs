@@ -66,6 +66,7 @@ mod sentences;
 mod size_growth;
 mod structure;
 mod switching;
+mod symlinks;
 mod tables;
 mod terminal;
 mod touched;

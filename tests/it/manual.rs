@@ -19,6 +19,10 @@ fn each_entry_holds_the_output_of_its_example() {
         if words.nth(1).is_some_and(|about| about.starts_with("Retired")) {
             continue;
         }
+        // Windows asks for a privilege to make a link.
+        if cfg!(windows) && steps_of(id).iter().any(|step| step.starts_with("link ")) {
+            continue;
+        }
         let output = output_of(id);
         assert!(output.contains(&format!("[{id}]")), "the example of {id} does not fire it");
         let entry = anywhere.run(&format!("explain {id}")).exits(0).stdout.replace("\r\n", "\n");
@@ -51,6 +55,11 @@ fn output_of(id: &str) -> String {
         match word {
             "commit" => commits.extend((0..rest.parse().unwrap()).map(|_: u32| project.commit())),
             "git" => drop(project.git(rest)),
+            #[cfg(unix)]
+            "link" => {
+                let (link, target) = rest.split_once(' ').unwrap();
+                project.link(link, target);
+            }
             "review" => review(&project, rest),
             "var" => {
                 let (name, value) = rest.split_once(' ').unwrap();

@@ -237,6 +237,12 @@ impl Disk {
         canonical(path).ok()
     }
 
+    /// What a symbolic link holds.
+    pub fn link_target(&self, path: &Path) -> Option<PathBuf> {
+        self.depend_on(path);
+        fs::read_link(path).ok()
+    }
+
     /// A directory's entries by name; none if it cannot be listed.
     pub fn list(&self, dir: &Path) -> Option<Vec<(String, Kind)>> {
         self.depend_on(dir);

@@ -2,7 +2,7 @@ use super::{Check, Facts, Findings, Subject};
 use crate::base::finding::Severity;
 use crate::markdown::json;
 use crate::project::Source;
-use crate::project::agents::claude::wiring::{WiringFormat, format_of};
+use crate::project::agents::claude::wiring_file::WiringFormat;
 use crate::project::wiring::is_a_plugins;
 
 pub const CHECK: Check = Check {
@@ -16,10 +16,12 @@ pub const CHECK: Check = Check {
 fn run(facts: &Facts, out: &mut Findings) {
     for agent_file in facts.wiring() {
         let file = &agent_file.source;
-        let is_settings = matches!(format_of(&file.name), Some((WiringFormat::Settings, _)));
-        if is_settings && is_utf16(file) {
+        let Some(wiring) = file.wiring().filter(|it| it.is_json()) else { continue };
+        let is_strict =
+            is_a_plugins(facts.project, file) && wiring.format != WiringFormat::Manifest;
+        if wiring.format == WiringFormat::Settings && is_utf16(file) {
             out.skip(format!("{} is UTF-16; save it as UTF-8 to have it checked", file.name));
-        } else if let Some((offset, fault)) = fault(file, is_a_plugins(facts.project, &file.name)) {
+        } else if let Some((offset, fault)) = fault(file, is_strict) {
             let message = format!("Claude Code ignores this whole file: {fault}");
             let finding = out.add(file, offset..offset, message).about(&file.name);
             finding.without_excerpt().is_for_others = agent_file.is_for_others;
@@ -31,18 +33,18 @@ fn is_utf16(file: &Source) -> bool {
     file.doc.text().starts_with("\u{fffd}\u{fffd}") && file.doc.text().contains('\0')
 }
 
-/// The client accepts a BOM or an empty file in a project, but not in a plugin.
-fn fault(file: &Source, is_a_plugins: bool) -> Option<(usize, String)> {
+/// The client is strict with a plugin's hooks and servers: it accepts no BOM and no empty file.
+fn fault(file: &Source, is_strict: bool) -> Option<(usize, String)> {
     let text = file.doc.text();
     let body = text.trim_start_matches('\u{feff}');
     if is_utf16(file) {
         return Some((0, "it is UTF-16; save it as UTF-8".to_owned()));
     }
-    if is_a_plugins && body.len() < text.len() {
+    if is_strict && body.len() < text.len() {
         let fault = "a plugin's file cannot start with a byte order mark; save it without one";
         return Some((text.len() - body.len(), fault.to_owned()));
     }
-    if !is_a_plugins && body.trim().is_empty() {
+    if !is_strict && body.trim().is_empty() {
         return None;
     }
     let error = json::syntax_error(text)?;

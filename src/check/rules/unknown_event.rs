@@ -1,7 +1,6 @@
 use super::{Check, Facts, Findings, Subject};
 use crate::base::finding::{Edit, Severity};
 use crate::base::text::quote;
-use crate::markdown::json::Json;
 use crate::project::agents::claude::events;
 use crate::project::wiring::is_a_plugins;
 
@@ -16,20 +15,23 @@ pub const CHECK: Check = Check {
 fn run(facts: &Facts, out: &mut Findings) {
     for agent_file in facts.wiring() {
         let file = &agent_file.source;
-        let json = Json::parse(file.doc.text());
-        let hooks = json.get("hooks");
-        for (event, groups) in hooks.members() {
+        let Some(wiring) = file.wiring() else { continue };
+        let json = wiring.parse(file.doc.text());
+        let members = || wiring.hook_tables(&json).iter().flat_map(|table| table.members());
+        for (event, groups) in members() {
             // Anything but a list is a comment, or a server that happens to be called `hooks`.
             let has_hooks = groups.items().iter().any(|group| !group.members().is_empty());
-            if !has_hooks || events::all().any(|known| known == event.value) {
+            if !has_hooks || events::is_known(&event.value) {
                 continue;
             }
             let name = quote(&event.value);
             let finding = match events::correct_spelling(&event.value) {
                 // A plugin for several agents spells an event once for each.
                 Some(correct)
-                    if is_a_plugins(facts.project, &file.name)
-                        && !hooks.get(correct).items().is_empty() =>
+                    if is_a_plugins(facts.project, file)
+                        && members().any(|(it, groups)| {
+                            it.value == correct && !groups.items().is_empty()
+                        }) =>
                 {
                     continue;
                 }

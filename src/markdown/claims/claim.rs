@@ -345,6 +345,8 @@ pub struct WiringClaim {
 /// What a setting needs of its path.
 #[derive(Clone, Copy, Debug, PartialEq, Eq)]
 pub enum Need {
+    /// The client reads it.
+    File,
     /// It is there to be run.
     Script,
     ExecuteBit,

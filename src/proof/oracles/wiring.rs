@@ -7,7 +7,7 @@ use crate::base::store::Kind;
 use crate::base::text::quote;
 use crate::markdown::claims::shell::launch::is_literal;
 use crate::markdown::claims::{Base, Need, WiringClaim};
-use crate::project::agents::claude::wiring::{PLUGIN_MANIFEST, WiringFormat, format_of};
+use crate::project::agents::claude::wiring_file::{PLUGIN_MANIFEST, WiringFormat};
 use crate::proof::probe::PathProbe;
 use crate::repo::{DirKind, Fate, Files, Known, Unknown};
 
@@ -18,7 +18,7 @@ pub struct WiringOracle<'a> {
 
 pub fn check_for_need(need: Need) -> &'static str {
     match need {
-        Need::Script | Need::ExecuteBit => "dead-script",
+        Need::File | Need::Script | Need::ExecuteBit => "dead-script",
         Need::Permitted => "stale-permission",
     }
 }
@@ -26,17 +26,19 @@ pub fn check_for_need(need: Need) -> &'static str {
 impl WiringOracle<'_> {
     /// The directory of the file's project or plugin.
     fn home(&self) -> &str {
-        format_of(&self.site.file.name).map_or("", |(_, home)| home)
+        self.site.file.wiring().map_or("", |file| file.home)
     }
 
     /// A plugin runs in other people's projects, so only its own variable leads to its files.
     fn is_ours(&self, now: &dyn Files) -> Known<bool> {
         let is_plugin = || now.has(&paths::child(self.home(), PLUGIN_MANIFEST));
         let is_from_plugin = self.wiring.base == Some(Base::Plugin);
-        Ok(match format_of(&self.site.file.name) {
-            Some((WiringFormat::Settings, _)) => true,
-            Some((WiringFormat::Servers, _)) if is_from_plugin => is_plugin()?,
-            Some((WiringFormat::Servers, home)) => home.is_empty() || is_plugin() != Ok(true),
+        Ok(match self.site.file.wiring() {
+            Some(file) if file.is_a_projects() => true,
+            Some(file) if file.format == WiringFormat::Servers && is_from_plugin => is_plugin()?,
+            Some(file) if file.format == WiringFormat::Servers => {
+                file.home.is_empty() || is_plugin() != Ok(true)
+            }
             _ => is_from_plugin,
         })
     }
@@ -45,7 +47,8 @@ impl WiringOracle<'_> {
         let WiringClaim { need, user, path, .. } = self.wiring;
         let subject = match need {
             Need::Permitted => format!("this {user} matches nothing:"),
-            _ => format!("the {user}'s script"),
+            Need::File => format!("the {user}'s file of hooks"),
+            Need::Script | Need::ExecuteBit => format!("the {user}'s script"),
         };
         let message = format!("{subject} {} {what_is_wrong}", quote(path));
         Diagnostic::new(check_for_need(*need), message).in_closed_set()
@@ -78,7 +81,7 @@ impl WiringOracle<'_> {
     fn never_held(&self) -> Known<Option<Diagnostic>> {
         let path = &self.wiring.path;
         let is_built = DirKind::above(path).any(DirKind::is_generated) || path.starts_with(".git/");
-        if self.wiring.need != Need::Script || is_built {
+        if self.wiring.need == Need::Permitted || is_built {
             return Ok(None);
         }
         let advice = match &self.site.now.named(paths::name(path))?[..] {
@@ -86,6 +89,11 @@ impl WiringOracle<'_> {
             _ => "add it, or remove this".to_owned(),
         };
         let diagnostic = self.diagnostic(&format!("does not exist; {advice}"));
+        // Settings further down may be a sample, to be copied into another project.
+        let repo = self.site.repo;
+        let is_in_force = self.wiring.base == Some(Base::Plugin)
+            || repo.layout.start.starts_with(repo.absolute(self.home()));
+        let diagnostic = diagnostic.doubted_if(!is_in_force, "these settings may be a sample");
         Ok(Some(Diagnostic { is_intrinsic: true, ..diagnostic }))
     }
 }

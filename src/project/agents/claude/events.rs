@@ -11,6 +11,14 @@ const EVENTS: &str = "PreToolUse PostToolUse PostToolUseFailure PostToolBatch No
     ElicitationResult ConfigChange WorktreeCreate WorktreeRemove InstructionsLoaded CwdChanged \
     FileChanged DirectoryAdded MessageDisplay PreSkillShellCommand";
 
+/// Hooks on these can refuse a tool call. One that is malformed makes the client drop its whole
+/// file, so that no permission there applies without its guard.
+pub const GUARDS: [&str; 3] = ["PreToolUse", "PermissionRequest", "PreSkillShellCommand"];
+
+pub fn is_known(name: &str) -> bool {
+    all().any(|event| event == name)
+}
+
 pub fn all() -> impl Iterator<Item = &'static str> {
     EVENTS.split(' ')
 }

@@ -7,10 +7,12 @@ pub mod plugins;
 pub mod provided;
 pub mod replay;
 pub mod rules;
+pub mod schema;
 pub mod settings;
 pub mod skills;
 pub mod subagents;
 pub mod wiring;
+pub mod wiring_file;
 mod workflows;
 
 use serde::Deserialize;

@@ -8,7 +8,7 @@ use serde::Deserialize;
 use serde_json::Value;
 
 use super::settings::ClientSettings;
-use super::wiring::PLUGIN_MANIFEST;
+use super::wiring_file::PLUGIN_MANIFEST;
 use crate::base::paths;
 use crate::repo::Repo;
 

@@ -38,7 +38,7 @@ impl Matcher {
 }
 
 /// Splits at the commas outside braces.
-fn split_commas(list: &str) -> Vec<&str> {
+pub fn split_commas(list: &str) -> Vec<&str> {
     let mut depth = 0usize;
     let is_separator = |c| {
         depth = (depth + usize::from(c == '{')).saturating_sub(usize::from(c == '}'));

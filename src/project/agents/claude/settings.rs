@@ -5,7 +5,10 @@ use std::path::PathBuf;
 use anyhow::{Context, Result};
 use serde_json::Value;
 
+use super::schema;
+use super::wiring_file::{WiringFile, WiringFormat};
 use crate::base::store::{CONFIG_LIMIT, parse_json};
+use crate::markdown::json::Json;
 use crate::repo::Repo;
 
 /// The settings files in force, weakest first.
@@ -39,7 +42,7 @@ impl ClientSettings {
         let layer = |file: PathBuf| {
             let bytes = match repo.read(&file, CONFIG_LIMIT) {
                 Err(_) if repo.kind(&file).is_none() => return None,
-                Ok(bytes) if bytes.trim_ascii().is_empty() => return None,
+                Ok(bytes) if bytes.trim_ascii().is_empty() || is_dropped(&bytes) => return None,
                 read => read.map_err(anyhow::Error::from),
             };
             let value = bytes.and_then(|bytes| Ok(parse_json(&bytes)?));
@@ -65,4 +68,12 @@ impl ClientSettings {
         let keys = ["pluginConfigs", "cc-plugin-agents-md@builtin", "options", "instructionFiles"];
         self.get(&keys).is_some_and(|mode| mode == "claude-md-and-agents-md")
     }
+}
+
+/// Whether the file parses, and the client ignores it all the same.
+fn is_dropped(bytes: &[u8]) -> bool {
+    let file = WiringFile { format: WiringFormat::Settings, home: "", plugin_root: "" };
+    let text = String::from_utf8_lossy(bytes);
+    let faults = schema::faults(file, &Json::parse(&text));
+    faults.iter().any(|fault| fault.drops_file && !fault.is_of_this_version)
 }

@@ -1,16 +1,12 @@
-//! The files that wire hooks, servers and permissions into the client, and what they claim.
-//! They may hold credentials, so only the paths of scripts and the names of events leave here.
+//! The paths that the client's hooks, servers and permissions name, as claims.
+//! These files may hold credentials, so nothing but those paths leaves here.
 
+use super::wiring_file::{WiringFile, WiringFormat};
 use crate::base::paths;
 use crate::markdown::claims::shell::Programs;
 use crate::markdown::claims::shell::launch::{Launch, Launcher, Variables, is_literal};
 use crate::markdown::claims::{Base, Claim, ClaimKind, Cue, Need, Stance, WiringClaim};
 use crate::markdown::json::{Json, Quoted};
-
-pub const PLUGIN_MANIFEST: &str = ".claude-plugin/plugin.json";
-pub const PROJECT_FILES: &[&str] =
-    &[".claude/settings.json", ".claude/settings.local.json", ".mcp.json"];
-pub const PLUGIN_FILES: &[&str] = &["hooks/hooks.json", ".mcp.json"];
 
 /// For a project's hooks. In a plugin's hook, these would point to whichever project it runs in.
 const IN_PROJECT: Variables = &[
@@ -27,66 +23,59 @@ const AT_ROOT: Variables = &[
 ];
 const IN_PLUGIN: Variables =
     &[("${CLAUDE_PLUGIN_ROOT}", Base::Plugin), ("$CLAUDE_PLUGIN_ROOT", Base::Plugin)];
+const IN_SKILL: Variables =
+    &[IN_PROJECT[0], IN_PROJECT[1], IN_PROJECT[2], IN_PLUGIN[0], IN_PLUGIN[1]];
 /// The client does not give a server `CLAUDE_PROJECT_DIR`, so only its default counts.
 const IN_SERVER: Variables = &[IN_PLUGIN[0], IN_PROJECT[1]];
 
-#[derive(Clone, Copy, Debug, PartialEq, Eq)]
-pub enum WiringFormat {
-    Settings,
-    PluginHooks,
-    Servers,
-}
+pub const HOOK: &str = "hook";
 
-/// A file's format, judged by its path, and the directory of its project or plugin.
-pub fn format_of(name: &str) -> Option<(WiringFormat, &str)> {
-    let dir = paths::parent(name);
-    match (paths::name(dir), paths::name(name)) {
-        (_, ".mcp.json") => Some((WiringFormat::Servers, dir)),
-        (".claude", "settings.json" | "settings.local.json") => {
-            Some((WiringFormat::Settings, paths::parent(dir)))
-        }
-        ("hooks", "hooks.json") => Some((WiringFormat::PluginHooks, paths::parent(dir))),
-        _ => None,
-    }
-}
-
-/// `None` for any other kind of file.
-pub fn claims(name: &str, text: &str, programs: &Programs) -> Option<Vec<Claim>> {
-    let (format, home) = format_of(name)?;
-    let variables = match format {
-        WiringFormat::Settings if home.is_empty() => AT_ROOT,
-        WiringFormat::Settings => IN_PROJECT,
-        WiringFormat::PluginHooks => IN_PLUGIN,
+pub fn claims(file: WiringFile, text: &str, programs: &Programs) -> Vec<Claim> {
+    let variables = match file.format {
+        WiringFormat::Settings if file.home.is_empty() => AT_ROOT,
+        WiringFormat::Settings | WiringFormat::CommandOrSubagent => IN_PROJECT,
+        WiringFormat::Skill => IN_SKILL,
         WiringFormat::Servers => IN_SERVER,
+        _ => IN_PLUGIN,
     };
     let launcher = Launcher { programs, variables };
-    let json = Json::parse(text);
-    let mut reader = WiringReader { home, launcher, claims: Vec::new() };
-    match format {
-        WiringFormat::Settings => {
-            if !matches!(json.get("disableAllHooks"), Json::True) {
-                reader.hooks(&json);
-                reader.command(json.get("statusLine"), "status line");
-            }
-            reader.permissions(json.get("permissions"));
+    let json = file.parse(text);
+    let mut reader = WiringReader { file, launcher, claims: Vec::new() };
+    if !matches!(json.get("disableAllHooks"), Json::Bool(true)) {
+        file.hook_tables(&json).iter().for_each(|table| reader.hooks(table));
+        if file.format == WiringFormat::Settings {
+            reader.command(json.get("statusLine"), "status line");
         }
-        WiringFormat::PluginHooks => reader.hooks(&json),
-        WiringFormat::Servers => reader.servers(&json),
     }
-    Some(reader.claims)
+    match file.format {
+        WiringFormat::Settings => reader.permissions(json.get("permissions")),
+        // A plugin may leave the outer key out.
+        WiringFormat::Servers if json.member("mcpServers").is_none() => reader.servers(&json),
+        WiringFormat::Servers | WiringFormat::Manifest => reader.servers(json.get("mcpServers")),
+        _ => {}
+    }
+    reader.claims
 }
 
 struct WiringReader<'a> {
-    home: &'a str,
+    file: WiringFile<'a>,
     launcher: Launcher<'a>,
     claims: Vec<Claim>,
 }
 
 impl WiringReader<'_> {
-    fn hooks(&mut self, file: &Json) {
-        let groups = file.get("hooks").members().iter().flat_map(|(_, groups)| groups.items());
+    fn hooks(&mut self, table: &Json) {
+        if let (WiringFormat::Manifest, Some(path)) = (self.file.format, table.string()) {
+            let (written, base) = (path.value.as_str(), Some(Base::Plugin));
+            let launch =
+                Launch { written, base, dir: String::new(), is_direct: false, is_first: true };
+            if is_literal(written) {
+                self.claims.extend(self.claim(&[path], &launch, Need::File, "plugin"));
+            }
+        }
+        let groups = table.members().iter().flat_map(|(_, groups)| groups.items());
         for handler in groups.flat_map(|group| group.get("hooks").items()) {
-            self.command(handler, "hook");
+            self.command(handler, HOOK);
         }
     }
 
@@ -118,12 +107,9 @@ impl WiringReader<'_> {
         }
     }
 
-    fn servers(&mut self, file: &Json) {
-        // A plugin may leave the outer key out.
-        let wrapped = file.get("mcpServers");
-        let servers = if matches!(wrapped, Json::Other) { file } else { wrapped };
+    fn servers(&mut self, servers: &Json) {
         for (_, setup) in servers.members() {
-            if !matches!(setup.get("disabled"), Json::True) {
+            if !matches!(setup.get("disabled"), Json::Bool(true)) {
                 self.exec(setup, "MCP server");
             }
         }
@@ -174,7 +160,9 @@ impl WiringReader<'_> {
         user: &'static str,
     ) -> Option<Claim> {
         let span = strings.iter().find_map(|string| string.span_of(launch.written))?;
-        let dir = paths::join(self.home, &launch.dir)?;
+        let is_from_plugin = launch.base == Some(Base::Plugin);
+        let start = if is_from_plugin { self.file.plugin_root } else { self.file.home };
+        let dir = paths::join(start, &launch.dir)?;
         let path = paths::join(&dir, launch.written)?;
         let wiring = WiringClaim { need, user, path, dir, base: launch.base };
         Some(Claim::new(span, ClaimKind::Wiring(wiring)))

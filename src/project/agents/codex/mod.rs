@@ -2,6 +2,7 @@
 
 mod config;
 pub mod patch;
+pub mod skills;
 
 use super::tool_call::COMMAND_KEYS;
 use super::{Addition, Agent, Handler, Hooks, InstructionLocation, Proposal, ToolCall};
