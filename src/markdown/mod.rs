@@ -9,6 +9,7 @@ pub mod frontmatter;
 mod hand_kept;
 pub mod imports;
 mod index;
+pub mod inline;
 pub mod invisible;
 pub mod json;
 mod log;

@@ -1,18 +1,16 @@
 //! The output of `evolve-md context`: what loads, and what it costs.
 
-use std::cmp::Reverse;
-
 use anstyle::Style;
 
 use super::screen::Paint;
+use super::section_tree::SectionTree;
 use crate::base::text::{clip, count, kilobytes, printable};
 use crate::project::cost::{FileCost, SectionCost, Weight};
 use crate::project::launch_cost::{Cut, Extra, LaunchCost};
 use crate::project::listings::ListingCost;
 
 const BOLD: Paint = Paint(Style::new().bold());
-/// The most rows to list: of a file's sections, of on-demand files, and of a listing's entries.
-const MAX_SECTIONS: usize = 20;
+/// The most rows to list: of on-demand files, and of a listing's entries.
 const MAX_ON_DEMAND: usize = 20;
 const MAX_ENTRIES: usize = 5;
 
@@ -134,36 +132,25 @@ fn files(files: &[FileCost]) -> String {
         if files.is_empty() { String::new() } else { format!("{:>8} {:>7}\n", "KB", "tokens") };
     for each in files {
         out += &file(each);
-        if each.sections.len() < 2 {
-            continue;
+        if each.sections.len() > 1 {
+            out += &sections(&SectionTree::of(&each.sections));
         }
-        // A section costs more than any inside it, so each that is listed has its parent listed.
-        let mut costliest: Vec<&SectionCost> = each.sections.iter().collect();
-        costliest.sort_by_key(|section| Reverse(section.total.tokens));
-        let listed: Vec<usize> =
-            costliest.iter().take(MAX_SECTIONS).map(|it| it.own.line).collect();
-        out += &tree(&each.sections, &listed);
     }
     out
 }
 
-/// Renders sections as a tree, costliest first. Shows only those whose line is in `listed`.
-fn tree(sections: &[SectionCost], listed: &[usize]) -> String {
-    let Some(depth) = sections.first().map(|first| first.depth) else { return String::new() };
-    let indent = " ".repeat(4 + 2 * depth);
-    let (mut shown, rest): (Vec<_>, Vec<_>) = sections
-        .chunk_by(|_, next| next.depth > depth)
-        .partition(|branch| listed.contains(&branch[0].own.line));
-    shown.sort_by_key(|branch| Reverse(branch[0].total.tokens));
+fn sections(tree: &SectionTree) -> String {
+    let Some(first) = tree.listed.first() else { return String::new() };
+    let indent = " ".repeat(4 + 2 * first.section.depth);
     let mut out = String::new();
-    for branch in &shown {
-        let SectionCost { own, total, .. } = &branch[0];
+    for branch in &tree.listed {
+        let SectionCost { own, total, .. } = branch.section;
         out += &row(*total, &format!("{indent}{} (line {})", clip(&own.title, 60), own.line));
-        out += &tree(&branch[1..], listed);
+        out += &sections(&branch.inside);
     }
-    if !shown.is_empty() && !rest.is_empty() {
-        let weight = Weight::sum_of(rest.iter().map(|branch| branch[0].total));
-        out += &row(weight, &format!("{indent}{}", count(rest.len(), "smaller section")));
+    if !tree.smaller.is_empty() {
+        let label = format!("{indent}{}", count(tree.smaller.len(), "smaller section"));
+        out += &row(tree.smaller_weight(), &label);
     }
     out
 }

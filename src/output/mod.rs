@@ -17,6 +17,7 @@ pub mod outline;
 pub mod review;
 pub mod revision;
 pub mod screen;
+mod section_tree;
 pub mod terminal;
 
 use crate::base::finding::Severity;

@@ -118,13 +118,7 @@ fn draw(renderer: &Renderer, related: &FindingGroup) -> String {
 }
 
 fn list_others(cause: &SharedCause, first: &Finding, others: &[&Finding]) -> String {
-    let cause_in_words = match cause {
-        SharedCause::File(_) => "in this file, which does not load at launch",
-        SharedCause::Commit(_) => "from the same commit",
-        SharedCause::Uncommitted => "from changes that are not committed yet",
-        SharedCause::Mistake(_) => "like this",
-    };
-    let mut out = format!("{} more {cause_in_words}:", others.len());
+    let mut out = format!("{} more {}:", others.len(), cause.in_words());
     let listed = others.iter().filter(|it| it.is_at_launch).count().max(LISTED).min(others.len());
     let mut above = &first.message;
     for other in &others[..listed] {

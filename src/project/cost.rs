@@ -110,6 +110,11 @@ impl Weight {
         Self { bytes: text.len(), tokens: tokens(&text) }
     }
 
+    /// Of what the model is sent of a part of a Markdown file.
+    pub fn of_span(doc: &Document, span: &Span) -> Self {
+        Self::of(&doc.visible(span))
+    }
+
     pub fn of_file(file: &Source) -> Self {
         if file.is_markdown() {
             Self::of(&file.doc.visible_text())
@@ -159,7 +164,7 @@ impl Part {
             title,
             line: doc.line_number(span.start),
             end_line,
-            weight: Weight::of(&doc.visible(span)),
+            weight: Weight::of_span(doc, span),
         }
     }
 }
@@ -185,7 +190,7 @@ fn sections(doc: &Document) -> Vec<SectionCost> {
     }
     // Weighed whole, since the tokens of each part are rounded up.
     for (section, span) in sections.iter_mut().zip(&spans) {
-        section.total = Weight::of(&doc.visible(span));
+        section.total = Weight::of_span(doc, span);
     }
     sections
 }

@@ -15,8 +15,6 @@ use crate::repo::{CommitId, History};
 
 /// Runs of the loader, after which older history is left out.
 const MOST_READINGS: usize = 500;
-/// In bytes. Less would be shown as 0.0 KB.
-const SMALLEST_STEP: usize = 52;
 
 pub struct Growth {
     /// Oldest first. Each differs from the one before it, and the last holds for the work tree.
@@ -58,6 +56,17 @@ impl Sample {
     }
 }
 
+impl SizeChange {
+    /// How much was added or cut.
+    pub fn bytes(&self) -> usize {
+        self.before.abs_diff(self.after)
+    }
+
+    pub fn is_rise(&self) -> bool {
+        self.after > self.before
+    }
+}
+
 impl Growth {
     pub fn of(project: &Project) -> Self {
         let Self { mut samples, gap } = committed(project);
@@ -71,16 +80,15 @@ impl Growth {
         Self { samples, gap: if unborn > 0 { None } else { gap } }
     }
 
-    /// Largest first, up or down.
-    pub fn largest_steps(&self, limit: usize) -> Vec<SizeChange> {
+    /// The steps up and the steps down, each largest first.
+    pub fn rises_and_cuts(&self) -> (Vec<SizeChange>, Vec<SizeChange>) {
         // Nothing is known of what came before a gap.
         let first = usize::from(self.gap.is_some());
         let mut steps: Vec<SizeChange> =
             (first..self.samples.len()).map(|at| self.step(at)).collect();
-        steps.retain(|step| step.before.abs_diff(step.after) >= SMALLEST_STEP);
-        steps.sort_by_key(|step| Reverse(step.before.abs_diff(step.after)));
-        steps.truncate(limit);
-        steps
+        steps.retain(|step| step.bytes() > 0);
+        steps.sort_by_key(|step| Reverse(step.bytes()));
+        steps.into_iter().partition(SizeChange::is_rise)
     }
 
     fn step(&self, sample: usize) -> SizeChange {

@@ -16,13 +16,7 @@ const PIN_WIDTHS: [(&str, f64); 2] = [("narrow", 100.0), ("wide", 45.0)];
 const HEADROOM: usize = 4;
 
 /// The steps are numbered in the order given.
-pub fn render(
-    samples: &[Sample],
-    steps: &[SizeChange],
-    budget: usize,
-    today: Date,
-    name: &str,
-) -> Markup {
+pub fn render(samples: &[Sample], steps: &[&SizeChange], budget: usize, today: Date) -> Markup {
     let dates = ascending_dates(samples);
     let (Some(&first), Some(&last)) = (dates.first(), dates.last()) else { return html! {} };
     let last = last.max(today);
@@ -42,7 +36,7 @@ pub fn render(
     let line: String =
         samples.iter().zip(&xs).map(|(it, x)| format!("H{x:.1}V{:.1}", y(it.bytes()))).collect();
 
-    let mut numbered: Vec<(usize, &SizeChange)> = (1..).zip(steps).collect();
+    let mut numbered: Vec<(usize, &SizeChange)> = (1..).zip(steps.iter().copied()).collect();
     numbered.sort_by_key(|(_, step)| step.sample);
     let mut pins = Vec::new();
     for (page, width) in PIN_WIDTHS {
@@ -51,7 +45,7 @@ pub fn render(
     }
     let ticks = ticks::dates(first, last);
     html! {
-        div.chart role="img" aria-label=(name) {
+        div.chart role="img" aria-label="Chart of the size at launch over time" {
             svg viewBox={ "0 0 " (SIDE) " " (SIDE) } preserveAspectRatio="none" {
                 @for level in &levels { line.axis x1="0" x2=(SIDE) y1=(y(*level)) y2=(y(*level)) {} }
                 @for tick in &ticks { line.axis x1=(x_of(tick.date)) x2=(x_of(tick.date)) y1="0" y2=(SIDE * 1.02) {} }
@@ -64,7 +58,7 @@ pub fn render(
             }
             @for level in &levels { span.level style={ "top:" (percent(y(*level), SIDE)) } { (kilobytes(*level)) } }
             @for tick in &ticks { span.date.wide[tick.is_minor] style={ "left:" (percent(x_of(tick.date), SIDE)) } { (tick.label) } }
-            @for (page, (number, _), position) in &pins { span.pin.(page) style={ "left:" (percent(*position, SIDE)) } { (number) } }
+            @for (page, (number, step), position) in &pins { span.pin.(page).cut[!step.is_rise()] style={ "left:" (percent(*position, SIDE)) } { (number) } }
         }
     }
 }

@@ -3,14 +3,13 @@
 use anyhow::Result;
 use maud::{Markup, html};
 
-use super::parts::{Privacy, WITHHELD, bar, folded, prose};
-use crate::base::text::{clip, count, kilobytes, printable};
+use super::parts::{Privacy, WITHHELD, bar, prose};
+use crate::base::text::{count, kilobytes, printable};
 use crate::compact::moves::contents::Contents;
 use crate::compact::moves::launch::LaunchSize;
-use crate::compact::moves::{Move, planner, rewrite};
+use crate::compact::moves::{planner, rewrite};
 use crate::log::plan::{LogPlan, Size};
 use crate::markdown::secrets;
-use crate::output::moves::loading;
 use crate::project::cost::Weight;
 use crate::project::{OpenFile, Project, Source};
 
@@ -52,23 +51,12 @@ fn moves(project: &Project, source: &Source, budget: usize) -> Result<Markup> {
     let name = shlex::try_quote(&source.name)?;
     let command =
         format!("evolve-md compact {name} --budget {}", budget + launch.total() - launch.own);
-    let table = |moves: &[Move]| {
-        html! {
-            table.destinations aria-label="Moves" { @for one in moves { tr {
-                td {
-                    code { (printable(&secrets::masked(&one.to))) } " " span.muted { (prose(&secrets::masked(&loading(one)))) }
-                    div { (clip(&secrets::masked(&one.about), 160)) }
-                }
-                td.number { (count(one.tokens, "token")) }
-            } } }
-        }
-    };
     Ok(html! {
         (sizes(&rows.map(|(label, bytes)| (html! { (label) }, bytes))))
         @if after > budget { p { "That is as far as moves go that need no judgement. " code { "/evolving-claude-md:compact" } " has a model plan the rest." } }
         @if !plan.moves.is_empty() {
             p { code { (printable(&command)) } " shows this plan, and " code { "--apply" } " carries it out. It moves text, word for word, to " (count(plan.moves.len(), "file")) ":" }
-            (folded(&plan.moves, table))
+            (super::moves::render(&file.doc, &plan.moves))
         }
     })
 }

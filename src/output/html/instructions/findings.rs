@@ -1,47 +1,104 @@
-//! The section with the findings, the grade, and what each fix would add to the launch.
+//! The section with the findings, by file and by cause, and what each fix would add to the launch.
+
+use std::collections::BTreeSet;
 
 use maud::{Markup, html};
 
-use super::parts::{Privacy, WITHHELD, prose};
-use crate::base::finding::{Finding, Report, Severity};
+use super::grade;
+use super::parts::{Privacy, WITHHELD, folded, prose};
+use crate::base::finding::{Finding, Report};
 use crate::base::text::{count, kilobytes, list, printable};
-use crate::compact::revision::{ERROR_POINTS, GRADES, WORST_GRADE, grade, points};
+use crate::output::groups::{self, FileGroup, FindingGroup};
+use crate::output::tally;
 use crate::project::cost::Weight;
 use crate::project::{Project, fix_cost};
 
+/// A report with no more findings than this has every file unfolded.
+const FEW_FINDINGS: usize = 10;
+/// How many of a file's causes are shown before the rest are folded away.
+const MAX_CAUSES: usize = 6;
+/// A cause with no more findings than this shows them all.
+const SHORT_GROUP: usize = 2;
+
 /// `launch` is the size of all that loads at launch today.
 pub fn render(project: &Project, report: &Report, launch: usize, privacy: Privacy) -> Markup {
+    let list = FindingList { project, launch, privacy };
+    let files = groups::by_file(&report.findings);
+    let open = if report.findings.len() <= FEW_FINDINGS {
+        files.len()
+    } else {
+        files.partition_point(FileGroup::is_at_launch).max(1)
+    };
     html! {
-        (grade_scale(report))
-        @for finding in &report.findings {
-            article class={ "finding " (finding.severity.name()) } {
-                b { (finding.severity.name()) } " " code { (printable(&finding.file)) (finding.line_suffix()) } " " span.muted { (finding.check) }
-                @if privacy.withholds(&finding.file) { p { (WITHHELD) } }
-                @else { (details(finding)) (fix_cost_note(project, finding, launch)) }
-                @if finding.fix.is_some() { p.muted { code { "evolve-md check --fix" } " corrects this." } }
-            }
-        }
-        @for skipped in &report.skipped { p.muted { "Skipped (" (skipped.check) "): " (printable(&skipped.reason)) } }
+        (grade::render(report))
+        @for file in &files[..open] { (list.file(file, true)) }
+        (folded(&files[open..], |files| html! { @for file in files { (list.file(file, false)) } }))
+        @for skipped in &report.skipped { p.muted { "Skipped (" (skipped.check) "): " (prose(&skipped.reason)) } }
     }
 }
 
-fn grade_scale(report: &Report) -> Markup {
-    let (mut bands, mut least) = (Vec::new(), 0);
-    for (letter, most) in GRADES {
-        let range = if least == most { most.to_string() } else { format!("{least}–{most}") };
-        bands.push((letter, range));
-        least = most + 1;
-    }
-    bands.push((WORST_GRADE, format!("{least}+")));
-    let [errors, warnings] = [Severity::Error, Severity::Warning].map(|it| report.count(it));
-    html! {
-        p {
-            (count(errors, "error")) " and " (count(warnings, "warning")) " come to " (count(points(report), "point")) ". "
-            span.muted { "An error is " (ERROR_POINTS) " points, a warning 1, and advice none." }
+struct FindingList<'a> {
+    project: &'a Project,
+    launch: usize,
+    privacy: Privacy<'a>,
+}
+
+impl FindingList<'_> {
+    fn file(&self, file: &FileGroup, is_open: bool) -> Markup {
+        let (first, rest) = file.causes.split_at(file.causes.len().min(MAX_CAUSES));
+        html! {
+            details.file open[is_open] {
+                summary {
+                    code { (printable(file.file)) } " " (summary(&file.causes))
+                    @if file.is_at_launch() { " " span.at-launch { "loads at launch" } }
+                }
+                @for cause in first { (self.cause(cause)) }
+                @if !rest.is_empty() {
+                    details.more {
+                        summary { "Also in this file: " (summary(rest)) }
+                        @for cause in rest { (self.cause(cause)) }
+                    }
+                }
+            }
         }
-        ol.scale aria-label="Grades by points" { @for (letter, range) in bands {
-            li aria-current=[(letter == grade(report)).then_some("true")] { b { (letter) } " " (range) }
-        } }
+    }
+
+    /// The first finding, and the others folded under it.
+    fn cause(&self, group: &FindingGroup) -> Markup {
+        let (first, others) = (group.findings[0], &group.findings[1..]);
+        html! {
+            div class={ "cause " (first.severity.name()) } {
+                (self.finding(first))
+                @if !others.is_empty() {
+                    details open[group.findings.len() <= SHORT_GROUP] {
+                        summary { (others.len()) " more " (group.cause.in_words()) }
+                        @for finding in others { (self.finding(finding)) }
+                    }
+                }
+            }
+        }
+    }
+
+    fn finding(&self, finding: &Finding) -> Markup {
+        html! {
+            article class={ "finding " (finding.severity.name()) } {
+                b { (finding.severity.name()) } " " code { (printable(&finding.file)) (finding.line_suffix()) } " " span.muted { (finding.check) }
+                @if self.privacy.withholds(&finding.file) { p { (WITHHELD) } }
+                @else { (details(finding)) (fix_cost_note(self.project, finding, self.launch)) }
+                @if finding.fix.is_some() { p.muted { code { "evolve-md check --fix" } " corrects this." } }
+            }
+        }
+    }
+}
+
+/// What a fold holds: how many findings of each severity, and from which checks.
+fn summary(causes: &[FindingGroup]) -> Markup {
+    let findings = causes.iter().flat_map(|group| &group.findings);
+    let checks: BTreeSet<&str> = findings.clone().map(|it| it.check.as_str()).collect();
+    let severities = findings.map(|it| it.severity);
+    html! {
+        span class=[severities.clone().min().map(|worst| format!("tally {}", worst.name()))] { (tally(severities).unwrap_or_default()) }
+        " " span.muted { (Vec::from_iter(checks).join(", ")) }
     }
 }
 

@@ -1,15 +1,20 @@
-//! The report's section on the log: its entries by age, largest first.
+//! The report's section on the log: its totals by tag, and its entries by age.
 
 use std::cmp::Reverse;
+use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
-use super::parts::{Privacy, WITHHELD, folded, prose};
+use super::excerpt;
+use super::parts::{Privacy, WITHHELD, bar, folded};
 use crate::base::text::{clip, count, kilobytes, printable};
 use crate::markdown::{Document, Entry};
 use crate::project::Project;
 
 const QUARTER_DAYS: u32 = 90;
+/// Characters that are shown.
+const TAG_LIMIT: usize = 40;
+const BODY_LIMIT: usize = 110;
 
 pub fn render(project: &Project, privacy: Privacy) -> Markup {
     let Some(log) = project.log_file().filter(|log| !log.doc.entries().is_empty()) else {
@@ -26,7 +31,9 @@ pub fn render(project: &Project, privacy: Privacy) -> Markup {
         format!("{}, {}", count(entries.len(), "entry"), kilobytes(bytes))
     };
     html! {
-        p { code { (printable(&log.name)) } " has " (tally(&entries)) ". The largest of each age come first." }
+        p { code { (printable(&log.name)) } " has " (tally(&entries)) ". The largest come first in each table." }
+        h3 { "By tag" }
+        (by_tag(doc))
         @for (title, group) in by_age(project, &entries) {
             @if !group.is_empty() {
                 h3 { (title) span.muted { ": " (tally(&group)) } }
@@ -34,6 +41,36 @@ pub fn render(project: &Project, privacy: Privacy) -> Markup {
             }
         }
     }
+}
+
+#[derive(Default)]
+struct TagTotal {
+    entries: usize,
+    bytes: usize,
+}
+
+fn by_tag(doc: &Document) -> Markup {
+    let mut totals: BTreeMap<Option<&str>, TagTotal> = BTreeMap::new();
+    for entry in doc.entries() {
+        let total = totals.entry(entry.tag.as_deref()).or_default();
+        total.entries += 1;
+        total.bytes += doc.size_of(&entry.span);
+    }
+    let mut rows = Vec::from_iter(totals);
+    rows.sort_by_key(|(_, total)| Reverse(total.bytes));
+    let scale = rows.first().map_or(0, |(_, total)| total.bytes);
+    folded(&rows, |rows| {
+        html! {
+            table.bars.tags aria-label="Size by tag" { @for (tag, total) in rows { tr {
+                td {
+                    @if let Some(tag) = tag { (excerpt::render(tag, TAG_LIMIT)) } @else { i { "no tag" } }
+                    " " small.muted { (count(total.entries, "entry")) }
+                }
+                td.number { (kilobytes(total.bytes)) }
+                td { (bar(total.bytes, scale)) }
+            } } }
+        }
+    })
 }
 
 /// Every entry is in one group. The first has those that `compact` would not yet archive.
@@ -69,7 +106,7 @@ fn table(doc: &Document, entries: &[&Entry]) -> Markup {
                 td { (clip(&entry.date_text, 20)) }
                 td.number { (kilobytes(doc.size_of(&entry.span))) }
                 td.number { (doc.line_number(entry.span.start)) }
-                td { @if let Some(tag) = &entry.tag { b { (clip(tag, 40)) } " " } (prose(&clip(&entry.body, 110))) }
+                td { @if let Some(tag) = &entry.tag { b { (excerpt::render(tag, TAG_LIMIT)) } " — " } (excerpt::render(&entry.body, BODY_LIMIT)) }
             } } }
         }
     }

@@ -2,8 +2,11 @@
 
 mod chart;
 mod compaction;
+mod excerpt;
 mod findings;
+mod grade;
 mod log;
+mod moves;
 pub(super) mod parts;
 mod size;
 mod statements;

@@ -2,7 +2,8 @@
 
 use maud::{Markup, html};
 
-use crate::base::text::printable;
+use crate::base::text::{clip, printable};
+use crate::markdown::secrets;
 use crate::repo::Repo;
 
 /// Rows of a table that are shown before the rest are folded away.
@@ -36,7 +37,12 @@ pub fn percent(part: f64, whole: f64) -> String {
 }
 
 pub fn bar(value: usize, scale: usize) -> Markup {
-    html! { div.bar { i style={ "width:" (percent(value as f64, scale as f64)) } {} } }
+    html! { span.bar { i style={ "width:" (percent(value as f64, scale as f64)) } {} } }
+}
+
+/// Only a paragraph that was read as a heading is long enough to be cut.
+pub fn section_title(title: &str) -> String {
+    clip(&secrets::masked(title), 200)
 }
 
 /// A message, with what it has in backticks as code.

@@ -4,39 +4,35 @@ use std::cmp::Reverse;
 
 use maud::{Markup, html};
 
-use super::parts::{Privacy, bar, folded};
-use crate::base::text::{clip, count, kilobytes, printable};
+use super::parts::{Privacy, bar, folded, prose, section_title};
+use crate::base::text::{count, kilobytes, printable};
 use crate::output::context;
+use crate::output::section_tree::{Branch, SectionTree};
 use crate::project::cost::{Costs, FileCost};
 use crate::repo::Repo;
 
-/// A label and a number of tokens.
-type TokenRow = (String, usize);
-
 pub fn render(costs: &Costs, privacy: Privacy) -> Markup {
-    let launch: Vec<Vec<TokenRow>> =
-        costs.launch.iter().map(|file| sections(file, privacy)).collect();
-    let later: Vec<TokenRow> = (costs.on_demand.iter())
-        .map(|file| (format!("{} ({})", file.file, context::reason(file)), file.weight.tokens))
-        .collect();
-    let most = |rows: &[TokenRow]| rows.iter().map(|(_, tokens)| *tokens).max().unwrap_or(0);
-    let scale = launch.iter().map(|rows| most(rows)).max().unwrap_or(0);
+    let sections = costs.launch.iter().flat_map(|file| &file.sections);
+    let scale = sections.map(|section| section.total.tokens).max().unwrap_or(0);
     html! {
         @if costs.launch.is_empty() { p.muted { "No instruction file loads here." } }
-        @for (file, rows) in costs.launch.iter().zip(&launch) {
+        @else { p.muted { "A section's tokens include those of the sections indented below it." } }
+        @for file in &costs.launch {
+            @let target = link_target(privacy.repo, file);
+            @let is_withheld = privacy.withholds(target.as_ref().unwrap_or(&file.file));
             details.launch open[file.weight.tokens * 10 >= costs.total.tokens] {
                 summary {
                     code { (printable(&file.file)) } " "
-                    span.muted { (count(file.weight.tokens, "token")) ", " (kilobytes(file.weight.bytes)) ", " (printable(&context::reason(file))) }
-                    @if let Some(target) = link_target(privacy.repo, file) { span.muted { ", a link to " code { (printable(&target)) } } }
+                    span.muted { (count(file.weight.tokens, "token")) ", " (kilobytes(file.weight.bytes)) ", " (prose(&context::reason(file))) }
+                    @if let Some(target) = &target { span.muted { ", a link to " code { (printable(target)) } } }
                 }
-                (bars(rows, scale, "Tokens by section"))
+                (SectionRows { scale, is_withheld }.tree(&SectionTree::of(&file.sections)))
             }
         }
-        @if !later.is_empty() {
-            details { summary { (count(later.len(), "file")) " loaded on demand" } (bars(&later, most(&later), "Tokens by file")) }
+        @if !costs.on_demand.is_empty() {
+            details { summary { (count(costs.on_demand.len(), "file")) " loaded on demand" } (on_demand(&costs.on_demand)) }
         }
-        @for file in &costs.not_loaded { p.muted { "Not loaded: " code { (printable(&file.file)) } ", as " (printable(&file.cause)) "." } }
+        @for file in &costs.not_loaded { p.muted { "Not loaded: " code { (printable(&file.file)) } ", as " (prose(&file.cause)) "." } }
     }
 }
 
@@ -46,50 +42,66 @@ fn link_target(repo: &Repo, file: &FileCost) -> Option<String> {
     (real != file.file).then_some(real)
 }
 
-fn sections(file: &FileCost, privacy: Privacy) -> Vec<TokenRow> {
-    let target = link_target(privacy.repo, file);
-    let is_withheld = privacy.withholds(target.as_ref().unwrap_or(&file.file));
-    let titles = file.sections.iter().enumerate().map(|(index, section)| {
-        if is_withheld { format!("Section {}", index + 1) } else { section.own.title.clone() }
-    });
-    let tokens: Vec<usize> = file.sections.iter().map(|it| it.own.weight.tokens).collect();
-    titles.zip(shares(&tokens, file.weight.tokens)).collect()
+struct SectionRows {
+    /// The tokens of a full bar.
+    scale: usize,
+    is_withheld: bool,
 }
 
-/// Scales parts to add up to `total`. Each section's estimate is rounded up, so they sum to more.
-fn shares(parts: &[usize], total: usize) -> Vec<usize> {
-    let sum = parts.iter().sum::<usize>().max(1);
-    let (mut passed, mut given) = (0, 0);
-    let share = |part: &usize| {
-        passed += part;
-        let share = (passed * total + sum / 2) / sum - given;
-        given += share;
-        share
-    };
-    parts.iter().map(share).collect()
-}
-
-/// Longest first.
-fn bars(rows: &[TokenRow], scale: usize, name: &str) -> Markup {
-    let mut rows: Vec<&TokenRow> = rows.iter().collect();
-    rows.sort_by_key(|(_, tokens)| Reverse(*tokens));
-    folded(&rows, |rows| {
+impl SectionRows {
+    fn tree(&self, tree: &SectionTree) -> Markup {
         html! {
-            table.bars aria-label=(name) { @for (label, tokens) in rows {
-                tr { td { (clip(label, 90)) } td.number { (tokens) } td { (bar(*tokens, scale)) } }
-            } }
+            ul.tree {
+                @for branch in &tree.listed { (self.branch(branch)) }
+                @if let [only] = &tree.smaller[..] { (self.branch(only)) }
+                @else if let [first, ..] = &tree.smaller[..] {
+                    @let label = html! { span.muted { (count(tree.smaller.len(), "smaller section")) } };
+                    li { details {
+                        summary.row style=(indent(first)) { (self.cells(&label, tree.smaller_weight().tokens)) }
+                        ul.tree { @for branch in &tree.smaller { (self.branch(branch)) } }
+                    } }
+                }
+            }
+        }
+    }
+
+    fn branch(&self, branch: &Branch) -> Markup {
+        let own = &branch.section.own;
+        let label = html! {
+            span.title { @if self.is_withheld { "Section" } @else { (section_title(&own.title)) } }
+            " " small.muted { "line " (own.line) }
+        };
+        let has_inside = !branch.inside.listed.is_empty() || !branch.inside.smaller.is_empty();
+        html! {
+            li {
+                div.row style=(indent(branch)) { (self.cells(&label, branch.section.total.tokens)) }
+                @if has_inside { (self.tree(&branch.inside)) }
+            }
+        }
+    }
+
+    fn cells(&self, label: &Markup, tokens: usize) -> Markup {
+        html! { span.label { (label) } " " span.number { (tokens) } (bar(tokens, self.scale)) }
+    }
+}
+
+/// Only the label is indented, so that the bars of all depths line up.
+fn indent(branch: &Branch) -> String {
+    format!("--depth:{}", branch.section.depth)
+}
+
+/// Costliest first.
+fn on_demand(files: &[FileCost]) -> Markup {
+    let mut files = Vec::from_iter(files);
+    files.sort_by_key(|file| Reverse(file.weight.tokens));
+    let scale = files.first().map_or(0, |file| file.weight.tokens);
+    folded(&files, |files| {
+        html! {
+            table.bars aria-label="Tokens by file" { @for file in files { tr {
+                td { (printable(&file.file)) " " span.muted { (prose(&context::reason(file))) } }
+                td.number { (file.weight.tokens) }
+                td { (bar(file.weight.tokens, scale)) }
+            } } }
         }
     })
-}
-
-#[cfg(test)]
-mod tests {
-    use super::shares;
-
-    #[test]
-    fn shares_add_up() {
-        assert_eq!(shares(&[10, 10, 10], 28), [9, 10, 9]);
-        assert_eq!(shares(&[7, 1], 8), [7, 1]);
-        assert_eq!(shares(&[0], 0), [0]);
-    }
 }
