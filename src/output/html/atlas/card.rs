@@ -2,7 +2,7 @@
 
 use maud::{Markup, html};
 
-use super::{AtlasPage, Neighbor, NodeInfo};
+use super::{AtlasPage, Neighbor, NodeInfo, names};
 use crate::atlas::graph::EdgeFault;
 use crate::base::text::printable;
 
@@ -25,12 +25,13 @@ fn of_node(page: &AtlasPage, at: usize, info: &NodeInfo) -> Markup {
     let is_unreachable = info.incoming.iter().any(|link| link.fault.is_some());
     html! {
         article data-about=(at) data-scope=(info.scope.name()) data-state=(info.state) data-owner=(info.owner)
+            data-names=(names::of_node(page, at)) data-frames=(names::of_frames(page, at))
             data-subagent[info.is_subagent] data-defective[info.is_defective] {
             h2 { (info.title) }
             p.muted {
                 @if info.is_subagent { "subagent · " }
                 span.fault[is_unreachable] { (info.status) }
-                @if !info.categories.is_empty() { " · " (info.categories) }
+                @if !info.categories.is_empty() { " · " span.categories { (info.categories) } }
             }
             p.description { (info.description) }
             (links(page, "outgoing", "Points at", &info.outgoing))

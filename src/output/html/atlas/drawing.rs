@@ -4,16 +4,15 @@ use std::collections::BTreeMap;
 
 use maud::{Markup, html};
 
+use super::AtlasPage;
 use super::layout::{self, LayoutItem};
-use super::{AtlasPage, DetailLevel, NodeInfo};
+use super::names::{self, LABEL_LIMIT};
 use crate::atlas::collection::SkillScope;
 use crate::atlas::config::UNCATEGORIZED;
-use crate::atlas::graph::GraphNode;
 use crate::base::text::{clip, printable};
 
 /// The width of a character in the labels' monospaced font.
 const CHAR_WIDTH: f64 = 7.2;
-const LABEL_LIMIT: usize = 34;
 const HEIGHT: f64 = 22.0;
 const DOT_RADIUS: f64 = 4.5;
 
@@ -25,23 +24,18 @@ struct Glyph {
     /// `None` for a file.
     label: Option<String>,
     aria_label: String,
-    /// How many of its files are not drawn.
-    badge: usize,
+    badge: String,
     class: String,
 }
 
 impl Glyph {
-    fn badge(&self) -> String {
-        if self.badge > 0 { format!(" +{}", self.badge) } else { String::new() }
-    }
-
     fn height(&self) -> f64 {
         if self.label.is_some() { HEIGHT } else { 2.0 * DOT_RADIUS }
     }
 
     fn width(&self) -> f64 {
         match &self.label {
-            Some(label) => (text_width(&format!("{label}{}", self.badge())) + 16.0).ceil(),
+            Some(label) => (text_width(&format!("{label}{}", self.badge)) + 16.0).ceil(),
             None => 2.0 * DOT_RADIUS,
         }
     }
@@ -54,9 +48,10 @@ fn text_width(text: &str) -> f64 {
     text.chars().map(|c| if c >= '\u{2e80}' { 2.0 } else { 1.0 }).sum::<f64>() * CHAR_WIDTH
 }
 
-fn glyph(node: usize, info: &NodeInfo, group: usize) -> Glyph {
-    let (sign, kind) = if info.is_subagent { ("@", " subagent") } else { ("", "") };
-    let label = (info.state != "file").then(|| sign.to_owned() + &clip(&info.name, LABEL_LIMIT));
+fn glyph(page: &AtlasPage, node: usize, group: usize) -> Glyph {
+    let info = &page.nodes[node];
+    let kind = if info.is_subagent { " subagent" } else { "" };
+    let label = names::label(info);
     let broken = if info.is_defective && label.is_none() { " broken" } else { "" };
     let what = match info.state {
         "file" => format!("file, {}", info.status),
@@ -69,17 +64,12 @@ fn glyph(node: usize, info: &NodeInfo, group: usize) -> Glyph {
         group,
         label,
         aria_label: format!("{}, {what}", info.title),
-        badge: 0,
+        badge: String::new(),
         class: format!("{} {}{kind}{broken}", info.scope.name(), info.state),
     }
 }
 
 pub fn by_scope(page: &AtlasPage) -> Markup {
-    // A missing file is a defect, so it is always drawn.
-    let is_folded = |at: usize| {
-        page.detail != DetailLevel::Full
-            && matches!(page.graph.nodes[at], GraphNode::File { bytes: Some(_), .. })
-    };
     let mut sizes: BTreeMap<(SkillScope, &str), usize> = BTreeMap::new();
     for info in &page.nodes {
         *sizes.entry((info.scope, &info.owner)).or_default() += 1;
@@ -88,7 +78,7 @@ pub fn by_scope(page: &AtlasPage) -> Markup {
     owners.sort_by_key(|owner| (owner.0, std::cmp::Reverse(sizes[owner])));
     let groups: BTreeMap<(SkillScope, &str), usize> = owners.iter().copied().zip(0..).collect();
 
-    let (mut lines, mut folded) = (Vec::new(), vec![0; page.nodes.len()]);
+    let mut lines = Vec::new();
     for edge in &page.graph.edges {
         let class = match (page.graph.is_reference(edge), edge.fault.is_some()) {
             (true, false) => "reference",
@@ -96,17 +86,15 @@ pub fn by_scope(page: &AtlasPage) -> Markup {
             (false, false) => "mention",
             (false, true) => "mention broken",
         };
-        if is_folded(edge.target) {
-            folded[edge.source] += 1;
-        } else {
+        if !page.is_folded(edge.target) {
             lines.push((edge.source, edge.target, class));
         }
     }
-    let drawn = page.nodes.iter().enumerate().filter(|(at, _)| !is_folded(*at));
+    let drawn = page.nodes.iter().enumerate().filter(|(at, _)| !page.is_folded(*at));
     let glyphs: Vec<Glyph> = drawn
         .map(|(at, info)| Glyph {
-            badge: folded[at],
-            ..glyph(at, info, groups[&(info.scope, info.owner.as_str())])
+            badge: names::badge(page, info),
+            ..glyph(page, at, groups[&(info.scope, info.owner.as_str())])
         })
         .collect();
     draw(&glyphs, &lines, &Vec::from_iter(owners.iter().map(|(_, owner)| clip(owner, LABEL_LIMIT))))
@@ -122,14 +110,14 @@ pub fn by_category(page: &AtlasPage) -> Markup {
             group,
             label: Some(clip(name, LABEL_LIMIT)),
             aria_label: format!("{}, category", printable(name)),
-            badge: 0,
+            badge: String::new(),
             class: "hub".to_owned(),
         });
     }
     for (at, member) in atlas.skills().iter().enumerate() {
         let mut labels = atlas.labels(member).iter().map(String::as_str);
         let home = groups[labels.next().unwrap_or(UNCATEGORIZED)];
-        glyphs.push(glyph(at, &page.nodes[at], home));
+        glyphs.push(glyph(page, at, home));
         lines.push((at, page.hub(home), "member"));
         lines.extend(labels.map(|label| (at, page.hub(groups[label]), "member guest")));
     }
@@ -170,13 +158,13 @@ fn draw(glyphs: &[Glyph], lines: &[Connector], titles: &[String]) -> Markup {
                 }
             }
             @for (from, to, class) in lines {
-                line class=(class) data-from=(from) data-to=(to) {}
+                polyline class={ "edge " (class) } data-from=(from) data-to=(to) {}
             }
             @for (glyph, (x, y)) in glyphs.iter().zip(&picture.centres) {
                 @let (width, height) = (glyph.width(), glyph.height());
                 g class={ "node " (glyph.class) } data-node=(glyph.node) data-group=(glyph.group)
                     data-box={ (x - width / 2.0) " " (y - height / 2.0) " " (width) " " (height) } transform={ "translate(" (x) " " (y) ")" }
-                    tabindex="0" role="button" aria-label=(glyph.aria_label) aria-pressed="false" { (shape(glyph)) }
+                    tabindex="-1" role="button" aria-label=(glyph.aria_label) aria-pressed="false" { (shape(glyph)) }
             }
         }
     }
@@ -189,7 +177,7 @@ fn shape(glyph: &Glyph) -> Markup {
             rect x=(-width / 2.0) y=(-HEIGHT / 2.0) width=(width) height=(HEIGHT) rx="6" {}
             // The length is fixed, so that no font can make a label overflow.
             text y="4" textLength=(width - 16.0) lengthAdjust="spacingAndGlyphs" {
-                (label) @if glyph.badge > 0 { tspan.badge { (glyph.badge()) } }
+                (label) @if !glyph.badge.is_empty() { tspan.badge { (glyph.badge) } }
             }
         } @else {
             circle r=(DOT_RADIUS) {}

@@ -10,7 +10,7 @@ const PADDING: f64 = 14.0;
 const TITLE: f64 = 22.0;
 /// Labels are much wider than high, so the simulation's x axis is stretched by this factor.
 const STRETCH: f64 = 3.0;
-/// The smallest canvas, which fits a laptop's screen.
+/// The least width that frames are packed into, which fits a laptop's screen.
 const MIN_WIDTH: f64 = 1040.0;
 /// The limit on ticks times nodes for one group, so that a large group does not take minutes.
 const MAX_WORK: usize = 60_000;
@@ -137,12 +137,13 @@ fn pack(frames: &mut [GroupFrame]) -> (f64, f64) {
     let widest = frames.iter().map(|frame| frame.width + 2.0 * GAP).fold(MIN_WIDTH, f64::max);
     let columns = (widest.max(area.sqrt() * 0.9) / GAP).ceil() as usize;
     let mut skyline = vec![GAP; columns];
-    for frame in frames {
+    for frame in frames.iter_mut() {
         let span = (frame.width / GAP).ceil() as usize + 1;
         let tops = skyline.windows(span).map(|under| under.iter().copied().fold(0.0, f64::max));
         let (column, top) = tops.enumerate().min_by(|a, b| a.1.total_cmp(&b.1)).unwrap_or_default();
         (frame.x, frame.y) = ((column + 1) as f64 * GAP, top);
         skyline[column..column + span].fill(top + frame.height + GAP);
     }
-    ((columns + 1) as f64 * GAP, skyline.into_iter().fold(0.0, f64::max))
+    let right = frames.iter().map(|frame| frame.x + frame.width).fold(0.0, f64::max);
+    (right + GAP, skyline.into_iter().fold(0.0, f64::max))
 }

@@ -3,6 +3,7 @@
 mod card;
 mod drawing;
 mod layout;
+mod names;
 
 use std::collections::{BTreeMap, BTreeSet};
 
@@ -19,10 +20,15 @@ use crate::output;
 use crate::project::agents::claude::listing::DESCRIPTION_LIMIT;
 
 /// The page's scripts, each after those that it imports.
-const MODULES: [&str; 6] = [
+const MODULES: [&str; 11] = [
     include_str!("script/page.js"),
+    include_str!("script/find.js"),
     include_str!("script/filters.js"),
+    include_str!("script/focus.js"),
+    include_str!("script/route.js"),
+    include_str!("script/shapes.js"),
     include_str!("script/arrange.js"),
+    include_str!("script/draw.js"),
     include_str!("script/viewport.js"),
     include_str!("script/pin.js"),
     include_str!("script/main.js"),
@@ -74,6 +80,12 @@ struct AtlasPage<'a> {
 }
 
 impl AtlasPage<'_> {
+    /// Whether a node is drawn as a count on its skill. A missing file is a defect, so it never is.
+    fn is_folded(&self, node: usize) -> bool {
+        self.detail != DetailLevel::Full
+            && matches!(self.graph.nodes[node], GraphNode::File { bytes: Some(_), .. })
+    }
+
     /// The index of the node that stands for a category. These come after the graph's nodes.
     fn hub(&self, category: usize) -> usize {
         self.nodes.len() + category
@@ -94,9 +106,12 @@ pub fn render(atlas: &Atlas, graph: &Graph) -> String {
         categories: categories(atlas),
     };
     let title = format!("Skill atlas of {}", printable(&atlas.project_name()));
+    let defects = findings::defects(atlas, graph);
     let body = html! {
         header {
-            div { h1 { (title) } span.muted { (output::atlas::summary(atlas, graph)) } }
+            h1 { (title) }
+            span.muted { (output::atlas::summary(atlas, graph)) }
+            @if !defects.is_empty() { " " button #to-defects { "Go to the defects" } }
         }
         (controls(&page))
         (drawing::arrowheads())
@@ -109,9 +124,9 @@ pub fn render(atlas: &Atlas, graph: &Graph) -> String {
         aside {
             section #details .card tabindex="-1" {
                 button #unpin aria-label="Unpin" { "×" }
-                div #card { span.muted { "Point at a node to read about it. Click it, or press Space, to pin it." } }
+                div #card { span.muted { "Point at a node to read about it, or reach it with the arrow keys. Click it, or press Space, to pin it." } }
             }
-            div #notes { (legend()) (findings_list(atlas, &findings::defects(atlas, graph))) }
+            div #notes { (legend()) (findings_list(atlas, &defects)) }
         }
         div #cards hidden { (card::all(&page)) }
         script type="module" { (PreEscaped(script())) }
@@ -248,7 +263,7 @@ fn legend() -> Markup {
     let key = |class: &str, label: &str| {
         html! { li { svg viewBox="-15 -8 30 16" aria-hidden="true" {
             @match class.split(' ').next() {
-                Some("reference" | "mention") => line class=(class) x1="-14" x2="14" {},
+                Some("reference" | "mention") => polyline class={ "edge " (class) } points="-14,0 14,0" {},
                 Some("file") => g class=(class) { circle r="4.5" {} },
                 _ => g class=(class) { rect x="-13" y="-6" width="26" height="12" rx="4" {} },
             }
@@ -287,16 +302,16 @@ fn findings_list(atlas: &Atlas, defects: &[Defect]) -> Markup {
 fn table(page: &AtlasPage) -> Markup {
     html! {
         table {
-            thead { tr { @for title in ["Name", "Scope", "Tier", "Categories", "Links", "Description"] { th { button { (title) } } } } }
+            thead { tr { @for title in ["Name", "Scope", "Tier", "Categories", "Links", "Description"] { th class=(title.to_lowercase()) { button { (title) } } } } }
             tbody {
                 @for (at, info) in page.nodes.iter().enumerate().take(page.atlas.skills_and_subagents().count()) {
                     tr.error[info.is_defective] data-node=(at) data-pin=(at) {
-                        td { button { (info.title) } }
-                        td { (info.scope.name()) }
-                        td { (info.state) }
-                        td { (info.categories) }
-                        td.number { (info.outgoing.len() + info.incoming.len()) }
-                        td.muted { (clip(&info.description, 110)) }
+                        td.name { button { (info.title) } }
+                        td.scope { (info.scope.name()) }
+                        td.tier { (info.state) }
+                        td.categories { (info.categories) }
+                        td.links.number { (info.outgoing.len() + info.incoming.len()) }
+                        td.description.muted { (clip(&info.description, 110)) }
                     }
                 }
             }

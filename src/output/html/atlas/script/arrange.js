@@ -1,112 +1,105 @@
-// Where things stand: at home, where the page drew them, or gathered to the width of the screen.
+// Where things stand: at home, where the page drew them, or gathered into the shape of the screen.
 
 import { all, canvas, isShown, pinnedNode } from "./page.js";
+import { GAP, asAtHome, flow, inRing, inRows, moved } from "./shapes.js";
 
 /** @typedef {import("./page.js").Part} Part */
-/** @typedef {{ x: number, y: number, width: number, height: number }} Box */
-/** @typedef {Box & { part: Part }} Placed */
+/** @typedef {{ width: number, height: number }} Size */
+/** @typedef {import("./shapes.js").Placed} Placed */
+/** @typedef {import("./shapes.js").Group} Group */
+/** @typedef {Size & { frames: Placed[], nodes: Placed[] }} Picture */
 
-const GAP = 12;
-const TITLE = 26;
+/** Below this scale a label is hard to read. */
+export const READABLE = 0.85;
+/** A few nodes are not blown up past this scale. */
+export const LARGEST_FIT = 1.15;
+/** The least distance between nodes at home, which is that between the rows of layout.rs. */
+const HOME_GAP = 10;
+/** Leaves more room for arrows, where the labels stay readable with it. */
+const WIDE_GAP = 24;
+const ARROWS = ".edge:not([hidden], .member)";
+
+/** The scale at which all of a picture is in sight. @type {(picture: Size, room: Size) => number} */
+export const scaleToFit = (picture, room) => Math.min(room.width / picture.width, room.height / picture.height);
 
 /** The box that the page gave to a picture, a frame or a node. @param {Part} part @returns {Placed} */
 function home(part) {
   const [x = 0, y = 0, width = 0, height = 0] = (part.dataset.box ?? "").split(" ").map(Number);
-  return { part, x, y, width, height };
+  return { part, x, y, width, height, gap: HOME_GAP };
 }
 
-/** Moves boxes into rows of at most this width, and returns the size of them all. @param {Box[]} boxes @param {number} limit */
-function flow(boxes, limit) {
-  let [x, y, width, height] = [0, 0, 0, 0];
-  for (const box of boxes) {
-    if (x > 0 && x + box.width > limit) [x, y] = [0, height + GAP];
-    [box.x, box.y] = [x, y];
-    [width, height] = [Math.max(width, x + box.width), Math.max(height, y + box.height)];
-    x += box.width + GAP;
-  }
-  return { width, height };
-}
-
-/** A group with only its shown nodes, which are placed from the frame's corner. @param {Placed} frame @param {Placed[]} nodes @param {number} limit */
-function shrink(frame, nodes, limit) {
-  const hubs = nodes.filter((node) => node.part.matches(".hub"));
-  const shown = [...hubs, ...nodes.filter((node) => !hubs.includes(node))].filter((node) => isShown(node.part));
-  const isWhole = nodes.every((node) => node.part.matches(".match, .hub"));
-  if (isWhole && frame.width <= limit) {
-    for (const node of shown) [node.x, node.y] = [node.x - frame.x, node.y - frame.y];
-    return { ...frame, nodes: shown };
-  }
-  const tallest = Math.max(...shown.map((node) => node.height));
-  const cells = shown.map((node) => ({ ...node, height: tallest, node }));
-  const rows = flow(cells, limit - 2 * GAP);
-  for (const { node, x, y } of cells) [node.x, node.y] = [GAP + x, TITLE + y + (tallest - node.height) / 2];
-  const width = Math.max(rows.width, Number(frame.part.dataset.title)) + 2 * GAP;
-  return { ...frame, width, height: TITLE + rows.height + GAP, nodes: shown };
-}
-
-/** Closes the gaps between what is shown. @param {Placed[]} frames @param {Placed[]} nodes @param {number} limit */
-function gather(frames, nodes, limit) {
+/** The groups that have something shown, with the best matches first. @param {Placed[]} frames @param {Placed[]} nodes @returns {Group[]} */
+function shownGroups(frames, nodes) {
   const pinned = pinnedNode();
   /** The top holds a pin that does not match, then the matches, then the pin's neighbours. @param {Placed} node */
   function rank({ part }) {
-    if (part.matches(".match")) return 1;
-    return part === pinned ? 0 : 2;
+    if (part.matches(".match")) return Number(part.dataset.rank);
+    return part === pinned ? -1 : Number.MAX_SAFE_INTEGER;
   }
-  const skillOf = new Map(all("line.reference", canvas()).map((line) => [line.dataset.to, line.dataset.from]));
+  const skillOf = new Map(all(".edge.reference", canvas()).map((edge) => [edge.dataset.to, edge.dataset.from]));
+  /** @param {Placed} node */
+  const frameNumber = ({ part }) => Number(part.dataset.group);
   /** A file follows its skill. @param {Placed} node */
   const place = ({ part }) => Number(skillOf.get(part.dataset.node) ?? part.dataset.node);
   /** @type {Map<string | undefined, Placed[]>} */
   const members = new Map();
-  for (const node of nodes.toSorted((a, b) => rank(a) - rank(b) || place(a) - place(b))) {
+  for (const node of nodes.toSorted((a, b) => rank(a) - rank(b) || frameNumber(a) - frameNumber(b) || place(a) - place(b))) {
     const group = members.get(node.part.dataset.group) ?? [];
-    group.push(node);
+    if (node.part.matches(".hub")) group.unshift(node);
+    else group.push(node);
     members.set(node.part.dataset.group, group);
   }
+  const arrows = all(ARROWS, canvas()).map((edge) => edge.dataset);
   const frameOf = new Map(frames.map((frame) => [frame.part.dataset.group, frame]));
-  const groups = [...members].flatMap(([group, its]) => {
+  return [...members].flatMap(([group, its]) => {
     const frame = frameOf.get(group);
-    return frame && isShown(frame.part) ? [shrink(frame, its, limit - 2 * GAP)] : [];
+    if (!frame || !isShown(frame.part)) return [];
+    const isWhole = its.every((node) => node.part.matches(".match, .hub"));
+    const shown = its.filter((node) => isShown(node.part));
+    const ids = new Set(shown.map((node) => node.part.dataset.node));
+    const links = arrows.filter(({ from, to }) => ids.has(from) && ids.has(to));
+    return [{ frame, isWhole, nodes: shown, linked: new Set(links.flatMap(({ from, to }) => [from, to])) }];
   });
-  const size = flow(groups, limit - 2 * GAP);
-  for (const group of groups) {
-    [group.x, group.y] = [group.x + GAP, group.y + GAP];
-    for (const node of group.nodes) [node.x, node.y] = [node.x + group.x, node.y + group.y];
-  }
-  return { frames: groups, width: size.width + 2 * GAP, height: size.height + 2 * GAP };
 }
 
-/** Where the line between two centres leaves the first box, so that no arrowhead is covered. @param {Box} box @param {Box} other */
-function border(box, other) {
-  const [x, y] = [box.x + box.width / 2, box.y + box.height / 2];
-  const [dx, dy] = [other.x + other.width / 2 - x, other.y + other.height / 2 - y];
-  const share = Math.min(box.width / 2 / Math.abs(dx), box.height / 2 / Math.abs(dy), 1);
-  return { x: x + dx * share, y: y + dy * share };
+/**
+ * Closes the gaps between what is shown.
+ * @param {Group[]} groups @param {number} width @param {number} gap
+ * @param {boolean} isRoomy Whether to use the shapes that show links better than rows, but take more room.
+ * @returns {Picture}
+ */
+function gather(groups, width, gap, isRoomy) {
+  const limit = width - 2 * GAP;
+  const shaped = groups.map((group) => {
+    if (isRoomy && group.isWhole && group.frame.width <= limit) return asAtHome(group);
+    const ring = isRoomy && gap === WIDE_GAP ? inRing(group, limit, gap) : undefined;
+    return ring ?? inRows(group, limit, gap);
+  });
+  const rows = flow(shaped, limit, GAP);
+  return {
+    frames: rows.placed.map((frame) => moved(frame, GAP, GAP)),
+    nodes: rows.placed.flatMap((frame) => frame.nodes.map((node) => moved(node, frame.x + GAP, frame.y + GAP))),
+    width: rows.width + 2 * GAP,
+    height: rows.height + 2 * GAP,
+  };
 }
 
-/** @param {Element | null} element @param {Record<string, string | number>} attributes */
-function set(element, attributes) {
-  for (const [name, value] of Object.entries(attributes)) element?.setAttribute(name, String(value));
-}
-
-/** Places the frames, nodes and lines of this view. @param {number} limit The width that matches are gathered into. */
-export function arrange(limit) {
-  const svg = canvas().querySelector("svg");
-  if (!svg) return;
-  const nodes = all(".node", svg).map(home);
-  const frames = all(".frame", svg).map(home);
-  const gathers = canvas().matches(".narrowed") || (canvas().matches(".wrapped") && home(svg).width > limit);
-  const picture = gathers ? gather(frames, nodes, limit) : { ...home(svg), frames };
-  set(svg, { viewBox: `0 0 ${picture.width} ${picture.height}` });
-  for (const { part, x, y, width, height } of picture.frames) {
-    set(part, { transform: `translate(${x} ${y})` });
-    set(part.querySelector("rect"), { width, height });
-  }
-  for (const { part, x, y, width, height } of nodes) set(part, { transform: `translate(${x + width / 2} ${y + height / 2})` });
-  const boxes = new Map(nodes.map((node) => [node.part.dataset.node, node]));
-  for (const line of all("line:not([hidden])", svg)) {
-    const [from, to] = [boxes.get(line.dataset.from), boxes.get(line.dataset.to)];
-    if (!from || !to) continue;
-    const [start, end] = [border(from, to), border(to, from)];
-    set(line, { x1: start.x, y1: start.y, x2: end.x, y2: end.y });
+/**
+ * The arrangement that fits the room at the largest scale. Home shows best what belongs together,
+ * so it is kept for as long as it can be read.
+ * @param {SVGSVGElement} svg @param {Size} room @returns {Picture}
+ */
+export function arrange(svg, room) {
+  const atHome = { ...home(svg), frames: all(".frame", svg).map(home), nodes: all(".node", svg).map(home) };
+  const groups = shownGroups(atHome.frames, atHome.nodes);
+  const isNarrowed = canvas().matches(".narrowed");
+  const hasArrows = svg.querySelector(ARROWS) !== null;
+  for (let scale = isNarrowed ? LARGEST_FIT : READABLE; ; scale *= 0.97) {
+    if (!isNarrowed && scaleToFit(atHome, room) >= scale) return atHome;
+    const gap = hasArrows && scale >= READABLE ? WIDE_GAP : GAP;
+    for (const isRoomy of [true, false]) {
+      const picture = gather(groups, room.width / scale, gap, isRoomy);
+      if (scaleToFit(picture, room) >= scale) return picture;
+    }
   }
 }

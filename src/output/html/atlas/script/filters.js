@@ -1,5 +1,6 @@
 // Find and the filters: what matches, what is hidden, and the counts of both.
 
+import { normalized, rankOf } from "./find.js";
 import { all, canvas, cardOf, isShown, neighbourhood, one, state } from "./page.js";
 
 export const form = /** @type {HTMLFormElement} */ (one("#filters"));
@@ -7,45 +8,45 @@ export const form = /** @type {HTMLFormElement} */ (one("#filters"));
 /** @type {(name: string) => HTMLInputElement} */
 export const field = (name) => /** @type {HTMLInputElement} */ (form.elements.namedItem(name));
 
-/** @param {import("./page.js").Part} card @param {string[]} words */
-function passes(card, words) {
+/** @param {import("./page.js").Part} card */
+function passes(card) {
   const { scope = "", state: kind = "", owner, subagent, defective } = card.dataset;
-  const text = `${card.querySelector("h2")?.textContent} ${card.querySelector(".description")?.textContent}`.toLowerCase();
   return (
     field(scope).checked &&
     (kind === "lost" || field(kind).checked) &&
     (subagent === undefined || field("subagent").checked) &&
     (!field("defective").checked || defective !== undefined) &&
-    ["", owner].includes(field("owner").value) &&
-    words.every((word) => text.includes(word))
+    ["", owner].includes(field("owner").value)
   );
 }
 
 /** Marks the matches, and hides all else but the pinned node and its neighbours. */
 export function filter() {
   const view = canvas();
-  const words = field("words").value.toLowerCase().match(/\S+/g) ?? [];
+  const query = normalized(field("words").value);
   const candidates = all("[data-node]:not(.hub)", view);
   const shown = state.pinned ? neighbourhood(state.pinned).ids : new Set();
   for (const part of candidates) {
     const card = cardOf(part.dataset.node);
-    if (part.classList.toggle("match", card !== undefined && passes(card, words))) shown.add(part.dataset.node);
+    const rank = card && passes(card) ? rankOf(card, query) : undefined;
+    part.dataset.rank = String(rank ?? "");
+    if (part.classList.toggle("match", rank !== undefined)) shown.add(part.dataset.node);
   }
   // A category stays for as long as one of its skills does.
-  for (const line of all("line.member", view)) {
+  for (const line of all(".edge.member", view)) {
     if (shown.has(line.dataset.from)) shown.add(line.dataset.to);
   }
   for (const part of all("[data-node]", view)) part.toggleAttribute("hidden", !shown.has(part.dataset.node));
   const groups = new Set(all(".node", view).filter(isShown).map((node) => node.dataset.group));
   for (const frame of all(".frame", view)) frame.toggleAttribute("hidden", !groups.has(frame.dataset.group));
-  for (const line of all("line", view)) {
+  for (const line of all(".edge", view)) {
     const isOff = line.matches(".mention:not(.broken)") && !field("mention").checked;
     line.toggleAttribute("hidden", isOff || !shown.has(line.dataset.from) || !shown.has(line.dataset.to));
   }
   const matches = all(".match", view).length;
   view.classList.toggle("narrowed", matches < candidates.length);
-  view.classList.toggle("searched", words.length > 0);
-  count(matches, candidates.length, words.length > 0);
+  view.classList.toggle("searched", query !== "");
+  count(matches, candidates.length, query !== "");
 }
 
 /** @param {number} matches @param {number} total @param {boolean} hasWords */

@@ -1,9 +1,11 @@
 // Takes the reader's clicks and keys to the views, the filters and the pin.
 
 import { field, filter, form } from "./filters.js";
+import { bestMatch } from "./find.js";
+import { makeTabStop, moveFocus, updateTabStops } from "./focus.js";
 import { all, canvas, cardOf, drawn, one, state } from "./page.js";
 import { light, pin, preview, unpin } from "./pin.js";
-import { fit, refresh, zoom } from "./viewport.js";
+import { fit, refresh, showMatches, zoom } from "./viewport.js";
 
 /** @typedef {import("./page.js").Part} Part */
 
@@ -16,7 +18,8 @@ const opensOnTable = stage.dataset.opens === "table";
 
 function applyFilters() {
   filter();
-  fit(false);
+  showMatches();
+  updateTabStops();
 }
 
 /** @param {string} view */
@@ -44,6 +47,12 @@ function toggle({ dataset: { node = "" } }) {
   else pin(node);
 }
 
+function goToDefects() {
+  // On a narrow screen a pinned card takes the place of the defects.
+  unpin();
+  one("#defects button").focus();
+}
+
 /** @param {Part} heading */
 function sort(heading) {
   const column = all("th").indexOf(heading);
@@ -61,7 +70,8 @@ const clicks = [
   ["[role=tab]", (tab) => show(tab.dataset.view ?? "")],
   ["#zoom-out", () => zoom(0.8)],
   ["#zoom-in", () => zoom(1.25)],
-  ["#fit", () => fit(true)],
+  ["#fit", fit],
+  ["#to-defects", goToDefects],
   ["[data-pin]", reveal],
   ["th", sort],
   [".node", toggle],
@@ -97,6 +107,7 @@ function dismiss(event) {
 document.addEventListener("keydown", (event) => {
   const node = hit(event, ".node");
   if (event.key === "Escape") dismiss(event);
+  moveFocus(event);
   if (node && ["Enter", " "].includes(event.key)) {
     event.preventDefault();
     panel.open = false;
@@ -104,6 +115,7 @@ document.addEventListener("keydown", (event) => {
   }
 });
 
+document.addEventListener("focusin", (event) => makeTabStop(/** @type {Part} */ (event.target)));
 for (const name of ["mousemove", "focusin"]) {
   stage.addEventListener(name, (event) => preview(hit(event, "[data-node]")?.dataset.node ?? ""));
 }
@@ -118,11 +130,11 @@ stage.addEventListener("mousemove", (event) => {
 form.addEventListener("input", applyFilters);
 form.addEventListener("submit", (event) => {
   event.preventDefault();
-  const first = all(".match", canvas())[0];
-  if (!first) return;
+  const best = bestMatch();
+  if (!best) return;
   panel.open = false;
-  if (first.dataset.pin) reveal(first);
-  else pin(first.dataset.node ?? "");
+  if (best.dataset.pin) reveal(best);
+  else pin(best.dataset.node ?? "");
 });
 // The fields get their defaults back only after this event.
 form.addEventListener("reset", () => setTimeout(applyFilters));

@@ -21,7 +21,7 @@ export const isShown = (part) => part.isConnected && !part.closest("[hidden]");
 
 /** A node and everything one edge away. @param {string} id */
 export function neighbourhood(id) {
-  const lines = all(`line[data-from="${id}"], line[data-to="${id}"]`, canvas());
+  const lines = all(`.edge[data-from="${id}"], .edge[data-to="${id}"]`, canvas());
   const card = cardOf(id);
   // A file that is folded into a count has no lines, but its card knows its skills.
   const others = card && !drawn(id)

@@ -1,6 +1,7 @@
 // The node that is pointed at or pinned, its card, and where the focus goes.
 
 import { filter } from "./filters.js";
+import { updateTabStops } from "./focus.js";
 import { all, canvas, cardOf, drawn, isShown, neighbourhood, one, pinnedNode, state } from "./page.js";
 import { refresh } from "./viewport.js";
 
@@ -22,6 +23,8 @@ export function light(id) {
   canvas().classList.toggle("focused", nodes.length > 0);
   const card = cardOf(id);
   one("#card").replaceChildren(...(card ? [card.cloneNode(true)] : invitation));
+  // A card that is not pinned goes away when the focus leaves its node, so Tab must pass it by.
+  if (!state.pinned) for (const link of all("button", one("#card"))) link.tabIndex = -1;
   details.setAttribute("aria-label", card?.querySelector("h2")?.textContent ?? "Details");
   details.scrollTop = 0;
 }
@@ -40,6 +43,7 @@ function hold(id) {
   light(id);
   filter();
   refresh();
+  updateTabStops();
 }
 
 /** @param {string} id @param {import("./page.js").Part} [from] What was pressed, if not the node itself. */

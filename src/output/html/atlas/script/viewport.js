@@ -1,28 +1,36 @@
-// Which part of a picture is in sight, and how large.
+// Which part of a picture is in sight, and how large. All of it is, until the reader zooms.
 
-import { arrange } from "./arrange.js";
-import { all, canvas, one, pinnedNode } from "./page.js";
+import { LARGEST_FIT, READABLE, arrange, scaleToFit } from "./arrange.js";
+import { draw } from "./draw.js";
+import { bestMatch } from "./find.js";
+import { canvas, one, pinnedNode } from "./page.js";
 
-/** Below this scale a label cannot be read. */
-const READABLE = 0.85;
 const LARGEST = 2.5;
-/** Fit does not blow a few nodes up past this. */
-const LARGEST_FIT = 1.15;
-/** Room for a scrollbar, so that its coming and going changes nothing. */
-const SCROLLBAR = 18;
 
-const scaleNow = () => Number(canvas().dataset.scale ?? 1);
+/** The scale that the reader chose, for each view that has one. @type {Map<HTMLElement, number>} */
+const chosenScale = new Map();
 
-/** @param {number} wish */
-function setScale(wish) {
-  const scale = Math.min(Math.max(wish, READABLE), LARGEST);
-  const svg = canvas().querySelector("svg");
-  if (!svg) return;
-  canvas().dataset.scale = String(scale);
-  svg.style.width = `${svg.viewBox.baseVal.width * scale}px`;
+/** The room for the picture, whether or not there are scrollbars. It is never empty. */
+function room() {
+  const { width, height } = canvas().getBoundingClientRect();
+  return { width: Math.max(width, 1), height: Math.max(height, 1) };
+}
+
+/** @param {SVGSVGElement} svg */
+function scales(svg) {
+  const fitted = Math.min(scaleToFit(svg.viewBox.baseVal, room()), LARGEST_FIT);
+  const least = Math.min(fitted, READABLE);
+  return { fitted, least, now: Math.max(chosenScale.get(canvas()) ?? fitted, least) };
+}
+
+/** @param {SVGSVGElement} svg */
+function applyScale(svg) {
+  const { least, now } = scales(svg);
+  canvas().classList.toggle("zoomed", chosenScale.has(canvas()));
+  svg.style.width = `${Math.floor(svg.viewBox.baseVal.width * now)}px`;
   // A button that is `disabled` would drop the focus.
-  one("#zoom-out").setAttribute("aria-disabled", String(scale === READABLE));
-  one("#zoom-in").setAttribute("aria-disabled", String(scale === LARGEST));
+  one("#zoom-out").setAttribute("aria-disabled", String(now === least));
+  one("#zoom-in").setAttribute("aria-disabled", String(now === LARGEST));
 }
 
 /** Centres a node, unless all of it is in sight. @param {Element | undefined} node */
@@ -37,27 +45,22 @@ function bringIntoSight(node) {
 
 /** Follows a change in what is shown or in the room for it. A scale that the reader chose is kept. */
 export function refresh() {
-  const view = canvas();
-  const svg = view.querySelector("svg");
+  const svg = canvas().querySelector("svg");
   if (!svg) return;
-  const [across, down] = [view.offsetWidth - SCROLLBAR, view.offsetHeight - SCROLLBAR];
-  arrange(across / READABLE);
-  const { width, height } = svg.viewBox.baseVal;
-  setScale(view.matches(".zoomed") ? scaleNow() : Math.min(across / width, down / height, LARGEST_FIT));
+  draw(svg, arrange(svg, room()));
+  applyScale(svg);
   bringIntoSight(pinnedNode());
 }
 
-/** Shows as many of the matches as can be read. @param {boolean} mayWrap Whether to gather even a whole picture that is too wide. */
-export function fit(mayWrap) {
-  const view = canvas();
-  view.classList.toggle("wrapped", mayWrap);
-  view.classList.remove("zoomed");
-  view.scrollTo(0, 0);
+/** Follows Find or a filter. A view that is zoomed in moves to the best match. */
+export function showMatches() {
   refresh();
-  if (pinnedNode()) return;
-  // The corner of a large picture may be empty.
-  const matches = all(".node.match", view).map((node) => ({ node, box: node.getBoundingClientRect() }));
-  bringIntoSight(matches.toSorted((a, b) => a.box.x + a.box.y - b.box.x - b.box.y)[0]?.node);
+  if (!pinnedNode() && canvas().matches(".narrowed")) bringIntoSight(bestMatch());
+}
+
+export function fit() {
+  chosenScale.delete(canvas());
+  refresh();
 }
 
 /** Zooms about the middle, and keeps the pinned node in sight. @param {number} factor */
@@ -67,8 +70,12 @@ export function zoom(factor) {
   if (!svg) return;
   const [before, port] = [svg.getBoundingClientRect(), view.getBoundingClientRect()];
   const [x, y] = [port.x + view.clientWidth / 2, port.y + view.clientHeight / 2];
-  view.classList.add("zoomed");
-  setScale(scaleNow() * factor);
+  const { fitted, least, now } = scales(svg);
+  const scale = Math.min(Math.max(now * factor, least), LARGEST);
+  // Zooming back to the fitted scale is as good as Fit.
+  if (Math.abs(scale - fitted) < 0.001) chosenScale.delete(view);
+  else chosenScale.set(view, scale);
+  applyScale(svg);
   const after = svg.getBoundingClientRect();
   const growth = after.width / before.width;
   view.scrollBy(after.x + (x - before.x) * growth - x, after.y + (y - before.y) * growth - y);

@@ -1,5 +1,10 @@
 //! `atlas.html`.
 
+mod arrows;
+mod find;
+mod fit;
+mod keyboard;
+
 use serde_json::{Value, json};
 
 use crate::browser::{HOSTILE, Page, WIDTHS};
@@ -7,7 +12,7 @@ use crate::support::skills::{ATLAS, skill};
 use crate::support::*;
 
 /// How many nodes lie on another.
-const OVERLAPS: &str = "{ const boxes = [...document.querySelectorAll('#scope .node')].map(node => node.getBoundingClientRect());
+const OVERLAPS: &str = "{ const boxes = [...document.querySelectorAll('#scope .node:not([hidden])')].map(node => node.getBoundingClientRect());
     boxes.filter(a => boxes.some(b => a != b && a.left < b.right && b.left < a.right && a.top < b.bottom && b.top < a.bottom)).length }";
 
 /// Four linked skills, the built-ins, and `extra` skills with one file each.
@@ -42,6 +47,12 @@ fn open(extra: usize) -> Option<(Sandbox, Page)> {
     let project = collection(extra);
     let page = Page::open(&project, &format!("{ATLAS}/atlas.html"))?;
     Some((project, page))
+}
+
+fn rendered(project: &Sandbox) -> Option<Page> {
+    project.graph();
+    project.run("atlas render").exits(0);
+    Page::open(project, &format!("{ATLAS}/atlas.html"))
 }
 
 /// Runs a test on a fresh page at each width.
@@ -84,6 +95,7 @@ fn find(page: &mut Page, words: &str) {
     click(page, "[type=search]", "");
     page.eval("document.activeElement.select()");
     page.send("Input.insertText", json!({"text": words}));
+    page.settle();
 }
 
 fn focused(page: &mut Page) -> Value {
@@ -130,7 +142,7 @@ fn a_pin_holds_the_neighbourhood_and_a_hostile_description_stays_text() {
     point(&mut page, ".node", "mine", &["mouseMoved"]);
     assert!(page.text("#details").contains(HOSTILE));
     assert_eq!(shown(&mut page, ".node.near"), json!(["to-code", "to-spec", "", ""]));
-    assert_eq!(shown(&mut page, "line.near").as_array().unwrap().len(), 3);
+    assert_eq!(shown(&mut page, ".edge.near").as_array().unwrap().len(), 3);
     page.press("Escape");
     assert_eq!(shown(&mut page, ".near"), json!([]));
     page.is_inert();
@@ -202,43 +214,6 @@ fn a_large_collection_opens_on_a_table_that_sorts_and_drills_down() {
 }
 
 #[test]
-fn find_counts_its_matches_and_brings_them_into_sight_past_a_pin() {
-    at_each_width(60, |page| {
-        click(page, ".node", "to-spec");
-        // They are scattered over a group that is larger than any of the screens.
-        find(page, " 7  NUMBER");
-        assert_eq!(page.text("#count").split_once(" of ").unwrap().0, "6");
-        assert_in_sight(page, "#scope .match, #scope .chosen, #count");
-        assert!(label_size(page) >= 10.0);
-
-        find(page, "no such thing");
-        assert!(page.text("#count").starts_with("0 of "));
-        assert_in_sight(page, "#nothing");
-        page.press("Escape");
-        assert_eq!((page.text("#count"), shown(page, "#nothing")), (String::new(), json!([])));
-        assert_in_sight(page, "#scope .chosen");
-    });
-}
-
-#[test]
-fn find_keeps_only_the_categories_and_rows_that_match() {
-    at_each_width(20, |page| {
-        find(page, "to-code");
-        click(page, "[role=tab]", "By category");
-        assert_eq!(shown(page, ".node"), json!(["uncategorized", "to-code"]));
-        assert_in_sight(page, "#category .node:not([hidden])");
-        find(page, "no such thing");
-        assert_eq!(shown(page, ".node"), json!([]));
-        click(page, "[role=tab]", "Table");
-        find(page, "to-code");
-        assert_eq!(shown(page, "tbody button"), json!(["kit:to-code"]));
-        page.press("Enter");
-        assert_eq!(focused(page), "kit:to-code");
-        assert_in_sight(page, "#scope .chosen");
-    });
-}
-
-#[test]
 fn the_open_filters_cover_no_match_and_fit_follows_them() {
     at_each_width(60, |page| {
         click(page, "summary", "Filters");
@@ -249,28 +224,6 @@ fn the_open_filters_cover_no_match_and_fit_follows_them() {
         click(page, "#fit", "");
         assert_in_sight(page, "#scope .match");
         assert!((12.0..15.0).contains(&label_size(page)), "the rest of the picture takes no room");
-    });
-}
-
-#[test]
-fn zoom_and_fit_keep_labels_readable_and_the_pin_in_sight() {
-    at_each_width(60, |page| {
-        assert!(label_size(page) >= 10.0);
-        click(page, ".node", "to-spec");
-        for (button, sizes) in [("#zoom-in", 25.0..31.0), ("#zoom-out", 10.0..11.0)] {
-            for _ in 0..7 {
-                click(page, button, "");
-                assert_in_sight(page, "#scope .chosen");
-            }
-            assert!(sizes.contains(&label_size(page)));
-            assert_eq!(page.eval("document.activeElement.ariaDisabled"), "true");
-        }
-        page.eval("document.querySelector('#scope').scrollTo(0, 0)");
-        click(page, "#fit", "");
-        assert_in_sight(page, "#scope .chosen");
-        assert!(label_size(page) >= 10.0);
-        page.resize(420);
-        assert_in_sight(page, "#scope .chosen");
     });
 }
 
@@ -290,21 +243,6 @@ fn a_card_tells_its_two_directions_apart_and_marks_what_is_missing() {
         click(page, "#details li button", "to-spec");
         click(page, "#details li button", "gone.md");
         assert_eq!(shown(page, ".fault"), json!(["does not exist", "kit:to-spec (broken link)"]));
-    });
-}
-
-#[test]
-fn an_arrowhead_ends_at_the_border_of_its_target() {
-    let arrives = "[...document.querySelectorAll('#scope line:not([hidden])')].map(line => {
-        const tip = new DOMPoint(line.x2.baseVal.value, line.y2.baseVal.value).matrixTransform(line.getScreenCTM());
-        const box = document.querySelector(`#scope [data-node='${line.dataset.to}'] > *`).getBoundingClientRect();
-        const outside = Math.max(box.left - tip.x, tip.x - box.right, box.top - tip.y, tip.y - box.bottom);
-        const marker = document.querySelector(getComputedStyle(line).markerEnd.match(/#[\\w-]+/)[0]);
-        return Math.abs(outside) < 2 && marker.tagName == 'marker' })";
-    at_each_width(0, |page| {
-        assert_eq!(page.eval(arrives), json!([true, true, true]));
-        find(page, "to-");
-        assert_eq!(page.eval(arrives), json!([true]), "also between gathered nodes");
     });
 }
 
@@ -345,57 +283,6 @@ fn nothing_covers_a_control_or_runs_off_the_side() {
 }
 
 #[test]
-fn the_keyboard_pins_and_unpins_and_the_focus_is_never_dropped() {
-    at_each_width(0, |page| {
-        let node = json!("kit:to-spec, skill, enabled");
-        assert!((0..40).any(|_| {
-            page.press("Tab");
-            focused(page) == node
-        }));
-        page.press(" ");
-        assert_eq!(shown(page, "[aria-pressed=true]"), json!(["to-spec"]));
-        assert_eq!(focused(page), "kit:to-spec");
-        assert_in_sight(page, "#details:focus, #scope .chosen");
-        page.press("Escape");
-        assert_eq!((focused(page), shown(page, "[aria-pressed=true]")), (node, json!([])));
-
-        // The link that is followed goes away with its card, and so does the button that unpins.
-        for key in ["Enter", "Tab", "Tab", "Enter"] {
-            page.press(key);
-        }
-        assert_eq!(focused(page), "gone.md");
-        page.press("Tab");
-        page.press(" ");
-        assert_eq!(focused(page), "gone.md, file, does not exist");
-
-        click(page, "#defects button", "gone.md");
-        page.press("Escape");
-        assert_eq!(page.eval("document.activeElement.matches('#defects button')"), true);
-
-        // Only the pin kept this node in the picture.
-        find(page, "to-code");
-        page.press("Enter");
-        click(page, "#details li button", "to-spec");
-        page.press("Escape");
-        assert_eq!(focused(page), "By scope");
-    });
-}
-
-#[test]
-fn escape_closes_the_filters_and_undoes_nothing_else() {
-    at_each_width(0, |page| {
-        click(page, ".node", "to-spec");
-        find(page, "code");
-        click(page, "summary", "Filters");
-        page.press("Tab");
-        page.press("Escape");
-        assert_eq!((shown(page, "fieldset"), focused(page)), (json!([]), json!("Filters")));
-        assert_eq!(shown(page, ".chosen"), json!(["to-spec"]));
-        assert_eq!(page.eval("document.querySelector('[type=search]').value"), "code");
-    });
-}
-
-#[test]
 fn every_node_has_a_name_for_a_screen_reader() {
     at_each_width(0, |page| {
         for (tab, name) in
@@ -418,18 +305,5 @@ fn every_node_has_a_name_for_a_screen_reader() {
         }
         click(page, ".hub", "");
         assert_eq!(focused(page), "uncategorized");
-    });
-}
-
-#[test]
-fn fit_wraps_a_picture_that_is_too_wide_to_read() {
-    at_each_width(60, |page| {
-        let overflows = "{ const view = document.querySelector('#scope'); view.scrollWidth > view.clientWidth }";
-        assert_eq!(page.eval(overflows), true);
-        let nodes = shown(page, ".node");
-        click(page, "#fit", "");
-        assert_eq!((page.eval(overflows), shown(page, ".node")), (json!(false), nodes));
-        assert!(label_size(page) >= 10.0);
-        assert_eq!(page.eval(OVERLAPS), 0);
     });
 }
