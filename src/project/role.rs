@@ -2,8 +2,8 @@
 
 use crate::base::paths;
 use crate::project::agents::claude::skills::SKILL_FILE;
-use crate::project::agents::claude::wiring_file::PLUGIN_MANIFEST;
-use crate::project::agents::{self, PEERS};
+use crate::project::agents::claude::wiring_file::{PLUGIN_MANIFEST, WiringFile, WiringFormat};
+use crate::project::agents::{self, PEERS, claude};
 
 #[derive(Clone, Debug, Default, PartialEq, Eq)]
 pub struct Role {
@@ -55,6 +55,42 @@ impl Role {
             (None, _) => paths::parent(name).to_owned(),
         };
         role
+    }
+
+    /// `None` for a file in which the client looks for no hooks, servers or permissions.
+    pub fn wiring<'a>(&'a self, name: &'a str) -> Option<WiringFile<'a>> {
+        let dir = paths::parent(name);
+        let (format, home) = match (paths::name(dir), paths::name(name)) {
+            (_, ".mcp.json") => (WiringFormat::Servers, dir),
+            (".claude", "settings.json" | "settings.local.json") => {
+                (WiringFormat::Settings, paths::parent(dir))
+            }
+            (".claude-plugin", "plugin.json") => (WiringFormat::Manifest, paths::parent(dir)),
+            // A manifest may name any file for its hooks.
+            _ if name.ends_with(".json") => (WiringFormat::PluginHooks, self.plugin.as_deref()?),
+            _ => (self.frontmatter_format(name)?, self.home.as_str()),
+        };
+        let plugin_root = if format == WiringFormat::Skill { dir } else { home };
+        Some(WiringFile { format, home, plugin_root })
+    }
+
+    fn frontmatter_format(&self, name: &str) -> Option<WiringFormat> {
+        let config_dir = paths::parents(name).find(|dir| agents::is_config_dir(paths::name(dir)));
+        let plugin = self.plugin.as_deref().filter(|_| config_dir.is_none());
+        if paths::name(name) == SKILL_FILE {
+            return Some(if plugin.is_some() {
+                WiringFormat::PluginSkill
+            } else {
+                WiringFormat::Skill
+            });
+        }
+        let own_dir = config_dir.filter(|dir| paths::name(dir) == claude::AGENT.extensions_dir);
+        let (folder, _) = paths::below(plugin.or(own_dir)?, name)?.split_once('/')?;
+        match (folder, plugin) {
+            ("commands" | "agents", None) => Some(WiringFormat::CommandOrSubagent),
+            ("commands" | "agents", Some(_)) => Some(WiringFormat::PluginCommandOrSubagent),
+            _ => None,
+        }
     }
 }
 

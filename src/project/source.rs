@@ -67,7 +67,7 @@ impl Source {
 
     /// What the file is to the client, if it may hold hooks, servers or permissions.
     pub fn wiring(&self) -> Option<WiringFile<'_>> {
-        WiringFile::of(&self.name, &self.role)
+        self.role.wiring(&self.name)
     }
 
     /// Whether spans of this file hold for `content`.

@@ -36,7 +36,9 @@ fn every_place_that_an_agent_reads_is_looked_at() {
     for link in read.iter().chain(&[".claude/skills/a/data", ".claude/notes.md", "docs/a.md"]) {
         project.link(link, "gone");
     }
-    assert_eq!(project.found(CHECK), read);
+    let mut found = project.found(CHECK);
+    found.sort();
+    assert_eq!(found, read);
 }
 
 #[test]

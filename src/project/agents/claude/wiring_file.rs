@@ -1,11 +1,8 @@
 //! The files that wire hooks, servers and permissions into the client: which they are, and where
 //! in them the hooks stand.
 
-use super::skills::SKILL_FILE;
-use crate::base::paths;
 use crate::markdown::json::Json;
 use crate::markdown::{frontmatter, yaml};
-use crate::project::{Role, agents};
 
 pub const PLUGIN_MANIFEST: &str = ".claude-plugin/plugin.json";
 pub const PROJECT_FILES: &[&str] =
@@ -36,24 +33,7 @@ pub struct WiringFile<'a> {
     pub plugin_root: &'a str,
 }
 
-impl<'a> WiringFile<'a> {
-    /// `None` for a file in which the client looks for none of this.
-    pub fn of(name: &'a str, role: &'a Role) -> Option<Self> {
-        let dir = paths::parent(name);
-        let (format, home) = match (paths::name(dir), paths::name(name)) {
-            (_, ".mcp.json") => (WiringFormat::Servers, dir),
-            (".claude", "settings.json" | "settings.local.json") => {
-                (WiringFormat::Settings, paths::parent(dir))
-            }
-            (".claude-plugin", "plugin.json") => (WiringFormat::Manifest, paths::parent(dir)),
-            // A manifest may name any file for its hooks.
-            _ if name.ends_with(".json") => (WiringFormat::PluginHooks, role.plugin.as_deref()?),
-            _ => (frontmatter_format(name, role)?, role.home.as_str()),
-        };
-        let plugin_root = if format == WiringFormat::Skill { dir } else { home };
-        Some(Self { format, home, plugin_root })
-    }
-
+impl WiringFile<'_> {
     pub fn is_json(self) -> bool {
         use WiringFormat::{Manifest, PluginHooks, Servers, Settings};
         matches!(self.format, Settings | Servers | Manifest | PluginHooks)
@@ -83,24 +63,5 @@ impl<'a> WiringFile<'a> {
             (WiringFormat::Manifest, Json::Array(tables)) => tables,
             (_, table) => std::slice::from_ref(table),
         }
-    }
-}
-
-fn frontmatter_format(name: &str, role: &Role) -> Option<WiringFormat> {
-    let config_dir = paths::parents(name).find(|dir| agents::is_config_dir(paths::name(dir)));
-    let plugin = role.plugin.as_deref().filter(|_| config_dir.is_none());
-    if paths::name(name) == SKILL_FILE {
-        return Some(if plugin.is_some() {
-            WiringFormat::PluginSkill
-        } else {
-            WiringFormat::Skill
-        });
-    }
-    let own_dir = config_dir.filter(|dir| paths::name(dir) == super::AGENT.extensions_dir);
-    let (folder, _) = paths::below(plugin.or(own_dir)?, name)?.split_once('/')?;
-    match (folder, plugin) {
-        ("commands" | "agents", None) => Some(WiringFormat::CommandOrSubagent),
-        ("commands" | "agents", Some(_)) => Some(WiringFormat::PluginCommandOrSubagent),
-        _ => None,
     }
 }
