@@ -24,6 +24,13 @@ fn a_move_is_told_once_with_its_line_and_new_path() {
 }
 
 #[test]
+fn a_move_that_is_written_with_braces_is_told() {
+    let project = started();
+    let call = json!({"tool_name": "Bash", "tool_input": {"command": "mv src/{b,c}.rs"}});
+    project.rename("src/b.rs", "src/c.rs").hook("audit", "PostToolUse", call).says("CLAUDE.md:2");
+}
+
+#[test]
 fn what_is_noticed_at_stop_goes_to_the_user_alone() {
     let project = started();
     project.remove("src/a.rs").commit();

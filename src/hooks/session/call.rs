@@ -8,6 +8,7 @@ use serde_json::Value;
 use super::{Session, transcript};
 use crate::base::paths;
 use crate::project::agents::{self, ToolAction};
+use crate::repo::expand_braces;
 
 /// Words of a command that are looked for on the disk.
 const WORD_LIMIT: usize = 300;
@@ -98,7 +99,11 @@ fn named_in(session: &Session, command: &str) -> Vec<PathBuf> {
         command.split(is_break).filter(|it| !it.is_empty()).take(WORD_LIMIT).collect();
     // A quoted name may hold spaces and brackets.
     let quoted = shlex::Shlex::new(command).take(WORD_LIMIT).filter(|it| it.contains(is_break));
-    let words: BTreeSet<String> = bare.iter().map(|it| (*it).to_owned()).chain(quoted).collect();
+    let mut words: BTreeSet<String> =
+        bare.iter().map(|it| (*it).to_owned()).chain(quoted).collect();
+    // As in `git mv src/{old,new}.rs`.
+    let braced = command.split_whitespace().take(WORD_LIMIT).filter(|it| it.contains('{'));
+    words.extend(braced.flat_map(expand_braces).take(WORD_LIMIT));
 
     let cwd = &session.working_dir;
     let mut dirs = vec![cwd.clone()];
