@@ -87,16 +87,19 @@ jobs:
     needs: package
     runs-on: ubuntu-24.04
     environment: npm
+    permissions:
+      id-token: write
     steps:
+      # Trusted publishing needs npm 11.5.1 or later, which this Node.js has.
+      - uses: actions/setup-node@820762786026740c76f36085b0efc47a31fe5020 # v7.0.0
+        with:
+          node-version: 24
+          package-manager-cache: false
       - uses: actions/download-artifact@3e5f45b2cfb9172054b4087a40e8e0b5a5461e7c # v8.0.1
         with:
           name: packages
       - name: Publish the platforms' packages, and then the one that depends on them
-        env:
-          NPM_TOKEN: ${{ secrets.NPM_TOKEN }}
         run: |
-          registry=$(npm config get registry)
-          npm config set "${registry#https:}:_authToken" "$NPM_TOKEN"
           for package in ./evolve-md-[a-z]*.tgz ./evolve-md-[0-9]*.tgz; do
             # A run that failed halfway can be run again.
             id=$(tar -xzOf "$package" package/package.json | jq -r '.name + "@" + .version')

@@ -1,3 +1,4 @@
+use pulldown_cmark::{Event, Tag};
 use serde_json::Value;
 
 use crate::support::*;
@@ -90,4 +91,43 @@ fn our_own_descriptions_cost_a_session_little() {
         (&graph["stats"]["broken_refs"], &graph["stats"]["dangling"]),
         (&0.into(), &0.into())
     );
+}
+
+/// The targets of a text's links, but for those that lead anywhere by themselves.
+fn relative_links(text: &str) -> Vec<String> {
+    let links = pulldown_cmark::Parser::new(text).filter_map(|event| match event {
+        Event::Start(Tag::Link { dest_url, .. } | Tag::Image { dest_url, .. }) => Some(dest_url),
+        _ => None,
+    });
+    links.filter(|url| !url.starts_with("https://")).map(|url| url.to_string()).collect()
+}
+
+#[test]
+fn help_in_sarif_has_no_link_that_needs_the_manual_beside_it() {
+    let sarif = Sandbox::citing("Hello.\n", &[]).run("check --format sarif").json();
+    for rule in sarif["runs"][0]["tool"]["driver"]["rules"].as_array().unwrap() {
+        let help = rule["help"]["markdown"].as_str().unwrap();
+        assert_eq!(relative_links(help), NONE, "{}", rule["id"]);
+    }
+}
+
+#[cfg(unix)]
+#[test]
+fn the_readme_of_a_package_has_no_relative_link() {
+    let readme = |project: &Sandbox| {
+        let output = project.command(source_root().join("scripts/readme")).output().unwrap();
+        Run::from(output).exits(0).stdout
+    };
+    assert_eq!(relative_links(&readme(&Sandbox::plain())), NONE);
+
+    let in_workflow = Sandbox::plain()
+        .var("GITHUB_SERVER_URL", "https://example.com")
+        .var("GITHUB_REPOSITORY", "a/b")
+        .var("GITHUB_SHA", "4f2a9c1");
+    let text = readme(&in_workflow);
+    assert_eq!(relative_links(&text), NONE);
+    for target in relative_links(&shipped("README.md")) {
+        let kind = if target.ends_with(".png") { "raw" } else { "blob" };
+        assert!(text.contains(&format!("(https://example.com/a/b/{kind}/4f2a9c1/{target})")));
+    }
 }
