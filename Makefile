@@ -23,7 +23,7 @@ test:
 	scripts/fetch-clients
 	cargo test --locked
 
-# Other systems, from Linux. docs/platforms.md says what each needs.
+# Other systems, from Linux. Each names the packages that it lacks.
 test-windows test-arm64 check-macos:
 	scripts/$@
 

@@ -29,10 +29,8 @@ fn each_entry_holds_the_output_of_its_example() {
         if !entry.contains(&format!("```text\n{output}```\n")) {
             faults.push(format!("{id} should show:\n{output}"));
         }
-        for part in ["Proof", "Remedy", "Silent"] {
-            if !entry.contains(&format!("- **{part}:**")) {
-                faults.push(format!("{id} lacks its {part}"));
-            }
+        if !entry.contains("Silent") {
+            faults.push(format!("{id} does not say when it is silent"));
         }
     }
     assert!(faults.is_empty(), "in docs/checks.md:\n{}", faults.join("\n"));

@@ -1,4 +1,15 @@
 //! The runners whose manifests are data, one row each.
+//!
+//! To add one:
+//!
+//! 1. Write its row. `Runner` and `TaskTable` describe the fields.
+//! 2. Rule out false errors: the nearest manifest is taken to list every task. List keys that bring
+//!    in tasks under `includes`. If the tool reads other files too, look for them in `finish` and
+//!    call `leave_open`, as Deno's row does. Try the row against the real tool.
+//! 3. Add cases to tests/rules/cases/runners.txt, and name it in docs/checks.md.
+//! 4. Run `make generated`, since `watched` is part of the hooks' filters.
+//!
+//! A runner that needs code is a family instead, with a line in `FAMILIES`. just.rs is a model.
 
 use std::iter::once;
 
