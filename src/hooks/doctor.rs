@@ -63,11 +63,12 @@ fn examine(project: &Project, installation: &Installation) -> Diagnosis {
         });
     }
     // A repository's settings can name any program, and this command must not run it.
-    if !installation.dir.is_absolute()
+    if installation.is_from_project
+        || !installation.dir.is_absolute()
         || repo.layout.git_dir.is_some() && installation.dir.starts_with(repo.root())
     {
         return Ok(format!(
-            "{source}: the executables are in {dir}, inside the project, and were not run"
+            "{source}: the executables are in {dir}, and were not run, since the project could have chosen them"
         ));
     }
     for hook in HOOKS {

@@ -17,6 +17,8 @@ pub struct Installation {
     /// The plugin's key, or the settings file.
     pub source: String,
     pub is_enabled: bool,
+    /// Whether the project's settings name it, rather than the user's.
+    pub is_from_project: bool,
     /// The directory of the executables.
     pub dir: PathBuf,
     /// Where a build from source keeps its log.
@@ -40,6 +42,7 @@ pub fn find(project: &Project) -> Result<Vec<Installation>> {
             found.push(Installation {
                 source: format!("the plugin {}", plugin.key()),
                 is_enabled: plugin.is_enabled,
+                is_from_project: false,
                 dir: plugin.dir.join(&platform),
                 data_dir: repo.env.config_dir.as_ref().map(|dir| dir.join(data)),
             });
@@ -54,6 +57,7 @@ pub fn find(project: &Project) -> Result<Vec<Installation>> {
         found.extend(dirs.into_iter().map(|dir| Installation {
             source: repo.display(file),
             is_enabled: true,
+            is_from_project: file.parent() != repo.env.config_dir.as_deref(),
             dir: dir.to_owned(),
             data_dir: None,
         }));

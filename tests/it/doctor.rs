@@ -69,6 +69,13 @@ fn a_program_that_the_repository_ships_is_not_run() {
 }
 
 #[test]
+fn a_program_that_the_projects_settings_name_is_not_run_wherever_it_is() {
+    let project = Sandbox::plain();
+    project.write(".claude/settings.json", project.run("hooks").stdout);
+    project.run("doctor").exits(0).says("were not run");
+}
+
+#[test]
 fn completions_know_the_commands() {
     for shell in ["bash", "zsh", "fish", "powershell"] {
         Sandbox::plain()
