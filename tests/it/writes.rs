@@ -98,7 +98,11 @@ fn an_archive_that_is_not_checked_out_is_not_replaced() {
 #[test]
 fn a_report_that_git_would_commit_quotes_no_private_file() {
     let private = format!("# Acme deal\n\n{HEADING}\n- 2026-06-01 - **acme** - Acme may cancel\n");
-    let project = Sandbox::with(&[(".gitignore", "CLAUDE.md\nout/\n"), ("CLAUDE.md", &private)]);
+    let project = Sandbox::with(&[
+        (".gitignore", "CLAUDE.md\nout/\n.claude/\n"),
+        ("CLAUDE.md", &private),
+        (".claude/rules/deal.md", "---\npaths: acme/**\n---\nBe polite.\n"),
+    ]);
     for (page, is_quoted) in [("page.html", false), ("out/page.html", true), ("../page.html", true)]
     {
         project.run(&format!("report -o {page}")).exits(0);

@@ -30,7 +30,7 @@ pub fn render(costs: &Costs, privacy: Privacy) -> Markup {
             }
         }
         @if !costs.on_demand.is_empty() {
-            details { summary { (count(costs.on_demand.len(), "file")) " loaded on demand" } (on_demand(&costs.on_demand)) }
+            details { summary { (count(costs.on_demand.len(), "file")) " loaded on demand" } (on_demand(&costs.on_demand, privacy)) }
         }
         @for file in &costs.not_loaded { p.muted { "Not loaded: " code { (printable(&file.file)) } ", as " (prose(&file.cause)) "." } }
     }
@@ -91,14 +91,18 @@ fn indent(branch: &Branch) -> String {
 }
 
 /// Costliest first.
-fn on_demand(files: &[FileCost]) -> Markup {
+fn on_demand(files: &[FileCost], privacy: Privacy) -> Markup {
     let mut files = Vec::from_iter(files);
     files.sort_by_key(|file| Reverse(file.weight.tokens));
     let scale = files.first().map_or(0, |file| file.weight.tokens);
     folded(&files, |files| {
         html! {
             table.bars aria-label="Tokens by file" { @for file in files { tr {
-                td { (printable(&file.file)) " " span.muted { (prose(&context::reason(file))) } }
+                td {
+                    (printable(&file.file))
+                    // The reason quotes a rule's globs.
+                    @if !privacy.withholds(&file.file) { " " span.muted { (prose(&context::reason(file))) } }
+                }
                 td.number { (file.weight.tokens) }
                 td { (bar(file.weight.tokens, scale)) }
             } } }
