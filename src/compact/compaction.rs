@@ -225,6 +225,10 @@ impl Compaction {
                         continue;
                     }
                     Some(LineOrigin::Noted) => "Take that entry out, undo, and note it again",
+                    // `--verify` takes in only the edits to a source.
+                    _ if last.sources().all(|source| source.path != file.path) => {
+                        "Take that edit back first"
+                    }
                     _ => {
                         "If that edit is part of the compaction, run `evolve-md compact --verify` first"
                     }

@@ -104,6 +104,18 @@ fn each_move_is_one_line_and_each_kind_of_file_loads_in_its_way() {
 }
 
 #[test]
+fn an_edit_to_a_new_file_stops_an_undo_until_it_is_taken_back() {
+    let project = shop("CLAUDE.md", TEXT);
+    project.run("compact --move Releasing --to docs/release.md --apply").exits(0);
+    let moved = project.read("docs/release.md");
+    project.write("docs/release.md", format!("{moved}\nSign the tag.\n"));
+    project.run("compact --verify").exits(0);
+    project.run("compact --undo").exits(2).says("Take that edit back first");
+    project.write("docs/release.md", moved).run("compact --undo").exits(0);
+    assert_eq!(status(&project), "");
+}
+
+#[test]
 fn the_preview_shows_what_leaves_what_matches_and_what_stays() {
     let project = shop("CLAUDE.md", TEXT);
     project.write(".claude/rules/all.md", "Use tabs.\n".repeat(200)).commit();
