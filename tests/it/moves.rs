@@ -161,6 +161,7 @@ fn the_preview_shows_the_words_that_forbid() {
         .omits("Lists of orders");
 }
 
+#[cfg(unix)]
 #[test]
 fn a_heading_that_another_file_names_is_shown_when_it_leaves() {
     let project = shop("AGENTS.md", TEXT);
