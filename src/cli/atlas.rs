@@ -1,12 +1,12 @@
 //! `evolve-md atlas`.
 
-use std::io::{IsTerminal, Read};
+use std::io::IsTerminal;
 use std::path::{Path, PathBuf};
 
 use anyhow::{Context, Result, ensure};
 use clap::Subcommand;
 
-use super::{CommandOutput, json};
+use super::{CommandOutput, json, read_input};
 use crate::atlas::Atlas;
 use crate::atlas::collection::skill_files;
 use crate::atlas::config::{Category, Violations};
@@ -143,10 +143,8 @@ pub fn run(env: &Env, args: AtlasArgs) -> Result<CommandOutput> {
 }
 
 fn payload() -> Result<Vec<u8>> {
-    let (stdin, mut bytes) = (std::io::stdin(), Vec::new());
-    ensure!(!stdin.is_terminal(), "give the JSON on standard input");
-    stdin.take(PAYLOAD_LIMIT).read_to_end(&mut bytes).context("cannot read standard input")?;
-    Ok(bytes)
+    ensure!(!std::io::stdin().is_terminal(), "give the JSON on standard input");
+    read_input()
 }
 
 /// Takes the write lock, and then reads the atlas.

@@ -89,6 +89,15 @@ fn a_rejected_payload_names_every_violation_and_stores_nothing() {
 }
 
 #[test]
+fn a_payload_past_the_limit_is_refused_and_not_cut() {
+    let project = categorized();
+    let stored = project.read(CATEGORIES);
+    let payload = r#"{"assignments": {"plain": ["misc"]}}"#.to_owned() + &" ".repeat(32 << 20);
+    project.pipe("atlas assign", &payload).exits(2).says("32 MiB");
+    assert_eq!(project.read(CATEGORIES), stored);
+}
+
+#[test]
 fn the_taxonomy_only_grows() {
     let project = categorized();
     project
