@@ -35,12 +35,12 @@ fn the_lint_knows_a_file_under_every_spelling() {
 
 #[test]
 fn the_audit_finds_the_project_under_every_spelling() {
-    let project = Sandbox::with(&[("src/CLAUDE.md", "See `src/a.rs`.\n"), ("src/a.rs", "a")]);
+    let project = Sandbox::with(&[("CLAUDE.md", "See `src/a.rs`.\n"), ("src/a.rs", "a")]);
     project.rename("src/a.rs", "lib/a.rs").commit();
     for (session, root) in spellings(&project).into_iter().enumerate() {
         let payload = json!({"hook_event_name": "SessionStart", "source": "startup", "session_id": session.to_string(), "cwd": format!(r"{root}\src")});
         let told = project.var("CLAUDE_PROJECT_DIR", &root).raw_hook("audit", payload.to_string());
-        assert!(told.context().contains("src/CLAUDE.md:1"), "{root}: {}", told.stdout);
+        assert!(told.context().contains("- CLAUDE.md:1"), "{root}: {}", told.stdout);
     }
 }
 

@@ -67,7 +67,10 @@ impl Project {
     }
 
     pub fn rename(&self, from: &str, to: &str) -> Result<()> {
-        Ok(fs::rename(self.path(from), self.path_with_parents(to)?)?)
+        // In two steps, since Wine ignores a rename that changes only the letter case.
+        let aside = self.path("being-moved");
+        fs::rename(self.path(from), &aside)?;
+        Ok(fs::rename(aside, self.path_with_parents(to)?)?)
     }
 
     pub fn remove(&self, path: &str) -> Result<()> {
