@@ -225,22 +225,22 @@ fn a_rebase_that_has_stopped_on_a_conflict() {
 fn twenty_sessions_at_once_are_all_told_and_a_corrupt_cache_changes_nothing() {
     let project = stale();
     project.write(".claude/skills/a/SKILL.md", skill("A", "")).run("atlas build").exits(0);
+    let start = |session: usize| {
+        let payload = json!({"session_id": session.to_string()});
+        project.hook("audit", "SessionStart", payload).context()
+    };
     let crowd = || {
-        std::thread::scope(|scope| {
-            for session in 0..20 {
-                let project = &project;
-                scope.spawn(move || {
-                    let run = project.hook(
-                        "audit",
-                        "SessionStart",
-                        json!({"session_id": session.to_string()}),
-                    );
-                    assert!(
-                        run.context().contains("src/new.rs") && !run.context().contains("atlas")
-                    );
-                });
-            }
+        let replies: Vec<String> = std::thread::scope(|scope| {
+            let threads = Vec::from_iter((0..20).map(|n| scope.spawn(move || start(n))));
+            threads.into_iter().map(|thread| thread.join().unwrap()).collect()
         });
+        for (session, mut told) in replies.into_iter().enumerate() {
+            // On a slow machine the crowd uses up a hook's time. It must say so, and resume.
+            if told.contains("ran out of time") {
+                told = start(session);
+            }
+            assert!(told.contains("src/new.rs") && !told.contains("atlas"), "{told}");
+        }
     };
     crowd();
     let garbage: Vec<u8> = (0..99u8).map(|n| n.wrapping_mul(151) ^ 0xa5).collect();

@@ -19,7 +19,7 @@ fn it_is_silent_until_the_build_ends_and_then_passes_everything_on() {
         path
     };
     let (hook, command) = (place("scripts/hook"), place("bin/evolve-md"));
-    // The rustc at hand builds for another system when the tests run under Wine or qemu.
+    // The rustc at hand builds for another system when the tests run under Wine.
     if let Some(built) = std::env::var_os("BUILT_LAUNCHER") {
         std::fs::copy(built, &hook).unwrap();
     } else {
