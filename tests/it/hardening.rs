@@ -235,8 +235,8 @@ fn twenty_sessions_at_once_are_all_told_and_a_corrupt_cache_changes_nothing() {
             threads.into_iter().map(|thread| thread.join().unwrap()).collect()
         });
         for (session, mut told) in replies.into_iter().enumerate() {
-            // On a slow machine the crowd uses up a hook's time. It must say so, and resume.
-            if told.contains("ran out of time") {
+            // Under qemu the crowd uses up a hook's time. It must say so, and resume.
+            if std::env::var_os("UNDER_QEMU").is_some() && told.contains("ran out of time") {
                 told = start(session);
             }
             assert!(told.contains("src/new.rs") && !told.contains("atlas"), "{told}");
